@@ -1,0 +1,16 @@
+import path from 'node:path'
+
+export const ROOT = path.resolve(import.meta.dirname, '../..')
+
+/** Everything that set-up installs, apart from `node_modules`. Safe to delete. */
+export const TOOLCHAIN = path.join(ROOT, '.toolchain')
+
+export const FALLBACK_ELECTRON = path.join(TOOLCHAIN, 'electron')
+export const HERMES_VENV = path.join(TOOLCHAIN, 'hermes')
+export const HERMES_BUNDLED_SKILLS = path.join(TOOLCHAIN, 'hermes-bundled-skills')
+
+export function venvProgram(venv: string, name: string): string {
+  return process.platform === 'win32'
+    ? path.join(venv, 'Scripts', `${name}.exe`)
+    : path.join(venv, 'bin', name)
+}

@@ -1,0 +1,48 @@
+import { capture, isRoot, run, say, TaskError, type Command } from './commands.ts'
+
+const ELECTRON_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libgbm1', 'fonts-dejavu-core']
+
+export const isHeadless =
+  process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY
+
+/** Makes sure that Linux has the libraries Electron links to, and a display to draw on. */
+export function ensureSystemPackages(electron: string): void {
+  if (process.platform !== 'linux') return
+  const lacksLibraries = capture(['ldd', electron])?.includes('not found')
+  const lacksXvfb = isHeadless && !(capture(['xvfb-run', '--help']) && capture(['xauth', '-V']))
+  const missing = [
+    ...(lacksLibraries ? [...ELECTRON_LIBRARIES, alsaPackage()] : []),
+    ...(lacksXvfb ? ['xvfb', 'xauth'] : []),
+  ]
+  if (missing.length === 0) return
+
+  if (!capture(['apt-get', '--version'])) {
+    throw new TaskError(`Install your system's equivalents of: ${missing.join(' ')}`)
+  }
+  if (!isRoot) {
+    throw new TaskError(
+      `System packages are missing. Run this, then try again:\n\n  sudo apt-get install ${missing.join(' ')}`,
+    )
+  }
+  say(`Installing system packages: ${missing.join(' ')}`)
+  process.env.DEBIAN_FRONTEND = 'noninteractive'
+  run(['apt-get', 'update', '-qq'])
+  run(['apt-get', 'install', '--yes', '-qq', '--no-install-recommends', ...missing])
+}
+
+/** Debian 13 and Ubuntu 24.04 renamed it. */
+function alsaPackage(): string {
+  return capture(['apt-cache', 'show', 'libasound2t64']) ? 'libasound2t64' : 'libasound2'
+}
+
+/** The command, on a virtual display if there is no real one. */
+export function onDisplay(command: Command): Command {
+  return isHeadless
+    ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24', ...command]
+    : command
+}
+
+export function electronFlags(): string[] {
+  // Chromium refuses to start sandboxed as root, and paints nothing on Xvfb with the GPU on.
+  return [...(isRoot ? ['--no-sandbox'] : []), ...(isHeadless ? ['--disable-gpu'] : [])]
+}

@@ -1,0 +1,81 @@
+import { readFileSync } from 'node:fs'
+import path from 'node:path'
+import { run, say, TaskError, tool } from './setup/commands.ts'
+import { ensureElectron } from './setup/electron.ts'
+import { ensureHermes } from './setup/hermes.ts'
+import { ensurePackages } from './setup/packages.ts'
+import { FALLBACK_ELECTRON, ROOT } from './setup/paths.ts'
+import { electronFlags, ensureSystemPackages, isHeadless, onDisplay } from './setup/system.ts'
+
+function build(): void {
+  say('Building')
+  run(tool('vite', 'vite', 'build', '--logLevel', 'warn'))
+  run(tool('typescript', 'tsc', '--project', 'tsconfig.types.json'))
+}
+
+function prepareElectron(): string {
+  const electron = ensureElectron()
+  ensureSystemPackages(electron)
+  return electron
+}
+
+/** electron-builder downloads its own Electron, which fails wherever the fallback was needed. */
+function builderFlags(electron: string): string[] {
+  if (path.dirname(electron) !== FALLBACK_ELECTRON) return []
+  const version = readFileSync(path.join(FALLBACK_ELECTRON, 'version'), 'utf8').trim()
+  return [`-c.electronDist=${FALLBACK_ELECTRON}`, `-c.electronVersion=${version}`]
+}
+
+const tasks: Record<string, (args: string[]) => void> = {
+  build,
+  start(args) {
+    const electron = prepareElectron()
+    build()
+    if (isHeadless) {
+      say('There is no display, so the window opens on Xvfb, where you cannot see it.')
+      say('Press Ctrl+C to stop it, and use the command line: node bin/satchel.js --help')
+    }
+    run(onDisplay([electron, ROOT, ...electronFlags(), ...args]))
+  },
+  dev(args) {
+    const electron = prepareElectron()
+    run(onDisplay([process.execPath, 'scripts/dev.ts', electron, ...electronFlags(), ...args]))
+  },
+  test() {
+    const electron = prepareElectron()
+    ensureHermes()
+    build()
+    run(tool('vitest', 'vitest', 'run'))
+    run(tool('electron-builder', 'electron-builder', '--dir', ...builderFlags(electron)))
+    run(onDisplay(tool('@playwright/test', 'playwright', 'test')))
+  },
+  check() {
+    run(tool('prettier', 'prettier', '--check', '--log-level', 'warn', '.'))
+    run(tool('oxlint', 'oxlint', '--type-aware', '--deny-warnings'))
+    run(tool('typescript', 'tsc'))
+  },
+  format() {
+    run(tool('prettier', 'prettier', '--write', '--log-level', 'warn', '.'))
+  },
+  bench(args) {
+    build()
+    run([process.execPath, 'bench/main.ts', ...args])
+  },
+  dist(args) {
+    const electron = prepareElectron()
+    build()
+    run(tool('electron-builder', 'electron-builder', '--dir', ...builderFlags(electron), ...args))
+  },
+}
+
+try {
+  const [name = '', ...args] = process.argv.slice(2)
+  const task = tasks[name]
+  if (!task) throw new TaskError(`Unknown task. Choose from: ${Object.keys(tasks).join(', ')}`)
+  ensurePackages()
+  task(args)
+} catch (error) {
+  if (!(error instanceof TaskError)) throw error
+  console.error(`\n${error.message}`)
+  process.exitCode = 1
+}
