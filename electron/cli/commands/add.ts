@@ -1,0 +1,64 @@
+import path from 'node:path'
+import type { Choice, Discovery } from '../../../shared/sources.ts'
+import { someOf } from '../../../shared/words.ts'
+import { SatchelError } from '../../core/errors.ts'
+import { discover } from '../../core/sources/discover.ts'
+import { Fetcher } from '../../core/sources/fetcher.ts'
+import { makePlan } from '../../core/sync/plan.ts'
+import type { Context, ExitCode } from '../context.ts'
+import { execute } from '../execute.ts'
+import { configFileOf, type SyncFlags } from './sync.ts'
+
+interface AddFlags extends SyncFlags {
+  readonly plugin?: readonly string[]
+}
+
+export async function add(context: Context, text: string, flags: AddFlags): Promise<ExitCode> {
+  const { home, task } = context
+  const configFile = configFileOf(home, flags)
+  using fetcher = new Fetcher(home, {
+    baseFolder: path.dirname(configFile),
+    temporary: flags.dryRun,
+  })
+  const discovery = await discover(fetcher, await fetcher.sourceFor(text, task), task)
+
+  const available = [...discovery.plugins, ...discovery.remote].map(({ name }) => name)
+  const unknown = flags.plugin?.find((name) => !available.includes(name))
+  if (unknown)
+    throw new SatchelError(
+      'not-found',
+      `There is no plugin "${unknown}".`,
+      `Choose from ${someOf(available, 20)}.`,
+    )
+
+  const choices = declaredChoices(discovery).filter(
+    ({ plugin }) => flags.plugin?.includes(plugin) ?? true,
+  )
+  for (const { source } of discovery.remote.filter(({ name }) => flags.plugin?.includes(name))) {
+    choices.push(...declaredChoices(await discover(fetcher, source, task)))
+  }
+  if (choices.length === 0) {
+    throw new SatchelError(
+      'not-found',
+      'No declared skill, agent or command was found.',
+      'See what is there with: satchel discover',
+    )
+  }
+  return execute(context, flags, () =>
+    makePlan(
+      home,
+      { type: 'import', choices },
+      { ...task, configFile, fetcher, dryRun: flags.dryRun },
+    ),
+  )
+}
+
+function declaredChoices({ plugins, items }: Discovery): Choice[] {
+  return plugins
+    .map(({ name, source }) => ({
+      plugin: name,
+      source,
+      paths: items.filter((item) => item.plugin === name && item.selected).map((item) => item.path),
+    }))
+    .filter(({ paths }) => paths.length > 0)
+}

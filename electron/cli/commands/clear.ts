@@ -1,0 +1,29 @@
+import path from 'node:path'
+import { count } from '../../../shared/words.ts'
+import { readState } from '../../core/store/state.ts'
+import { recover } from '../../core/store/store.ts'
+import { makePlan } from '../../core/sync/plan.ts'
+import { EXIT, type Context, type ExitCode } from '../context.ts'
+import { execute, type AnswerFlags } from '../execute.ts'
+
+/** As in hermetic, the answer may be piped in, and the config file is left alone. */
+export async function clear(context: Context, name: string, flags: AnswerFlags): Promise<ExitCode> {
+  const { home, terminal, task } = context
+  const stop = (message: string): ExitCode => {
+    if (flags.json) terminal.json({ home: home.root, entries: [], outcome: null, message })
+    else terminal.print(message)
+    return EXIT.done
+  }
+
+  if (!flags.dryRun) await recover(home, task)
+  const state = readState(home)
+  if (!state.entries.has(name)) return stop(`Plugin '${name}' is not installed; nothing to do.`)
+  const items = [...state.items.values()].filter(({ entry }) => entry === name)
+  const question = `Remove ${count(items.length, 'item')} under ${path.join(home.skills, name)}? Skills that you changed stay.`
+  if (!flags.yes && !flags.dryRun && !(await terminal.confirm(question)))
+    return stop('Aborted; no changes.')
+
+  return execute(context, flags, () =>
+    makePlan(home, { type: 'remove', name, keepInConfig: true }, { ...task, dryRun: flags.dryRun }),
+  )
+}

@@ -1,0 +1,78 @@
+import { ITEM_KINDS, type Discovery } from '../../../shared/sources.ts'
+import { count } from '../../../shared/words.ts'
+import { SatchelError } from '../../core/errors.ts'
+import { claudeCodePlugins } from '../../core/sources/claude-code.ts'
+import { discover as discoverSource } from '../../core/sources/discover.ts'
+import { Fetcher } from '../../core/sources/fetcher.ts'
+import { hideCredentials } from '../../core/sources/reference.ts'
+import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
+import { table } from '../terminal.ts'
+
+interface DiscoverFlags extends ReportFlags {
+  readonly plugin?: string
+  readonly claudeCode?: boolean
+}
+
+export async function discover(
+  context: Context,
+  text: string | undefined,
+  flags: DiscoverFlags,
+): Promise<ExitCode> {
+  const { home, terminal, task } = context
+  if (flags.claudeCode) return listClaudeCode(context, flags)
+  if (text === undefined) {
+    throw new SatchelError(
+      'bad-input',
+      'No source was given.',
+      'For example: satchel discover owner/repo',
+    )
+  }
+  using fetcher = new Fetcher(home, { temporary: true })
+  const source = { ...(await fetcher.sourceFor(text, task)), plugin: flags.plugin }
+  const discovery = await discoverSource(fetcher, source, task)
+  terminal.print(
+    hideCredentials(
+      flags.json ? JSON.stringify(discovery, null, 2) : describe(discovery).join('\n'),
+    ),
+  )
+  return EXIT.done
+}
+
+function listClaudeCode({ terminal }: Context, { json }: ReportFlags): ExitCode {
+  const plugins = claudeCodePlugins()
+  const rows = plugins.map(({ name, marketplace, path }) => [name, marketplace, path])
+  if (json) terminal.json(plugins)
+  else if (rows.length === 0) terminal.print('Claude Code has no plugins installed.')
+  else terminal.print(table([['PLUGIN', 'MARKETPLACE', 'FOLDER'], ...rows]).join('\n'))
+  return EXIT.done
+}
+
+function describe({ plugins, items, remote, leftOut }: Discovery): string[] {
+  const selected = items.filter((item) => item.selected)
+  const totals = ITEM_KINDS.map((kind) =>
+    count(selected.filter((item) => item.kind === kind).length, kind),
+  )
+  const others = items.length - selected.length
+  return [
+    ...plugins.flatMap((plugin) => [
+      plugin.name,
+      ...table(
+        items
+          .filter((item) => item.plugin === plugin.name)
+          .map((item) => [
+            item.selected ? '  [x]' : '  [ ]',
+            item.kind,
+            item.name,
+            item.path,
+            item.problem?.message ?? item.reason ?? '',
+          ]),
+      ).map((line) => line.trimEnd()),
+      ...plugin.leftOut.map(({ what, why }) => `  Not imported: ${what}. ${why}`),
+    ]),
+    ...leftOut.map(({ what, why }) => `Not imported: ${what}. ${why}`),
+    ...(remote.length > 0 ? ['In other repositories (look with --plugin):'] : []),
+    ...table(remote.map(({ name, url }) => [`  ${name}`, url])).map((line) => line.trimEnd()),
+    '',
+    `${totals.join(', ')}${others > 0 ? `, and ${others} more that only "include" brings in` : ''}.`,
+  ]
+}

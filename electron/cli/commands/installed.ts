@@ -1,0 +1,94 @@
+// `list` and `inspect`, which print exactly what hermetic prints.
+import path from 'node:path'
+import type { ItemKind } from '../../../shared/sources.ts'
+import { compareText } from '../../../shared/words.ts'
+import { addressOf, pythonJson } from '../../core/store/manifest.ts'
+import { readState } from '../../core/store/state.ts'
+import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
+import { table } from '../terminal.ts'
+
+export function list({ home, terminal }: Context, { json }: ReportFlags): ExitCode {
+  const { entries, items } = readState(home)
+  const itemsOf = Map.groupBy(items.values(), ({ entry, kind }) => `${kind} ${entry}`)
+  const rows = [...entries.values()]
+    .toSorted((a, b) => compareText(a.name, b.name))
+    .map((record) => {
+      const countOf = (kind: ItemKind): number => itemsOf.get(`${kind} ${record.name}`)?.length ?? 0
+      return {
+        name: record.name,
+        git: addressOf(record),
+        branch: record.branch,
+        last_synced: record.syncedAt,
+        skill_count: countOf('skill'),
+        agent_count: countOf('agent'),
+        command_count: countOf('command'),
+      }
+    })
+
+  if (json) terminal.print(pythonJson(rows))
+  else if (rows.length === 0) terminal.print('No plugins installed.')
+  else {
+    // The extra column appears only with commands, which no home that hermetic wrote has.
+    const hasCommands = rows.some((row) => row.command_count > 0)
+    const cells = [
+      ['PLUGIN', 'SKILLS', 'AGENTS', 'LAST SYNCED', 'COMMANDS'],
+      ...rows.map((row) =>
+        [row.name, row.skill_count, row.agent_count, row.last_synced ?? '-', row.command_count].map(
+          String,
+        ),
+      ),
+    ]
+    terminal.print(table(cells.map((row) => (hasCommands ? row : row.slice(0, -1)))).join('\n'))
+  }
+  return EXIT.done
+}
+
+export function inspect(
+  { home, terminal }: Context,
+  name: string,
+  { json }: ReportFlags,
+): ExitCode {
+  const state = readState(home)
+  const record = state.entries.get(name)
+  if (!record) {
+    const installed = [...state.entries.keys()].toSorted(compareText)
+    const others =
+      installed.length > 0 ? `installed: ${installed.join(', ')}` : 'no plugins installed'
+    if (json) terminal.print(pythonJson({ error: 'plugin not found', installed }))
+    else terminal.log('ERROR', `plugin not found: ${name}\n${others}`)
+    return EXIT.failed
+  }
+
+  const entries = [...state.items.values()]
+    .filter(({ entry }) => entry === name)
+    .toSorted((a, b) => compareText(a.key, b.key))
+    .map(({ key, kind, originHash, sourcePath }) => ({
+      key,
+      kind,
+      origin_hash: originHash,
+      source_path: sourcePath,
+      dest_path: path.join(home.skills, key),
+    }))
+  const details = {
+    name,
+    git: addressOf(record),
+    branch: record.branch,
+    last_synced: record.syncedAt,
+    entries,
+  }
+  const lines = [
+    `Plugin: ${name}`,
+    `  git:          ${details.git ?? '-'}`,
+    `  branch:       ${details.branch ?? '-'}`,
+    `  last_synced:  ${details.last_synced ?? '-'}`,
+    `  entries:      ${entries.length}`,
+    ...entries.flatMap((entry) => [
+      `    - [${entry.kind}] ${entry.key}`,
+      `        origin_hash: ${entry.origin_hash}`,
+      `        source:      ${entry.source_path}`,
+      `        dest:        ${entry.dest_path}`,
+    ]),
+  ]
+  terminal.print(json ? pythonJson(details) : lines.join('\n'))
+  return EXIT.done
+}

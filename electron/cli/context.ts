@@ -1,0 +1,21 @@
+import type { Home } from '../core/hermes/home.ts'
+import type { Task } from '../core/task.ts'
+import type { Terminal } from './terminal.ts'
+
+export const EXIT = { done: 0, failed: 1, usage: 2 } as const
+export type ExitCode = (typeof EXIT)[keyof typeof EXIT]
+
+/** What every command is given. */
+export interface Context {
+  readonly home: Home
+  readonly terminal: Terminal
+  readonly task: Task
+}
+
+export interface ReportFlags {
+  readonly json?: boolean
+}
+
+export interface WriteFlags extends ReportFlags {
+  readonly dryRun?: boolean
+}

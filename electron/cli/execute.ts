@@ -1,0 +1,101 @@
+// Plan, ask, apply and report: the part that `sync`, `add` and `clear` share.
+import { changesFiles, type Outcome, type Plan, type Question } from '../../shared/plan.ts'
+import { SatchelError } from '../core/errors.ts'
+import { applyPlan } from '../core/sync/apply.ts'
+import type { PreparedPlan } from '../core/sync/plan.ts'
+import { EXIT, type Context, type ExitCode, type WriteFlags } from './context.ts'
+import { describeEntry, logTrouble } from './plan-report.ts'
+
+export interface AnswerFlags extends WriteFlags {
+  readonly yes?: boolean
+  readonly allowCommunity?: boolean
+  readonly replaceUnmanaged?: boolean
+}
+
+/** Each attempt fails only because another writer got in first, so this is ample. */
+const MAX_ATTEMPTS = 20
+
+const ANSWERS: Record<Question['kind'], readonly [flag: keyof AnswerFlags, spelling: string]> = {
+  'mass-removal': ['yes', '--yes'],
+  'nothing-found': ['yes', '--yes'],
+  review: ['allowCommunity', '--allow-community'],
+  unmanaged: ['replaceUnmanaged', '--replace-unmanaged'],
+}
+
+export async function execute(
+  context: Context,
+  flags: AnswerFlags,
+  plan: () => Promise<PreparedPlan>,
+): Promise<ExitCode> {
+  context.terminal.log('INFO', `Hermes home: ${context.home.root}`)
+  for (let attempt = 1; ; attempt += 1) {
+    const mayRetry = attempt < MAX_ATTEMPTS
+    const prepared = await plan()
+    const questions = prepared.plan.entries.flatMap((entry) => entry.questions)
+    const accept = await answer(context, flags, prepared.plan)
+    if (flags.dryRun) {
+      const held = questions.filter(({ id }) => !accept.includes(id))
+      return report(context, flags, prepared.plan, { operation: null, held, missed: [] })
+    }
+    try {
+      const outcome = await applyPlan(prepared, { ...context.task, accept })
+      const lostRace = outcome.missed.some(({ problem }) => problem.code === 'stale')
+      if (!lostRace || !mayRetry) return report(context, flags, prepared.plan, outcome)
+      if (!flags.json) printPlan(context, prepared.plan, outcome)
+    } catch (error) {
+      if (!(error instanceof SatchelError && error.code === 'stale' && mayRetry)) throw error
+    }
+    context.terminal.log('INFO', 'Something changed meanwhile; planning again.')
+  }
+}
+
+async function answer({ terminal }: Context, flags: AnswerFlags, plan: Plan): Promise<string[]> {
+  const accepted: string[] = []
+  for (const entry of plan.entries) {
+    for (const { id, kind, message, key } of entry.questions) {
+      if (flags[ANSWERS[kind][0]]) accepted.push(id)
+      else if (terminal.isInteractive && !flags.dryRun) {
+        const background = key ? [] : describeEntry(entry)
+        if (await terminal.confirm([...background, `${message} Go ahead?`].join('\n')))
+          accepted.push(id)
+      }
+    }
+  }
+  return accepted
+}
+
+function report(context: Context, flags: AnswerFlags, plan: Plan, outcome: Outcome): ExitCode {
+  const { terminal } = context
+  if (flags.json) terminal.json({ ...plan, dryRun: flags.dryRun ?? false, outcome })
+  else printPlan(context, plan, flags.dryRun ? undefined : outcome)
+
+  const hasFailures = logTrouble(plan, terminal)
+  for (const { key, problem } of outcome.missed) terminal.problem(problem, key)
+  for (const { kind, message } of outcome.held) {
+    terminal.log(
+      'WARNING',
+      `Held back: ${message} To go ahead, run again with ${ANSWERS[kind][1]}.`,
+    )
+  }
+  if (flags.dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  else if (
+    outcome.operation !== null &&
+    plan.entries.some(({ items }) => items.some(changesFiles))
+  ) {
+    terminal.log(
+      'INFO',
+      'A running Hermes sees this after /reload-skills or a restart. To take it back: satchel undo',
+    )
+  }
+  return hasFailures || outcome.held.length + outcome.missed.length > 0 ? EXIT.failed : EXIT.done
+}
+
+function printPlan({ terminal }: Context, plan: Plan, outcome?: Outcome): void {
+  for (const entry of plan.entries) {
+    const isHeld = entry.questions.some(
+      (question) => !question.key && outcome?.held.includes(question),
+    )
+    const [heading, ...details] = describeEntry(entry)
+    terminal.print([isHeld ? `Held back, not applied: ${heading}` : heading, ...details].join('\n'))
+  }
+}

@@ -1,0 +1,52 @@
+import type { EntryPlan, ItemAction, Plan } from '../../shared/plan.ts'
+import { shortCommit, someOf } from '../../shared/words.ts'
+import type { Terminal } from './terminal.ts'
+
+const TALLY: Record<ItemAction, string> = {
+  add: 'added',
+  update: 'updated',
+  remove: 'removed',
+  adopt: 'adopted',
+  unchanged: 'unchanged',
+  skip: 'kept with your changes',
+  replace: 'in the way',
+  fail: 'failed',
+}
+
+/** The lines that say what a plan does to one entry. */
+export function describeEntry(entry: EntryPlan): string[] {
+  const listed = entry.items.filter(({ action }) => !['unchanged', 'skip', 'fail'].includes(action))
+  const tally = Object.entries(TALLY).flatMap(([action, word]) => {
+    const amount = entry.items.filter((item) => item.action === action).length
+    return amount > 0 ? [`${amount} ${word}`] : []
+  })
+  const at = entry.commit ? ` at ${shortCommit(entry.commit)}` : ''
+  return [
+    `${entry.name}${at}: ${tally.join(', ') || (entry.problems.length > 0 ? 'failed' : 'no items')}`,
+    ...entry.notes.map((note) => `  ${note}`),
+    ...listed.flatMap((item) => [
+      `  ${item.action.toUpperCase().padEnd(7)} ${item.kind.padEnd(7)} ${item.name}`,
+      ...item.notes.map((note) => `${' '.repeat(20)}${note}`),
+    ]),
+    ...(listed.length > 0 || entry.items.length === 0
+      ? entry.leftOut.map(({ what, why }) => `  Not imported: ${what}. ${why}`)
+      : []),
+  ]
+}
+
+/** Logs what went wrong or was left alone. True if anything failed. */
+export function logTrouble(plan: Plan, terminal: Terminal): boolean {
+  for (const warning of plan.warnings) terminal.log('WARNING', warning)
+  for (const { name, problems, items } of plan.entries) {
+    for (const problem of problems) terminal.problem(problem, name)
+    for (const { action, key, notes, files, problem } of items) {
+      if (problem) terminal.problem(problem, key)
+      if (action !== 'skip') continue
+      const changed = files.length > 0 ? ` (${someOf(files.map(({ path }) => path))})` : ''
+      terminal.log('WARNING', `SKIP (user-modified): ${key}${changed}. ${notes.join(' ')}`)
+    }
+  }
+  return plan.entries.some(
+    ({ problems, items }) => problems.length > 0 || items.some(({ problem }) => problem),
+  )
+}

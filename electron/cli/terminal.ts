@@ -1,0 +1,82 @@
+import { createInterface } from 'node:readline'
+import type { Problem } from '../../shared/problem.ts'
+import type { Progress } from '../../shared/progress.ts'
+
+export const LOG_LEVELS = ['DEBUG', 'INFO', 'WARNING', 'ERROR', 'CRITICAL'] as const
+export type LogLevel = (typeof LOG_LEVELS)[number]
+
+/** Results go to stdout; logs, progress and questions to stderr. */
+export class Terminal {
+  readonly isInteractive = process.stdin.isTTY && process.stderr.isTTY
+  readonly #threshold: number
+  #lastProgress = ''
+
+  constructor(level: LogLevel) {
+    this.#threshold = LOG_LEVELS.indexOf(level)
+  }
+
+  print(text: string): void {
+    this.#clearProgress()
+    process.stdout.write(`${plain(text)}\n`)
+  }
+
+  json(value: unknown): void {
+    this.print(JSON.stringify(value, null, 2))
+  }
+
+  log(level: LogLevel, message: string): void {
+    if (!this.#shows(level)) return
+    this.#clearProgress()
+    process.stderr.write(`${level === 'INFO' ? '' : `${level.toLowerCase()}: `}${plain(message)}\n`)
+  }
+
+  problem({ message, hint }: Problem, subject?: string): void {
+    this.log('ERROR', `${subject ? `${subject}: ` : ''}${message}\n  ${hint}`)
+  }
+
+  readonly progress = ({ message, fraction }: Progress): void => {
+    if (process.stderr.isTTY && this.#shows('INFO')) {
+      const line = `${plain(message)}${fraction === undefined ? '' : ` ${Math.round(fraction * 100)}%`}`
+      process.stderr.write(`\r\u001B[K${line.slice(0, process.stderr.columns - 1)}`)
+    } else if (message !== this.#lastProgress) this.log('DEBUG', message)
+    this.#lastProgress = message
+  }
+
+  /** Only y or yes agrees. The end of the input declines. */
+  async confirm(question: string): Promise<boolean> {
+    this.#clearProgress()
+    process.stderr.write(`${plain(question)} [y/N]: `)
+    const lines = createInterface({ input: process.stdin })
+    const answer = await new Promise<string>((resolve) =>
+      lines.once('line', resolve).once('close', () => resolve('')),
+    )
+    lines.close()
+    if (!process.stdin.isTTY) process.stderr.write('\n')
+    return /^y(es)?$/i.test(answer.trim())
+  }
+
+  #shows(level: LogLevel): boolean {
+    return LOG_LEVELS.indexOf(level) >= this.#threshold
+  }
+
+  #clearProgress(): void {
+    if (process.stderr.isTTY && this.#lastProgress) process.stderr.write('\r\u001B[K')
+    this.#lastProgress = ''
+  }
+}
+
+/** Text from a repository must not be able to steer the terminal. */
+function plain(text: string): string {
+  return text.replace(
+    /[^\P{Cc}\n\t]/gu,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+}
+
+/** Left-aligned columns, two spaces apart. */
+export function table(rows: readonly (readonly string[])[]): string[] {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    Math.max(...rows.map((row) => row[column]?.length ?? 0)),
+  )
+  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  '))
+}

@@ -1,0 +1,85 @@
+import path from 'node:path'
+import type { Entry } from '../../../shared/sources.ts'
+import { byteSize } from '../../../shared/words.ts'
+import { errorCode, SatchelError, toProblem } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
+import { LIMITS } from '../limits.ts'
+import { hashOfFile, readIfExists } from '../store/files.ts'
+import { NO_CHANGES } from '../store/records.ts'
+import { readState } from '../store/state.ts'
+import { commit, recover } from '../store/store.ts'
+import { sha256 } from '../store/tree.ts'
+import { decodeText, type DecodedText } from '../text/encoding.ts'
+import { asText, readOptionalJson } from '../text/json.ts'
+import { parseConfig } from './parse.ts'
+
+export interface ConfigFile {
+  readonly path: string
+  /** Null if the file does not exist yet. */
+  readonly hash: string | null
+  readonly decoded: DecodedText
+  readonly entries: readonly Entry[]
+  readonly warnings: readonly string[]
+}
+
+function settingsFile(home: Home): string {
+  return path.join(home.satchel, 'settings.json')
+}
+
+/** The config file that the user picked for this home, or else its `plugin-sync.yaml`. */
+export function configPathOf(home: Home): string {
+  return path.resolve(
+    home.root,
+    asText(readOptionalJson(settingsFile(home)).configFile) ?? 'plugin-sync.yaml',
+  )
+}
+
+export async function chooseConfigFile(home: Home, file: string): Promise<void> {
+  readConfig(file)
+  await recover(home)
+  const settings = settingsFile(home)
+  const data = Buffer.from(
+    `${JSON.stringify({ ...readOptionalJson(settings), configFile: file }, null, 2)}\n`,
+  )
+  await commit(home, {
+    ...NO_CHANGES,
+    title: `Use ${path.basename(file)} as the list of sources`,
+    revision: readState(home).revision,
+    files: [{ path: settings, before: hashOfFile(settings), after: sha256(data) }],
+    contents: new Map([[sha256(data), data]]),
+  })
+}
+
+export function readConfig(file: string): ConfigFile {
+  const data = readBytes(file)
+  if (data && data.length > LIMITS.documentBytes) {
+    throw new SatchelError(
+      'bad-config',
+      `${file} is larger than ${byteSize(LIMITS.documentBytes)}.`,
+      'Is it the right file?',
+    )
+  }
+  const decoded = decodeText(data ?? Buffer.alloc(0))
+  if (!decoded) {
+    throw new SatchelError(
+      'bad-config',
+      `${file} is not UTF-8 or UTF-16 text.`,
+      'Save it as UTF-8.',
+    )
+  }
+  const { entries, warnings } = parseConfig(decoded.text, file)
+  return { path: file, hash: data ? sha256(data) : null, decoded, entries, warnings }
+}
+
+function readBytes(file: string): Buffer | undefined {
+  try {
+    return readIfExists(file)
+  } catch (error) {
+    const { message, hint } = toProblem(error)
+    throw new SatchelError(
+      'bad-config',
+      errorCode(error) === 'EISDIR' ? `${file} is a folder.` : message,
+      hint,
+    )
+  }
+}

@@ -1,0 +1,62 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import path from 'node:path'
+import type { HomeCandidate } from '../../../shared/homes.ts'
+import { ifExists } from '../errors.ts'
+import { expandTilde } from '../paths.ts'
+
+/** A Hermes home, and the places in it that Satchel reads or writes. */
+export interface Home {
+  readonly root: string
+  readonly skills: string
+  readonly plugins: string
+  /** Satchel's own files. Hermes loads nothing from here. */
+  readonly satchel: string
+}
+
+const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/
+
+export function homeAt(folder: string): Home {
+  const root = path.resolve(expandTilde(folder))
+  return {
+    root,
+    skills: path.join(root, 'skills'),
+    plugins: path.join(root, 'plugins'),
+    satchel: path.join(root, 'satchel'),
+  }
+}
+
+/** A given folder or `HERMES_HOME` is taken literally; otherwise the active profile counts. */
+export function resolveHome(folder?: string): Home {
+  return homeAt(folder || process.env.HERMES_HOME || activeHomeUnder(defaultRoot()))
+}
+
+/** The homes that exist on this machine: the root one and its profiles. */
+export function findHomes(): HomeCandidate[] {
+  const active = resolveHome().root
+  const isProfile = path.basename(path.dirname(active)) === 'profiles'
+  const root = isProfile ? path.resolve(active, '../..') : active
+  const profiles = path.join(root, 'profiles')
+  const names = ifExists(() => readdirSync(profiles))?.filter((name) => PROFILE_NAME.test(name))
+  return [
+    { path: root, profile: 'default' },
+    ...(names ?? []).map((name) => ({ path: path.join(profiles, name), profile: name })),
+  ]
+    .filter((home) => existsSync(home.path))
+    .map((home) => ({ ...home, active: home.path === active }))
+}
+
+function defaultRoot(): string {
+  const dotFolder = path.join(homedir(), '.hermes')
+  if (process.platform !== 'win32') return dotFolder
+  const appData = process.env.LOCALAPPDATA || path.join(homedir(), 'AppData', 'Local')
+  const native = path.join(appData, 'hermes')
+  return !existsSync(native) && existsSync(dotFolder) ? dotFolder : native
+}
+
+function activeHomeUnder(root: string): string {
+  const name = ifExists(() => readFileSync(path.join(root, 'active_profile'), 'utf8'))?.trim()
+  if (!name || name === 'default' || !PROFILE_NAME.test(name)) return root
+  const profile = path.join(root, 'profiles', name)
+  return existsSync(profile) ? profile : root
+}

@@ -1,0 +1,57 @@
+import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs'
+import path from 'node:path'
+import { compareText } from '../../../shared/words.ts'
+import { joinPath, stemOf } from '../paths.ts'
+import { SKILL_FILE, SKIPPED_FOLDERS, SUPPORT_FOLDERS } from './rules.ts'
+
+/** What Hermes can look up by name under one skills folder. Keys are relative to that folder. */
+export interface SkillFolders {
+  /** `owner` is the outermost skill that holds it, which is usually itself. */
+  readonly skills: { readonly key: string; readonly owner: string }[]
+  /** Loose Markdown files, which `skill_view` also matches by name. */
+  readonly stems: { readonly stem: string; readonly owner: string }[]
+}
+
+/** Walks as Hermes does: through links, and around the folders that it skips. */
+export function findSkillFolders(root: string): SkillFolders {
+  const found: SkillFolders = { skills: [], stems: [] }
+
+  function walk(key: string, holder: string | undefined, listed: boolean, links: string[]): void {
+    const folder = path.join(root, key)
+    const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []
+    const hasSkill = entries.some((entry) => entry.name === SKILL_FILE && !entry.isDirectory())
+    const owner = holder ?? (hasSkill ? key : undefined)
+    if (hasSkill && listed) found.skills.push({ key, owner: owner ?? key })
+
+    for (const entry of entries) {
+      const child = joinPath(key, entry.name)
+      if (!isFolder(entry, folder)) {
+        if (entry.name.endsWith('.md') && entry.name !== SKILL_FILE) {
+          found.stems.push({ stem: stemOf(entry.name), owner: owner ?? child })
+        }
+      } else if (entry.name !== '.git' && !(hasSkill && SUPPORT_FOLDERS.has(entry.name))) {
+        const target = entry.isSymbolicLink() ? [realpathSync(path.join(folder, entry.name))] : []
+        if (target.some((real) => links.includes(real))) continue
+        walk(child, owner, listed && !SKIPPED_FOLDERS.has(entry.name), [...links, ...target])
+      }
+    }
+  }
+
+  walk('', undefined, true, [attempt(() => realpathSync(root)) ?? root])
+  found.skills.sort((a, b) => compareText(`${a.key}/${SKILL_FILE}`, `${b.key}/${SKILL_FILE}`))
+  return found
+}
+
+function isFolder(entry: Dirent, parent: string): boolean {
+  if (!entry.isSymbolicLink()) return entry.isDirectory()
+  return attempt(() => statSync(path.join(parent, entry.name)).isDirectory()) ?? false
+}
+
+/** Hermes passes over whatever it cannot read. */
+function attempt<T>(call: () => T): T | undefined {
+  try {
+    return call()
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,114 @@
+import { statSync } from 'node:fs'
+import path from 'node:path'
+import type { LibrarySkill, SkillOrigin } from '../../../shared/library.ts'
+import { ifExists, SatchelError } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
+import { recordedBundledSkills } from '../hermes/reserved.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { readSkillSettings } from '../hermes/settings.ts'
+import { findSkillFolders } from '../hermes/skill-folders.ts'
+import { readListing, type Listing } from '../hermes/skill-listing.ts'
+import { nameOf, realLocation } from '../paths.ts'
+import type { State } from '../store/records.ts'
+import { readState } from '../store/state.ts'
+import { asFields, asText, readOptionalJson } from '../text/json.ts'
+
+/** Every skill that Hermes sees. Keep one around: it reads again only the files that changed. */
+export class Library {
+  readonly #home: Home
+  #listings = new Map<string, { stamp: string; listing: Listing }>()
+
+  constructor(home: Home) {
+    this.#home = home
+  }
+
+  list(): LibrarySkill[] {
+    const home = this.#home
+    const { externalFolders, disabled } = readSkillSettings(home)
+    const state = readState(home)
+    const originOf = originsIn(home, state)
+    const cached = this.#listings
+    this.#listings = new Map()
+
+    /** What `skill_view` would find for each name. */
+    const matches = new Map<string, Set<string>>()
+    const answerTo = (name: string, place: string): void => {
+      matches.set(name, (matches.get(name) ?? new Set<string>()).add(place))
+    }
+
+    const skills = [home.skills, ...externalFolders].flatMap((root) => {
+      const found = findSkillFolders(root)
+      for (const { stem, owner } of found.stems)
+        answerTo(stem, `${stem}.md in ${path.join(root, owner)}`)
+      return found.skills.map(({ key, owner }): LibrarySkill => {
+        const directory = path.join(root, key)
+        const { name, description, fault } = this.#listing(directory, cached)
+        for (const lookup of [name, nameOf(key)]) answerTo(lookup, directory)
+        const isOwn = root === home.skills
+        return {
+          directory,
+          name,
+          description,
+          kind: (isOwn && state.items.get(key)?.kind) || 'skill',
+          origin: isOwn ? originOf(owner, name) : { type: 'external', name: root },
+          unavailable:
+            fault ?? (disabled.has(name) ? "It is disabled in Hermes' config." : undefined),
+        }
+      })
+    })
+
+    return skills.map((skill) => {
+      const rival = [...(matches.get(skill.name) ?? [])].find(
+        (place) =>
+          place !== skill.directory && realLocation(place) !== realLocation(skill.directory),
+      )
+      return rival
+        ? { ...skill, unavailable: skill.unavailable ?? `Its name also matches ${rival}.` }
+        : skill
+    })
+  }
+
+  /** Lets through only the folder of a listed skill, so that no other folder can be read. */
+  require(directory: string): string {
+    if (!this.#listings.has(directory)) this.list()
+    if (this.#listings.has(directory)) return directory
+    throw new SatchelError(
+      'not-found',
+      `There is no skill at ${directory}.`,
+      'It may have just been removed.',
+    )
+  }
+
+  #listing(
+    directory: string,
+    cached: ReadonlyMap<string, { stamp: string; listing: Listing }>,
+  ): Listing {
+    const stats = ifExists(() => statSync(path.join(directory, SKILL_FILE)))
+    const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`
+    const known = cached.get(directory)
+    const listing = known?.stamp === stamp ? known.listing : readListing(directory)
+    this.#listings.set(directory, { stamp, listing })
+    return listing
+  }
+}
+
+function originsIn(home: Home, state: State): (key: string, name: string) => SkillOrigin {
+  const bundled = new Set(recordedBundledSkills(home))
+  const usage = readOptionalJson(path.join(home.skills, '.usage.json'))
+  const installs = asFields(readOptionalJson(path.join(home.skills, '.hub', 'lock.json')).installed)
+  const fromHub = new Map(
+    Object.values(installs)
+      .map(asFields)
+      .map((install) => [
+        asText(install.install_path)?.replaceAll('\\', '/'),
+        asText(install.identifier),
+      ]),
+  )
+  return (key, name) => {
+    const record = state.items.get(key)
+    if (record) return { type: 'plugin', name: record.entry }
+    if (fromHub.has(key)) return { type: 'hub', name: fromHub.get(key) ?? name }
+    if (bundled.has(name)) return { type: 'bundled' }
+    return { type: asFields(usage[name]).created_by === 'agent' ? 'agent' : 'local' }
+  }
+}

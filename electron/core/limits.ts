@@ -1,0 +1,21 @@
+import { SatchelError } from './errors.ts'
+
+const MB = 1024 ** 2
+
+/** Several times the largest seen in public plugins. `docs/limits.md` lists them. */
+export const LIMITS = {
+  fileBytes: 25 * MB,
+  /** A SKILL.md, agent, command, manifest or config file. */
+  documentBytes: 4 * MB,
+  frontmatterLength: 100_000,
+  itemBytes: 100 * MB,
+  itemFiles: 10_000,
+  depth: 32,
+  yamlAliases: 100,
+  /** The output of `git ls-tree`, which is about half a million files. */
+  listingBytes: 64 * MB,
+} as const
+
+export function overLimit(message: string): SatchelError {
+  return new SatchelError('limit', message, 'Leave this item out, or ask its author to shrink it.')
+}

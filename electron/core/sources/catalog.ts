@@ -1,0 +1,253 @@
+// Puts manifests and scanning together: which plugins does a source hold?
+import type { LeftOut, Source } from '../../../shared/sources.ts'
+import { someOf } from '../../../shared/words.ts'
+import { SatchelError } from '../errors.ts'
+import { ancestorsOf, below, isWithin, joinPath, nameOf, resolveInside } from '../paths.ts'
+import type { Task } from '../task.ts'
+import { declaredPlugin } from './declared.ts'
+import type { Fetcher, Snapshot } from './fetcher.ts'
+import type { FoundItem, Plugin } from './items.ts'
+import {
+  findListing,
+  PLUGIN_MANIFEST,
+  readMarketplace,
+  type Listing,
+  type Marketplace,
+} from './manifests.ts'
+import { decoyReason, scanFolder } from './scan.ts'
+import { unsupportedParts } from './unsupported.ts'
+
+export interface Catalog {
+  /** The source that was asked for. A remote plugin has a snapshot of its own. */
+  readonly snapshot: Snapshot
+  readonly plugins: readonly Plugin[]
+  readonly remote: readonly Listing[]
+  readonly leftOut: readonly LeftOut[]
+  /** Plugins whose manifest is broken. Their installed items must not be taken for removed. */
+  readonly broken: readonly { name: string; error: SatchelError }[]
+  /** The name under which a marketplace lists the one plugin that the source points at. */
+  readonly listedAs?: string
+  readonly notes: readonly string[]
+}
+
+export interface CatalogOptions extends Task {
+  /** Also look for what the manifests do not declare. */
+  readonly undeclared?: boolean
+  /** Names that this source's plugin has had, should it have moved since. */
+  readonly knownAs?: readonly string[]
+}
+
+const UNDECLARED = 'No manifest declares it.'
+
+export async function readCatalog(
+  fetcher: Fetcher,
+  source: Source,
+  options: CatalogOptions = {},
+): Promise<Catalog> {
+  const snapshot = await fetcher.open(source, options)
+  const root = resolveInside('', source.subdir ?? '')
+  if (root === undefined || snapshot.tree.resolve(root).type === 'outside') {
+    throw new SatchelError(
+      'bad-source',
+      `The subdir "${source.subdir}" leads out of ${snapshot.label}.`,
+      'Give a folder inside the source.',
+    )
+  }
+
+  const listing = await listingFor(snapshot, root, source.plugin, options.knownAs ?? [])
+  const catalog = listing
+    ? await listedCatalog(fetcher, snapshot, listing, options)
+    : await folderCatalog(snapshot, root)
+  const notes = listing ? movementNotes(source, root, listing, options.knownAs?.[0]) : []
+  const scanRoot = listing ? catalog.plugins[0] : { snapshot, root }
+  const plugins =
+    options.undeclared && scanRoot
+      ? await withUndeclared(catalog, scanRoot.snapshot, scanRoot.root)
+      : catalog.plugins
+  return { ...catalog, plugins, notes }
+}
+
+function catalogOf(snapshot: Snapshot, parts: Partial<Catalog>): Catalog {
+  return { snapshot, plugins: [], remote: [], leftOut: [], broken: [], notes: [], ...parts }
+}
+
+/** The marketplace's word on the one plugin that a source means, if it means just one. */
+async function listingFor(
+  snapshot: Snapshot,
+  root: string,
+  wanted: string | undefined,
+  knownAs: readonly string[],
+): Promise<Listing | undefined> {
+  const own = await readMarketplace(snapshot, root)
+  if (own && !wanted && knownAs.length === 0) return undefined
+  const above = await Promise.all(
+    // A broken marketplace further up does not keep a folder from being imported.
+    ancestorsOf(root).map((folder) => readMarketplace(snapshot, folder).catch(() => undefined)),
+  )
+  const marketplaces = [own, ...above].filter((marketplace) => marketplace !== undefined)
+  const named = (wanted ? [wanted] : knownAs)
+    .flatMap((name) => marketplaces.flatMap((marketplace) => findListing(marketplace, name) ?? []))
+    .at(0)
+  // A marketplace may list its own repository by address; the copy at hand is the one meant.
+  const isAtHand =
+    named?.location.type !== 'local' && (await ownPluginName(snapshot, root)) === named?.name
+  if (named) return isAtHand ? undefined : named
+
+  if (wanted) {
+    const names = marketplaces.flatMap(({ listings }) => listings.map(({ name }) => name))
+    throw new SatchelError(
+      'not-found',
+      `${snapshot.label} does not list a plugin "${wanted}".`,
+      names.length > 0 ? `It lists ${someOf(names)}.` : 'It has no marketplace: remove "plugin".',
+    )
+  }
+  const here = (own ? [] : marketplaces.flatMap(({ listings }) => listings)).filter(
+    ({ location }) => location.type === 'local' && location.root === root,
+  )
+  return here.length === 1 ? here[0] : undefined
+}
+
+async function ownPluginName(snapshot: Snapshot, root: string): Promise<string | undefined> {
+  if (!snapshot.tree.has(joinPath(root, PLUGIN_MANIFEST))) return undefined
+  return (await declaredPlugin(snapshot, root)).name
+}
+
+async function listedCatalog(
+  fetcher: Fetcher,
+  snapshot: Snapshot,
+  listing: Listing,
+  task: Task,
+): Promise<Catalog> {
+  const { location } = listing
+  if (location.type === 'refused') {
+    throw new SatchelError(
+      'bad-source',
+      `The plugin "${listing.name}" cannot be imported. ${location.why}`,
+      'Tell the author of the marketplace, or pin an earlier commit.',
+    )
+  }
+  const holder = location.type === 'remote' ? await fetcher.open(location.source, task) : snapshot
+  const root = location.type === 'remote' ? (location.source.subdir ?? '') : location.root
+  requireFolder(holder, root)
+  const plugins = [await declaredPlugin(holder, root, listing)]
+  return catalogOf(snapshot, { plugins, listedAs: listing.name })
+}
+
+function movementNotes(
+  source: Source,
+  root: string,
+  { name, location }: Listing,
+  knownAs?: string,
+): string[] {
+  const oldName = source.plugin ?? knownAs
+  const hasMoved = root !== '' && location.type === 'local' && !isWithin(location.root, root)
+  return [
+    ...(oldName && oldName !== name ? [`The marketplace renamed "${oldName}" to "${name}".`] : []),
+    ...(hasMoved
+      ? [`The plugin moved from ${root} to ${location.root || 'the root'}; the entry follows it.`]
+      : []),
+  ]
+}
+
+function requireFolder(snapshot: Snapshot, root: string): void {
+  if (snapshot.tree.isFolder(root)) return
+  const parent = ancestorsOf(root).find((folder) => snapshot.tree.isFolder(folder)) ?? ''
+  const folders = snapshot.tree
+    .children(parent)
+    .filter(([name, entry]) => entry.type === 'folder' && !name.startsWith('.'))
+    .map(([name]) => joinPath(parent, name))
+  throw new SatchelError(
+    'not-found',
+    `${snapshot.label} has no folder "${root}".`,
+    `Check "subdir".${folders.length > 0 ? ` Folders near it: ${someOf(folders, 8)}.` : ''}`,
+  )
+}
+
+async function folderCatalog(snapshot: Snapshot, root: string): Promise<Catalog> {
+  requireFolder(snapshot, root)
+  const marketplace = await readMarketplace(snapshot, root)
+  if (marketplace) return marketplaceCatalog(snapshot, marketplace)
+  if (snapshot.tree.has(joinPath(root, PLUGIN_MANIFEST))) {
+    return catalogOf(snapshot, { plugins: [await declaredPlugin(snapshot, root)] })
+  }
+
+  const scan = await scanFolder(snapshot, root)
+  const roots = scan.pluginRoots.filter((folder) => !decoyReason(below(folder, root)))
+  const nested = await readPlugins(
+    snapshot,
+    roots.map((folder) => ({ root: folder })),
+  )
+  const items = scan.items.filter(({ path }) => !roots.some((folder) => isWithin(path, folder)))
+  const rest = items.length > 0 || roots.length === 0 ? [scannedPlugin(snapshot, root, items)] : []
+  return catalogOf(snapshot, { ...nested, plugins: [...nested.plugins, ...rest] })
+}
+
+async function marketplaceCatalog(
+  snapshot: Snapshot,
+  { root, listings }: Marketplace,
+): Promise<Catalog> {
+  const ownName = listings.some(({ sharesRoot }) => sharesRoot)
+    ? undefined
+    : await ownPluginName(snapshot, root)
+  const local = listings.flatMap((listing) =>
+    listing.location.type === 'local' ? [{ root: listing.location.root, listing }] : [],
+  )
+  return catalogOf(snapshot, {
+    ...(await readPlugins(snapshot, ownName ? [{ root }, ...local] : local)),
+    remote: listings.filter(({ name, location }) => location.type === 'remote' && name !== ownName),
+    leftOut: listings.flatMap(({ name, location }) =>
+      location.type === 'refused' ? [{ what: `The plugin ${name}`, why: location.why }] : [],
+    ),
+  })
+}
+
+async function readPlugins(
+  snapshot: Snapshot,
+  places: readonly { root: string; listing?: Listing }[],
+): Promise<Pick<Catalog, 'plugins' | 'broken'>> {
+  const broken: Catalog['broken'][number][] = []
+  const plugins = await Promise.all(
+    places.map(({ root, listing }) =>
+      declaredPlugin(snapshot, root, listing).catch((error: unknown) => {
+        if (!(error instanceof SatchelError)) throw error
+        broken.push({ name: listing?.name ?? nameOf(root), error })
+        return undefined
+      }),
+    ),
+  )
+  return { plugins: plugins.filter((plugin) => plugin !== undefined), broken }
+}
+
+function scannedPlugin(snapshot: Snapshot, root: string, items: readonly FoundItem[]): Plugin {
+  const leftOut = unsupportedParts(snapshot.tree, root, [])
+  return { name: nameOf(root) || snapshot.name, description: '', snapshot, root, items, leftOut }
+}
+
+/** Adds what a scan finds beyond the declared items, each to the plugin whose folder holds it. */
+async function withUndeclared(
+  { plugins }: Catalog,
+  snapshot: Snapshot,
+  root: string,
+): Promise<Plugin[]> {
+  const scan = await scanFolder(snapshot, root)
+  const known = new Set(plugins.flatMap(({ items }) => items.map(({ path }) => path)))
+  const extras = scan.items
+    .filter(({ path }) => ![path, ...ancestorsOf(path)].some((folder) => known.has(folder)))
+    .map((item) => ({ ...item, undeclared: item.undeclared ?? UNDECLARED }))
+
+  const taken = new Set(plugins.flatMap((plugin) => [plugin.root, `name:${plugin.name}`]))
+  const unlisted = [...scan.pluginRoots.filter((folder) => !decoyReason(below(folder, root))), root]
+    .filter((folder) => !taken.has(folder))
+    .map((folder) => scannedPlugin(snapshot, folder, []))
+    .map((plugin) =>
+      taken.has(`name:${plugin.name}`) ? { ...plugin, name: `${plugin.name}-unlisted` } : plugin,
+    )
+  const deepestFirst = [...plugins, ...unlisted].toSorted((a, b) => b.root.length - a.root.length)
+  const extrasOf = Map.groupBy(extras, ({ path }) =>
+    deepestFirst.find((plugin) => isWithin(path, plugin.root)),
+  )
+  return [...plugins, ...unlisted.filter((plugin) => extrasOf.has(plugin))].map((plugin) => ({
+    ...plugin,
+    items: [...plugin.items, ...(extrasOf.get(plugin) ?? [])],
+  }))
+}

@@ -1,0 +1,108 @@
+// The items that Claude Code itself would load from a plugin.
+import type { ItemKind, LeftOut } from '../../../shared/sources.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { isWithin, joinPath, nameOf, parentOf, resolveInside } from '../paths.ts'
+import { asFields, asText, asTextList, isFields, type Fields } from '../text/json.ts'
+import type { Snapshot } from './fetcher.ts'
+import { fileItem, isItemFile, skillAt, type FoundItem, type Plugin } from './items.ts'
+import { PLUGIN_MANIFEST, readManifest, type Listing } from './manifests.ts'
+import type { SourceTree } from './source-tree.ts'
+import { unsupportedParts } from './unsupported.ts'
+
+const MAX_GROUP_DEPTH = 8
+
+export async function declaredPlugin(
+  snapshot: Snapshot,
+  root: string,
+  listing?: Listing,
+): Promise<Plugin> {
+  const { tree } = snapshot
+  const manifest = (await readManifest(snapshot, joinPath(root, PLUGIN_MANIFEST))) ?? {}
+  const listed = listing?.fields ?? {}
+  const definitions = listed.strict === false ? [listed] : [manifest, listed]
+  const leftOut: LeftOut[] = unsupportedParts(tree, root, definitions)
+
+  function pathsOf(field: string, from: readonly Fields[] = definitions): string[] | undefined {
+    const values = from.map((fields) => fields[field]).filter((value) => value !== undefined)
+    if (values.length === 0) return undefined
+    return values.flatMap(pathList).flatMap((given) => {
+      const path = resolveInside(root, given)
+      const isInside = path !== undefined && isWithin(path, root)
+      if (isInside && tree.has(path)) return [path]
+      const why = isInside ? 'It does not exist.' : 'It leads out of the plugin.'
+      leftOut.push({ what: `The ${field} path ${given}`, why })
+      return []
+    })
+  }
+
+  const ownSkillList = listing?.sharesRoot ? pathsOf('skills', [listed]) : undefined
+  const customSkills = ownSkillList ?? pathsOf('skills')
+  const skillsFolder = joinPath(root, 'skills')
+  const isOneSkill =
+    !customSkills && !tree.has(skillsFolder) && tree.has(joinPath(root, SKILL_FILE))
+  const defaultSkills = isOneSkill ? [skillAt(root)] : skillsUnder(tree, skillsFolder)
+  const filesOf = (kind: ItemKind): FoundItem[] =>
+    (pathsOf(`${kind}s`) ?? [joinPath(root, `${kind}s`)]).flatMap((path) =>
+      itemFiles(tree, kind, path),
+    )
+
+  const found = [
+    ...(ownSkillList ? [] : defaultSkills),
+    ...(customSkills ?? []).flatMap((path) => skillsAt(tree, path)),
+    ...filesOf('command'),
+    ...filesOf('agent'),
+  ]
+  const distinct = new Map(found.map((item) => [item.file, item]))
+  return {
+    name: listing?.name ?? asText(manifest.name) ?? (nameOf(root) || snapshot.name),
+    description: listing?.description || (asText(manifest.description) ?? ''),
+    snapshot,
+    root,
+    listedAs: listing?.name,
+    items: [...distinct.values()].filter((item) => {
+      const leaves = tree.resolve(item.file).type === 'outside'
+      if (leaves)
+        leftOut.push({ what: item.path, why: 'It is a link that leads out of the source.' })
+      return !leaves
+    }),
+    leftOut,
+  }
+}
+
+/** `commands` may also map each name to `{ source }`. */
+function pathList(value: unknown): string[] {
+  if (!isFields(value)) return asTextList(value)
+  return Object.values(value).flatMap((command) => asText(asFields(command).source) ?? [])
+}
+
+/** A declared path is one skill or a folder of them. */
+function skillsAt(tree: SourceTree, path: string): FoundItem[] {
+  if (nameOf(path) === SKILL_FILE) return [skillAt(parentOf(path))]
+  if (tree.resolve(path).type === 'file') return [fileItem('skill', path)]
+  return tree.has(joinPath(path, SKILL_FILE)) ? [skillAt(path)] : skillsUnder(tree, path)
+}
+
+function skillsUnder(tree: SourceTree, folder: string): FoundItem[] {
+  return tree
+    .children(folder)
+    .map(([name]) => skillAt(joinPath(folder, name)))
+    .filter(({ file }) => !['missing', 'submodule'].includes(tree.resolve(file).type))
+}
+
+function itemFiles(
+  tree: SourceTree,
+  kind: ItemKind,
+  path: string,
+  above: string[] = [],
+): FoundItem[] {
+  const entry = tree.resolve(path)
+  if (entry.type !== 'folder') {
+    return entry.type !== 'missing' && /\.md$/i.test(path) ? [fileItem(kind, path)] : []
+  }
+  if (above.includes(entry.path) || above.length > MAX_GROUP_DEPTH) return []
+  if (above.length > 0 && tree.has(joinPath(path, SKILL_FILE))) return [skillAt(path)]
+  return tree
+    .children(path)
+    .filter(([name, child]) => (child.type === 'folder' ? !name.startsWith('.') : isItemFile(name)))
+    .flatMap(([name]) => itemFiles(tree, kind, joinPath(path, name), [...above, entry.path]))
+}

@@ -1,0 +1,72 @@
+import type { DiscoveredItem, Discovery, Source } from '../../../shared/sources.ts'
+import { toProblem } from '../errors.ts'
+import type { Task } from '../task.ts'
+import { readCatalog, type Catalog, type CatalogOptions } from './catalog.ts'
+import type { Fetcher } from './fetcher.ts'
+import { readItem, type Plugin, type SourceItem } from './items.ts'
+import { hideCredentials } from './reference.ts'
+
+/** Everything in a source, declared or not. Remote marketplace entries are listed, not fetched. */
+export async function discover(
+  fetcher: Fetcher,
+  source: Source,
+  options: Task & Pick<CatalogOptions, 'knownAs'> = {},
+): Promise<Discovery> {
+  const catalog = await readCatalog(fetcher, source, { ...options, undeclared: true })
+  options.onProgress?.({ message: 'Reading skills, agents and commands' })
+  return {
+    source,
+    branch: catalog.snapshot.branch,
+    commit: catalog.snapshot.commit,
+    plugins: catalog.plugins.map((plugin) => ({
+      name: plugin.name,
+      description: plugin.description,
+      source: pluginSource(source, catalog, plugin),
+      leftOut: plugin.leftOut,
+    })),
+    items: (await readItems(catalog.plugins)).map(describeItem),
+    remote: catalog.remote.map(({ name, description, location }) => ({
+      name,
+      description,
+      url: hideCredentials(location.type === 'remote' ? (location.source.git ?? '') : ''),
+      source: { ...source, plugin: name },
+    })),
+    leftOut: [
+      ...catalog.leftOut,
+      ...catalog.broken.map(({ name, error }) => ({
+        what: `The plugin ${name}`,
+        why: error.message,
+      })),
+    ],
+  }
+}
+
+/** A file that several plugins list is one item, and belongs to the first. */
+export function readItems(plugins: readonly Plugin[]): Promise<SourceItem[]> {
+  const seen = new Set<string>()
+  return Promise.all(
+    plugins.flatMap((plugin) =>
+      plugin.items
+        .filter(({ file }) => !seen.has(file) && seen.add(file))
+        .map((found) => readItem(plugin, found)),
+    ),
+  )
+}
+
+function pluginSource(source: Source, catalog: Catalog, plugin: Plugin): Source {
+  if (plugin.snapshot !== catalog.snapshot) return source
+  return { ...source, subdir: plugin.root || undefined, plugin: plugin.listedAs }
+}
+
+function describeItem(item: SourceItem): DiscoveredItem {
+  return {
+    kind: item.kind,
+    name: item.name,
+    description: item.description,
+    plugin: item.plugin.name,
+    path: item.path || '.',
+    selected: !item.undeclared,
+    reason: item.undeclared,
+    problem: item.content instanceof Error ? toProblem(item.content) : undefined,
+  }
+}

@@ -1,0 +1,169 @@
+import { mkdtempSync, rmSync, statSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import path from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type { Source } from '../../../shared/sources.ts'
+import { ifExists, SatchelError } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
+import { contains, expandTilde, realLocation } from '../paths.ts'
+import type { Task } from '../task.ts'
+import { currentInstall } from './claude-code.ts'
+import { folderTree } from './folder-tree.ts'
+import { GitCache } from './git/cache.ts'
+import {
+  gitUrlOf,
+  hideCredentials,
+  isCommitId,
+  isLocalUrl,
+  missingFolder,
+  parseReference,
+  repositoryName,
+  sameRepositoryKey,
+  splitPage,
+} from './reference.ts'
+import type { SourceTree } from './source-tree.ts'
+
+/** A source at one moment: a commit, or a folder as it is now. */
+export interface Snapshot {
+  readonly tree: SourceTree
+  /** The URL or folder, fit to be shown. */
+  readonly label: string
+  readonly name: string
+  readonly isLocal: boolean
+  readonly url: string | null
+  readonly branch: string | null
+  readonly commit: string | null
+  /** Where its files can be seen on disk, once `checkOut` has run. */
+  readonly folder: string
+  readonly checkOut: () => Promise<void>
+}
+
+export interface FetcherOptions {
+  /** What relative paths start from. */
+  readonly baseFolder?: string
+  /** Fetch into a temporary folder, so that nothing is written to the home. */
+  readonly temporary?: boolean
+}
+
+export function cacheRoot(home: Home): string {
+  return path.join(home.satchel, 'cache')
+}
+
+/** Opens each source once, however many entries share it, and holds it still until disposed. */
+export class Fetcher implements Disposable {
+  readonly #home: Home
+  readonly #options: FetcherOptions
+  readonly #caches = new Map<string, GitCache>()
+  readonly #snapshots = new Map<string, Promise<Snapshot>>()
+  #scratch?: string
+
+  constructor(home: Home, options: FetcherOptions = {}) {
+    this.#home = home
+    this.#options = options
+  }
+
+  /** The source that a user's text names. */
+  async sourceFor(text: string, task: Task = {}): Promise<Source> {
+    const { source, page } = parseReference(text, process.cwd())
+    if (!page || !source.git) return source
+    return { ...source, ...splitPage(page, await this.#cache(source.git).refNames(task)) }
+  }
+
+  async open(source: Source, task: Task = {}): Promise<Snapshot> {
+    const key = JSON.stringify([source.git, source.path, source.branch, source.commit])
+    const snapshot =
+      this.#snapshots.get(key) ??
+      (source.git ? this.#openRepository(source, source.git, task) : this.#openFolder(source))
+    this.#snapshots.set(key, snapshot)
+    return snapshot
+  }
+
+  /** Lets sources that failed be tried again. */
+  async forgetFailures(): Promise<void> {
+    for (const [key, snapshot] of this.#snapshots) {
+      await snapshot.catch(() => this.#snapshots.delete(key))
+    }
+  }
+
+  [Symbol.dispose](): void {
+    for (const cache of this.#caches.values()) cache[Symbol.dispose]()
+    if (this.#scratch) rmSync(this.#scratch, { recursive: true, force: true, maxRetries: 5 })
+  }
+
+  get #baseFolder(): string {
+    return this.#options.baseFolder ?? process.cwd()
+  }
+
+  async #openFolder(source: Source): Promise<Snapshot> {
+    const given = currentInstall(path.resolve(this.#baseFolder, expandTilde(source.path ?? '')))
+    if (!ifExists(() => statSync(given).isDirectory())) throw missingFolder(given)
+    const folder = realLocation(given)
+    this.#refuseOverlap(folder, true)
+    return {
+      tree: folderTree(folder),
+      label: given,
+      name: path.basename(given),
+      isLocal: true,
+      url: null,
+      branch: null,
+      commit: null,
+      folder,
+      checkOut: async () => undefined,
+    }
+  }
+
+  async #openRepository(source: Source, address: string, task: Task): Promise<Snapshot> {
+    const url = gitUrlOf(address, [this.#baseFolder, process.cwd()])
+    if (!url || (source.commit && !isCommitId(source.commit))) {
+      throw new SatchelError(
+        'bad-source',
+        url
+          ? `"${source.commit}" is not a commit id.`
+          : `"${hideCredentials(address)}" is not a git URL.`,
+        'Give an https, ssh, git or file address, and a commit as 7 or more hex digits.',
+      )
+    }
+    const isLocal = isLocalUrl(url)
+    if (isLocal) this.#refuseOverlap(realLocation(localPathOf(url)), false)
+    const cache = this.#cache(url)
+    const fetched = await cache.fetch(source, task)
+    return {
+      ...fetched,
+      label: hideCredentials(url),
+      name: repositoryName(url),
+      isLocal,
+      url: hideCredentials(url),
+      folder: cache.checkoutFolder(source),
+      checkOut: () => cache.checkOut(source, fetched.commit),
+    }
+  }
+
+  #cache(url: string): GitCache {
+    if (this.#options.temporary) this.#scratch ??= mkdtempSync(path.join(tmpdir(), 'satchel-'))
+    const key = sameRepositoryKey(url)
+    const cache = this.#caches.get(key) ?? new GitCache(this.#scratch ?? cacheRoot(this.#home), url)
+    this.#caches.set(key, cache)
+    return cache
+  }
+
+  /** A repository may hold the home, as dotfiles do, because only its commits are read. */
+  #refuseOverlap(folder: string, readsWorkingFiles: boolean): void {
+    const overlaps = [this.#home.skills, this.#home.satchel]
+      .map(realLocation)
+      .some((own) => contains(own, folder) || (readsWorkingFiles && contains(folder, own)))
+    if (!overlaps) return
+    throw new SatchelError(
+      'bad-source',
+      `The source ${folder} overlaps the Hermes home ${this.#home.root}.`,
+      'Satchel would be writing to its own source. Keep the source in a separate folder.',
+    )
+  }
+}
+
+function localPathOf(url: string): string {
+  try {
+    return fileURLToPath(url)
+  } catch {
+    return url
+  }
+}

@@ -1,0 +1,76 @@
+import { simpleGit, type SimpleGitProgressEvent } from 'simple-git'
+import { SatchelError } from '../../errors.ts'
+import { LIMITS } from '../../limits.ts'
+import type { Task } from '../../task.ts'
+
+/** A slow download is fine. One that says nothing for this long is not. */
+const SILENCE_MS = 90_000
+
+/** Set inside a git hook, these would point git at the user's repository instead of the cache. */
+const REPOSITORY_VARIABLE =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX|SHALLOW_FILE)$/i
+
+export interface GitOptions extends Task {
+  readonly env?: Readonly<Record<string, string>>
+}
+
+/** The user's environment, with their credentials and proxy, but with no way to prompt. */
+export function gitEnvironment(repository: string): Record<string, string | undefined> {
+  const inherited = Object.entries(process.env).filter(([key]) => !REPOSITORY_VARIABLE.test(key))
+  return {
+    ...Object.fromEntries(inherited),
+    GIT_DIR: repository,
+    GIT_TERMINAL_PROMPT: '0',
+    GCM_INTERACTIVE: 'never',
+    // Makes ssh fail instead of asking on the terminal, without replacing the user's ssh command.
+    SSH_ASKPASS_REQUIRE: 'force',
+    SSH_ASKPASS: process.env.SSH_ASKPASS ?? 'false',
+    // Errors are told apart by their English text.
+    LC_ALL: 'C',
+  }
+}
+
+/** Runs git in a bare repository. Callers check that no argument can be read as an option. */
+export async function runGit(
+  repository: string,
+  args: readonly string[],
+  { signal, onProgress, env: extra }: GitOptions = {},
+): Promise<string> {
+  const env = { ...gitEnvironment(repository), ...extra }
+  const overflow = new AbortController()
+  const git = simpleGit({
+    baseDir: repository,
+    abort: AbortSignal.any(signal ? [signal, overflow.signal] : [overflow.signal]),
+    timeout: { block: SILENCE_MS },
+    completion: { onClose: true, onExit: false },
+    allowEnvironment: Object.keys(env),
+    allowConfig: ['*'],
+    unsafe: { allowUnsafeConfigEnvCount: true, allowUnsafeTemplateDir: true },
+    ...(onProgress && {
+      progress: ({ stage, progress }: SimpleGitProgressEvent) =>
+        onProgress({
+          message: stage,
+          fraction: stage === 'receiving' ? progress / 100 : undefined,
+        }),
+    }),
+  })
+  git.env(env).outputHandler((_, stdout) => {
+    let bytes = 0
+    stdout.on('data', (chunk: Buffer) => {
+      bytes += chunk.length
+      if (bytes > LIMITS.listingBytes) overflow.abort()
+    })
+  })
+
+  try {
+    return await git.raw([...args])
+  } catch (error) {
+    signal?.throwIfAborted()
+    if (!overflow.signal.aborted) throw error
+    throw new SatchelError(
+      'limit',
+      'The repository has too many files to list.',
+      'Clone it yourself and import the folder that you need.',
+    )
+  }
+}

@@ -1,0 +1,129 @@
+import type { ItemKind, LeftOut } from '../../../shared/sources.ts'
+import { byteSize } from '../../../shared/words.ts'
+import { SatchelError } from '../errors.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { LIMITS, overLimit } from '../limits.ts'
+import { joinPath, nameOf, stemOf } from '../paths.ts'
+import { decodeText, type DecodedText } from '../text/encoding.ts'
+import { fieldText, parseMarkdown, type MarkdownDocument } from '../text/frontmatter.ts'
+import type { Snapshot } from './fetcher.ts'
+
+/** An item whose place is known and whose content has not been read. */
+export interface FoundItem {
+  readonly kind: ItemKind
+  /** A skill's folder, or the one file of any other item. */
+  readonly path: string
+  /** The Markdown file that defines it. */
+  readonly file: string
+  /** Why a bare entry does not import it. */
+  readonly undeclared?: string
+}
+
+export interface Plugin {
+  readonly name: string
+  readonly description: string
+  readonly snapshot: Snapshot
+  readonly root: string
+  /** Its name in the marketplace that lists it. */
+  readonly listedAs?: string
+  readonly items: readonly FoundItem[]
+  readonly leftOut: readonly LeftOut[]
+}
+
+export interface SourceItem extends FoundItem {
+  readonly plugin: Plugin
+  readonly name: string
+  /** The name of its folder or file. */
+  readonly stem: string
+  readonly description: string
+  /** The defining file, or why it cannot be used. */
+  readonly content: ItemContent | SatchelError
+}
+
+export interface ItemContent {
+  readonly data: Buffer
+  readonly decoded: DecodedText
+  readonly document: MarkdownDocument
+}
+
+const DOCUMENTATION =
+  /^(readme([._-].*)?|changelog|contributing|licen[cs]e|code_of_conduct|claude|agents|gemini)\.md$/i
+
+export function skillAt(folder: string): FoundItem {
+  return { kind: 'skill', path: folder, file: joinPath(folder, SKILL_FILE) }
+}
+
+export function fileItem(kind: ItemKind, file: string): FoundItem {
+  return { kind, path: file, file }
+}
+
+export function isFolderItem(item: FoundItem): boolean {
+  return item.path !== item.file
+}
+
+/** Whether a file of this name can be an agent, a command or a flat skill. */
+export function isItemFile(name: string): boolean {
+  return /^[^.].*\.md$/i.test(name) && name !== SKILL_FILE && !DOCUMENTATION.test(name)
+}
+
+export async function readItem(plugin: Plugin, found: FoundItem): Promise<SourceItem> {
+  const isWholePlugin = found.path === plugin.root
+  const stem = isWholePlugin
+    ? plugin.name
+    : isFolderItem(found)
+      ? nameOf(found.path)
+      : stemOf(found.path)
+  try {
+    const content = await readContent(plugin.snapshot, found.file)
+    const name = fieldText(content.document, 'name') ?? stem
+    const description =
+      fieldText(content.document, 'description') ??
+      (found.kind === 'agent' ? '' : firstParagraph(content.document.body))
+    return { ...found, plugin, name, stem: isWholePlugin ? name : stem, description, content }
+  } catch (error) {
+    if (!(error instanceof SatchelError)) throw error
+    return { ...found, plugin, name: stem, stem, description: '', content: error }
+  }
+}
+
+export async function readContent({ tree }: Snapshot, path: string): Promise<ItemContent> {
+  const file = tree.resolve(path)
+  if (file.type !== 'file') throw brokenLink(path, file.type === 'outside')
+  if (file.size > LIMITS.documentBytes) {
+    throw overLimit(`${path} is larger than the limit of ${byteSize(LIMITS.documentBytes)}.`)
+  }
+  const data = await file.read().catch((error: unknown) => {
+    if (error instanceof SatchelError) throw error
+    throw new SatchelError('bad-item', `${path} cannot be read.`, 'Check its permissions.')
+  })
+  const decoded = decodeText(data)
+  if (!decoded) {
+    throw new SatchelError(
+      'bad-item',
+      `${path} is not UTF-8 text.`,
+      'Save it as UTF-8, or leave it out.',
+    )
+  }
+  return { data, decoded, document: parseMarkdown(decoded.text) }
+}
+
+export function brokenLink(path: string, leadsOutside: boolean): SatchelError {
+  return new SatchelError(
+    'bad-item',
+    `${path} is a link that leads ${leadsOutside ? 'out of the source' : 'nowhere'}.`,
+    'Leave this item out, or ask its author to replace the link with the file.',
+  )
+}
+
+/** Claude Code's default description: the first paragraph, or else the title. */
+function firstParagraph(body: string): string {
+  const lines = body
+    .slice(0, 5000)
+    .split('\n')
+    .map((line) => line.trim())
+  const start = lines.findIndex((line) => /^(> )?[*_`[]*[\p{L}\p{N}]/u.test(line))
+  if (start < 0) return lines.find(Boolean)?.replace(/^#+\s*/, '') ?? ''
+  const length = lines.slice(start).findIndex((line) => /^($|#|```)/.test(line))
+  const paragraph = lines.slice(start, length < 0 ? undefined : start + length)
+  return paragraph.map((line) => line.replace(/^> ?/, '')).join(' ')
+}

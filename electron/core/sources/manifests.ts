@@ -1,0 +1,150 @@
+// Claude Code's plugin.json and marketplace.json.
+import type { Source } from '../../../shared/sources.ts'
+import { errorMessage, SatchelError } from '../errors.ts'
+import { LIMITS } from '../limits.ts'
+import { joinPath, resolveInside } from '../paths.ts'
+import { asFields, asText, isFields, parseJson, type Fields } from '../text/json.ts'
+import type { Snapshot } from './fetcher.ts'
+import { githubUrl, isGitUrl, isLocalUrl } from './reference.ts'
+
+export const PLUGIN_MANIFEST = '.claude-plugin/plugin.json'
+export const MARKETPLACE_MANIFEST = '.claude-plugin/marketplace.json'
+
+export type Location =
+  | { readonly type: 'local'; readonly root: string }
+  | { readonly type: 'remote'; readonly source: Source }
+  | { readonly type: 'refused'; readonly why: string }
+
+/** One plugin as a marketplace lists it. */
+export interface Listing {
+  readonly name: string
+  readonly description: string
+  readonly location: Location
+  readonly fields: Fields
+  /** Its source is the marketplace's own folder, which other plugins may share. */
+  readonly sharesRoot: boolean
+}
+
+export interface Marketplace {
+  readonly root: string
+  readonly listings: readonly Listing[]
+  readonly renames: Fields
+}
+
+const marketplaces = new WeakMap<Snapshot, Map<string, Promise<Marketplace | undefined>>>()
+
+/** Undefined if the file does not exist. */
+export async function readManifest(snapshot: Snapshot, path: string): Promise<Fields | undefined> {
+  const file = snapshot.tree.resolve(path)
+  if (file.type === 'missing') return undefined
+  const broken = (cause: string): SatchelError =>
+    new SatchelError(
+      'bad-manifest',
+      `${path} in ${snapshot.label} cannot be read: ${cause}`,
+      'Tell its author, or pin an earlier commit.',
+    )
+  if (file.type !== 'file') throw broken('it is not a plain file.')
+  if (file.size > LIMITS.documentBytes) throw broken('it is too large.')
+  const data = await file.read()
+  let value: unknown
+  try {
+    value = parseJson(data)
+  } catch (error) {
+    throw broken(errorMessage(error))
+  }
+  if (!isFields(value)) throw broken('it is not a JSON object.')
+  return value
+}
+
+/** Parsed once for each snapshot, since every entry of a marketplace asks for it. */
+export function readMarketplace(
+  snapshot: Snapshot,
+  root: string,
+): Promise<Marketplace | undefined> {
+  const known = marketplaces.get(snapshot) ?? new Map<string, Promise<Marketplace | undefined>>()
+  const marketplace = known.get(root) ?? parseMarketplace(snapshot, root)
+  marketplaces.set(snapshot, known.set(root, marketplace))
+  return marketplace
+}
+
+/** Finds a plugin by its name, or by a name that it used to have. */
+export function findListing({ listings, renames }: Marketplace, name: string): Listing | undefined {
+  const tried = new Set<string>()
+  for (
+    let next: string | undefined = name;
+    next && !tried.has(next);
+    next = asText(renames[next])
+  ) {
+    tried.add(next)
+    const listing = listings.find((candidate) => candidate.name === next)
+    if (listing) return listing
+  }
+  return undefined
+}
+
+async function parseMarketplace(
+  snapshot: Snapshot,
+  root: string,
+): Promise<Marketplace | undefined> {
+  const manifest = await readManifest(snapshot, joinPath(root, MARKETPLACE_MANIFEST))
+  if (!manifest) return undefined
+  const pluginRoot = asText(asFields(manifest.metadata).pluginRoot) ?? ''
+  const plugins = Array.isArray(manifest.plugins) ? manifest.plugins.map(asFields) : []
+  const listings = plugins.map((fields, index): Listing => {
+    const location =
+      typeof fields.source === 'string'
+        ? localLocation(snapshot, root, pluginRoot, fields.source)
+        : remoteLocation(snapshot, asFields(fields.source))
+    return {
+      name: asText(fields.name) ?? `plugin-${index + 1}`,
+      description: asText(fields.description) ?? '',
+      location,
+      fields,
+      sharesRoot: location.type === 'local' && location.root === root,
+    }
+  })
+  return { root, listings, renames: asFields(manifest.renames) }
+}
+
+function localLocation(
+  snapshot: Snapshot,
+  base: string,
+  pluginRoot: string,
+  source: string,
+): Location {
+  if (isGitUrl(source)) return remoteLocation(snapshot, { source: 'url', url: source })
+  const underPluginRoot = pluginRoot ? `${pluginRoot}/${source}` : source
+  const spellings = source.startsWith('.') ? [source, underPluginRoot] : [underPluginRoot, source]
+  const roots = spellings.map((spelling) => resolveInside(base, spelling))
+  const root = roots.find((folder) => folder !== undefined && snapshot.tree.isFolder(folder))
+  if (root !== undefined) return { type: 'local', root }
+  const leaves = roots[0] === undefined || snapshot.tree.resolve(roots[0]).type === 'outside'
+  return refused(
+    `Its source ${source} ${leaves ? 'leads out of the repository' : 'does not exist'}.`,
+  )
+}
+
+function remoteLocation(snapshot: Snapshot, source: Fields): Location {
+  const kind = asText(source.source)
+  if (kind === 'command') return refused('Its source is a program to run, and Satchel runs none.')
+  if (!kind) return refused('It has no source.')
+  if (!['github', 'url', 'git', 'git-subdir'].includes(kind)) {
+    return refused(`Its source is of the kind "${kind}". Download it, and import the folder.`)
+  }
+  const address = asText(source.repo) ?? asText(source.url) ?? ''
+  const git = /^[\w-]+\/[\w.-]+$/.test(address) ? githubUrl(address) : address
+  // A stranger's marketplace must not make Satchel read this machine's repositories.
+  if (isLocalUrl(git) ? !snapshot.isLocal : !isGitUrl(git)) {
+    return refused(`Its address "${address}" is not a remote git repository.`)
+  }
+  const subdir = resolveInside('', asText(source.path) ?? '')
+  if (subdir === undefined) return refused('Its path leads out of its repository.')
+  return {
+    type: 'remote',
+    source: { git, subdir, branch: asText(source.ref), commit: asText(source.sha) },
+  }
+}
+
+function refused(why: string): Location {
+  return { type: 'refused', why }
+}

@@ -1,0 +1,43 @@
+import type { LeftOut } from '../../../shared/sources.ts'
+import { joinPath } from '../paths.ts'
+import type { Fields } from '../text/json.ts'
+import type { SourceTree } from './source-tree.ts'
+
+const PARTS = [
+  {
+    field: 'hooks',
+    file: 'hooks/hooks.json',
+    what: 'Hooks',
+    why: "They run programs on Claude Code's events, which Hermes does not have.",
+  },
+  {
+    field: 'mcpServers',
+    file: '.mcp.json',
+    what: 'MCP servers',
+    why: "They are programs or services, not skills. Add them under mcp_servers in Hermes' config.",
+  },
+  {
+    field: 'lspServers',
+    file: '.lsp.json',
+    what: 'LSP servers',
+    why: "They configure Claude Code's code intelligence, which a skill cannot do.",
+  },
+  {
+    field: 'outputStyles',
+    file: 'output-styles',
+    what: 'Output styles',
+    why: "They replace Claude Code's system prompt, which a skill cannot do.",
+  },
+]
+
+/** The parts of a plugin that have no counterpart among Hermes' skills. */
+export function unsupportedParts(
+  tree: SourceTree,
+  root: string,
+  definitions: readonly Fields[],
+): LeftOut[] {
+  return PARTS.filter(
+    ({ field, file }) =>
+      definitions.some((fields) => fields[field]) || tree.has(joinPath(root, file)),
+  ).map(({ what, why }) => ({ what, why }))
+}

@@ -1,0 +1,94 @@
+import { closeSync, fstatSync, fsyncSync, openSync, readSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { ifExists, SatchelError } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
+import { isFields } from '../text/json.ts'
+import type { EntryRecord, ItemRecord, Operation } from './records.ts'
+
+const FORMAT = 1
+const NEWLINE = 0x0a
+
+export type JournalRecord =
+  /** Everything is staged. From here on the operation is finished, if need be by the next run. */
+  | { readonly type: 'begin'; readonly operation: Operation }
+  /** `missed` holds the positions of skills that were left as they were. */
+  | { readonly type: 'commit'; readonly id: number; readonly missed: readonly number[] }
+  /** Records taken over from a manifest. */
+  | {
+      readonly type: 'adopt'
+      readonly entries: readonly EntryRecord[]
+      readonly items: readonly ItemRecord[]
+    }
+  /** These entries were synced. */
+  | { readonly type: 'synced'; readonly at: string; readonly names: readonly string[] }
+
+export interface JournalTail {
+  readonly records: JournalRecord[]
+  /** The offset just after the last whole line. */
+  readonly end: number
+}
+
+export function journalFile(home: Home): string {
+  return path.join(home.satchel, 'journal.jsonl')
+}
+
+export function appendToJournal(home: Home, ...records: JournalRecord[]): void {
+  const file = openSync(journalFile(home), 'a+', 0o600)
+  try {
+    // A write that was cut short is left in place, on a line of its own that readers pass over.
+    const { size } = fstatSync(file)
+    const isTorn = size > 0 && readRange(file, size - 1, size)[0] !== NEWLINE
+    const lines = records.map((record) => `${JSON.stringify({ format: FORMAT, ...record })}\n`)
+    writeFileSync(file, (isTorn ? ' (torn)\n' : '') + lines.join(''))
+    fsyncSync(file)
+  } finally {
+    closeSync(file)
+  }
+}
+
+export function readJournal(home: Home, offset: number): JournalTail {
+  const file = ifExists(() => openSync(journalFile(home), 'r'))
+  if (file === undefined) return { records: [], end: 0 }
+  try {
+    const { size } = fstatSync(file)
+    if (size <= offset) return { records: [], end: size }
+    const data = readRange(file, offset, size)
+    const records: JournalRecord[] = []
+    let start = 0
+    for (let end = data.indexOf(NEWLINE); end >= 0; end = data.indexOf(NEWLINE, start)) {
+      const record = parseLine(data.toString('utf8', start, end))
+      if (isRecord(record)) records.push(record)
+      start = end + 1
+    }
+    return { records, end: offset + start }
+  } finally {
+    closeSync(file)
+  }
+}
+
+function readRange(file: number, start: number, end: number): Buffer {
+  const data = Buffer.allocUnsafe(end - start)
+  return data.subarray(0, readSync(file, data, 0, data.length, start))
+}
+
+function parseLine(line: string): unknown {
+  try {
+    return JSON.parse(line)
+  } catch {
+    return undefined
+  }
+}
+
+function isRecord(value: unknown): value is JournalRecord {
+  if (!isFields(value) || typeof value.format !== 'number') return false
+  if (value.format > FORMAT) throw newerFormat()
+  return true
+}
+
+export function newerFormat(): SatchelError {
+  return new SatchelError(
+    'damaged',
+    'This Hermes home was last written by a newer Satchel.',
+    'Update Satchel. Nothing was changed.',
+  )
+}

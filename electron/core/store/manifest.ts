@@ -1,0 +1,73 @@
+// `skills/.plugin_sync_manifest.json`, in hermetic's schema.
+import path from 'node:path'
+import { compareText } from '../../../shared/words.ts'
+import type { Home } from '../hermes/home.ts'
+import { hideCredentials } from '../sources/reference.ts'
+import { isFields, parseJson, type Fields } from '../text/json.ts'
+import { readIfExists, replaceFile } from './files.ts'
+import type { EntryRecord, State } from './records.ts'
+import { sha256 } from './tree.ts'
+
+export const PLUGINS_KEY = '_plugins'
+
+export function manifestFile(home: Home): string {
+  return path.join(home.skills, '.plugin_sync_manifest.json')
+}
+
+export function readManifest(home: Home): Fields | 'missing' | 'corrupt' {
+  const data = readIfExists(manifestFile(home))
+  if (!data) return 'missing'
+  try {
+    const manifest = parseJson(data)
+    return isFields(manifest) ? manifest : 'corrupt'
+  } catch {
+    return 'corrupt'
+  }
+}
+
+/** A corrupt manifest is kept beside the new one. */
+export function writeManifest(home: Home, state: State): void {
+  const file = manifestFile(home)
+  const old = readIfExists(file)
+  const text = renderManifest(state)
+  if (old ? old.toString() === text : state.entries.size === 0) return
+  if (old && readManifest(home) === 'corrupt')
+    replaceFile(`${file}.corrupt-${sha256(old).slice(0, 8)}`, old)
+  replaceFile(file, text)
+}
+
+/** What hermetic calls `git`: for a local folder, its path. */
+export function addressOf({ entry }: EntryRecord): string | null {
+  return entry.git ? hideCredentials(entry.git) : (entry.path ?? null)
+}
+
+function renderManifest({ entries, items }: State): string {
+  const plugins = [...entries.values()]
+    .filter((record) => addressOf(record) !== null)
+    .map((record) => [
+      record.name,
+      { branch: record.branch, git: addressOf(record), last_synced: record.syncedAt },
+    ])
+  const rows = [...items.values()].map((item) => [
+    item.key,
+    {
+      kind: item.kind,
+      origin_hash: item.originHash,
+      plugin: item.entry,
+      source_path: item.sourcePath,
+    },
+  ])
+  return pythonJson({ [PLUGINS_KEY]: Object.fromEntries(plugins), ...Object.fromEntries(rows) })
+}
+
+/** As Python's `json.dumps(value, indent=2, sort_keys=True)` writes it. */
+export function pythonJson(value: unknown): string {
+  const sortKeys = (_: string, nested: unknown): unknown =>
+    isFields(nested)
+      ? Object.fromEntries(Object.entries(nested).toSorted(([a], [b]) => compareText(a, b)))
+      : nested
+  return JSON.stringify(value, sortKeys, 2).replace(
+    /[\u007F-\uFFFF]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+}

@@ -1,0 +1,70 @@
+import {
+  closeSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
+import path from 'node:path'
+import { ifExists, SatchelError } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
+import { sha256 } from './tree.ts'
+
+/** File contents, each stored once under its hash: the bases, and every version replaced. */
+export class Objects {
+  readonly #root: string
+  #isPrepared = false
+
+  constructor(home: Home) {
+    this.#root = path.join(home.satchel, 'objects')
+  }
+
+  /** Undefined if it is missing or no longer has its hash. */
+  get(hash: string): Buffer | undefined {
+    const data = ifExists(() => readFileSync(this.#file(hash)))
+    return data && sha256(data) === hash ? data : undefined
+  }
+
+  require(hash: string): Buffer {
+    const data = this.get(hash)
+    if (data) return data
+    throw new SatchelError(
+      'damaged',
+      `The stored content ${this.#file(hash)} is missing or damaged.`,
+      'Restore that folder from a backup. Nothing was changed.',
+    )
+  }
+
+  /** For content that its source can supply again. */
+  put(hash: string, data: Buffer): void {
+    const size = statSync(this.#file(hash), { throwIfNoEntry: false })?.size
+    if (size !== data.length) this.#write(hash, data, false)
+  }
+
+  /** For what may be the only copy: it is checked, and on the disk before this returns. */
+  preserve(hash: string, data: Buffer): void {
+    if (!this.get(hash)) this.#write(hash, data, true)
+  }
+
+  #write(hash: string, data: Buffer, flush: boolean): void {
+    // Users' files may be private, and their copies must not be less so.
+    if (!this.#isPrepared) mkdirSync(this.#root, { recursive: true, mode: 0o700 })
+    this.#isPrepared = true
+    const partial = path.join(this.#root, 'partial')
+    const file = openSync(partial, 'w')
+    try {
+      writeFileSync(file, data)
+      if (flush) fsyncSync(file)
+    } finally {
+      closeSync(file)
+    }
+    renameSync(partial, this.#file(hash))
+  }
+
+  #file(hash: string): string {
+    return path.join(this.#root, hash)
+  }
+}

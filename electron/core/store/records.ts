@@ -1,0 +1,85 @@
+// What the store remembers. These shapes are written to the journal: add to them, never rename.
+import type { Entry, ItemKind } from '../../../shared/sources.ts'
+import type { Tree } from './tree.ts'
+
+export interface EntryRecord {
+  readonly name: string
+  /** As it was last synced, so that a plugin dropped from the config can still be updated. */
+  readonly entry: Entry
+  /** Its name in a marketplace, by which it is followed when it moves. */
+  readonly listedAs?: string
+  readonly branch: string | null
+  readonly commit: string | null
+  readonly syncedAt: string | null
+}
+
+export interface ItemRecord {
+  /** Its folder under `skills/`. */
+  readonly key: string
+  readonly entry: string
+  readonly kind: ItemKind
+  readonly name: string
+  /** How it is recognised upstream. hermetic recorded no plugin and no name. */
+  readonly upstream: {
+    readonly plugin?: string
+    readonly name?: string
+    readonly stem: string
+    readonly path: string
+  }
+  readonly sourcePath: string
+  /** SHA-256 of its SKILL.md as installed. */
+  readonly originHash: string
+  /** Its files as installed: edits are measured against this. Null while that is unknown. */
+  readonly base: Tree | null
+  readonly commit: string | null
+  /** hermetic installed it, and Satchel has not rewritten it since. */
+  readonly fromHermetic?: true
+}
+
+/** One skill folder at one moment: what is on disk, and what Satchel knows of it. */
+export interface SkillState {
+  readonly key: string
+  readonly tree: Tree | null
+  readonly record: ItemRecord | null
+}
+
+export interface Change<T> {
+  readonly before: T
+  readonly after: T
+}
+
+/** A file outside `skills/`, by the hash of its content. Null means that it does not exist. */
+export interface FileChange extends Change<string | null> {
+  readonly path: string
+}
+
+/** Swapping every `before` with its `after` undoes it. */
+export interface Changes {
+  readonly skills: readonly Change<SkillState>[]
+  readonly entries: readonly Change<EntryRecord | null>[]
+  readonly files: readonly FileChange[]
+  /** Folders that are moved whole, by their paths from the home. */
+  readonly moves: readonly Change<string>[]
+}
+
+export const NO_CHANGES: Changes = { skills: [], entries: [], files: [], moves: [] }
+
+export interface Operation extends Changes {
+  readonly id: number
+  readonly at: string
+  readonly title: string
+  /** The operation that this one undoes. */
+  readonly undoes?: number
+}
+
+export interface State {
+  /** The id of the last operation. A plan made at another revision is stale. */
+  readonly revision: number
+  readonly entries: ReadonlyMap<string, EntryRecord>
+  readonly items: ReadonlyMap<string, ItemRecord>
+}
+
+/** UTC with microseconds, as hermetic writes it. */
+export function timestamp(): string {
+  return new Date().toISOString().replace('Z', '000+00:00')
+}

@@ -1,0 +1,201 @@
+// The only writer of skills and config. `docs/architecture.md` explains the order of its steps.
+import { accessSync, constants, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
+import path from 'node:path'
+import type { Outcome } from '../../../shared/plan.ts'
+import { ifExists, toProblem } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
+import type { Task } from '../task.ts'
+import { findUnrecorded } from './adoption.ts'
+import { StateDatabase } from './database.ts'
+import { hashOfFile, readIfExists, replaceFile } from './files.ts'
+import { appendToJournal, journalFile, type JournalRecord } from './journal.ts'
+import { withLock } from './lock.ts'
+import { writeManifest } from './manifest.ts'
+import { Objects } from './objects.ts'
+import { timestamp, type Changes, type FileChange, type Operation } from './records.ts'
+import { changedMeanwhile, skillFolder, Staging, swapsFolder } from './staging.ts'
+import { isSameTree, readTree, sha256 } from './tree.ts'
+
+export interface Transaction extends Changes, Pick<Operation, 'title' | 'undoes'> {
+  /** The revision that it was planned at. */
+  readonly revision: number
+  /** Contents that the store may not have yet, by hash. */
+  readonly contents: ReadonlyMap<string, Buffer>
+  /** Entries whose time of last sync becomes now. */
+  readonly synced?: readonly string[]
+}
+
+export type Committed = Pick<Outcome, 'operation' | 'missed'>
+
+/** Throws, with nothing changed, if anything that the transaction was planned from has changed. */
+export function commit(home: Home, transaction: Transaction, task: Task = {}): Promise<Committed> {
+  return withStore(home, (store) => store.commit(transaction, task), task)
+}
+
+/** Finishes what a crash interrupted. Call it before planning. */
+export async function recover(home: Home, task: Task = {}): Promise<void> {
+  if (existsSync(journalFile(home))) await withStore(home, () => undefined, task)
+}
+
+function withStore<T>(home: Home, work: (store: Store) => T | Promise<T>, task: Task): Promise<T> {
+  return withLock(
+    path.join(home.satchel, 'lock'),
+    async () => {
+      using database = StateDatabase.forWriting(home)
+      const store = new Store(home, database)
+      store.recover()
+      return await work(store)
+    },
+    task,
+  )
+}
+
+class Store {
+  readonly #home: Home
+  readonly #database: StateDatabase
+  readonly #objects: Objects
+  readonly #staging: Staging
+
+  constructor(home: Home, database: StateDatabase) {
+    this.#home = home
+    this.#database = database
+    this.#objects = new Objects(home)
+    this.#staging = new Staging(home, this.#objects)
+  }
+
+  recover(): void {
+    const unfinished = this.#database.unfinished()
+    if (unfinished) this.#finish(unfinished, [])
+    else if (!this.#staging.isEmpty) {
+      this.#staging.rescueStrays()
+      this.#staging.clear()
+    }
+  }
+
+  commit({ revision, contents, synced = [], ...changes }: Transaction, task: Task): Committed {
+    const state = this.#database.state()
+    if (state.revision !== revision) throw changedMeanwhile(`The Hermes home ${this.#home.root}`)
+    this.#checkInputs(changes)
+    task.signal?.throwIfAborted()
+
+    const adopted = findUnrecorded(this.#home, state)
+    if (adopted.entries.length + adopted.items.length > 0)
+      this.#record({ type: 'adopt', ...adopted })
+    const at = timestamp()
+    const stamps: JournalRecord[] = synced.length > 0 ? [{ type: 'synced', at, names: synced }] : []
+    const files = changes.files.filter(({ before, after }) => before !== after)
+    if (
+      changes.skills.length + changes.entries.length + files.length + changes.moves.length ===
+      0
+    ) {
+      this.#record(...stamps)
+      writeManifest(this.#home, this.#database.state())
+      return { operation: null, missed: [] }
+    }
+
+    const operation: Operation = { ...changes, files, id: revision + 1, at }
+    try {
+      this.#stage(operation, contents, task)
+    } catch (error) {
+      this.#staging.clear()
+      throw error
+    }
+    this.#record({ type: 'begin', operation })
+    return { operation: operation.id, missed: this.#finish(operation, stamps) }
+  }
+
+  #checkInputs({ skills, files, moves }: Changes): void {
+    const swaps = skills.filter(swapsFolder)
+    const vacated = new Set(
+      swaps.filter(({ before }) => before.tree).map(({ before }) => before.key),
+    )
+    for (const { before, after } of swaps) {
+      const [from, to] = [skillFolder(this.#home, before.key), skillFolder(this.#home, after.key)]
+      if (before.tree && !isSameTree(readTree(from), before.tree)) throw changedMeanwhile(from)
+      if (after.tree && !vacated.has(after.key) && readTree(to)?.length) throw changedMeanwhile(to)
+    }
+    for (const file of files) {
+      if (hashOfFile(file.path) !== file.before) throw changedMeanwhile(file.path)
+      if (file.before !== file.after) requireWritable(file.path, path.dirname(file.path))
+    }
+    for (const { before, after } of moves) {
+      const [from, to] = [path.join(this.#home.root, before), path.join(this.#home.root, after)]
+      if (!existsSync(from) || existsSync(to)) throw changedMeanwhile(from)
+    }
+    requireWritable(this.#home.skills)
+  }
+
+  /** All that needs space happens here, before the first live file is touched. */
+  #stage(operation: Operation, contents: Transaction['contents'], { onProgress }: Task): void {
+    const contentOf = (hash: string): Buffer => contents.get(hash) ?? this.#objects.require(hash)
+    const keep = (hash: string, data: Buffer): void => this.#objects.preserve(hash, data)
+    for (const [position, change] of operation.skills.entries()) {
+      if (position % 50 === 0)
+        onProgress?.({ message: 'Writing skills', fraction: position / operation.skills.length })
+      const { before, after } = change
+      for (const { hash } of [...(after.tree ?? []), ...(after.record?.base ?? [])]) {
+        const data = contents.get(hash)
+        if (data) this.#objects.put(hash, data)
+      }
+      if (!swapsFolder(change)) continue
+      if (before.tree) readTree(skillFolder(this.#home, before.key), keep)
+      if (after.tree) this.#staging.stage(position, after.tree, contentOf)
+    }
+    for (const file of operation.files) {
+      const old = readIfExists(file.path)
+      if (old) keep(sha256(old), old)
+      if (file.after) keep(file.after, contentOf(file.after))
+    }
+  }
+
+  /** Safe to run again after a crash at any point. */
+  #finish(operation: Operation, stamps: readonly JournalRecord[]): Committed['missed'] {
+    const missed = new Map<number, Committed['missed'][number]>()
+    // Removals first, since they may free a folder that an arrival needs.
+    const swaps = [...operation.skills.entries()]
+      .filter(([, change]) => swapsFolder(change))
+      .toSorted(([, a], [, b]) => Number(a.after.tree !== null) - Number(b.after.tree !== null))
+    for (const [position, change] of swaps) {
+      try {
+        this.#staging.swap(position, change)
+      } catch (error) {
+        missed.set(position, { key: change.before.key, problem: toProblem(error) })
+      }
+    }
+    for (const file of operation.files) this.#writeFile(file)
+    for (const { before, after } of operation.moves) this.#move(before, after)
+
+    const records: JournalRecord[] = [
+      { type: 'commit', id: operation.id, missed: [...missed.keys()] },
+      ...stamps,
+    ]
+    // The manifest goes first: one left behind would have removed skills adopted again.
+    writeManifest(this.#home, this.#database.stateAfter(records))
+    this.#staging.rescueLateWrites(operation.skills)
+    this.#record(...records)
+    this.#staging.clear()
+    return [...missed.values()]
+  }
+
+  #writeFile({ path: file, before, after }: FileChange): void {
+    if (hashOfFile(file) !== before) return
+    if (after) replaceFile(file, this.#objects.require(after))
+    else rmSync(file)
+  }
+
+  #move(from: string, to: string): void {
+    const target = path.join(this.#home.root, to)
+    mkdirSync(path.dirname(target), { recursive: true })
+    if (!existsSync(target)) ifExists(() => renameSync(path.join(this.#home.root, from), target))
+  }
+
+  #record(...records: JournalRecord[]): void {
+    if (records.length === 0) return
+    appendToJournal(this.#home, ...records)
+    this.#database.catchUp()
+  }
+}
+
+function requireWritable(...locations: string[]): void {
+  for (const location of locations) ifExists(() => accessSync(location, constants.W_OK))
+}

@@ -1,0 +1,88 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Outcome, Question } from '../../../shared/plan.ts'
+import { SatchelError } from '../errors.ts'
+import { NO_CHANGES, type FileChange } from '../store/records.ts'
+import { commit } from '../store/store.ts'
+import { sha256 } from '../store/tree.ts'
+import type { Task } from '../task.ts'
+import { encodeText } from '../text/encoding.ts'
+import { editedConfig, type PreparedPlan } from './plan.ts'
+import type { EntryWork } from './planner.ts'
+import { dropUnusedCaches } from './unused-caches.ts'
+
+export interface ApplyOptions extends Task {
+  /** The ids of the plan's questions that the user said yes to. */
+  readonly accept?: readonly string[]
+}
+
+/** Carries out a plan as one operation. Throws a `stale` error if its inputs have changed since. */
+export async function applyPlan(
+  prepared: PreparedPlan,
+  { accept = [], ...task }: ApplyOptions = {},
+): Promise<Outcome> {
+  if (prepared.isDryRun) {
+    throw new SatchelError(
+      'bad-input',
+      'A dry run cannot be applied.',
+      'Make the plan without dryRun.',
+    )
+  }
+  const isHeld = ({ id }: Question): boolean => !accept.includes(id)
+  const held = prepared.plan.entries.flatMap(({ questions }) => questions.filter(isHeld))
+  const heldKeys = new Set(held.map(({ key }) => key))
+  const going = prepared.work.filter(
+    ({ plan, record }) =>
+      record && !plan.questions.some((question) => !question.key && isHeld(question)),
+  )
+  const isIdle = going.length === 0 && prepared.work.length > 0
+  if (isIdle) return { operation: null, held, missed: [] }
+
+  const contents = new Map(prepared.contents)
+  const files = configChange(prepared, going, contents)
+  const snapshots = new Set(going.flatMap(({ checkouts }) => checkouts))
+  const [committed] = await Promise.all([
+    commit(
+      prepared.home,
+      {
+        ...NO_CHANGES,
+        title: prepared.plan.title,
+        revision: prepared.revision,
+        contents,
+        files,
+        skills: going
+          .flatMap(({ decisions }) => decisions)
+          .filter(({ plan }) => !heldKeys.has(plan.key))
+          .flatMap(({ change }) => change ?? []),
+        entries: going.flatMap(({ record }) =>
+          record && !isDeepStrictEqual(record.before, record.after) ? [record] : [],
+        ),
+        synced: going.filter(({ record }) => record?.after).map(({ plan }) => plan.name),
+      },
+      task,
+    ),
+    // The visible copies are a courtesy, and a repository that Windows cannot check out still imports.
+    Promise.allSettled([...snapshots].map((snapshot) => snapshot.checkOut())),
+  ])
+  await dropUnusedCaches(
+    prepared.home,
+    going.filter(({ record }) => !record?.after),
+  )
+  return { ...committed, held }
+}
+
+/** Only entries that go ahead are written. An untouched config is still checked for changes. */
+function configChange(
+  { config, configEdit }: PreparedPlan,
+  going: readonly EntryWork[],
+  contents: Map<string, Buffer>,
+): FileChange[] {
+  if (!config) return []
+  const names = new Set(going.map(({ plan }) => plan.name))
+  const text = editedConfig(config, {
+    ...configEdit,
+    put: configEdit.put?.filter(({ name }) => names.has(name)),
+  })
+  const data = text === undefined ? undefined : encodeText({ ...config.decoded, text })
+  if (data) contents.set(sha256(data), data)
+  return [{ path: config.path, before: config.hash, after: data ? sha256(data) : config.hash }]
+}

@@ -1,0 +1,167 @@
+// Names, translates and decides on every item that upstream offers.
+import { lstatSync } from 'node:fs'
+import path from 'node:path'
+import { setImmediate as yieldToEvents } from 'node:timers/promises'
+import { ifExists, SatchelError, toProblem } from '../errors.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { readListing } from '../hermes/skill-listing.ts'
+import { ancestorsOf, below, joinPath, linkFrom } from '../paths.ts'
+import { isFolderItem, type SourceItem } from '../sources/items.ts'
+import type { State } from '../store/records.ts'
+import { fileIn } from '../store/tree.ts'
+import type { Task } from '../task.ts'
+import { decideArrival, type Decision, type Incoming } from './decide.ts'
+import { identityOf } from './matching.ts'
+import { assignPlaces, describePlacement, type Applicant, type Placement } from './naming/assign.ts'
+import { naturalKey, naturalName } from './naming/candidates.ts'
+import { Claims } from './naming/claims.ts'
+import { Bundle } from './translate/bundle.ts'
+import type { SiblingPath } from './translate/links.ts'
+import { translate } from './translate/translate.ts'
+import type { Workbench } from './workbench.ts'
+
+/** Items whose files are read at once: enough to keep git busy, few enough to bound memory. */
+const BATCH = 64
+
+export async function decideArrivals(
+  bench: Workbench,
+  state: State,
+  applicants: readonly Applicant[],
+  { signal, onProgress }: Task,
+): Promise<Map<Applicant, Decision>> {
+  const preparer = new Preparer(bench, state, applicants)
+  const decisions = new Map<Applicant, Decision>()
+  for (let start = 0; start < applicants.length; start += BATCH) {
+    await yieldToEvents()
+    signal?.throwIfAborted()
+    onProgress?.({
+      message: 'Comparing with what is installed',
+      fraction: start / applicants.length,
+    })
+    const batch = applicants
+      .slice(start, start + BATCH)
+      .map((applicant) => ({ applicant, bundle: loadBundle(applicant.item) }))
+    await Promise.allSettled(batch.map(({ bundle }) => bundle))
+    for (const { applicant, bundle } of batch) {
+      try {
+        const decision = decideArrival(
+          bench,
+          await preparer.prepare(applicant, await bundle),
+          applicant.record,
+        )
+        bench.retain(decision.change?.after.tree, decision.change?.after.record?.base)
+        decisions.set(applicant, decision)
+      } catch (error) {
+        decisions.set(applicant, failure(applicant, error))
+      }
+    }
+  }
+  return decisions
+}
+
+export async function loadBundle(item: SourceItem): Promise<Bundle> {
+  if (item.content instanceof Error) throw item.content
+  return Bundle.of(item, item.content)
+}
+
+/** Knows where all the items of a plan go, and so can translate any one of them. */
+export class Preparer {
+  readonly #bench: Workbench
+  readonly #claims: () => Claims
+  readonly #placements: Map<Applicant, Placement>
+  /** By entry and source path. */
+  readonly #keys = new Map<string, { key: string; item: SourceItem }>()
+
+  constructor(bench: Workbench, state: State, applicants: readonly Applicant[]) {
+    const { home } = bench
+    let claims: Claims | undefined
+    this.#bench = bench
+    this.#claims = () => (claims ??= Claims.of(home, state))
+    this.#placements = assignPlaces(
+      applicants.filter(({ item }) => !(item.content instanceof Error)),
+      {
+        claims: this.#claims,
+        isManaged: (key) => state.items.has(key),
+        listedName: (key) => {
+          const folder = path.join(home.skills, key)
+          return (
+            ifExists(() => lstatSync(folder, { throwIfNoEntry: false })) && readListing(folder).name
+          )
+        },
+      },
+    )
+    for (const [{ entry, item }, { key }] of this.#placements)
+      this.#keys.set(joinPath(entry, item.path), { key, item })
+  }
+
+  async prepare(applicant: Applicant, bundle: Bundle): Promise<Incoming> {
+    const { entry, item, record } = applicant
+    const { content, plugin } = item
+    const placement = this.#placements.get(applicant)
+    if (content instanceof Error) throw content
+    if (!placement) {
+      throw new SatchelError(
+        'in-the-way',
+        'Every name that it could get is taken.',
+        'Give the entry another name.',
+      )
+    }
+
+    const { home, keep } = this.#bench
+    // Only a skill that Satchel has not written yet can be hermetic's plain copy.
+    const untranslated = !record?.base || record.fromHermetic ? bundle.toTree(keep) : []
+    const siblingPath = this.#siblingPaths(entry, placement.key)
+    await translate(bundle, {
+      home,
+      entry,
+      item,
+      content,
+      placement,
+      claims: this.#claims,
+      siblingPath,
+    })
+    const base = bundle.toTree(keep)
+    return {
+      untranslated,
+      notes: [...describePlacement(applicant, placement), ...bundle.notes],
+      record: {
+        key: placement.key,
+        entry,
+        kind: item.kind,
+        name: placement.name,
+        upstream: identityOf(item),
+        sourcePath: path.join(plugin.snapshot.folder, item.path),
+        originHash: fileIn(base, SKILL_FILE)?.hash ?? '',
+        base,
+        commit: plugin.snapshot.commit,
+      },
+    }
+  }
+
+  #siblingPaths(entry: string, ownKey: string): SiblingPath {
+    return (source) => {
+      const [sibling] = [source, ...ancestorsOf(source)].flatMap(
+        (folder) => this.#keys.get(joinPath(entry, folder)) ?? [],
+      )
+      if (!sibling) return undefined
+      const file = isFolderItem(sibling.item) ? below(source, sibling.item.path) : SKILL_FILE
+      return linkFrom(ownKey, joinPath(sibling.key, file))
+    }
+  }
+}
+
+function failure({ entry, item, record }: Applicant, error: unknown): Decision {
+  const name = record?.name ?? naturalName(entry, item)
+  const key = record?.key ?? naturalKey(entry, item)
+  return {
+    plan: {
+      action: 'fail',
+      kind: item.kind,
+      name,
+      key,
+      notes: [],
+      files: [],
+      problem: toProblem(error),
+    },
+  }
+}

@@ -1,0 +1,175 @@
+import { ITEM_KINDS } from '../../../../shared/sources.ts'
+import { compareText } from '../../../../shared/words.ts'
+import { CORE_COMMANDS } from '../../hermes/reserved.ts'
+import { isLoadableName, slashCommand } from '../../hermes/rules.ts'
+import { nameOf } from '../../paths.ts'
+import type { SourceItem } from '../../sources/items.ts'
+import type { ItemRecord } from '../../store/records.ts'
+import { keyCandidates, nameCandidates, naturalKey, naturalName } from './candidates.ts'
+import type { Claims, Exempt } from './claims.ts'
+
+export interface Applicant {
+  readonly entry: string
+  readonly item: SourceItem
+  readonly record?: ItemRecord
+  /** Tells the skills that this plan removes, whose names are free again. */
+  readonly isLeaving: Exempt
+}
+
+export interface Placement {
+  readonly name: string
+  readonly key: string
+  /** Tells the owners in {@link Claims} that stand for this item or are leaving. */
+  readonly exempt: Exempt
+  /** Its own owner in {@link Claims}. */
+  readonly owner: string
+}
+
+export interface Surroundings {
+  /** Built on first use: a sync that brings nothing new needs no look at the rest of the home. */
+  readonly claims: () => Claims
+  /** The name that Hermes lists for a folder, or undefined if nothing is there. */
+  readonly listedName: (key: string) => string | undefined
+  readonly isManaged: (key: string) => boolean
+}
+
+interface Draft {
+  readonly applicant: Applicant
+  /** The folder that it has on disk now. */
+  current?: string
+  name?: string
+  key?: string
+}
+
+/**
+ * Gives every item a name and a folder that Hermes can tell from all others. What was given
+ * before stays. Among newcomers, skills go before commands and agents, then by source path.
+ */
+export function assignPlaces(
+  applicants: readonly Applicant[],
+  surroundings: Surroundings,
+): Map<Applicant, Placement> {
+  const drafts = applicants.toSorted(byPriority).map(startDraft)
+  findFormerFolders(drafts, surroundings)
+  for (const draft of drafts) draft.name ??= formerName(draft, surroundings)
+
+  // Everyone's first choice comes before anyone's second, and names come before folders.
+  for (const tries of [1, Infinity]) {
+    for (const draft of drafts) draft.name ??= takeName(draft, surroundings.claims(), tries)
+  }
+  for (const tries of [1, Infinity]) {
+    for (const draft of drafts) draft.key ??= takeKey(draft, surroundings, tries)
+  }
+
+  return new Map(
+    drafts.flatMap((draft) => {
+      const { applicant, name, key } = draft
+      const placement = name &&
+        key && { name, key, owner: ownerOf(draft), exempt: exemptFor(draft) }
+      return placement ? [[applicant, placement] as const] : []
+    }),
+  )
+}
+
+/** Says how a placement differs from what the item asked for. */
+export function describePlacement({ entry, item }: Applicant, { name, key }: Placement): string[] {
+  const [wantedName, wantedKey] = [naturalName(entry, item), naturalKey(entry, item)]
+  const notes: string[] = []
+  if (name !== wantedName) {
+    const why = isLoadableName(wantedName)
+      ? 'is taken'
+      : 'is too long or cannot be loaded by Hermes'
+    notes.push(`Renamed, because the name "${wantedName}" ${why}.`)
+  }
+  if (key !== wantedKey && nameOf(key) !== name) {
+    notes.push(`Its folder is "${nameOf(key)}", because "${item.stem}" is taken or cannot be used.`)
+  }
+  if (CORE_COMMANDS.has(slashCommand(name))) {
+    notes.push(`/${slashCommand(name)} is Hermes' own command, so ask for this skill by name.`)
+  }
+  return notes
+}
+
+function byPriority(a: Applicant, b: Applicant): number {
+  return (
+    ITEM_KINDS.indexOf(a.item.kind) - ITEM_KINDS.indexOf(b.item.kind) ||
+    compareText(a.item.path, b.item.path) ||
+    compareText(a.entry, b.entry)
+  )
+}
+
+function startDraft(applicant: Applicant): Draft {
+  const { item, record } = applicant
+  return {
+    applicant,
+    current: record?.key,
+    name: record?.upstream.name === item.name ? record.name : undefined,
+    key: record?.upstream.stem === item.stem ? record.key : undefined,
+  }
+}
+
+/** A folder that is there without a record may be this item from before the records were lost. */
+function findFormerFolders(
+  drafts: readonly Draft[],
+  { listedName, isManaged }: Surroundings,
+): void {
+  const taken = new Set<string>()
+  const newcomers = drafts.filter(({ current }) => current === undefined)
+  for (const tries of [1, Infinity]) {
+    for (const draft of newcomers.filter(({ key }) => key === undefined)) {
+      const { entry, item } = draft.applicant
+      draft.key = draft.current = keyCandidates(entry, item)
+        .slice(0, tries)
+        .find((key) => !taken.has(key) && !isManaged(key) && listedName(key) !== undefined)
+      if (draft.key) taken.add(draft.key)
+    }
+  }
+}
+
+/** Where no name was recorded, the one on disk stays if Satchel could have given it. */
+function formerName(
+  { applicant, current }: Draft,
+  { listedName }: Surroundings,
+): string | undefined {
+  if (!current || applicant.record?.upstream.name !== undefined) return undefined
+  const listed = listedName(current)
+  return nameCandidates(applicant.entry, applicant.item).find((name) => name === listed)
+}
+
+function takeName(draft: Draft, claims: Claims, tries: number): string | undefined {
+  const { entry, item } = draft.applicant
+  const name = nameCandidates(entry, item)
+    .slice(0, tries)
+    // A command is of no use under a slash command that Hermes keeps for itself.
+    .filter((candidate) => item.kind !== 'command' || !CORE_COMMANDS.has(slashCommand(candidate)))
+    .find((candidate) => claims.isNameFree(candidate, exemptFor(draft)))
+  if (name) claims.addName(name, ownerOf(draft))
+  return name
+}
+
+function takeKey(
+  draft: Draft,
+  { claims, listedName }: Surroundings,
+  tries: number,
+): string | undefined {
+  const { entry, item } = draft.applicant
+  const exempt = exemptFor(draft)
+  const key = keyCandidates(entry, item, draft.name)
+    .slice(0, tries)
+    .find(
+      (candidate) =>
+        claims().isFolderFree(candidate, exempt) &&
+        (exempt(candidate) || listedName(candidate) === undefined),
+    )
+  if (key) claims().addFolder(key, ownerOf(draft))
+  return key
+}
+
+function ownerOf({ applicant: { entry, item } }: Draft): string {
+  return `(${entry}: ${item.file})`
+}
+
+function exemptFor(draft: Draft): Exempt {
+  const own = ownerOf(draft)
+  return (owner) => owner === own || owner === draft.current || draft.applicant.isLeaving(owner)
+}

@@ -1,0 +1,72 @@
+// The names and folders that an item may get, best first.
+import { isLoadableName, MAX_NAME_LENGTH, SKIPPED_FOLDERS } from '../../hermes/rules.ts'
+import { below, isPortableName, joinPath, nameOf, parentOf } from '../../paths.ts'
+import type { SourceItem } from '../../sources/items.ts'
+import { sha256 } from '../../store/tree.ts'
+
+const KIND_FOLDERS = { skill: '', agent: 'agents', command: 'commands' }
+
+export function slug(text: string): string {
+  return (
+    text
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, '-')
+      .replace(/^-|-$/g, '') || 'unnamed'
+  )
+}
+
+/** The name that the item asks for, whether or not Hermes could load it. */
+export function naturalName(entry: string, item: SourceItem): string {
+  return item.kind === 'agent' ? `${entry}/agent/${item.name}` : item.name
+}
+
+export function naturalKey(entry: string, item: SourceItem): string {
+  return joinPath(entry, KIND_FOLDERS[item.kind], item.stem)
+}
+
+export function nameCandidates(entry: string, item: SourceItem): string[] {
+  const base = isLoadableName(item.name.slice(0, MAX_NAME_LENGTH).trim())
+    ? item.name
+    : slug(item.name)
+  return variants(base, entry, item)
+    .map((name) =>
+      item.kind === 'agent' ? agentName(entry, name) : shorten(name, MAX_NAME_LENGTH),
+    )
+    .filter(isLoadableName)
+}
+
+/** A skill that was renamed keeps its folder equal to its name, which `skill_manage` needs. */
+export function keyCandidates(entry: string, item: SourceItem, name?: string): string[] {
+  const base = isPortableName(item.stem) && !item.stem.startsWith('.') ? item.stem : slug(item.stem)
+  const followsName = name !== undefined && item.kind !== 'agent' && item.name === item.stem
+  return [...(followsName ? [name] : []), ...variants(base, entry, item)]
+    .map((folder) => shorten(folder, MAX_NAME_LENGTH))
+    .filter(
+      (folder) => isPortableName(folder) && !folder.startsWith('.') && !SKIPPED_FOLDERS.has(folder),
+    )
+    .filter((folder) => item.kind !== 'skill' || !/^(agents|commands)$/i.test(folder))
+    .map((folder) => joinPath(entry, KIND_FOLDERS[item.kind], folder))
+}
+
+/** Plain, then prefixed by group, plugin or entry. The last is unique to the item's place. */
+function variants(base: string, entry: string, { path, plugin }: SourceItem): string[] {
+  const group = nameOf(parentOf(below(path, plugin.root))).replace(/^(skills|agents|commands)$/, '')
+  const prefixes = [...new Set([group, plugin.name, entry].filter(Boolean).map(slug))]
+  const fingerprint = sha256(`${entry}/${path}`).slice(0, 6)
+  return [base, ...prefixes.map((prefix) => `${prefix}-${base}`), `${slug(base)}-${fingerprint}`]
+}
+
+function agentName(entry: string, agent: string): string {
+  const prefix = `${isLoadableName(entry) ? entry : slug(entry)}/agent/`
+  if (prefix.length + agent.length <= MAX_NAME_LENGTH) return prefix + agent
+  const shortPrefix = `${shorten(prefix.slice(0, -'/agent/'.length), 32)}/agent/`
+  const bare = agent.startsWith(`${entry}-`) ? agent.slice(entry.length + 1) : agent
+  return shortPrefix + shorten(bare, MAX_NAME_LENGTH - shortPrefix.length)
+}
+
+/** Ends in a hash, so that long names with one beginning stay apart. */
+export function shorten(text: string, most: number): string {
+  if (text.length <= most) return text
+  const head = text.slice(0, most - 5).replace(/[-/:. \uD800-\uDBFF]+$/, '')
+  return `${head}-${sha256(text).slice(0, 4)}`
+}

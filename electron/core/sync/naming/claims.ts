@@ -1,0 +1,101 @@
+import path from 'node:path'
+import type { Home } from '../../hermes/home.ts'
+import { BUNDLED_SKILLS, recordedBundledSkills } from '../../hermes/reserved.ts'
+import { slashCommand } from '../../hermes/rules.ts'
+import { readSkillSettings } from '../../hermes/settings.ts'
+import { findSkillFolders } from '../../hermes/skill-folders.ts'
+import { readListing } from '../../hermes/skill-listing.ts'
+import { nameOf } from '../../paths.ts'
+import type { State } from '../../store/records.ts'
+
+/** Tells the owners whose claims do not count: the asker itself, and skills about to go. */
+export type Exempt = (owner: string) => boolean
+
+const HERMES = '(Hermes)'
+
+/**
+ * Who answers to which name in a home. Hermes refuses to load a name that matches two things,
+ * and matches names, folders and loose Markdown files alike. Case is ignored, as Windows does.
+ */
+export class Claims {
+  readonly #lookups = new Owners()
+  readonly #commands = new Owners()
+  readonly #stems = new Owners()
+
+  /** An owner is a skill's key, or for an external skill its whole path. */
+  static of(home: Home, state: State): Claims {
+    const claims = new Claims()
+    for (const name of [...BUNDLED_SKILLS, ...recordedBundledSkills(home)])
+      claims.addName(name, HERMES)
+    for (const { key, name } of state.items.values()) {
+      claims.addName(name, key)
+      claims.addFolder(key, key)
+    }
+    for (const root of [home.skills, ...readSkillSettings(home).externalFolders]) {
+      const ownerOf = (key: string): string => (root === home.skills ? key : path.join(root, key))
+      const { skills, stems } = findSkillFolders(root)
+      for (const { key, owner } of skills) {
+        claims.addName(readListing(path.join(root, key)).name, ownerOf(owner))
+        claims.addFolder(key, ownerOf(owner))
+      }
+      for (const { stem, owner } of stems) claims.addStem(stem, ownerOf(owner))
+    }
+    return claims
+  }
+
+  addName(name: string, owner: string): void {
+    for (const lookup of lookupsOf(name)) this.#lookups.add(lookup, owner)
+    if (slashCommand(name)) this.#commands.add(slashCommand(name), owner)
+  }
+
+  addFolder(key: string, owner: string): void {
+    for (const lookup of [key, nameOf(key)]) this.#lookups.add(lookup, owner)
+  }
+
+  addStem(stem: string, owner: string): void {
+    this.#stems.add(stem, owner)
+  }
+
+  isNameFree(name: string, exempt: Exempt): boolean {
+    return (
+      lookupsOf(name).every((lookup) => this.#isLookupFree(lookup, exempt)) &&
+      this.#commands.isFree(slashCommand(name), exempt)
+    )
+  }
+
+  isFolderFree(key: string, exempt: Exempt): boolean {
+    return [key, nameOf(key)].every((lookup) => this.#isLookupFree(lookup, exempt))
+  }
+
+  /** Two loose files may share a stem, since nobody asks Hermes for either by it. */
+  isStemFree(stem: string, exempt: Exempt): boolean {
+    return this.#lookups.isFree(stem, exempt)
+  }
+
+  #isLookupFree(lookup: string, exempt: Exempt): boolean {
+    return this.#lookups.isFree(lookup, exempt) && this.#stems.isFree(lookup, exempt)
+  }
+}
+
+/** Hermes also tries `a:b` as the path `a/b`. */
+function lookupsOf(name: string): string[] {
+  return [name, name.replace(':', '/')]
+}
+
+class Owners {
+  readonly #byText = new Map<string, string[]>()
+
+  add(text: string, owner: string): void {
+    const owners = this.#byText.get(fold(text))
+    if (owners) owners.push(owner)
+    else this.#byText.set(fold(text), [owner])
+  }
+
+  isFree(text: string, exempt: Exempt): boolean {
+    return this.#byText.get(fold(text))?.every(exempt) ?? true
+  }
+}
+
+function fold(text: string): string {
+  return text.normalize().toLowerCase()
+}

@@ -1,0 +1,222 @@
+// Works out what syncing or removing entries would do. Nothing but the git cache is written.
+import path from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import type { EntryPlan, Question } from '../../../shared/plan.ts'
+import type { Entry } from '../../../shared/sources.ts'
+import { compareText } from '../../../shared/words.ts'
+import { toProblem } from '../errors.ts'
+import type { Fetcher, Snapshot } from '../sources/fetcher.ts'
+import { hideCredentials } from '../sources/reference.ts'
+import { readManifest } from '../store/manifest.ts'
+import type { Change, EntryRecord, ItemRecord, State } from '../store/records.ts'
+import type { Task } from '../task.ts'
+import { decideArrivals } from './arrivals.ts'
+import { asEditedCopy, decideDeparture, type Decision } from './decide.ts'
+import type { Applicant } from './naming/assign.ts'
+import { contentQuestions, removalQuestion } from './questions.ts'
+import { surveyEntry, type Survey } from './survey.ts'
+import type { Workbench } from './workbench.ts'
+
+/** The plan for one entry, with the changes that carry it out. */
+export interface EntryWork {
+  readonly plan: EntryPlan
+  readonly decisions: readonly Decision[]
+  /** Missing if the entry failed. */
+  readonly record?: Change<EntryRecord | null>
+  /** Sources whose visible copy is out of date. */
+  readonly checkouts: readonly Snapshot[]
+}
+
+export interface PlanningContext {
+  readonly bench: Workbench
+  readonly state: State
+  readonly fetcher: Fetcher
+  readonly task: Task
+  /** The user picked these items just now, so losing the others needs no question. */
+  readonly isDeliberate?: boolean
+}
+
+interface Draft {
+  readonly survey: Survey
+  readonly departures: readonly Decision[]
+  readonly question?: Question
+}
+
+export async function planEntries(
+  entries: readonly Entry[],
+  context: PlanningContext,
+): Promise<EntryWork[]> {
+  const { bench, state, fetcher, task } = context
+  const recordsOf = Map.groupBy(state.items.values(), ({ entry }) => entry)
+  const work = new Map<string, EntryWork>()
+  const drafts: Draft[] = []
+
+  await mapLimited(entries, async (entry) => {
+    const previous = state.entries.get(entry.name)
+    try {
+      const survey = await surveyEntry(
+        bench.home,
+        fetcher,
+        entry,
+        previous,
+        recordsOf.get(entry.name) ?? [],
+        task,
+      )
+      const departures = survey.gone.map((record) => depart(bench, record, false))
+      drafts.push({
+        survey,
+        departures,
+        question: context.isDeliberate ? undefined : removalQuestion(survey, departures),
+      })
+    } catch (error) {
+      task.signal?.throwIfAborted()
+      const plan = { ...emptyPlan(entry.name, previous), problems: [toProblem(error)] }
+      work.set(entry.name, { plan, decisions: [], checkouts: [] })
+    }
+  })
+
+  drafts.sort((a, b) => compareText(a.survey.entry.name, b.survey.entry.name))
+  const applicants = applicantsOf(drafts)
+  const arrivals = await decideArrivals(bench, state, [...applicants.values()].flat(), task)
+  for (const draft of drafts) {
+    const decisions = (applicants.get(draft) ?? []).flatMap(
+      (applicant) => arrivals.get(applicant) ?? [],
+    )
+    work.set(draft.survey.entry.name, finishEntry(draft, decisions, context))
+  }
+  return entries.flatMap(({ name }) => work.get(name) ?? [])
+}
+
+/** Removes what the entry installed. An edited skill stays, and is the user's own from then on. */
+export function planRemoval(
+  name: string,
+  { bench, state }: Pick<PlanningContext, 'bench' | 'state'>,
+): EntryWork {
+  const previous = state.entries.get(name)
+  const decisions = [...state.items.values()]
+    .filter(({ entry }) => entry === name)
+    .map((record) => depart(bench, record, true))
+  return {
+    plan: { ...emptyPlan(name, previous), items: decisions.map(({ plan }) => plan) },
+    decisions,
+    record: { before: previous ?? null, after: null },
+    checkouts: [],
+  }
+}
+
+/** A few at a time, so that one slow remote does not hold up the rest. */
+async function mapLimited<T>(
+  values: readonly T[],
+  visit: (value: T) => Promise<void>,
+): Promise<void> {
+  const queue = values.values()
+  const worker = async (): Promise<void> => {
+    for (const value of queue) await visit(value)
+  }
+  await Promise.all(Array.from({ length: 8 }, worker))
+}
+
+function depart(bench: Workbench, record: ItemRecord, forget: boolean): Decision {
+  try {
+    const decision = decideDeparture(bench, record, forget)
+    bench.retain(decision.change?.after.record?.base)
+    return decision
+  } catch (error) {
+    const { kind, name, key } = record
+    return {
+      plan: { action: 'fail', kind, name, key, notes: [], files: [], problem: toProblem(error) },
+    }
+  }
+}
+
+/** A name that waits on a question is free only to its own entry, which waits along with it. */
+function applicantsOf(drafts: readonly Draft[]): Map<Draft, Applicant[]> {
+  const removedBy = ({ departures }: Draft): string[] =>
+    departures.filter(({ plan }) => plan.action === 'remove').map(({ plan }) => plan.key)
+  const certain = new Set(
+    drafts.filter(({ question, survey }) => !question && !survey.entry.trust).flatMap(removedBy),
+  )
+  return new Map(
+    drafts.map((draft) => {
+      const { entry, items, matches } = draft.survey
+      const own = new Set(removedBy(draft))
+      const isLeaving = (owner: string): boolean => certain.has(owner) || own.has(owner)
+      return [
+        draft,
+        items.map((item) => ({ entry: entry.name, item, record: matches.get(item), isLeaving })),
+      ]
+    }),
+  )
+}
+
+function finishEntry(
+  { survey, departures, question }: Draft,
+  arrivals: readonly Decision[],
+  { bench }: PlanningContext,
+): EntryWork {
+  const { entry, previous, catalog } = survey
+  // With no record of the entry, a folder that matches upstream shows that the records were lost.
+  const hasLostRecords =
+    survey.records.length === 0 &&
+    arrivals.some(({ plan }) => plan.action === 'replace') &&
+    (arrivals.some(({ plan }) => plan.action === 'adopt') || readManifest(bench.home) === 'corrupt')
+  const decisions = [
+    ...arrivals.map((decision) =>
+      hasLostRecords && decision.plan.action === 'replace' ? asEditedCopy(decision) : decision,
+    ),
+    ...departures,
+  ]
+  const items = decisions.map(({ plan }) => plan)
+  const record = entryRecord(survey)
+  const pluginsLeftOut = catalog.plugins.flatMap(({ name, leftOut }) =>
+    leftOut.map(({ what, why }) => ({
+      what: catalog.plugins.length > 1 ? `${what} of ${name}` : what,
+      why,
+    })),
+  )
+  const isCurrent = isDeepStrictEqual(previous, record) && !decisions.some(({ change }) => change)
+  return {
+    plan: {
+      ...emptyPlan(entry.name, previous),
+      commit: record.commit,
+      items,
+      notes: survey.notes,
+      leftOut: [...catalog.leftOut, ...pluginsLeftOut],
+      questions: [...(question ? [question] : []), ...contentQuestions(survey, items)],
+      problems: catalog.broken.map(({ error }) => toProblem(error)),
+    },
+    decisions,
+    record: { before: previous ?? null, after: record },
+    checkouts: isCurrent ? [] : catalog.plugins.map(({ snapshot }) => snapshot),
+  }
+}
+
+function entryRecord({ entry, previous, catalog: { snapshot, listedAs } }: Survey): EntryRecord {
+  // Stored so that it means the same without its config file, and gives away no password.
+  const git =
+    entry.git && hideCredentials(path.isAbsolute(snapshot.label) ? snapshot.label : entry.git)
+  const record: EntryRecord = {
+    name: entry.name,
+    entry: { ...entry, git, path: entry.path && snapshot.label },
+    listedAs,
+    branch: snapshot.branch,
+    commit: snapshot.commit,
+    syncedAt: previous?.syncedAt ?? null,
+  }
+  // As it will be read back, without the keys that are undefined.
+  return JSON.parse(JSON.stringify(record))
+}
+
+function emptyPlan(name: string, previous?: EntryRecord): EntryPlan {
+  const commit = previous?.commit ?? null
+  return {
+    name,
+    commit,
+    previousCommit: commit,
+    items: [],
+    notes: [],
+    leftOut: [],
+    questions: [],
+    problems: [],
+  }
+}

@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import type { Entry } from '../../../shared/sources.ts'
+import { count } from '../../../shared/words.ts'
+import { SatchelError } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { nameOf } from '../paths.ts'
+import { readCatalog, type Catalog } from '../sources/catalog.ts'
+import { readItems } from '../sources/discover.ts'
+import type { Fetcher } from '../sources/fetcher.ts'
+import type { SourceItem } from '../sources/items.ts'
+import { sameRepositoryKey } from '../sources/reference.ts'
+import type { EntryRecord, ItemRecord } from '../store/records.ts'
+import { skillFolder } from '../store/staging.ts'
+import type { Task } from '../task.ts'
+import { matchRecords } from './matching.ts'
+import { selectItems } from './selection.ts'
+
+/** What one entry has upstream, beside what it has installed. */
+export interface Survey {
+  readonly entry: Entry
+  readonly previous?: EntryRecord
+  readonly catalog: Catalog
+  readonly items: readonly SourceItem[]
+  readonly matches: ReadonlyMap<SourceItem, ItemRecord>
+  readonly records: readonly ItemRecord[]
+  /** Installed, and no longer upstream or no longer selected. */
+  readonly gone: readonly ItemRecord[]
+  readonly notes: readonly string[]
+}
+
+export async function surveyEntry(
+  home: Home,
+  fetcher: Fetcher,
+  entry: Entry,
+  previous: EntryRecord | undefined,
+  records: readonly ItemRecord[],
+  task: Task,
+): Promise<Survey> {
+  requireOwnFolder(home, entry.name, records)
+  const options = { ...task, knownAs: formerNames(entry, previous) }
+  const catalog = await readCatalog(fetcher, entry, {
+    ...options,
+    undeclared: Boolean(entry.include),
+  })
+  const { items, unmatched } = selectItems(await readItems(catalog.plugins), entry)
+  const matches = matchRecords(items, records)
+  const matched = new Set(matches.values())
+
+  const notes = [
+    ...catalog.notes,
+    ...unmatched.map((pattern) => `Nothing matches "${pattern}" in include.`),
+  ]
+  if (catalog.remote.length > 0) {
+    notes.push(
+      `${count(catalog.remote.length, 'plugin')} in other repositories can be added by entries with "plugin".`,
+    )
+  }
+  if (items.length === 0 && !entry.include) {
+    const { plugins } = await readCatalog(fetcher, entry, { ...options, undeclared: true })
+    const others = plugins.flatMap((plugin) => plugin.items.filter(({ undeclared }) => undeclared))
+    if (others.length > 0)
+      notes.push(`${count(others.length, 'undeclared item')} can be added with "include".`)
+  }
+  // With a manifest unreadable, there is no telling what is gone.
+  const gone = catalog.broken.length > 0 ? [] : records.filter((record) => !matched.has(record))
+  return { entry, previous, catalog, items, matches, records, gone, notes }
+}
+
+/** A move is followed only from where the entry was last synced, so a mistyped subdir is an error. */
+export function formerNames(entry: Entry, previous?: EntryRecord): string[] {
+  if (!previous) return []
+  const place = ({ git, subdir }: Entry): string =>
+    `${sameRepositoryKey(git ?? '')} ${path.posix.join('/', subdir ?? '', '/')}`
+  if (place(entry) !== place(previous.entry)) return []
+  if (previous.listedAs) return previous.entry.plugin && !entry.plugin ? [] : [previous.listedAs]
+  const isAdopted = previous.commit === null && entry.git !== undefined
+  return isAdopted && entry.subdir ? [nameOf(entry.subdir.replace(/\/+$/, '')), entry.name] : []
+}
+
+function requireOwnFolder(home: Home, name: string, records: readonly ItemRecord[]): void {
+  const skillFile = skillFolder(home, `${name}/${SKILL_FILE}`)
+  if (records.length > 0 || !existsSync(skillFile)) return
+  throw new SatchelError(
+    'in-the-way',
+    `${path.dirname(skillFile)} is a skill already, so "${name}" cannot be installed into it.`,
+    'Give the entry another name.',
+  )
+}

@@ -1,0 +1,64 @@
+import { below, isWithin, joinPath, parentOf } from '../../paths.ts'
+import { isFolderItem, type SourceItem } from '../../sources/items.ts'
+import type { SourceTree } from '../../sources/source-tree.ts'
+import type { Bundle } from './bundle.ts'
+
+/** A support folder, so that nothing copied into it claims a name. */
+export const PLUGIN_FILES = 'assets/plugin'
+
+const ITEM_FOLDERS = /^(\.[^/]*|skills|agents|commands|tests?|docs|node_modules)$/
+
+/** Says where a path of the source ends up, and fetches what the item needs from its plugin. */
+export class Linker {
+  readonly tree: SourceTree
+  readonly pluginRoot: string
+  /** The folder that the item's own relative paths start from. */
+  readonly itemFolder: string
+  readonly moves: ReadonlyMap<string, string>
+  readonly #item: SourceItem
+  readonly #wanted = new Set<string>()
+  readonly #fetched = new Set<string>()
+
+  constructor(item: SourceItem, moves: ReadonlyMap<string, string>) {
+    this.#item = item
+    this.tree = item.plugin.snapshot.tree
+    this.pluginRoot = item.plugin.root
+    this.itemFolder = parentOf(item.file)
+    this.moves = moves
+  }
+
+  /** Its path in the installed skill, if it is one of the item's own files. */
+  ownPath(source: string): string | undefined {
+    if (!isFolderItem(this.#item) || !isWithin(source, this.#item.path)) return undefined
+    const path = below(source, this.#item.path)
+    return this.moves.get(path) ?? path
+  }
+
+  /** Asks for a copy of something else in the plugin. Undefined if there is no such thing. */
+  request(source: string): string | undefined {
+    const { type } = this.tree.resolve(source)
+    if (!isWithin(source, this.pluginRoot) || (type !== 'file' && type !== 'folder'))
+      return undefined
+    // A script is likely to import its neighbours.
+    const needsFolder =
+      type === 'file' && !source.endsWith('.md') && parentOf(source) !== this.pluginRoot
+    this.#wanted.add(needsFolder ? parentOf(source) : source)
+    return this.#targetOf(source)
+  }
+
+  /** Copies what was requested since the last call. */
+  async fetchInto(bundle: Bundle): Promise<void> {
+    for (const source of this.#wanted.difference(this.#fetched)) {
+      this.#fetched.add(source)
+      const isRoot = source === this.pluginRoot
+      const filter = (path: string): boolean =>
+        !isRoot || !ITEM_FOLDERS.test(below(path, PLUGIN_FILES))
+      await bundle.add(source, this.#targetOf(source), { filter })
+      bundle.notes.add(`Files that it needs from its plugin were copied to ${PLUGIN_FILES}/.`)
+    }
+  }
+
+  #targetOf(source: string): string {
+    return joinPath(PLUGIN_FILES, below(source, this.pluginRoot))
+  }
+}

@@ -1,0 +1,74 @@
+// Relative paths in a skill's text, which must still lead somewhere once it is installed.
+import { SKILL_FILE } from '../../hermes/rules.ts'
+import { isWithin, linkFrom, parentOf, resolveInside } from '../../paths.ts'
+import { PLUGIN_FILES, type Linker } from './linker.ts'
+
+/** Where another item's file is installed, as seen from this skill's folder. */
+export type SiblingPath = (source: string) => string | undefined
+
+const PATH = /(?<![\w./:@$}%-])(?:\.{1,2}\/){0,16}[\w@%][\w@%.-]*(?:\/[\w@%.-]+)*\/?/g
+/** Deep enough that a link to a sibling skill can be spelled from it. */
+const SKILL_ROOT = 'skills/entry/kind/skill'
+
+export interface LinkedFile {
+  readonly path: string
+  readonly source: string
+}
+
+export function rewriteLinks(
+  text: string,
+  file: LinkedFile,
+  linker: Linker,
+  sibling: SiblingPath,
+): string {
+  const isAwayFromItsFolder = linker.ownPath(file.source) === undefined
+  const mayNeedWork =
+    linker.moves.size > 0 || text.includes('../') || (isAwayFromItsFolder && text.includes(']('))
+  if (!mayNeedWork) return text
+
+  return text.replace(PATH, (match, offset: number) => {
+    const [, token = '', ending = ''] = /^(.*?[^./])([./]*)$/.exec(match) ?? []
+    const isLink = text.startsWith('](', offset - 2)
+    if (!isLink && !token.includes('.')) return match
+    const spelled = token.replaceAll('%20', ' ')
+    const target = installedTarget(spelled, isLink, file, linker, sibling)
+    if (target === undefined) return linker.moves.get(spelled)?.concat(ending) ?? match
+
+    const folder = resolveInside(SKILL_ROOT, parentOf(file.path)) ?? SKILL_ROOT
+    const wanted = resolveInside(SKILL_ROOT, target) ?? ''
+    if (resolveInside(folder, spelled) === wanted) return match
+    return linkFrom(folder, wanted).replaceAll(' ', '%20') + ending
+  })
+}
+
+function installedTarget(
+  token: string,
+  isLink: boolean,
+  file: LinkedFile,
+  linker: Linker,
+  sibling: SiblingPath,
+): string | undefined {
+  const source = resolveInside(parentOf(file.source), token)
+  if (source === undefined || !linker.tree.has(source)) return undefined
+  const own = linker.ownPath(source)
+  if (own !== undefined) return own
+  if (!isLink && !token.startsWith('../')) return undefined
+
+  const isCopy = file.path !== SKILL_FILE && isWithin(file.path, PLUGIN_FILES)
+  // Following every link of a copied page would end up copying all the plugin's documentation.
+  const staysClose =
+    !isCopy ||
+    (isWithin(source, parentOf(file.source)) && parentOf(file.source) !== linker.pluginRoot)
+  return (
+    sibling(source) ??
+    (staysClose && !linker.tree.isFolder(source) ? linker.request(source) : undefined)
+  )
+}
+
+/** A copied script keeps its place among the plugin's files, so what it climbs to must come along. */
+export function requestScriptNeeds(text: string, file: LinkedFile, linker: Linker): void {
+  for (const [climb] of text.matchAll(/(?:\.\.\/){1,16}\w[\w.-]*/g)) {
+    const source = resolveInside(parentOf(file.source), climb)
+    if (source !== undefined && !isWithin(file.source, source)) linker.request(source)
+  }
+}

@@ -1,0 +1,44 @@
+import type { FileDifference } from '../../../shared/plan.ts'
+import type { Home } from '../hermes/home.ts'
+import { Objects } from '../store/objects.ts'
+import { skillFolder } from '../store/staging.ts'
+import { compareTrees, readTree, type Tree } from '../store/tree.ts'
+
+/** The file contents that one plan works with: upstream's, the live ones and the stored ones. */
+export class Workbench {
+  readonly home: Home
+  /** What the plan will hand to the store. */
+  readonly needed = new Map<string, Buffer>()
+  readonly #objects: Objects
+  readonly #scratch = new Map<string, Buffer>()
+
+  constructor(home: Home) {
+    this.home = home
+    this.#objects = new Objects(home)
+  }
+
+  readonly keep = (hash: string, data: Buffer): void => {
+    this.#scratch.set(hash, data)
+  }
+
+  readonly content = (hash: string): Buffer | undefined =>
+    this.#scratch.get(hash) ?? this.needed.get(hash) ?? this.#objects.get(hash)
+
+  readLive(key: string): Tree | null {
+    return readTree(skillFolder(this.home, key), this.keep)
+  }
+
+  /** Differences that a person made, so not those of line ends. */
+  edits(base: Tree, live: Tree): FileDifference[] {
+    return compareTrees(base, live, this.content)
+  }
+
+  /** Holds on to the contents of these trees, and lets go of all else that was read. */
+  retain(...trees: (Tree | null | undefined)[]): void {
+    for (const { hash } of trees.flatMap((tree) => tree ?? [])) {
+      const data = this.#scratch.get(hash)
+      if (data) this.needed.set(hash, data)
+    }
+    this.#scratch.clear()
+  }
+}

@@ -1,0 +1,9 @@
+import type { Progress } from '../../shared/progress.ts'
+
+/** What a caller can hand to slow work. */
+export interface Task {
+  readonly signal?: AbortSignal
+  readonly onProgress?: (progress: Progress) => void
+  /** The system's proxy for a URL. Git's own settings and proxy variables come first. */
+  readonly proxyFor?: (url: string) => Promise<string | undefined>
+}

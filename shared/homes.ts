@@ -1,0 +1,15 @@
+export interface HomeCandidate {
+  readonly path: string
+  /** "default", or the name of the profile. */
+  readonly profile: string
+  /** Whether a plain `hermes` command would use it. */
+  readonly active: boolean
+}
+
+export interface HomeInfo {
+  readonly path: string
+  readonly configFile: string
+}
+
+export const THEMES = ['system', 'light', 'dark'] as const
+export type Theme = (typeof THEMES)[number]

@@ -1,0 +1,136 @@
+// The one contract between the page and the rest of the app. Both ends take their types from here.
+import { z } from 'zod'
+import { THEMES, type HomeCandidate, type HomeInfo, type Theme } from './homes.ts'
+import type { FileContent, LibrarySkill, SkillFile } from './library.ts'
+import type { Outcome, Plan } from './plan.ts'
+import type { Result } from './problem.ts'
+import type { Progress } from './progress.ts'
+import type { ClaudeCodePlugin, Discovery, ItemPreview, PluginList } from './sources.ts'
+
+const text = z.string().min(1).max(8192)
+const texts = z.array(text).readonly()
+const nothing = z.undefined()
+
+const source = z.strictObject({
+  git: text.optional(),
+  path: text.optional(),
+  branch: text.optional(),
+  commit: text.optional(),
+  subdir: text.optional(),
+  plugin: text.optional(),
+})
+
+const sourceRef = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('text'), text }),
+  z.object({ type: z.literal('source'), source }),
+  z.object({ type: z.literal('entry'), name: text }),
+])
+export type SourceRef = z.infer<typeof sourceRef>
+
+const planRequest = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('sync'), names: texts.optional() }),
+  z.object({
+    type: z.literal('import'),
+    choices: z.array(z.object({ source, plugin: text, paths: texts })).readonly(),
+  }),
+  z.object({ type: z.literal('select'), name: text, paths: texts }),
+  z.object({
+    type: z.literal('pin'),
+    name: text,
+    commit: z
+      .string()
+      .regex(/^[0-9a-f]{7,64}$/i)
+      .nullable(),
+  }),
+  z.object({ type: z.literal('remove'), name: text }),
+])
+
+/** Answered by the main process. */
+export const SHELL_INPUTS = {
+  'app.session': nothing,
+  'app.openHome': z.object({ path: text }),
+  'app.openDemo': nothing,
+  'app.setTheme': z.object({ theme: z.enum(THEMES) }),
+  'app.pick': z.object({ what: z.enum(['home', 'source', 'config']) }),
+  'app.reveal': z.object({ path: text }),
+  'app.openLink': z.object({ url: z.url({ protocol: /^https?$/ }) }),
+  'app.cancel': z.object({ task: text }),
+}
+
+/** Answered by the engine, for the open home. */
+export const ENGINE_INPUTS = {
+  'home.info': nothing,
+  'home.chooseConfig': z.object({ path: text }),
+  'library.list': nothing,
+  'library.files': z.object({ directory: text }),
+  'library.read': z.object({ directory: text, file: text }),
+  'plugins.list': nothing,
+  'plugins.moveClones': nothing,
+  'source.claudeCode': nothing,
+  'source.discover': z.object({ ref: sourceRef }),
+  'source.preview': z.object({ ref: sourceRef, path: text }),
+  'plan.make': z.object({ request: planRequest }),
+  'plan.apply': z.object({ id: text, accept: texts }),
+  'history.undo': z.object({ operation: z.int().positive() }),
+}
+
+export interface Session {
+  /** Null until the user has chosen one. */
+  readonly home: string | null
+  readonly homes: readonly HomeCandidate[]
+  /** Set in the demo home: the sample marketplace to try. */
+  readonly sampleSource?: string
+  readonly theme: Theme
+  readonly version: string
+}
+
+interface Outputs {
+  'app.session': Session
+  'app.openHome': Session
+  'app.openDemo': Session
+  'app.setTheme': Session
+  'app.pick': string | null
+  'app.reveal': void
+  'app.openLink': void
+  'app.cancel': void
+  'home.info': HomeInfo
+  'home.chooseConfig': void
+  'library.list': readonly LibrarySkill[]
+  'library.files': readonly SkillFile[]
+  'library.read': FileContent
+  'plugins.list': PluginList
+  'plugins.moveClones': { readonly operation: number | null }
+  'source.claudeCode': readonly ClaudeCodePlugin[]
+  'source.discover': Discovery
+  'source.preview': ItemPreview
+  'plan.make': { readonly id: string; readonly plan: Plan }
+  'plan.apply': Outcome
+  'history.undo': { readonly operation: number | null }
+}
+
+export type ShellChannel = keyof typeof SHELL_INPUTS
+export type EngineChannel = keyof typeof ENGINE_INPUTS
+export type Channel = ShellChannel | EngineChannel
+export type Input<C extends Channel> = z.infer<(typeof SHELL_INPUTS & typeof ENGINE_INPUTS)[C]>
+export type Output<C extends Channel> = Outputs[C]
+
+export type Handlers<Channels extends Channel, Context> = {
+  readonly [C in Channels]: (input: Input<C>, context: Context) => Output<C> | Promise<Output<C>>
+}
+
+export type Screen = 'library' | 'plugins' | 'settings'
+export type MenuCommand = Screen | 'import' | 'check-updates' | 'find'
+
+export type AppEvent =
+  | { readonly type: 'progress'; readonly task: string; readonly progress: Progress }
+  | { readonly type: 'home-changed' }
+  | { readonly type: 'menu'; readonly command: MenuCommand }
+
+/** All that the page can reach, as `window.satchel`. */
+export interface Bridge {
+  /** `task` names the call, for its progress events and for `app.cancel`. */
+  call<C extends Channel>(channel: C, input: Input<C>, task: string): Promise<Result<Output<C>>>
+  subscribe(listener: (event: AppEvent) => void): () => void
+  pathOf(droppedFile: File): string
+  readonly platform: string
+}

@@ -1,0 +1,86 @@
+import type { Problem } from './problem.ts'
+import type { Choice, ItemKind, LeftOut } from './sources.ts'
+
+/** What the user wants done. Each becomes a plan. */
+export type PlanRequest =
+  | { readonly type: 'sync'; readonly names?: readonly string[] }
+  | { readonly type: 'import'; readonly choices: readonly Choice[] }
+  | { readonly type: 'select'; readonly name: string; readonly paths: readonly string[] }
+  | { readonly type: 'pin'; readonly name: string; readonly commit: string | null }
+  | { readonly type: 'remove'; readonly name: string; readonly keepInConfig?: boolean }
+
+export type ItemAction =
+  | 'add'
+  | 'update'
+  | 'remove'
+  | 'unchanged'
+  /** The folder was there already with the right content, and is managed from now on. */
+  | 'adopt'
+  /** It has local changes, and is left alone. */
+  | 'skip'
+  /** A folder that Satchel did not install is in the way. It is replaced only on request. */
+  | 'replace'
+  | 'fail'
+
+export interface ItemPlan {
+  readonly action: ItemAction
+  readonly kind: ItemKind
+  /** The name that Hermes lists. */
+  readonly name: string
+  /** Its folder under `skills/`. */
+  readonly key: string
+  /** Renames, adaptations and warnings, a sentence each. */
+  readonly notes: readonly string[]
+  readonly files: readonly FileDifference[]
+  readonly problem?: Problem
+}
+
+export interface FileDifference {
+  readonly path: string
+  readonly change: 'added' | 'changed' | 'deleted' | 'mode'
+}
+
+/** Something that happens only if the user agrees. */
+export interface Question {
+  readonly id: string
+  readonly kind: 'mass-removal' | 'nothing-found' | 'review' | 'unmanaged'
+  readonly message: string
+  /** The one item that it is about. Without a key, the whole entry waits for the answer. */
+  readonly key?: string
+}
+
+export interface EntryPlan {
+  readonly name: string
+  readonly commit: string | null
+  readonly previousCommit: string | null
+  readonly items: readonly ItemPlan[]
+  readonly notes: readonly string[]
+  readonly leftOut: readonly LeftOut[]
+  readonly questions: readonly Question[]
+  /** Failures of the entry, or of one of its plugins. */
+  readonly problems: readonly Problem[]
+}
+
+export interface Plan {
+  readonly home: string
+  readonly title: string
+  readonly entries: readonly EntryPlan[]
+  readonly editsConfig: boolean
+  readonly warnings: readonly string[]
+}
+
+export interface Outcome {
+  /** The history entry, or null if nothing changed. */
+  readonly operation: number | null
+  /** Questions that got no yes. */
+  readonly held: readonly Question[]
+  /** Skills left as they were, because they changed during the write or could not be replaced. */
+  readonly missed: readonly { readonly key: string; readonly problem: Problem }[]
+}
+
+const QUIET_ACTIONS: ReadonlySet<ItemAction> = new Set(['unchanged', 'adopt', 'skip', 'fail'])
+
+/** Whether the item's folder would be written or removed. */
+export function changesFiles(item: ItemPlan): boolean {
+  return !QUIET_ACTIONS.has(item.action)
+}

@@ -1,0 +1,5 @@
+export interface Progress {
+  readonly message: string
+  /** From 0 to 1, where it is known. */
+  readonly fraction?: number
+}

@@ -1,0 +1,114 @@
+import type { Problem } from './problem.ts'
+
+export const ITEM_KINDS = ['skill', 'command', 'agent'] as const
+export type ItemKind = (typeof ITEM_KINDS)[number]
+
+/** Where content comes from. Exactly one of `git` and `path` is set. */
+export interface Source {
+  readonly git?: string
+  readonly path?: string
+  readonly branch?: string
+  readonly commit?: string
+  readonly subdir?: string
+  /** One plugin of a marketplace, by name. The marketplace says where it is. */
+  readonly plugin?: string
+}
+
+/** One entry of `plugin-sync.yaml`. It installs into `skills/<name>/`. */
+export interface Entry extends Source {
+  readonly name: string
+  readonly include?: readonly string[]
+  readonly exclude?: readonly string[]
+  readonly trust?: 'review'
+}
+
+/** Part of a source that Satchel does not import. */
+export interface LeftOut {
+  readonly what: string
+  readonly why: string
+}
+
+export interface DiscoveredItem {
+  readonly kind: ItemKind
+  readonly name: string
+  readonly description: string
+  readonly plugin: string
+  /** From the root of the repository or folder. */
+  readonly path: string
+  /** Whether an entry without `include` or `exclude` imports it. */
+  readonly selected: boolean
+  /** Why it is not selected. */
+  readonly reason?: string
+  readonly problem?: Problem
+}
+
+export interface DiscoveredPlugin {
+  readonly name: string
+  readonly description: string
+  /** What an entry needs in order to import just this plugin. */
+  readonly source: Source
+  readonly leftOut: readonly LeftOut[]
+}
+
+/** A marketplace entry that lives in another repository. It is fetched only when asked for. */
+export interface RemotePlugin {
+  readonly name: string
+  readonly description: string
+  readonly url: string
+  readonly source: Source
+}
+
+export interface Discovery {
+  readonly source: Source
+  readonly branch: string | null
+  readonly commit: string | null
+  readonly plugins: readonly DiscoveredPlugin[]
+  readonly items: readonly DiscoveredItem[]
+  readonly remote: readonly RemotePlugin[]
+  readonly leftOut: readonly LeftOut[]
+}
+
+/** The ticked items of one plugin, by path. */
+export interface Choice {
+  readonly source: Source
+  readonly plugin: string
+  readonly paths: readonly string[]
+}
+
+/** An item as its author wrote it, beside what Hermes would get. */
+export interface ItemPreview {
+  readonly original: string
+  readonly translated: string
+  readonly files: readonly string[]
+  readonly notes: readonly string[]
+}
+
+export interface ClaudeCodePlugin {
+  readonly name: string
+  readonly marketplace: string
+  readonly version: string
+  readonly path: string
+}
+
+/** An entry as the Plugins screen shows it. */
+export interface PluginSummary {
+  readonly entry: Entry
+  readonly inConfig: boolean
+  readonly branch: string | null
+  readonly commit: string | null
+  readonly syncedAt: string | null
+  readonly items: readonly {
+    readonly key: string
+    readonly kind: ItemKind
+    readonly name: string
+    readonly path: string
+  }[]
+}
+
+export interface PluginList {
+  readonly plugins: readonly PluginSummary[]
+  /** Set when the config file cannot be read. What is installed is still listed. */
+  readonly configProblem?: Problem
+  /** hermetic's clones that still lie in `plugins/`. */
+  readonly oldClones: readonly string[]
+}
