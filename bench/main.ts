@@ -1,0 +1,32 @@
+// `npm run bench` runs every benchmark; `npm run bench -- import` only the named ones.
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { cpus, tmpdir } from 'node:os'
+import path from 'node:path'
+import { benchImport } from './import.ts'
+
+const BENCHMARKS: Record<string, (scratch: string) => void | Promise<void>> = {
+  import: benchImport,
+}
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)
+const root = mkdtempSync(path.join(tmpdir(), 'satchel-bench-'))
+Object.assign(process.env, {
+  HOME: root,
+  USERPROFILE: root,
+  HERMES_HOME: path.join(root, '.hermes'),
+})
+console.log(
+  `${cpus().length} × ${cpus()[0]?.model}, ${process.platform}, Node ${process.versions.node}`,
+)
+
+try {
+  for (const name of wanted) {
+    const benchmark = BENCHMARKS[name]
+    if (!benchmark) throw new Error(`Choose from: ${Object.keys(BENCHMARKS).join(', ')}`)
+    console.log(`\n== ${name} ==`)
+    mkdirSync(path.join(root, name))
+    await benchmark(path.join(root, name))
+  }
+} finally {
+  rmSync(root, { recursive: true, force: true })
+}

@@ -1,0 +1,28 @@
+import { z } from 'zod'
+import {
+  ENGINE_INPUTS,
+  SHELL_INPUTS,
+  type Channel,
+  type Handlers,
+  type Input,
+} from '../../shared/ipc.ts'
+import { SatchelError } from '../core/errors.ts'
+
+const INPUTS: { [C in Channel]: z.ZodType<Input<C>> } = { ...SHELL_INPUTS, ...ENGINE_INPUTS }
+
+/** Calls a handler once its input has been validated: types do not survive the trip from the page. */
+// oxlint-disable-next-line no-unnecessary-type-parameters -- C ties the schema to its handler
+export async function dispatch<Channels extends Channel, C extends Channels, Context>(
+  handlers: Handlers<Channels, Context>,
+  channel: C,
+  input: unknown,
+  context: Context,
+): Promise<unknown> {
+  const parsed = INPUTS[channel].safeParse(input)
+  if (parsed.success) return handlers[channel](parsed.data, context)
+  throw new SatchelError(
+    'bad-input',
+    `Invalid input for ${channel}.`,
+    z.prettifyError(parsed.error),
+  )
+}

@@ -1,0 +1,58 @@
+// The utility process that does all the slow work for one Hermes home.
+import type { Result } from '../../shared/problem.ts'
+import { toProblem } from '../core/errors.ts'
+import { homeAt } from '../core/hermes/home.ts'
+import { watchHome } from '../core/library/watch.ts'
+import type { Task } from '../core/task.ts'
+import { dispatch } from './dispatch.ts'
+import { createHandlers } from './handlers.ts'
+import type { FromEngine, ToEngine } from './messages.ts'
+
+const home = homeAt(process.argv[2] ?? '')
+const handlers = createHandlers(home)
+const running = new Map<string, AbortController>()
+const proxyQuestions = new Map<string, PromiseWithResolvers<string | undefined>>()
+
+function send(message: FromEngine): void {
+  process.parentPort.postMessage(message)
+}
+
+function proxyFor(url: string): Promise<string | undefined> {
+  const question = proxyQuestions.get(url) ?? Promise.withResolvers<string | undefined>()
+  proxyQuestions.set(url, question)
+  send({ type: 'find-proxy', url })
+  return question.promise
+}
+
+async function answer({ task: id, channel, input }: ToEngine & { type: 'call' }): Promise<void> {
+  const controller = new AbortController()
+  running.set(id, controller)
+  const task: Task = {
+    signal: controller.signal,
+    onProgress: (progress) =>
+      send({ type: 'event', event: { type: 'progress', task: id, progress } }),
+    proxyFor,
+  }
+  const result: Result<unknown> = await dispatch(handlers, channel, input, task).then(
+    (value) => ({ ok: true, value }),
+    (error: unknown) => ({ ok: false, problem: toProblem(error) }),
+  )
+  running.delete(id)
+  send({ type: 'result', task: id, result })
+}
+
+process.parentPort.on('message', ({ data }: { data: ToEngine }) => {
+  switch (data.type) {
+    case 'call':
+      return void answer(data)
+    case 'cancel':
+      return running.get(data.task)?.abort()
+    case 'environment':
+      return void Object.assign(process.env, data.variables)
+    case 'proxy':
+      proxyQuestions.get(data.url)?.resolve(data.proxy)
+      proxyQuestions.delete(data.url)
+  }
+})
+
+watchHome(home, () => send({ type: 'event', event: { type: 'home-changed' } }))

@@ -1,0 +1,19 @@
+import type { AppEvent, EngineChannel } from '../../shared/ipc.ts'
+import type { Result } from '../../shared/problem.ts'
+
+export type ToEngine =
+  | {
+      readonly type: 'call'
+      readonly task: string
+      readonly channel: EngineChannel
+      readonly input: unknown
+    }
+  | { readonly type: 'cancel'; readonly task: string }
+  | { readonly type: 'proxy'; readonly url: string; readonly proxy?: string }
+  | { readonly type: 'environment'; readonly variables: Readonly<Record<string, string>> }
+
+export type FromEngine =
+  | { readonly type: 'result'; readonly task: string; readonly result: Result<unknown> }
+  | { readonly type: 'event'; readonly event: AppEvent }
+  /** Only the main process can ask the system. */
+  | { readonly type: 'find-proxy'; readonly url: string }

@@ -1,0 +1,63 @@
+import path from 'node:path'
+import type { SourceRef } from '../../shared/ipc.ts'
+import type { Discovery, ItemPreview, Source } from '../../shared/sources.ts'
+import { configPathOf, readConfig } from '../core/config/file.ts'
+import type { Home } from '../core/hermes/home.ts'
+import { discover } from '../core/sources/discover.ts'
+import { Fetcher } from '../core/sources/fetcher.ts'
+import { readState } from '../core/store/state.ts'
+import { entryNamed, knownEntries } from '../core/sync/plan.ts'
+import { previewItem } from '../core/sync/preview.ts'
+import { formerNames } from '../core/sync/survey.ts'
+import type { Task } from '../core/task.ts'
+
+/** Holds the source that the user is looking at still, so that what they tick is what they get. */
+export class SourceBrowser {
+  readonly #home: Home
+  #fetcher?: Fetcher
+
+  constructor(home: Home) {
+    this.#home = home
+  }
+
+  get fetcher(): Fetcher {
+    return (this.#fetcher ??= new Fetcher(this.#home, {
+      baseFolder: path.dirname(configPathOf(this.#home)),
+    }))
+  }
+
+  /** A `source` is a remote plugin of the marketplace already open; anything else starts afresh. */
+  async discover(ref: SourceRef, task: Task): Promise<Discovery> {
+    if (ref.type === 'source') await this.fetcher.forgetFailures()
+    else {
+      this.#fetcher?.[Symbol.dispose]()
+      this.#fetcher = undefined
+    }
+    const { source, knownAs } = await this.#resolve(ref, task)
+    const discovery = await discover(this.fetcher, source, { ...task, knownAs })
+    if (ref.type !== 'entry') return discovery
+    // An entry's address may hold a password, and the page refers to an entry by its name anyway.
+    return {
+      ...discovery,
+      source: {},
+      remote: [],
+      plugins: discovery.plugins.map((plugin) => ({ ...plugin, source: {} })),
+    }
+  }
+
+  async preview(ref: SourceRef, itemPath: string, task: Task): Promise<ItemPreview> {
+    const { source, knownAs } = await this.#resolve(ref, task)
+    return previewItem(this.#home, this.fetcher, source, itemPath, knownAs)
+  }
+
+  async #resolve(ref: SourceRef, task: Task): Promise<{ source: Source; knownAs?: string[] }> {
+    if (ref.type === 'source') return ref
+    if (ref.type === 'text') return { source: await this.fetcher.sourceFor(ref.text, task) }
+    const state = readState(this.#home)
+    const entry = entryNamed(
+      knownEntries(readConfig(configPathOf(this.#home)).entries, state),
+      ref.name,
+    )
+    return { source: entry, knownAs: formerNames(entry, state.entries.get(ref.name)) }
+  }
+}

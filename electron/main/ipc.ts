@@ -1,0 +1,51 @@
+import { ipcMain, shell, type IpcMainInvokeEvent } from 'electron'
+import { z } from 'zod'
+import { ENGINE_INPUTS, SHELL_INPUTS, type Handlers, type ShellChannel } from '../../shared/ipc.ts'
+import type { Result } from '../../shared/problem.ts'
+import { CALL_CHANNEL } from '../../shared/wire.ts'
+import { SatchelError, toProblem } from '../core/errors.ts'
+import { dispatch } from '../engine/dispatch.ts'
+import { pickPath } from './pickers.ts'
+import { PAGE_URL } from './protocol.ts'
+import type { Workspace } from './workspace.ts'
+
+const envelope = z.object({ channel: z.string(), input: z.unknown(), task: z.string().max(100) })
+
+const handlers: Handlers<ShellChannel, Workspace> = {
+  'app.session': (_, workspace) => workspace.session(),
+  'app.openHome': ({ path }, workspace) => workspace.openHome(path),
+  'app.openDemo': (_, workspace) => workspace.openDemo(),
+  'app.setTheme': ({ theme }, workspace) => workspace.setTheme(theme),
+  'app.pick': ({ what }) => pickPath(what),
+  'app.reveal': ({ path }) => shell.showItemInFolder(path),
+  'app.openLink': ({ url }) => shell.openExternal(url),
+  'app.cancel': ({ task }, workspace) => workspace.engine.cancel(task),
+}
+
+export function serveIpc(workspace: Workspace): void {
+  ipcMain.handle(CALL_CHANNEL, (event, payload: unknown): Promise<Result<unknown>> =>
+    route(workspace, event, payload).catch((error: unknown) => ({
+      ok: false,
+      problem: toProblem(error),
+    })),
+  )
+}
+
+async function route(
+  workspace: Workspace,
+  { sender, senderFrame }: IpcMainInvokeEvent,
+  payload: unknown,
+): Promise<Result<unknown>> {
+  const call = envelope.safeParse(payload).data
+  if (call && senderFrame === sender.mainFrame && senderFrame.url === PAGE_URL) {
+    const { channel, input, task } = call
+    if (isKeyOf(ENGINE_INPUTS, channel)) return workspace.engine.call(task, channel, input)
+    if (isKeyOf(SHELL_INPUTS, channel))
+      return { ok: true, value: await dispatch(handlers, channel, input, workspace) }
+  }
+  throw new SatchelError('bad-input', 'The request was refused.', 'Restart Satchel.')
+}
+
+function isKeyOf<T extends object>(object: T, key: PropertyKey): key is keyof T {
+  return Object.hasOwn(object, key)
+}

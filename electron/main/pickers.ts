@@ -1,0 +1,22 @@
+import { BrowserWindow, dialog, type OpenDialogOptions } from 'electron'
+import type { Input } from '../../shared/ipc.ts'
+
+type Pickable = Input<'app.pick'>['what']
+
+const PICKERS: Record<Pickable, OpenDialogOptions> = {
+  home: {
+    title: 'Choose a Hermes home',
+    properties: ['openDirectory', 'createDirectory', 'showHiddenFiles'],
+  },
+  source: { title: 'Choose a plugin or marketplace', properties: ['openDirectory'] },
+  config: {
+    title: 'Choose a list of sources',
+    properties: ['openFile', 'showHiddenFiles'],
+    filters: [{ name: 'YAML', extensions: ['yaml', 'yml'] }],
+  },
+}
+
+export async function pickPath(what: Pickable): Promise<string | null> {
+  const [window] = BrowserWindow.getAllWindows()
+  return (window && (await dialog.showOpenDialog(window, PICKERS[what])).filePaths[0]) ?? null
+}

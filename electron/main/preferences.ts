@@ -1,0 +1,26 @@
+import path from 'node:path'
+import { app } from 'electron'
+import { z } from 'zod'
+import { THEMES } from '../../shared/homes.ts'
+import { replaceFile } from '../core/store/files.ts'
+import { readOptionalJson } from '../core/text/json.ts'
+
+const schema = z.looseObject({
+  home: z.string().optional().catch(undefined),
+  theme: z.enum(THEMES).catch('system'),
+})
+
+/** What belongs to the app rather than to a Hermes home. */
+export type Preferences = z.infer<typeof schema>
+
+function file(): string {
+  return path.join(app.getPath('userData'), 'satchel.json')
+}
+
+export function readPreferences(): Preferences {
+  return schema.parse(readOptionalJson(file()))
+}
+
+export function updatePreferences(changes: Partial<Preferences>): void {
+  replaceFile(file(), `${JSON.stringify({ ...readPreferences(), ...changes }, null, 2)}\n`)
+}

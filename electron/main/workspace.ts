@@ -1,0 +1,67 @@
+import { statSync } from 'node:fs'
+import { app, nativeTheme } from 'electron'
+import type { Theme } from '../../shared/homes.ts'
+import type { AppEvent, Session } from '../../shared/ipc.ts'
+import { ifExists, SatchelError } from '../core/errors.ts'
+import { findHomes, homeAt } from '../core/hermes/home.ts'
+import { createDemo, demoFolder } from './demo.ts'
+import { EngineClient } from './engine-client.ts'
+import { readPreferences, updatePreferences } from './preferences.ts'
+
+/** Which Hermes home is open, and the engine that serves it. */
+export class Workspace {
+  readonly #emit: (event: AppEvent) => void
+  #engine?: EngineClient
+
+  constructor(emit: (event: AppEvent) => void) {
+    this.#emit = emit
+    const { home, theme } = readPreferences()
+    nativeTheme.themeSource = theme
+    // A home named at launch is taken literally. On the very first run the user confirms it.
+    const named = app.commandLine.getSwitchValue('hermes-home') || (home && process.env.HERMES_HOME)
+    const wanted = named || home
+    if (wanted && isFolder(homeAt(wanted).root))
+      this.#engine = new EngineClient(homeAt(wanted).root, emit)
+  }
+
+  get engine(): EngineClient {
+    if (this.#engine) return this.#engine
+    throw new SatchelError('bad-input', 'No Hermes home is open.', 'Choose one first.')
+  }
+
+  session(): Session {
+    const home = this.#engine?.home ?? null
+    return {
+      home,
+      homes: findHomes(),
+      sampleSource: home === demoFolder('home') ? demoFolder('marketplace') : undefined,
+      theme: nativeTheme.themeSource,
+      version: app.getVersion(),
+    }
+  }
+
+  openHome(folder: string): Session {
+    const { root } = homeAt(folder)
+    if (!isFolder(root))
+      throw new SatchelError('not-found', `There is no folder ${root}.`, 'Choose another.')
+    updatePreferences({ home: root })
+    this.#engine?.stop()
+    this.#engine = new EngineClient(root, this.#emit)
+    return this.session()
+  }
+
+  openDemo(): Session {
+    createDemo()
+    return this.openHome(demoFolder('home'))
+  }
+
+  setTheme(theme: Theme): Session {
+    updatePreferences({ theme })
+    nativeTheme.themeSource = theme
+    return this.session()
+  }
+}
+
+function isFolder(folder: string): boolean {
+  return ifExists(() => statSync(folder).isDirectory()) ?? false
+}

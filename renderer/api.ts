@@ -1,0 +1,51 @@
+import type { Bridge, Channel, Input, Output } from '../shared/ipc.ts'
+import type { Result } from '../shared/problem.ts'
+import type { Progress } from '../shared/progress.ts'
+
+declare global {
+  interface Window {
+    readonly satchel: Bridge
+  }
+}
+
+export interface CallOptions {
+  readonly signal?: AbortSignal
+  readonly onProgress?: (progress: Progress) => void
+}
+
+export async function call<C extends Channel>(
+  channel: C,
+  input: Input<C>,
+  { signal, onProgress }: CallOptions = {},
+): Promise<Result<Output<C>>> {
+  const task = crypto.randomUUID()
+  const cancel = (): void => void call('app.cancel', { task })
+  const unsubscribe =
+    onProgress &&
+    window.satchel.subscribe((event) => {
+      if (event.type === 'progress' && event.task === task && !signal?.aborted)
+        onProgress(event.progress)
+    })
+  signal?.addEventListener('abort', cancel)
+  try {
+    return await window.satchel.call(channel, input, task)
+  } finally {
+    unsubscribe?.()
+    signal?.removeEventListener('abort', cancel)
+  }
+}
+
+/** One piece of work at a time: starting the next cancels the last. */
+export class Latest {
+  #controller?: AbortController
+
+  start(): AbortSignal {
+    this.cancel()
+    this.#controller = new AbortController()
+    return this.#controller.signal
+  }
+
+  cancel(): void {
+    this.#controller?.abort()
+  }
+}

@@ -1,0 +1,43 @@
+import type { ComponentType, ReactElement } from 'react'
+import type { Screen } from '../../shared/ipc.ts'
+import { ImportDialog } from '../import/ImportDialog.tsx'
+import { SourceDropZone } from '../import/SourceDropZone.tsx'
+import { LibraryScreen } from '../library/LibraryScreen.tsx'
+import { PlanDialog } from '../plan/PlanDialog.tsx'
+import { PluginsScreen } from '../plugins/PluginsScreen.tsx'
+import { SettingsScreen } from '../settings/SettingsScreen.tsx'
+import { ToastStack } from '../ui/ToastStack.tsx'
+import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx'
+import { Sidebar } from './Sidebar.tsx'
+import { useApp } from './store.ts'
+import './app.css'
+
+const SCREENS: Record<Screen, ComponentType> = {
+  library: LibraryScreen,
+  plugins: PluginsScreen,
+  settings: SettingsScreen,
+}
+
+export function App(): ReactElement | null {
+  const session = useApp((state) => state.session)
+  const Current = SCREENS[useApp((state) => state.screen)]
+  if (!session) return null
+  return (
+    <>
+      {session.home ? (
+        <div className="app" key={session.home}>
+          <Sidebar session={session} />
+          <main>
+            <Current />
+          </main>
+          <ImportDialog />
+          <PlanDialog />
+          <SourceDropZone />
+        </div>
+      ) : (
+        <WelcomeScreen homes={session.homes} />
+      )}
+      <ToastStack />
+    </>
+  )
+}

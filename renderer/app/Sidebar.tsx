@@ -1,0 +1,69 @@
+import { Blocks, House, LibraryBig, Settings, type LucideIcon } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { Button } from 'react-aria-components'
+import icon from '../../resources/icon.svg'
+import type { Screen, Session } from '../../shared/ipc.ts'
+import { useLibrary } from '../library/store.ts'
+import { usePlugins } from '../plugins/store.ts'
+import { showScreen, useApp } from './store.ts'
+
+export function Sidebar({ session }: { session: Session }): ReactElement {
+  const skills = useLibrary(({ list }) => (list?.ok ? list.value.length : undefined))
+  const plugins = usePlugins(({ list }) => (list?.ok ? list.value.plugins.length : undefined))
+  const updates = usePlugins((state) => state.updates.size)
+  const profile = session.homes.find(({ path }) => path === session.home)?.profile
+
+  return (
+    <nav className="sidebar" aria-label="Screens">
+      <div className="brand">
+        <img src={icon} alt="" />
+        Satchel
+      </div>
+      <NavItem screen="library" label="Library" icon={LibraryBig} total={skills} />
+      <NavItem screen="plugins" label="Plugins" icon={Blocks} total={plugins} waiting={updates} />
+      <div className="spacer" />
+      <NavItem screen="settings" label="Settings" icon={Settings} />
+      <Button className="current-home" onPress={() => showScreen('settings')}>
+        <House />
+        <span title={session.home ?? undefined}>
+          <strong>
+            {session.sampleSource
+              ? 'Demo home'
+              : profile && profile !== 'default'
+                ? `Profile ${profile}`
+                : 'Hermes home'}
+          </strong>
+          <bdi>{session.home}</bdi>
+        </span>
+      </Button>
+    </nav>
+  )
+}
+
+interface NavItemProps {
+  readonly screen: Screen
+  readonly label: string
+  readonly icon: LucideIcon
+  readonly total?: number
+  /** How many things need the user. It takes the place of the total. */
+  readonly waiting?: number
+}
+
+function NavItem({ screen, label, icon: Icon, total, waiting }: NavItemProps): ReactElement {
+  const isCurrent = useApp((state) => state.screen === screen)
+  return (
+    <Button
+      className="nav-item"
+      aria-current={isCurrent ? 'page' : undefined}
+      onPress={() => showScreen(screen)}
+    >
+      <Icon />
+      {label}
+      {waiting ? (
+        <span className="nav-waiting">{waiting}</span>
+      ) : (
+        <span className="nav-total">{total || ''}</span>
+      )}
+    </Button>
+  )
+}

@@ -1,0 +1,40 @@
+import { create } from 'zustand'
+import type { Theme } from '../../shared/homes.ts'
+import type { Screen, Session } from '../../shared/ipc.ts'
+import type { Result } from '../../shared/problem.ts'
+import { call } from '../api.ts'
+import { showProblem } from '../ui/toasts.ts'
+
+interface AppState {
+  readonly session?: Session
+  readonly screen: Screen
+  /** Goes up whenever the home may have changed on disk. */
+  readonly revision: number
+}
+
+export const useApp = create<AppState>(() => ({ screen: 'library', revision: 0 }))
+
+export function showScreen(screen: Screen): void {
+  useApp.setState({ screen })
+}
+
+export function refresh(): void {
+  useApp.setState(({ revision }) => ({ revision: revision + 1 }))
+}
+
+async function takeSession(pending: Promise<Result<Session>>): Promise<void> {
+  const result = await pending
+  if (result.ok) useApp.setState({ session: result.value })
+  else showProblem(result.problem)
+}
+
+export const loadSession = (): Promise<void> => takeSession(call('app.session', undefined))
+export const openHome = (path: string): Promise<void> => takeSession(call('app.openHome', { path }))
+export const openDemo = (): Promise<void> => takeSession(call('app.openDemo', undefined))
+export const setTheme = (theme: Theme): Promise<void> =>
+  takeSession(call('app.setTheme', { theme }))
+
+export async function pickHome(): Promise<void> {
+  const picked = await call('app.pick', { what: 'home' })
+  if (picked.ok && picked.value) await openHome(picked.value)
+}

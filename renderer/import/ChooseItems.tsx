@@ -1,0 +1,108 @@
+import { PackageOpen } from 'lucide-react'
+import { useMemo, useState, type ReactElement } from 'react'
+import type { PluginSummary } from '../../shared/sources.ts'
+import { shortCommit } from '../../shared/words.ts'
+import { Button, Checkbox, SearchBox } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { EmptyState } from '../ui/feedback.tsx'
+import { countKinds } from '../ui/KindIcon.tsx'
+import { SplitView } from '../ui/panes.tsx'
+import { matcherFor, sourceLabel } from '../ui/text.ts'
+import { usualRows, type Group } from './groups.ts'
+import { ItemTree } from './ItemTree.tsx'
+import { GroupPreview, ItemPreview } from './previews.tsx'
+import { backToSource, closeImport, reviewChoice, setTicked, type Choosing } from './store.ts'
+
+interface ChooseItemsProps {
+  readonly title: string
+  readonly flow: Choosing
+  readonly plugin?: PluginSummary
+}
+
+export function ChooseItems({ title, flow, plugin }: ChooseItemsProps): ReactElement {
+  const { discovery, groups, ticked } = flow
+  const [query, setQuery] = useState('')
+  const [selected, setSelected] = useState<string>()
+  const shown = useMemo(() => search(groups, query), [groups, query])
+  const rows = shown.flatMap((group) => group.rows)
+  const tickedItems = groups.flatMap((group) =>
+    group.rows.filter(({ id }) => ticked.has(id)).map(({ item }) => item),
+  )
+  const row = rows.find(({ id }) => id === selected)
+  const group = groups.find(
+    ({ id }) => id === (shown.find((candidate) => candidate.id === selected) ?? shown[0])?.id,
+  )
+  const isAnyTicked = rows.some(({ id }) => ticked.has(id))
+  const place = [
+    sourceLabel(plugin?.entry ?? discovery.source),
+    discovery.source.subdir,
+    discovery.branch,
+    discovery.commit && shortCommit(discovery.commit),
+  ]
+
+  return (
+    <Dialog
+      title={title}
+      subtitle={place.filter(Boolean).join(' · ')}
+      size="full"
+      onClose={closeImport}
+      status={tickedItems.length > 0 ? `Ticked: ${countKinds(tickedItems)}` : 'Nothing is ticked'}
+      cancel={<Button onPress={backToSource}>{plugin ? 'Cancel' : 'Back'}</Button>}
+      confirm={
+        <Button
+          variant="primary"
+          isDisabled={ticked.size === 0}
+          onPress={() => void reviewChoice(flow)}
+        >
+          Review…
+        </Button>
+      }
+    >
+      <SplitView
+        toolbar={
+          <>
+            <Checkbox
+              aria-label="Tick everything shown"
+              isSelected={isAnyTicked}
+              isIndeterminate={isAnyTicked && usualRows(rows).some(({ id }) => !ticked.has(id))}
+              onChange={(isOn) => setTicked(isOn ? usualRows(rows) : rows, isOn)}
+            />
+            <SearchBox label="Search items" value={query} onChange={setQuery} />
+          </>
+        }
+        list={
+          <ItemTree
+            groups={shown}
+            isSearching={query !== ''}
+            ticked={ticked}
+            selected={row?.id ?? group?.id}
+            onSelect={setSelected}
+          />
+        }
+      >
+        {row && <ItemPreview key={row.id} row={row} />}
+        {!row && group && <GroupPreview group={group} sourceLeftOut={discovery.leftOut} />}
+        {!group && (
+          <EmptyState
+            icon={PackageOpen}
+            title={query ? 'Nothing matches' : 'Nothing to import here'}
+          >
+            {query
+              ? 'Try fewer words.'
+              : discovery.leftOut.map(({ what, why }) => `${what}: ${why}`).join(' ') ||
+                'This source has no skill, agent or command.'}
+          </EmptyState>
+        )}
+      </SplitView>
+    </Dialog>
+  )
+}
+
+function search(groups: readonly Group[], query: string): readonly Group[] {
+  const matches = matcherFor(query)
+  return groups.flatMap((group) => {
+    if (matches(group.name)) return [group]
+    const rows = group.rows.filter(({ item }) => matches(item.name, item.description, item.kind))
+    return rows.length > 0 || matches(group.description) ? [{ ...group, rows }] : []
+  })
+}

@@ -1,0 +1,59 @@
+import { Download } from 'lucide-react'
+import { useEffect, useState, type ReactElement } from 'react'
+import { useApp } from '../app/store.ts'
+import { usePlan } from '../plan/store.ts'
+import { EmptyState } from '../ui/feedback.tsx'
+import { startImport, useImport } from './store.ts'
+
+function isReady(): boolean {
+  return !usePlan.getState().flow && (useImport.getState().flow?.step ?? 'source') === 'source'
+}
+
+function importFrom(data: DataTransfer | null): void {
+  const [file] = data?.files ?? []
+  const text =
+    (file && window.satchel.pathOf(file)) ||
+    data?.getData('text/uri-list') ||
+    data?.getData('text/plain')
+  const source = text?.trim().split(/\r?\n/)[0]
+  if (source && isReady()) startImport(source)
+}
+
+/** A source can be dropped anywhere on the window, or pasted onto the Plugins screen. */
+export function SourceDropZone(): ReactElement | null {
+  const [isOver, setOver] = useState(false)
+
+  useEffect(() => {
+    const controller = new AbortController()
+    const on = <K extends keyof DocumentEventMap>(
+      type: K,
+      listener: (event: DocumentEventMap[K]) => void,
+    ): void => document.addEventListener(type, listener, { signal: controller.signal })
+
+    on('dragstart', (event) => event.preventDefault())
+    on('dragover', (event) => {
+      event.preventDefault()
+      setOver(isReady())
+    })
+    on('dragleave', (event) => setOver((was) => was && event.relatedTarget !== null))
+    on('drop', (event) => {
+      event.preventDefault()
+      setOver(false)
+      importFrom(event.dataTransfer)
+    })
+    on('paste', (event) => {
+      const isForField = event.target instanceof HTMLInputElement
+      if (!isForField && useApp.getState().screen === 'plugins') importFrom(event.clipboardData)
+    })
+    return () => controller.abort()
+  }, [])
+
+  if (!isOver) return null
+  return (
+    <div className="drop-zone">
+      <EmptyState icon={Download} title="Drop to see what is inside">
+        A folder, or a link to a repository
+      </EmptyState>
+    </div>
+  )
+}

@@ -1,0 +1,93 @@
+import { Blocks, ChevronRight, FlaskConical, FolderOpen, Link, type LucideIcon } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { Button as RowButton, Form, Input, TextField } from 'react-aria-components'
+import type { Problem } from '../../shared/problem.ts'
+import { call } from '../api.ts'
+import { useApp } from '../app/store.ts'
+import { useQuery } from '../app/use-query.ts'
+import { Button } from '../ui/controls.tsx'
+import { ProblemNotice } from '../ui/feedback.tsx'
+import { fetchSource, startImport, useImport } from './store.ts'
+
+export function SourceForm({ problem }: { problem?: Problem }): ReactElement {
+  const text = useImport((state) => state.text)
+  const sample = useApp((state) => state.session?.sampleSource)
+  const installed = useQuery('source.claudeCode', undefined)
+
+  return (
+    <div className="stack">
+      <Form
+        className="cluster"
+        onSubmit={(event) => {
+          event.preventDefault()
+          if (text.trim()) void fetchSource()
+        }}
+      >
+        <TextField
+          className="field"
+          aria-label="Source"
+          value={text}
+          onChange={(value) => useImport.setState({ text: value })}
+          autoFocus
+        >
+          <Link />
+          <Input placeholder="owner/repo, a git URL or a folder" />
+        </TextField>
+        <Button icon={FolderOpen} onPress={() => void pickFolder()}>
+          Choose a folder…
+        </Button>
+      </Form>
+      {problem ? (
+        <ProblemNotice problem={problem} />
+      ) : (
+        <p className="muted">
+          The address of a GitHub page works too. You see what is inside before anything is
+          installed, and nothing in it runs.
+        </p>
+      )}
+      {sample && (
+        <div className="card-list">
+          <Suggestion
+            icon={FlaskConical}
+            name="Sample marketplace"
+            detail="Works offline"
+            source={sample}
+          />
+        </div>
+      )}
+      {installed?.ok && installed.value.length > 0 && (
+        <>
+          <h3>Installed in Claude Code</h3>
+          <div className="card-list">
+            {installed.value.map(({ name, marketplace, path }) => (
+              <Suggestion key={path} icon={Blocks} name={name} detail={marketplace} source={path} />
+            ))}
+          </div>
+        </>
+      )}
+    </div>
+  )
+}
+
+interface SuggestionProps {
+  readonly icon: LucideIcon
+  readonly name: string
+  readonly detail: string
+  readonly source: string
+}
+
+function Suggestion({ icon: Icon, name, detail, source }: SuggestionProps): ReactElement {
+  return (
+    <RowButton className="card-row" onPress={() => startImport(source)}>
+      <Icon className="muted" />
+      <span className="truncate spacer">{name}</span>
+      <span className="truncate muted">{detail}</span>
+      <ChevronRight className="muted" />
+    </RowButton>
+  )
+}
+
+async function pickFolder(): Promise<void> {
+  const picked = await call('app.pick', { what: 'source' })
+  if (picked.ok && picked.value) startImport(picked.value)
+}

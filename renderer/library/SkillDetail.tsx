@@ -1,0 +1,139 @@
+import { ArrowLeft, File, FolderOpen } from 'lucide-react'
+import { useCallback, useState, type ReactElement, type ReactNode } from 'react'
+import { Button as RowButton } from 'react-aria-components'
+import type { LibrarySkill, SkillFile } from '../../shared/library.ts'
+import { byteSize } from '../../shared/words.ts'
+import { call } from '../api.ts'
+import { useQuery } from '../app/use-query.ts'
+import { Button, Segments } from '../ui/controls.tsx'
+import { Loaded, Notice } from '../ui/feedback.tsx'
+import { MarkdownView, SourceView } from '../ui/MarkdownView.tsx'
+import { DetailBody, DetailHeader, Facts } from '../ui/panes.tsx'
+import { REVEAL_LABEL } from '../ui/text.ts'
+import { originSentence } from './origin.ts'
+
+const SKILL_FILE = 'SKILL.md'
+type View = 'rendered' | 'source' | 'files'
+
+export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
+  const { directory } = skill
+  const [{ view, file }, setShown] = useState<{ view: View; file: string }>({
+    view: 'rendered',
+    file: SKILL_FILE,
+  })
+  const open = useCallback((path: string) => setShown({ view: 'rendered', file: path }), [])
+  const files = useQuery('library.files', { directory })
+  const views = [
+    ['rendered', 'Rendered'],
+    ['source', 'Source'],
+    ['files', files?.ok ? `Files (${files.value.length})` : 'Files'],
+  ] as const
+
+  return (
+    <>
+      <DetailHeader title={skill.name}>
+        <Button
+          variant="quiet"
+          icon={FolderOpen}
+          aria-label={REVEAL_LABEL}
+          onPress={() => void call('app.reveal', { path: directory })}
+        />
+      </DetailHeader>
+      <DetailBody>
+        {skill.unavailable && (
+          <Notice tone="caution" title="Hermes will not load this skill.">
+            {skill.unavailable}
+          </Notice>
+        )}
+        {skill.description && <p className="selectable">{skill.description}</p>}
+        <Facts
+          facts={[
+            ['Origin', originSentence(skill.origin)],
+            ['Folder', <code key="folder">{directory}</code>],
+          ]}
+        />
+        <div className="cluster">
+          <Segments
+            label="View"
+            options={views}
+            value={view}
+            onChange={(next) => setShown({ view: next, file })}
+          />
+          {view !== 'files' && file !== SKILL_FILE && (
+            <>
+              <Button
+                variant="quiet"
+                icon={ArrowLeft}
+                aria-label={`Back to ${SKILL_FILE}`}
+                onPress={() => open(SKILL_FILE)}
+              />
+              <code className="truncate">{file}</code>
+            </>
+          )}
+        </div>
+        {view === 'files' ? (
+          <Loaded result={files}>{(list) => <FileList files={list} onOpen={open} />}</Loaded>
+        ) : (
+          <FileView
+            directory={directory}
+            file={file}
+            isRendered={view === 'rendered'}
+            onOpen={open}
+          />
+        )}
+      </DetailBody>
+    </>
+  )
+}
+
+function FileList({
+  files,
+  onOpen,
+}: {
+  files: readonly SkillFile[]
+  onOpen: (file: string) => void
+}): ReactElement {
+  return (
+    <div className="card-list">
+      {files.map(({ path, size }) => (
+        <RowButton key={path} className="card-row" onPress={() => onOpen(path)}>
+          <File className="muted" />
+          <code className="truncate spacer">{path}</code>
+          <span className="muted">{byteSize(size)}</span>
+        </RowButton>
+      ))}
+    </div>
+  )
+}
+
+interface FileViewProps {
+  readonly directory: string
+  readonly file: string
+  readonly isRendered: boolean
+  readonly onOpen: (file: string) => void
+}
+
+function FileView({ directory, file, isRendered, onOpen }: FileViewProps): ReactNode {
+  const content = useQuery('library.read', { directory, file })
+  const followLink = useCallback(
+    (href: string) =>
+      onOpen(decodeURIComponent(new URL(href, `file:///${file}`).pathname.slice(1))),
+    [file, onOpen],
+  )
+  return (
+    <Loaded result={content}>
+      {(value) => {
+        if (value.type !== 'text') {
+          const what =
+            value.type === 'binary' ? 'This file is not text' : 'This file is too large to show'
+          return <Notice title={`${what} (${byteSize(value.size)}).`} />
+        }
+        return isRendered && file.endsWith('.md') ? (
+          <MarkdownView text={value.text} onOpenFile={followLink} />
+        ) : (
+          <SourceView text={value.text} />
+        )
+      }}
+    </Loaded>
+  )
+}

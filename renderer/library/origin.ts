@@ -1,0 +1,29 @@
+import type { SkillOrigin } from '../../shared/library.ts'
+
+export function originLabel(origin: SkillOrigin): string {
+  if (origin.type === 'plugin') return origin.name
+  return {
+    hub: 'Hub',
+    external: 'External',
+    bundled: 'Bundled',
+    agent: 'By Hermes',
+    local: 'Local',
+  }[origin.type]
+}
+
+export function originSentence(origin: SkillOrigin): string {
+  switch (origin.type) {
+    case 'plugin':
+      return `Imported with the plugin ${origin.name}`
+    case 'hub':
+      return `Installed by Hermes' hub from ${origin.name}`
+    case 'external':
+      return `From the external folder ${origin.name}`
+    case 'bundled':
+      return 'Comes with Hermes'
+    case 'agent':
+      return 'Written by Hermes itself'
+    case 'local':
+      return 'Added by hand or by another tool'
+  }
+}

@@ -1,0 +1,115 @@
+import { useState, type ReactElement } from 'react'
+import type { EntryPlan, ItemAction, ItemPlan } from '../../shared/plan.ts'
+import { count, shortCommit, someOf } from '../../shared/words.ts'
+import { Badge, Button, Checkbox, type Tone } from '../ui/controls.tsx'
+import { Notes, Notice, ProblemNotice } from '../ui/feedback.tsx'
+import { KindIcon } from '../ui/KindIcon.tsx'
+import './plan.css'
+
+/** In the order of how much each needs the user's eye. */
+const ACTIONS: readonly { action: ItemAction; label: string; tally: string; tone: Tone }[] = [
+  { action: 'fail', label: 'Failed', tally: 'failed', tone: 'danger' },
+  { action: 'replace', label: 'In the way', tally: 'in the way', tone: 'caution' },
+  { action: 'skip', label: 'Keep yours', tally: 'kept as yours', tone: 'caution' },
+  { action: 'update', label: 'Update', tally: 'to update', tone: 'accent' },
+  { action: 'add', label: 'Add', tally: 'to add', tone: 'good' },
+  { action: 'remove', label: 'Remove', tally: 'to remove', tone: 'danger' },
+  { action: 'adopt', label: 'Take over', tally: 'to take over', tone: 'neutral' },
+]
+
+export function tally(items: readonly ItemPlan[]): string {
+  return ACTIONS.flatMap(({ action, tally: words }) => {
+    const amount = items.filter((item) => item.action === action).length
+    return amount > 0 ? [`${amount} ${words}`] : []
+  }).join(', ')
+}
+
+interface EntryChangesProps {
+  readonly entry: EntryPlan
+  /** With few other entries around, there is room to list more items at once. */
+  readonly isAlone: boolean
+  readonly accepted: readonly string[]
+  readonly onAnswer: (question: string, isYes: boolean) => void
+}
+
+export function EntryChanges({
+  entry,
+  isAlone,
+  accepted,
+  onAnswer,
+}: EntryChangesProps): ReactElement {
+  const [limit, setLimit] = useState(isAlone ? 200 : 5)
+  const { commit, previousCommit } = entry
+  const commits = [...new Set([previousCommit, commit])].flatMap((id) =>
+    id ? [shortCommit(id)] : [],
+  )
+  const rows = ACTIONS.flatMap((style) =>
+    entry.items
+      .filter(({ action }) => action === style.action)
+      .toSorted((a, b) => Number(b.notes.length > 0) - Number(a.notes.length > 0))
+      .map((item) => ({ item, ...style })),
+  )
+
+  return (
+    <section className="stack" aria-label={entry.name}>
+      <div className="row-line">
+        <h3 className="truncate">{entry.name}</h3>
+        <span className="spacer" />
+        <code className="muted">{commits.join(' → ')}</code>
+      </div>
+      {entry.problems.map((problem) => (
+        <ProblemNotice key={problem.message} problem={problem} />
+      ))}
+      {entry.questions.map(({ id, message, key }) => (
+        <Notice key={id} tone="caution" title={message}>
+          <Checkbox isSelected={accepted.includes(id)} onChange={(isYes) => onAnswer(id, isYes)}>
+            {key ? 'Replace it' : 'Go ahead'}
+          </Checkbox>
+        </Notice>
+      ))}
+      <Notes
+        notes={[
+          ...entry.notes,
+          ...entry.leftOut.map(({ what, why }) => `Not imported: ${what}. ${why}`),
+        ]}
+      />
+      {rows.length > 0 && (
+        <ul className="card-list">
+          {rows.slice(0, limit).map(({ item, label, tone }) => (
+            <li key={`${item.action} ${item.key}`} className="plan-item">
+              <div className="row-line">
+                <KindIcon kind={item.kind} />
+                <span className="truncate spacer">{item.name}</span>
+                <Badge tone={tone}>{label}</Badge>
+              </div>
+              <Notes notes={detailsOf(item)} />
+            </li>
+          ))}
+          {rows.length > limit && (
+            <li>
+              <Button variant="quiet" onPress={() => setLimit(Infinity)}>
+                Show {count(rows.length - limit, 'more item')}
+              </Button>
+            </li>
+          )}
+        </ul>
+      )}
+    </section>
+  )
+}
+
+function detailsOf({ action, notes, files, problem }: ItemPlan): string[] {
+  if (problem) return [problem.message, problem.hint]
+  const listsFiles = action !== 'add' && action !== 'remove' && files.length > 0
+  return [
+    ...(listsFiles
+      ? [
+          `Files: ${someOf(
+            files.map(({ path, change }) => `${path} (${change})`),
+            4,
+          )}`,
+        ]
+      : []),
+    ...notes,
+  ]
+}

@@ -1,0 +1,102 @@
+import { useState, type ReactElement } from 'react'
+import { changesFiles, type EntryPlan } from '../../shared/plan.ts'
+import { Button } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Notice, ProblemNotice, ProgressView } from '../ui/feedback.tsx'
+import { EntryChanges, tally } from './EntryChanges.tsx'
+import { applyPlan, closePlan, startJob, usePlan, type PlanFlow } from './store.ts'
+
+export function PlanDialog(): ReactElement | null {
+  const flow = usePlan((state) => state.flow)
+  if (!flow) return null
+  if (flow.step === 'ready') return <ReadyPlan key={flow.id} flow={flow} />
+
+  const canCancel = flow.step !== 'applying'
+  return (
+    <Dialog
+      title={flow.job.title}
+      onClose={canCancel ? closePlan : undefined}
+      cancel={
+        <Button isDisabled={!canCancel} onPress={closePlan}>
+          Cancel
+        </Button>
+      }
+      confirm={
+        flow.step === 'failed' && (
+          <Button variant="primary" onPress={() => void startJob(flow.job)}>
+            Try again
+          </Button>
+        )
+      }
+    >
+      {flow.step === 'failed' ? (
+        <ProblemNotice problem={flow.problem} />
+      ) : (
+        <ProgressView progress={flow.progress} />
+      )}
+    </Dialog>
+  )
+}
+
+function ReadyPlan({
+  flow: { job, id, plan },
+}: {
+  flow: PlanFlow & { step: 'ready' }
+}): ReactElement {
+  const [accepted, setAccepted] = useState<readonly string[]>([])
+  const answer = (question: string, isYes: boolean): void =>
+    setAccepted(isYes ? [...accepted, question] : accepted.filter((other) => other !== question))
+  const noteworthy = plan.entries.filter(
+    ({ problems, questions, items }) =>
+      problems.length + questions.length > 0 || items.some(({ action }) => action !== 'unchanged'),
+  )
+  const canApply = plan.entries.some((entry) => goesAhead(entry, accepted, plan.editsConfig))
+
+  return (
+    <Dialog
+      title={job.title}
+      subtitle={`In ${plan.home}`}
+      size="medium"
+      onClose={closePlan}
+      status={tally(plan.entries.flatMap(({ items }) => items))}
+      cancel={<Button onPress={closePlan}>Cancel</Button>}
+      confirm={
+        <Button
+          variant="primary"
+          isDisabled={!canApply}
+          onPress={() => void applyPlan(job, id, plan, accepted)}
+        >
+          {job.verb}
+        </Button>
+      }
+    >
+      <div className="stack plan">
+        {plan.warnings.map((warning) => (
+          <Notice key={warning} tone="caution" title={warning} />
+        ))}
+        {noteworthy.map((entry) => (
+          <EntryChanges
+            key={entry.name}
+            entry={entry}
+            isAlone={noteworthy.length <= 3}
+            accepted={accepted}
+            onAnswer={answer}
+          />
+        ))}
+      </div>
+    </Dialog>
+  )
+}
+
+function goesAhead(
+  { questions, items, problems }: EntryPlan,
+  accepted: readonly string[],
+  editsConfig: boolean,
+): boolean {
+  const open = questions.filter(({ id }) => !accepted.includes(id))
+  if (open.some(({ key }) => !key) || (problems.length > 0 && items.length === 0)) return false
+  return (
+    editsConfig ||
+    items.some((item) => changesFiles(item) && !open.some(({ key }) => key === item.key))
+  )
+}

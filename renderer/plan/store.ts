@@ -1,0 +1,100 @@
+import { create } from 'zustand'
+import { changesFiles, type Outcome, type Plan, type PlanRequest } from '../../shared/plan.ts'
+import type { Problem } from '../../shared/problem.ts'
+import type { Progress } from '../../shared/progress.ts'
+import { count, someOf } from '../../shared/words.ts'
+import { call, Latest } from '../api.ts'
+import { announce, RELOAD_NOTE } from '../app/undo.ts'
+import { showProblem } from '../ui/toasts.ts'
+
+/** Something that the user asked for, and the words for it. */
+export interface Job {
+  readonly request: PlanRequest
+  readonly title: string
+  /** On the button that applies the plan. */
+  readonly verb: string
+  readonly doneMessage: string
+  /** When there was nothing to do. */
+  readonly idleMessage?: string
+  /** Apply without showing the plan, unless it has a problem. An Undo is offered instead. */
+  readonly isImmediate?: boolean
+  readonly onPlanned?: (plan: Plan) => void
+  readonly onApplied?: (plan: Plan) => void
+}
+
+export type PlanFlow = { readonly job: Job } & (
+  | { readonly step: 'planning' | 'applying'; readonly progress: Progress }
+  | { readonly step: 'ready'; readonly id: string; readonly plan: Plan }
+  | { readonly step: 'failed'; readonly problem: Problem }
+)
+
+export const usePlan = create<{ readonly flow?: PlanFlow }>(() => ({}))
+const work = new Latest()
+
+function show(flow: PlanFlow | undefined): void {
+  usePlan.setState({ flow })
+}
+
+export async function startJob(job: Job): Promise<void> {
+  const signal = work.start()
+  const onProgress = (progress: Progress): void => show({ job, step: 'planning', progress })
+  onProgress({ message: 'Working out what would change' })
+  const result = await call('plan.make', { request: job.request }, { signal, onProgress })
+  if (signal.aborted) return
+  if (!result.ok) return show({ job, step: 'failed', problem: result.problem })
+
+  const { id, plan } = result.value
+  job.onPlanned?.(plan)
+  const hasTrouble = plan.entries.some(
+    ({ problems, questions, items }) =>
+      problems.length + questions.length > 0 || items.some(({ problem }) => problem),
+  )
+  const hasNews = plan.entries.some(({ items }) =>
+    items.some((item) => changesFiles(item) || item.action === 'skip'),
+  )
+  if (hasTrouble || (hasNews && !job.isImmediate)) show({ job, step: 'ready', id, plan })
+  else await applyPlan(job, id, plan, [])
+}
+
+export async function applyPlan(
+  job: Job,
+  id: string,
+  plan: Plan,
+  accept: readonly string[],
+): Promise<void> {
+  const onProgress = (progress: Progress): void => show({ job, step: 'applying', progress })
+  onProgress({ message: 'Applying' })
+  const result = await call('plan.apply', { id, accept }, { onProgress })
+  if (!result.ok) return show({ job, step: 'failed', problem: result.problem })
+  show(undefined)
+  job.onApplied?.(plan)
+  report(job, plan, result.value)
+}
+
+export function closePlan(): void {
+  work.cancel()
+  show(undefined)
+}
+
+function report(job: Job, plan: Plan, { operation, missed, held }: Outcome): void {
+  const items = plan.entries.flatMap((entry) => entry.items)
+  const kept = items.filter(({ action }) => action === 'skip').length
+  const hasChanges = items.some(changesFiles)
+  const details = [
+    kept > 0 && `${count(kept, 'skill')} with your changes stayed.`,
+    held.length > 0 &&
+      `${count(held.length, 'change')} that you did not confirm still ${held.length === 1 ? 'waits' : 'wait'}.`,
+    hasChanges && RELOAD_NOTE,
+  ]
+  const isIdle = !hasChanges && !plan.editsConfig && job.idleMessage
+  announce(isIdle ? null : operation, isIdle || job.doneMessage, details.filter(Boolean).join(' '))
+  const [first] = missed
+  if (first)
+    showProblem({
+      ...first.problem,
+      message: `Not written: ${someOf(
+        missed.map(({ key }) => key),
+        3,
+      )}. ${first.problem.message}`,
+    })
+}

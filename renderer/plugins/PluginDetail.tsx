@@ -1,0 +1,89 @@
+import { ChevronRight, Download, ListChecks, Pin, PinOff, RefreshCw, Trash2 } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { Button as RowButton } from 'react-aria-components'
+import type { PluginSummary } from '../../shared/sources.ts'
+import { shortCommit } from '../../shared/words.ts'
+import { changeItems } from '../import/store.ts'
+import { showInLibrary } from '../library/store.ts'
+import { Badge, Button } from '../ui/controls.tsx'
+import { Notice } from '../ui/feedback.tsx'
+import { countKinds, KindIcon } from '../ui/KindIcon.tsx'
+import { DetailBody, DetailHeader, Facts } from '../ui/panes.tsx'
+import { timeAgo } from '../ui/text.ts'
+import { checkForUpdates, pinPlugin, removePlugin } from './store.ts'
+
+export function PluginDetail({ plugin }: { plugin: PluginSummary }): ReactElement {
+  const { entry, branch, commit, syncedAt, items } = plugin
+  const { name } = entry
+  const isInstalled = syncedAt !== null || items.length > 0
+
+  return (
+    <>
+      <DetailHeader title={name} badges={entry.commit && <Badge>Pinned</Badge>} />
+      <DetailBody>
+        <div className="cluster">
+          <Button
+            icon={isInstalled ? RefreshCw : Download}
+            onPress={() => void checkForUpdates(name)}
+          >
+            {isInstalled ? 'Update…' : 'Install…'}
+          </Button>
+          <Button icon={ListChecks} onPress={() => changeItems(plugin)}>
+            Change items…
+          </Button>
+          {(entry.commit ?? commit) && (
+            <Button
+              icon={entry.commit ? PinOff : Pin}
+              onPress={() => void pinPlugin(name, entry.commit ? null : commit)}
+            >
+              {entry.commit ? 'Unpin' : 'Pin'}
+            </Button>
+          )}
+          <Button icon={Trash2} onPress={() => void removePlugin(name)}>
+            Remove
+          </Button>
+        </div>
+        {!plugin.inConfig && (
+          <Notice title="This plugin is not in your list of sources.">
+            You can still update it here. If you keep a config file of hermetic, choose it in
+            Settings.
+          </Notice>
+        )}
+        <Facts
+          facts={[
+            ['Source', entry.git ?? entry.path ?? 'Not recorded'],
+            ['Folder', entry.subdir],
+            ['Branch', entry.commit ? undefined : branch],
+            ['Commit', commit && <code title={commit}>{shortCommit(commit)}</code>],
+            [
+              'Last sync',
+              syncedAt ? (
+                <span title={new Date(syncedAt).toLocaleString()}>{timeAgo(syncedAt)}</span>
+              ) : (
+                'Never'
+              ),
+            ],
+          ]}
+        />
+        {items.length > 0 && (
+          <section className="stack plugin-items">
+            <h2>{countKinds(items)}</h2>
+            <div className="card-list">
+              {items.map((item) => (
+                <RowButton
+                  key={item.key}
+                  className="card-row"
+                  onPress={() => showInLibrary(item.key)}
+                >
+                  <KindIcon kind={item.kind} />
+                  <span className="truncate spacer">{item.name}</span>
+                  <ChevronRight className="muted" />
+                </RowButton>
+              ))}
+            </div>
+          </section>
+        )}
+      </DetailBody>
+    </>
+  )
+}

@@ -1,0 +1,155 @@
+import { Blocks, FlaskConical, Pin, Plus, RefreshCw, SearchX } from 'lucide-react'
+import { useMemo, type ReactElement } from 'react'
+import type { PluginList, PluginSummary } from '../../shared/sources.ts'
+import { count, shortCommit } from '../../shared/words.ts'
+import { useApp } from '../app/store.ts'
+import { startImport } from '../import/store.ts'
+import { Badge, Button, SearchBox } from '../ui/controls.tsx'
+import { EmptyState, Loaded, Notice, ProblemNotice } from '../ui/feedback.tsx'
+import { countKinds } from '../ui/KindIcon.tsx'
+import { RowList, SplitView } from '../ui/panes.tsx'
+import { matcherFor, sourceLabel, timeAgo } from '../ui/text.ts'
+import { PluginDetail } from './PluginDetail.tsx'
+import { checkForUpdates, moveOldClones, usePlugins } from './store.ts'
+import './plugins.css'
+
+export function PluginsScreen(): ReactElement {
+  const list = usePlugins((state) => state.list)
+  return (
+    <Loaded result={list}>
+      {(value) => (
+        <div className="plugins">
+          <Banners {...value} />
+          {value.plugins.length > 0 ? <Plugins plugins={value.plugins} /> : <NoPlugins />}
+        </div>
+      )}
+    </Loaded>
+  )
+}
+
+function Banners({ configProblem, oldClones }: PluginList): ReactElement {
+  return (
+    <>
+      {configProblem && <ProblemNotice problem={configProblem} />}
+      {oldClones.length > 0 && (
+        <Notice
+          tone="accent"
+          title={`hermetic left ${count(oldClones.length, 'clone')} in Hermes' plugins folder.`}
+          action={<Button onPress={() => void moveOldClones()}>Move out</Button>}
+        >
+          Hermes could mistake a clone for a plugin of its own. Your skills are not affected by the
+          move.
+        </Notice>
+      )}
+    </>
+  )
+}
+
+function NoPlugins(): ReactElement {
+  const sample = useApp((state) => state.session?.sampleSource)
+  return (
+    <EmptyState
+      icon={Blocks}
+      title="Import your first plugin"
+      action={
+        <>
+          <Button variant="primary" icon={Plus} onPress={() => startImport()}>
+            Import plugins
+          </Button>
+          {sample && (
+            <Button icon={FlaskConical} onPress={() => startImport(sample)}>
+              Try the sample marketplace
+            </Button>
+          )}
+        </>
+      }
+    >
+      Paste a repository or drop a folder here. Its skills, agents and commands become skills that
+      Hermes can use.
+    </EmptyState>
+  )
+}
+
+function Plugins({ plugins }: { plugins: readonly PluginSummary[] }): ReactElement {
+  const { query, selected } = usePlugins()
+  const shown = useMemo(() => {
+    const matches = matcherFor(query)
+    return plugins.filter(({ entry }) => matches(entry.name, sourceLabel(entry)))
+  }, [plugins, query])
+  const current = shown.find(({ entry }) => entry.name === selected) ?? shown[0]
+
+  return (
+    <SplitView
+      toolbar={
+        <>
+          <SearchBox
+            label="Search"
+            value={query}
+            onChange={(text) => usePlugins.setState({ query: text })}
+          />
+          <Button
+            icon={RefreshCw}
+            aria-label="Check for updates"
+            onPress={() => void checkForUpdates()}
+          />
+          <Button variant="primary" icon={Plus} onPress={() => startImport()}>
+            Import
+          </Button>
+        </>
+      }
+      list={
+        <RowList
+          label="Plugins"
+          rows={shown}
+          rowHeight={70}
+          selected={current}
+          idOf={({ entry }) => entry.name}
+          textOf={({ entry }) => entry.name}
+          onSelect={(name) => usePlugins.setState({ selected: name })}
+        >
+          {(plugin) => <PluginRow plugin={plugin} />}
+        </RowList>
+      }
+    >
+      {current ? (
+        <PluginDetail key={current.entry.name} plugin={current} />
+      ) : (
+        <EmptyState
+          icon={SearchX}
+          title="No plugin matches"
+          action={
+            <Button onPress={() => usePlugins.setState({ query: '' })}>Clear the search</Button>
+          }
+        />
+      )}
+    </SplitView>
+  )
+}
+
+function PluginRow({
+  plugin: { entry, commit, items, syncedAt },
+}: {
+  plugin: PluginSummary
+}): ReactElement {
+  const hasUpdate = usePlugins((state) => state.updates.has(entry.name))
+  return (
+    <>
+      <span className="row-line">
+        <strong className="truncate">{entry.name}</strong>
+        {entry.commit && <Pin className="muted" aria-label="Pinned" />}
+        <span className="spacer" />
+        {hasUpdate && <Badge tone="accent">Update</Badge>}
+      </span>
+      <span className="row-line muted">
+        <span className="truncate spacer">{sourceLabel(entry)}</span>
+        {commit && <code>{shortCommit(commit)}</code>}
+      </span>
+      <span className="row-line muted">
+        <span className="truncate spacer">
+          {syncedAt || items.length > 0 ? countKinds(items) : 'Not installed yet'}
+        </span>
+        {syncedAt && timeAgo(syncedAt)}
+      </span>
+    </>
+  )
+}

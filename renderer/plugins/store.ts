@@ -1,0 +1,81 @@
+import { create } from 'zustand'
+import { changesFiles, type Plan } from '../../shared/plan.ts'
+import type { Result } from '../../shared/problem.ts'
+import type { PluginList } from '../../shared/sources.ts'
+import { shortCommit } from '../../shared/words.ts'
+import { call, Latest } from '../api.ts'
+import { announce } from '../app/undo.ts'
+import { startJob } from '../plan/store.ts'
+import { showProblem } from '../ui/toasts.ts'
+
+interface PluginsState {
+  readonly list?: Result<PluginList>
+  readonly query: string
+  readonly selected?: string
+  /** The entries for which the last check found something to apply. */
+  readonly updates: ReadonlySet<string>
+}
+
+export const usePlugins = create<PluginsState>(() => ({ query: '', updates: new Set() }))
+const loading = new Latest()
+
+export async function loadPlugins(): Promise<void> {
+  const signal = loading.start()
+  const list = await call('plugins.list', undefined)
+  if (!signal.aborted) usePlugins.setState({ list })
+}
+
+function noteUpdates({ entries }: Plan, isApplied: boolean): void {
+  const updates = new Set(usePlugins.getState().updates)
+  for (const { name, items } of entries) {
+    if (!isApplied && items.some(changesFiles)) updates.add(name)
+    else updates.delete(name)
+  }
+  usePlugins.setState({ updates })
+}
+
+const forgetUpdates = (plan: Plan): void => noteUpdates(plan, true)
+
+/** Checks one plugin, or all of them, and shows the plan if there is anything to do. */
+export function checkForUpdates(name?: string): Promise<void> {
+  const { list } = usePlugins.getState()
+  const all = list?.ok ? list.value.plugins.filter(({ entry }) => entry.git ?? entry.path) : []
+  return startJob({
+    request: { type: 'sync', names: name ? [name] : all.map(({ entry }) => entry.name) },
+    title: name ? `Update ${name}` : 'Update plugins',
+    verb: name ? 'Update' : 'Update all',
+    doneMessage: name ? `Updated ${name}` : 'Plugins updated',
+    idleMessage: name ? `${name} is up to date` : 'All plugins are up to date',
+    onPlanned: (plan) => noteUpdates(plan, false),
+    onApplied: forgetUpdates,
+  })
+}
+
+export function pinPlugin(name: string, commit: string | null): Promise<void> {
+  return startJob({
+    request: { type: 'pin', name, commit },
+    title: commit ? `Pin ${name}` : `Unpin ${name}`,
+    verb: commit ? 'Pin' : 'Unpin and update',
+    doneMessage: commit
+      ? `Pinned ${name} at ${shortCommit(commit)}`
+      : `${name} follows its branch again`,
+    onApplied: forgetUpdates,
+  })
+}
+
+export function removePlugin(name: string): Promise<void> {
+  return startJob({
+    request: { type: 'remove', name },
+    title: `Remove ${name}`,
+    verb: 'Remove',
+    doneMessage: `Removed ${name}`,
+    isImmediate: true,
+    onApplied: forgetUpdates,
+  })
+}
+
+export async function moveOldClones(): Promise<void> {
+  const result = await call('plugins.moveClones', undefined)
+  if (result.ok) announce(result.value.operation, 'Moved the old clones to satchel/old-clones')
+  else showProblem(result.problem)
+}

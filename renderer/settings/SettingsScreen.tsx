@@ -1,0 +1,99 @@
+import { FileText, FlaskConical, FolderOpen } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import { call } from '../api.ts'
+import { openDemo, pickHome, refresh, setTheme, useApp } from '../app/store.ts'
+import { useQuery } from '../app/use-query.ts'
+import { Button, Segments } from '../ui/controls.tsx'
+import { Loaded } from '../ui/feedback.tsx'
+import { DetailBody, DetailHeader } from '../ui/panes.tsx'
+import { showProblem } from '../ui/toasts.ts'
+import { HomeList } from './HomeList.tsx'
+import './settings.css'
+
+const THEME_OPTIONS = [
+  ['system', 'System'],
+  ['light', 'Light'],
+  ['dark', 'Dark'],
+] as const
+
+export function SettingsScreen(): ReactElement | null {
+  const session = useApp((state) => state.session)
+  const info = useQuery('home.info', undefined)
+  if (!session) return null
+
+  return (
+    <div className="detail-pane settings">
+      <DetailHeader title="Settings">
+        <span className="muted">Satchel {session.version}</span>
+      </DetailHeader>
+      <DetailBody>
+        <Section
+          title="Hermes home"
+          about="The folder whose skills Satchel manages. Each Hermes profile is a home of its own."
+        >
+          <code className="selectable">{session.home}</code>
+          {session.homes.length > 0 && <HomeList homes={session.homes} current={session.home} />}
+          <div className="cluster">
+            <Button icon={FolderOpen} onPress={() => void pickHome()}>
+              Choose a folder…
+            </Button>
+            {!session.sampleSource && (
+              <Button icon={FlaskConical} onPress={() => void openDemo()}>
+                Open the demo
+              </Button>
+            )}
+          </div>
+        </Section>
+        <Section
+          title="List of sources"
+          about="Your plugins are recorded in this file, which suits version control. A config file of hermetic works as it is."
+        >
+          <Loaded result={info}>
+            {({ configFile }) => <code className="selectable">{configFile}</code>}
+          </Loaded>
+          <div className="cluster">
+            <Button icon={FileText} onPress={() => void pickConfig()}>
+              Use another file…
+            </Button>
+          </div>
+        </Section>
+        <Section title="Appearance">
+          <Segments
+            label="Appearance"
+            options={THEME_OPTIONS}
+            value={session.theme}
+            onChange={(theme) => void setTheme(theme)}
+          />
+        </Section>
+      </DetailBody>
+    </div>
+  )
+}
+
+function Section({
+  title,
+  about,
+  children,
+}: {
+  title: string
+  about?: string
+  children: ReactNode
+}): ReactElement {
+  return (
+    <section className="stack">
+      <div>
+        <h2>{title}</h2>
+        {about && <p className="muted">{about}</p>}
+      </div>
+      {children}
+    </section>
+  )
+}
+
+async function pickConfig(): Promise<void> {
+  const picked = await call('app.pick', { what: 'config' })
+  if (!picked.ok || !picked.value) return
+  const result = await call('home.chooseConfig', { path: picked.value })
+  if (result.ok) refresh()
+  else showProblem(result.problem)
+}

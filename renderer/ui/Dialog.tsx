@@ -1,0 +1,61 @@
+import type { ReactElement, ReactNode } from 'react'
+import * as Aria from 'react-aria-components'
+import './dialog.css'
+
+interface DialogProps {
+  readonly title: string
+  readonly subtitle?: ReactNode
+  readonly size?: 'small' | 'medium' | 'full'
+  /** Called on Escape. Leave it out while the work cannot be interrupted. */
+  readonly onClose?: () => void
+  readonly status?: ReactNode
+  readonly cancel?: ReactNode
+  readonly confirm?: ReactNode
+  readonly children: ReactNode
+}
+
+export function Dialog({
+  title,
+  subtitle,
+  size = 'small',
+  onClose,
+  status,
+  cancel,
+  confirm,
+  children,
+}: DialogProps): ReactElement {
+  return (
+    <Aria.ModalOverlay
+      className="scrim"
+      isOpen
+      isKeyboardDismissDisabled={!onClose}
+      onOpenChange={onClose}
+    >
+      <Aria.Modal className={`modal ${size}`}>
+        <Aria.Dialog className="dialog">
+          <header>
+            <Aria.Heading slot="title" className="truncate">
+              {title}
+            </Aria.Heading>
+            {subtitle && <p className="muted truncate">{subtitle}</p>}
+          </header>
+          <div className="dialog-body">{children}</div>
+          <footer>
+            <span className="muted truncate spacer">{status}</span>
+            {window.satchel.platform === 'win32' ? (
+              <>
+                {confirm}
+                {cancel}
+              </>
+            ) : (
+              <>
+                {cancel}
+                {confirm}
+              </>
+            )}
+          </footer>
+        </Aria.Dialog>
+      </Aria.Modal>
+    </Aria.ModalOverlay>
+  )
+}

@@ -1,0 +1,24 @@
+import { Bot, ScrollText, SquareSlash } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { ITEM_KINDS, type ItemKind } from '../../shared/sources.ts'
+import { count } from '../../shared/words.ts'
+
+const ICONS = { skill: ScrollText, command: SquareSlash, agent: Bot }
+
+export function KindIcon({ kind }: { kind: ItemKind }): ReactElement {
+  const Icon = ICONS[kind]
+  return (
+    <Icon className="muted">
+      <title>{kind}</title>
+    </Icon>
+  )
+}
+
+/** "43 skills, 50 agents". */
+export function countKinds(items: readonly { kind: ItemKind }[]): string {
+  const parts = ITEM_KINDS.flatMap((kind) => {
+    const amount = items.filter((item) => item.kind === kind).length
+    return amount > 0 ? [count(amount, kind)] : []
+  })
+  return parts.join(', ') || 'No items'
+}

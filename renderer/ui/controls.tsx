@@ -1,0 +1,98 @@
+import { Check, Minus, Search, X, type LucideIcon } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import * as Aria from 'react-aria-components'
+import './controls.css'
+
+interface ButtonProps extends Omit<Aria.ButtonProps, 'children' | 'className'> {
+  readonly variant?: 'primary' | 'plain' | 'quiet'
+  readonly icon?: LucideIcon
+  readonly children?: ReactNode
+}
+
+/** Without children it shows just its icon, and needs an `aria-label`. */
+export function Button({
+  variant = 'plain',
+  icon: Icon,
+  children,
+  ...props
+}: ButtonProps): ReactElement {
+  return (
+    <Aria.Button {...props} className={`button ${variant}${children ? '' : ' icon-only'}`}>
+      {Icon && <Icon />}
+      {children ?? <span className="button-hint" title={props['aria-label']} />}
+    </Aria.Button>
+  )
+}
+
+export function Checkbox({
+  children,
+  ...props
+}: Omit<Aria.CheckboxProps, 'children'> & { children?: ReactNode }): ReactElement {
+  return (
+    <Aria.Checkbox {...props} slot={null} className="checkbox">
+      <span className="checkbox-box">{props.isIndeterminate ? <Minus /> : <Check />}</span>
+      {children}
+    </Aria.Checkbox>
+  )
+}
+
+interface SearchBoxProps {
+  readonly label: string
+  readonly value: string
+  readonly onChange: (value: string) => void
+}
+
+export function SearchBox({ label, value, onChange }: SearchBoxProps): ReactElement {
+  return (
+    <Aria.SearchField className="field" aria-label={label} value={value} onChange={onChange}>
+      <Search />
+      <Aria.Input placeholder={label} />
+      {value && (
+        <Aria.Button>
+          <X />
+        </Aria.Button>
+      )}
+    </Aria.SearchField>
+  )
+}
+
+interface SegmentsProps<T extends string> {
+  readonly label: string
+  readonly options: readonly (readonly [value: T, label: string])[]
+  readonly value: T
+  readonly onChange: (value: T) => void
+}
+
+export function Segments<T extends string>({
+  label,
+  options,
+  value,
+  onChange,
+}: SegmentsProps<T>): ReactElement {
+  return (
+    <Aria.ToggleButtonGroup
+      className="segments"
+      aria-label={label}
+      selectedKeys={[value]}
+      disallowEmptySelection
+    >
+      {options.map(([option, text]) => (
+        <Aria.ToggleButton key={option} id={option} onPress={() => onChange(option)}>
+          {text}
+        </Aria.ToggleButton>
+      ))}
+    </Aria.ToggleButtonGroup>
+  )
+}
+
+export type Tone = 'neutral' | 'accent' | 'good' | 'caution' | 'danger'
+
+export function Badge({
+  tone = 'neutral',
+  children,
+}: {
+  tone?: Tone
+  children: ReactNode
+}): ReactElement {
+  return <span className={`badge ${tone}`}>{children}</span>
+}

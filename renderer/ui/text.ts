@@ -1,0 +1,39 @@
+import type { Source } from '../../shared/sources.ts'
+
+/** A test for texts that hold every word of the query, in any order and case. */
+export function matcherFor(query: string): (...texts: string[]) => boolean {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean)
+  return (...texts) => {
+    if (words.length === 0) return true
+    const haystack = texts.join('\n').toLowerCase()
+    return words.every((word) => haystack.includes(word))
+  }
+}
+
+export function sourceLabel({ git, path }: Source): string {
+  const address = git
+    ?.replace(/^https?:\/\/([^/]*@)?(github\.com\/)?|^file:\/\//, '')
+    .replace(/\.git$/, '')
+  return address ?? path ?? 'Unknown source'
+}
+
+const UNITS = [
+  ['year', 365 * 86_400],
+  ['month', 30 * 86_400],
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const
+
+export function timeAgo(timestamp: string): string {
+  const seconds = (Date.now() - Date.parse(timestamp)) / 1000
+  const unit = UNITS.find(([, length]) => seconds >= length)
+  if (!unit) return 'just now'
+  return new Intl.RelativeTimeFormat('en', { numeric: 'auto' }).format(
+    -Math.floor(seconds / unit[1]),
+    unit[0],
+  )
+}
+
+export const REVEAL_LABEL =
+  window.satchel.platform === 'darwin' ? 'Show in Finder' : 'Show in folder'

@@ -1,0 +1,27 @@
+import { create } from 'zustand'
+import type { Problem } from '../../shared/problem.ts'
+
+export interface Toast {
+  readonly title: string
+  readonly detail?: string
+  readonly isProblem?: boolean
+  readonly action?: { readonly label: string; readonly run: () => void }
+}
+
+const VISIBLE_MS = 12_000
+
+/** One at a time: an older Undo would no longer mean what it says. */
+export const useToasts = create<{ readonly toast?: Toast }>(() => ({}))
+
+export function showToast(toast: Toast): void {
+  useToasts.setState({ toast })
+  if (!toast.isProblem) setTimeout(() => dismissToast(toast), VISIBLE_MS)
+}
+
+export function showProblem({ message, hint }: Problem): void {
+  showToast({ title: message, detail: hint, isProblem: true })
+}
+
+export function dismissToast(toast: Toast): void {
+  if (useToasts.getState().toast === toast) useToasts.setState({ toast: undefined })
+}
