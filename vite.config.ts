@@ -10,6 +10,7 @@ function forNode(
   input: Record<string, string>,
   format: 'es' | 'cjs',
 ): EnvironmentOptions {
+  const extension = format === 'cjs' ? 'cjs' : 'js'
   return {
     consumer: 'server',
     resolve: { noExternal: true, external: ['electron', 'better-sqlite3'] },
@@ -19,7 +20,11 @@ function forNode(
       target: 'node22',
       rolldownOptions: {
         input,
-        output: { format, entryFileNames: format === 'cjs' ? '[name].cjs' : '[name].js' },
+        output: {
+          format,
+          entryFileNames: `[name].${extension}`,
+          chunkFileNames: `chunks/[name]-[hash].${extension}`,
+        },
       },
     },
   }
@@ -45,11 +50,11 @@ export default defineConfig({
       {
         main: fromRoot('electron/main/main.ts'),
         engine: fromRoot('electron/engine/main.ts'),
-        cli: fromRoot('electron/cli/main.ts'),
         core: fromRoot('electron/core/index.ts'),
       },
       'es',
     ),
+    cli: forNode('dist/cli', { cli: fromRoot('electron/cli/main.ts') }, 'cjs'),
     // A sandboxed preload cannot be an ES module.
     preload: forNode('dist/preload', { preload: fromRoot('electron/preload/preload.ts') }, 'cjs'),
   },

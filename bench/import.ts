@@ -20,6 +20,12 @@ interface Tool {
 export function benchImport(scratch: string): void {
   if (!hasCorpus) return console.log(`Skipped: there is no plugin corpus in ${CORPUS}.`)
   const tools = findTools()
+  const start = median(
+    Array.from({ length: 9 }, () => timeCommand(process.execPath, ['-e', '']).seconds),
+  )
+  console.log(
+    `This Node takes ${start.toFixed(2)} s just to start, which every Satchel figure includes.`,
+  )
   for (const { name, entries, rounds } of scenarios(scratch)) {
     const config = path.join(scratch, 'plugin-sync.yaml')
     writeFileSync(config, JSON.stringify(entries))

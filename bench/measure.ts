@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process'
 import path from 'node:path'
 import { ROOT } from '../scripts/setup/paths.ts'
 
-export const SATCHEL = path.join(ROOT, 'bin', 'satchel.js')
+export const SATCHEL = path.join(ROOT, 'bin', 'satchel.cjs')
 
-const REPORT_MEMORY = `process.on('exit', () => console.error('maxRSS', process.resourceUsage().maxRSS))`
+const REPORT_MEMORY = path.join(import.meta.dirname, 'report-memory.cjs')
 
 export interface Run {
   readonly seconds: number
@@ -23,8 +23,7 @@ export function timeCommand(program: string, args: readonly string[]): Run {
 }
 
 export function timeSatchel(args: readonly string[]): Run {
-  const hook = `--import=data:text/javascript,${encodeURIComponent(REPORT_MEMORY)}`
-  return timeCommand(process.execPath, [hook, SATCHEL, ...args])
+  return timeCommand(process.execPath, ['--require', REPORT_MEMORY, SATCHEL, ...args])
 }
 
 export function median(values: readonly number[]): number {

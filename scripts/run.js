@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { findNode, installNode, NODE_ADVICE } from './setup/node.js'
+import { findNode, installNode, NODE_ADVICE } from './setup/node.cjs'
 
 const node = findNode() ?? installNode()
 if (!node) {

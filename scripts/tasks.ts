@@ -33,7 +33,7 @@ const tasks: Record<string, (args: string[]) => void> = {
     build()
     if (isHeadless) {
       say('There is no display, so the window opens on Xvfb, where you cannot see it.')
-      say('Press Ctrl+C to stop it, and use the command line: node bin/satchel.js --help')
+      say('Press Ctrl+C to stop it, and use the command line: npx satchel --help')
     }
     run(onDisplay([electron, ROOT, ...electronFlags(), ...args]))
   },

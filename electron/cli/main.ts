@@ -5,9 +5,9 @@ import { createProgram } from './program.ts'
 // `satchel list | head` closes the pipe early, which is no failure.
 process.stdout.on('error', () => undefined)
 
-try {
-  await createProgram().parseAsync()
-} catch (error) {
-  if (!(error instanceof CommanderError)) throw error
-  process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage
-}
+createProgram()
+  .parseAsync(process.argv, { from: 'node' })
+  .catch((error: unknown) => {
+    if (!(error instanceof CommanderError)) throw error
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage
+  })

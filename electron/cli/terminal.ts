@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline'
 import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 
@@ -7,12 +6,15 @@ export type LogLevel = (typeof LOG_LEVELS)[number]
 
 /** Results go to stdout; logs, progress and questions to stderr. */
 export class Terminal {
-  readonly isInteractive = process.stdin.isTTY && process.stderr.isTTY
   readonly #threshold: number
   #lastProgress = ''
 
   constructor(level: LogLevel) {
     this.#threshold = LOG_LEVELS.indexOf(level)
+  }
+
+  get isInteractive(): boolean {
+    return process.stdin.isTTY && process.stderr.isTTY
   }
 
   print(text: string): void {
@@ -46,6 +48,7 @@ export class Terminal {
   async confirm(question: string): Promise<boolean> {
     this.#clearProgress()
     process.stderr.write(`${plain(question)} [y/N]: `)
+    const { createInterface } = await import('node:readline')
     const lines = createInterface({ input: process.stdin })
     const answer = await new Promise<string>((resolve) =>
       lines.once('line', resolve).once('close', () => resolve('')),

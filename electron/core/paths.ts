@@ -1,5 +1,5 @@
 // Paths inside a source or under `skills/` always use forward slashes, and '' is the root.
-import { realpathSync } from 'node:fs'
+import { lstatSync, realpathSync, type Stats } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import { ifExists } from './errors.ts'
@@ -66,6 +66,11 @@ export function toSlashes(native: string): string {
 
 export function expandTilde(native: string): string {
   return native.replace(/^~(?=$|[/\\])/, () => homedir())
+}
+
+/** What is at a native path, without following a link there. Cheaper than catching an error. */
+export function entryAt(native: string): Stats | undefined {
+  return ifExists(() => lstatSync(native, { throwIfNoEntry: false }))
 }
 
 /** Like `realpath`, for a path whose last parts may not exist yet. */

@@ -30,7 +30,7 @@ export class SourceBrowser {
   async discover(ref: SourceRef, task: Task): Promise<Discovery> {
     if (ref.type === 'source') await this.fetcher.forgetFailures()
     else {
-      this.#fetcher?.[Symbol.dispose]()
+      void this.#fetcher?.[Symbol.asyncDispose]()
       this.#fetcher = undefined
     }
     const { source, knownAs } = await this.#resolve(ref, task)

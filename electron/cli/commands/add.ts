@@ -16,7 +16,7 @@ interface AddFlags extends SyncFlags {
 export async function add(context: Context, text: string, flags: AddFlags): Promise<ExitCode> {
   const { home, task } = context
   const configFile = configFileOf(home, flags)
-  using fetcher = new Fetcher(home, {
+  await using fetcher = new Fetcher(home, {
     baseFolder: path.dirname(configFile),
     temporary: flags.dryRun,
   })

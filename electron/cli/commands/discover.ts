@@ -27,7 +27,7 @@ export async function discover(
       'For example: satchel discover owner/repo',
     )
   }
-  using fetcher = new Fetcher(home, { temporary: true })
+  await using fetcher = new Fetcher(home, { temporary: true })
   const source = { ...(await fetcher.sourceFor(text, task)), plugin: flags.plugin }
   const discovery = await discoverSource(fetcher, source, task)
   terminal.print(

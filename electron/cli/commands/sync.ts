@@ -31,7 +31,7 @@ export async function sync(context: Context, names: string[], flags: SyncFlags):
     )
   }
 
-  using fetcher = new Fetcher(home, {
+  await using fetcher = new Fetcher(home, {
     baseFolder: path.dirname(configFile),
     temporary: flags.dryRun,
   })

@@ -10,6 +10,7 @@ import type { Task } from '../task.ts'
 import { currentInstall } from './claude-code.ts'
 import { folderTree } from './folder-tree.ts'
 import { GitCache } from './git/cache.ts'
+import type { RemoteRefs } from './git/remote.ts'
 import {
   gitUrlOf,
   hideCredentials,
@@ -33,9 +34,8 @@ export interface Snapshot {
   readonly url: string | null
   readonly branch: string | null
   readonly commit: string | null
-  /** Where its files can be seen on disk, once `checkOut` has run. */
+  /** Where its files can be seen on disk. */
   readonly folder: string
-  readonly checkOut: () => Promise<void>
 }
 
 export interface FetcherOptions {
@@ -50,11 +50,13 @@ export function cacheRoot(home: Home): string {
 }
 
 /** Opens each source once, however many entries share it, and holds it still until disposed. */
-export class Fetcher implements Disposable {
+export class Fetcher implements AsyncDisposable {
   readonly #home: Home
   readonly #options: FetcherOptions
   readonly #caches = new Map<string, GitCache>()
   readonly #snapshots = new Map<string, Promise<Snapshot>>()
+  readonly #remotes = new Map<GitCache, Promise<RemoteRefs>>()
+  readonly #checkouts: Promise<void>[] = []
   #scratch?: string
 
   constructor(home: Home, options: FetcherOptions = {}) {
@@ -66,14 +68,23 @@ export class Fetcher implements Disposable {
   async sourceFor(text: string, task: Task = {}): Promise<Source> {
     const { source, page } = parseReference(text, process.cwd())
     if (!page || !source.git) return source
-    return { ...source, ...splitPage(page, await this.#cache(source.git).refNames(task)) }
+    const { names } = await this.#cache(source.git).remoteRefs(task)
+    return { ...source, ...splitPage(page, names) }
+  }
+
+  /** The commit at the tip of a source's branch, without downloading it. */
+  async tipOf(source: Source, task: Task = {}): Promise<string> {
+    const cache = this.#cache(this.#urlOf(source))
+    const remote = this.#remotes.get(cache) ?? cache.remoteRefs(task)
+    this.#remotes.set(cache, remote)
+    return (await remote).tip(source.branch).commit
   }
 
   async open(source: Source, task: Task = {}): Promise<Snapshot> {
     const key = JSON.stringify([source.git, source.path, source.branch, source.commit])
     const snapshot =
       this.#snapshots.get(key) ??
-      (source.git ? this.#openRepository(source, source.git, task) : this.#openFolder(source))
+      (source.git ? this.#openRepository(source, task) : this.#openFolder(source))
     this.#snapshots.set(key, snapshot)
     return snapshot
   }
@@ -85,7 +96,8 @@ export class Fetcher implements Disposable {
     }
   }
 
-  [Symbol.dispose](): void {
+  async [Symbol.asyncDispose](): Promise<void> {
+    await Promise.all(this.#checkouts)
     for (const cache of this.#caches.values()) cache[Symbol.dispose]()
     if (this.#scratch) rmSync(this.#scratch, { recursive: true, force: true, maxRetries: 5 })
   }
@@ -108,11 +120,11 @@ export class Fetcher implements Disposable {
       branch: null,
       commit: null,
       folder,
-      checkOut: async () => undefined,
     }
   }
 
-  async #openRepository(source: Source, address: string, task: Task): Promise<Snapshot> {
+  #urlOf(source: Source): string {
+    const address = source.git ?? ''
     const url = gitUrlOf(address, [this.#baseFolder, process.cwd()])
     if (!url || (source.commit && !isCommitId(source.commit))) {
       throw new SatchelError(
@@ -123,18 +135,25 @@ export class Fetcher implements Disposable {
         'Give an https, ssh, git or file address, and a commit as 7 or more hex digits.',
       )
     }
-    const isLocal = isLocalUrl(url)
-    if (isLocal) this.#refuseOverlap(realLocation(localPathOf(url)), false)
+    if (isLocalUrl(url)) this.#refuseOverlap(realLocation(localPathOf(url)), false)
+    return url
+  }
+
+  async #openRepository(source: Source, task: Task): Promise<Snapshot> {
+    const url = this.#urlOf(source)
     const cache = this.#cache(url)
     const fetched = await cache.fetch(source, task)
+    if (!this.#options.temporary) {
+      // A courtesy that runs alongside: a repository that Windows cannot check out still imports.
+      this.#checkouts.push(cache.checkOut(source, fetched.commit).catch(() => undefined))
+    }
     return {
       ...fetched,
       label: hideCredentials(url),
       name: repositoryName(url),
-      isLocal,
+      isLocal: isLocalUrl(url),
       url: hideCredentials(url),
       folder: cache.checkoutFolder(source),
-      checkOut: () => cache.checkOut(source, fetched.commit),
     }
   }
 

@@ -1,13 +1,4 @@
-import {
-  closeSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs'
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { ifExists, SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
@@ -53,15 +44,8 @@ export class Objects {
     // Users' files may be private, and their copies must not be less so.
     if (!this.#isPrepared) mkdirSync(this.#root, { recursive: true, mode: 0o700 })
     this.#isPrepared = true
-    const partial = path.join(this.#root, 'partial')
-    const file = openSync(partial, 'w')
-    try {
-      writeFileSync(file, data)
-      if (flush) fsyncSync(file)
-    } finally {
-      closeSync(file)
-    }
-    renameSync(partial, this.#file(hash))
+    // A write that is cut short has the wrong size and hash, so it counts as missing.
+    writeFileSync(this.#file(hash), data, { flush })
   }
 
   #file(hash: string): string {

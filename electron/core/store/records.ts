@@ -10,6 +10,8 @@ export interface EntryRecord {
   readonly listedAs?: string
   readonly branch: string | null
   readonly commit: string | null
+  /** While it holds, a sync need not read the source. */
+  readonly fingerprint?: string
   readonly syncedAt: string | null
 }
 

@@ -1,7 +1,6 @@
 import {
   cpSync,
   existsSync,
-  lstatSync,
   mkdirSync,
   readdirSync,
   renameSync,
@@ -14,7 +13,7 @@ import {
 import path from 'node:path'
 import { errorCode, ifExists, SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
-import { ancestorsOf, isConfined, parentOf } from '../paths.ts'
+import { ancestorsOf, entryAt, isConfined, parentOf } from '../paths.ts'
 import type { Objects } from './objects.ts'
 import type { Change, SkillState } from './records.ts'
 import { isSameTree, readTree, type Tree } from './tree.ts'
@@ -35,8 +34,7 @@ export function changedMeanwhile(what: string): SatchelError {
 /** The folder of a skill. Refuses a key that would lead a write out of `skills/`. */
 export function skillFolder(home: Home, key: string): string {
   const linked = ancestorsOf(key).find(
-    (folder) =>
-      folder && ifExists(() => lstatSync(path.join(home.skills, folder)))?.isDirectory() === false,
+    (folder) => folder && entryAt(path.join(home.skills, folder))?.isDirectory() === false,
   )
   if (isConfined(key) && !linked) return path.join(home.skills, key)
   throw new SatchelError(
@@ -155,7 +153,7 @@ export class Staging {
 }
 
 function isPresent(location: string): boolean {
-  return ifExists(() => lstatSync(location)) !== undefined
+  return entryAt(location) !== undefined
 }
 
 function move(from: string, to: string): void {

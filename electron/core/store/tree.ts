@@ -4,7 +4,7 @@ import path from 'node:path'
 import type { FileDifference } from '../../../shared/plan.ts'
 import { compareText } from '../../../shared/words.ts'
 import { ifExists } from '../errors.ts'
-import { joinPath } from '../paths.ts'
+import { entryAt, joinPath } from '../paths.ts'
 import { isPlainText } from '../text/encoding.ts'
 
 export interface TreeFile {
@@ -38,7 +38,7 @@ export function fileIn(tree: Tree | null, file: string): TreeFile | undefined {
 
 /** Null if nothing is there. Links are recorded, never followed. */
 export function readTree(folder: string, keep?: (hash: string, data: Buffer) => void): Tree | null {
-  const root = ifExists(() => lstatSync(folder))
+  const root = entryAt(folder)
   if (!root) return null
   const files: TreeFile[] = []
 

@@ -39,30 +39,25 @@ export async function applyPlan(
 
   const contents = new Map(prepared.contents)
   const files = configChange(prepared, going, contents)
-  const snapshots = new Set(going.flatMap(({ checkouts }) => checkouts))
-  const [committed] = await Promise.all([
-    commit(
-      prepared.home,
-      {
-        ...NO_CHANGES,
-        title: prepared.plan.title,
-        revision: prepared.revision,
-        contents,
-        files,
-        skills: going
-          .flatMap(({ decisions }) => decisions)
-          .filter(({ plan }) => !heldKeys.has(plan.key))
-          .flatMap(({ change }) => change ?? []),
-        entries: going.flatMap(({ record }) =>
-          record && !isDeepStrictEqual(record.before, record.after) ? [record] : [],
-        ),
-        synced: going.filter(({ record }) => record?.after).map(({ plan }) => plan.name),
-      },
-      task,
-    ),
-    // The visible copies are a courtesy, and a repository that Windows cannot check out still imports.
-    Promise.allSettled([...snapshots].map((snapshot) => snapshot.checkOut())),
-  ])
+  const committed = await commit(
+    prepared.home,
+    {
+      ...NO_CHANGES,
+      title: prepared.plan.title,
+      revision: prepared.revision,
+      contents,
+      files,
+      skills: going
+        .flatMap(({ decisions }) => decisions)
+        .filter(({ plan }) => !heldKeys.has(plan.key))
+        .flatMap(({ change }) => change ?? []),
+      entries: going.flatMap(({ record }) =>
+        record && !isDeepStrictEqual(record.before, record.after) ? [record] : [],
+      ),
+      synced: going.filter(({ record }) => record?.after).map(({ plan }) => plan.name),
+    },
+    task,
+  )
   await dropUnusedCaches(
     prepared.home,
     going.filter(({ record }) => !record?.after),

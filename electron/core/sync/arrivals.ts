@@ -1,11 +1,10 @@
 // Names, translates and decides on every item that upstream offers.
-import { lstatSync } from 'node:fs'
 import path from 'node:path'
 import { setImmediate as yieldToEvents } from 'node:timers/promises'
-import { ifExists, SatchelError, toProblem } from '../errors.ts'
+import { SatchelError, toProblem } from '../errors.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { readListing } from '../hermes/skill-listing.ts'
-import { ancestorsOf, below, joinPath, linkFrom } from '../paths.ts'
+import { ancestorsOf, below, entryAt, joinPath, linkFrom } from '../paths.ts'
 import { isFolderItem, type SourceItem } from '../sources/items.ts'
 import type { State } from '../store/records.ts'
 import { fileIn } from '../store/tree.ts'
@@ -44,13 +43,10 @@ export async function decideArrivals(
     await Promise.allSettled(batch.map(({ bundle }) => bundle))
     for (const { applicant, bundle } of batch) {
       try {
-        const decision = decideArrival(
-          bench,
-          await preparer.prepare(applicant, await bundle),
-          applicant.record,
-        )
+        const incoming = await preparer.prepare(applicant, await bundle)
+        const decision = decideArrival(bench, incoming, applicant.record)
         bench.retain(decision.change?.after.tree, decision.change?.after.record?.base)
-        decisions.set(applicant, decision)
+        decisions.set(applicant, { ...decision, offered: incoming.record })
       } catch (error) {
         decisions.set(applicant, failure(applicant, error))
       }
@@ -84,9 +80,7 @@ export class Preparer {
         isManaged: (key) => state.items.has(key),
         listedName: (key) => {
           const folder = path.join(home.skills, key)
-          return (
-            ifExists(() => lstatSync(folder, { throwIfNoEntry: false })) && readListing(folder).name
-          )
+          return entryAt(folder) && readListing(folder).name
         },
       },
     )

@@ -18,6 +18,8 @@ export interface Incoming {
 export interface Decision {
   readonly plan: ItemPlan
   readonly change?: Change<SkillState>
+  /** The record that the item would have, were it installed as upstream offers it. */
+  readonly offered?: ItemRecord
 }
 
 export function decideArrival(bench: Workbench, incoming: Incoming, record?: ItemRecord): Decision {

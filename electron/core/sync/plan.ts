@@ -57,7 +57,7 @@ export async function makePlan(
   const config =
     request.type === 'remove' && request.keepInConfig ? undefined : readConfig(configPath)
   if (!options.dryRun) await recover(home, options)
-  using ownFetcher = new Fetcher(home, {
+  await using ownFetcher = new Fetcher(home, {
     baseFolder: path.dirname(configPath),
     temporary: options.dryRun,
   })

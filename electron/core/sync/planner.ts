@@ -1,11 +1,10 @@
 // Works out what syncing or removing entries would do. Nothing but the git cache is written.
 import path from 'node:path'
-import { isDeepStrictEqual } from 'node:util'
 import type { EntryPlan, Question } from '../../../shared/plan.ts'
 import type { Entry } from '../../../shared/sources.ts'
 import { compareText } from '../../../shared/words.ts'
 import { toProblem } from '../errors.ts'
-import type { Fetcher, Snapshot } from '../sources/fetcher.ts'
+import type { Fetcher } from '../sources/fetcher.ts'
 import { hideCredentials } from '../sources/reference.ts'
 import { readManifest } from '../store/manifest.ts'
 import type { Change, EntryRecord, ItemRecord, State } from '../store/records.ts'
@@ -14,6 +13,7 @@ import { decideArrivals } from './arrivals.ts'
 import { asEditedCopy, decideDeparture, type Decision } from './decide.ts'
 import type { Applicant } from './naming/assign.ts'
 import { contentQuestions, removalQuestion } from './questions.ts'
+import { decideWithoutSource, fingerprint } from './shortcut.ts'
 import { surveyEntry, type Survey } from './survey.ts'
 import type { Workbench } from './workbench.ts'
 
@@ -23,8 +23,6 @@ export interface EntryWork {
   readonly decisions: readonly Decision[]
   /** Missing if the entry failed. */
   readonly record?: Change<EntryRecord | null>
-  /** Sources whose visible copy is out of date. */
-  readonly checkouts: readonly Snapshot[]
 }
 
 export interface PlanningContext {
@@ -53,15 +51,18 @@ export async function planEntries(
 
   await mapLimited(entries, async (entry) => {
     const previous = state.entries.get(entry.name)
+    const records = recordsOf.get(entry.name) ?? []
     try {
-      const survey = await surveyEntry(
-        bench.home,
-        fetcher,
-        entry,
-        previous,
-        recordsOf.get(entry.name) ?? [],
-        task,
-      )
+      const decisions = await decideWithoutSource(entry, records, context)
+      if (decisions && previous) {
+        const plan = {
+          ...emptyPlan(entry.name, previous),
+          items: decisions.map((decision) => decision.plan),
+        }
+        work.set(entry.name, { plan, decisions, record: { before: previous, after: previous } })
+        return
+      }
+      const survey = await surveyEntry(bench.home, fetcher, entry, previous, records, task)
       const departures = survey.gone.map((record) => depart(bench, record, false))
       drafts.push({
         survey,
@@ -71,7 +72,7 @@ export async function planEntries(
     } catch (error) {
       task.signal?.throwIfAborted()
       const plan = { ...emptyPlan(entry.name, previous), problems: [toProblem(error)] }
-      work.set(entry.name, { plan, decisions: [], checkouts: [] })
+      work.set(entry.name, { plan, decisions: [] })
     }
   })
 
@@ -100,7 +101,6 @@ export function planRemoval(
     plan: { ...emptyPlan(name, previous), items: decisions.map(({ plan }) => plan) },
     decisions,
     record: { before: previous ?? null, after: null },
-    checkouts: [],
   }
 }
 
@@ -167,14 +167,13 @@ function finishEntry(
     ...departures,
   ]
   const items = decisions.map(({ plan }) => plan)
-  const record = entryRecord(survey)
+  const record = entryRecord(survey, fingerprintOf(survey, arrivals, bench))
   const pluginsLeftOut = catalog.plugins.flatMap(({ name, leftOut }) =>
     leftOut.map(({ what, why }) => ({
       what: catalog.plugins.length > 1 ? `${what} of ${name}` : what,
       why,
     })),
   )
-  const isCurrent = isDeepStrictEqual(previous, record) && !decisions.some(({ change }) => change)
   return {
     plan: {
       ...emptyPlan(entry.name, previous),
@@ -187,11 +186,28 @@ function finishEntry(
     },
     decisions,
     record: { before: previous ?? null, after: record },
-    checkouts: isCurrent ? [] : catalog.plugins.map(({ snapshot }) => snapshot),
   }
 }
 
-function entryRecord({ entry, previous, catalog: { snapshot, listedAs } }: Survey): EntryRecord {
+/** None where the commit alone does not decide the result, or where something must be said again. */
+function fingerprintOf(
+  { entry, catalog }: Survey,
+  arrivals: readonly Decision[],
+  { home }: Workbench,
+): string | undefined {
+  const { snapshot, plugins, broken } = catalog
+  const offered = arrivals.flatMap((decision) => decision.offered ?? [])
+  const isComplete = broken.length === 0 && offered.length === arrivals.length
+  const isOneSource = plugins.every((plugin) => plugin.snapshot === snapshot)
+  return snapshot.commit && isComplete && isOneSource
+    ? fingerprint(home, entry, snapshot.commit, offered)
+    : undefined
+}
+
+function entryRecord(
+  { entry, previous, catalog: { snapshot, listedAs } }: Survey,
+  digest?: string,
+): EntryRecord {
   // Stored so that it means the same without its config file, and gives away no password.
   const git =
     entry.git && hideCredentials(path.isAbsolute(snapshot.label) ? snapshot.label : entry.git)
@@ -201,6 +217,7 @@ function entryRecord({ entry, previous, catalog: { snapshot, listedAs } }: Surve
     listedAs,
     branch: snapshot.branch,
     commit: snapshot.commit,
+    fingerprint: digest,
     syncedAt: previous?.syncedAt ?? null,
   }
   // As it will be read back, without the keys that are undefined.

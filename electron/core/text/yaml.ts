@@ -3,13 +3,32 @@ import { isCollection, parseDocument, visit } from 'yaml'
 import { LIMITS, overLimit } from '../limits.ts'
 import { isFields, type Fields } from './json.ts'
 
-const UNPRINTABLE = /[^\P{Cc}\t\n\r]|[\u2028\u2029\uFEFF\uFFFE\uFFFF]/gu
-const PLAIN_TEXT = /^\p{L}(?!.*(?:: | #|[\s:]$))[^\t\n\r]*$/u
+// oxlint-disable-next-line no-control-regex -- these are what YAML forbids
+const UNPRINTABLE = /[\0-\x08\v\f\x0E-\x1F\x7F-\x9F\u2028\u2029\uFEFF\uFFFE\uFFFF]/g
+const SIMPLE_LINE = /^([a-z][\w-]{0,99}): (.+)$/
 const SPECIAL_WORD = /^(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$/i
 
 /** Undefined unless the text is a mapping that PyYAML would accept. */
 export function parseMapping(text: string): Fields | undefined {
   if (text.search(UNPRINTABLE) >= 0) return undefined
+  return parseSimpleMapping(text) ?? parseAnyMapping(text)
+}
+
+/** Most frontmatter is a line for each string. Reading that directly is some thirty times faster. */
+export function parseSimpleMapping(text: string): Fields | undefined {
+  const fields = new Map<string, string | boolean>()
+  for (const line of text.split('\n').filter(Boolean)) {
+    const [, key = '', value = ''] = SIMPLE_LINE.exec(line) ?? []
+    if (!key || SPECIAL_WORD.test(key)) return undefined
+    if (value === 'true' || value === 'false') fields.set(key, value === 'true')
+    else if (/^(?:"[^"\\]*"|'[^']*')$/.test(value)) fields.set(key, value.slice(1, -1))
+    else if (needsNoQuotes(value)) fields.set(key, value)
+    else return undefined
+  }
+  return Object.fromEntries(fields)
+}
+
+export function parseAnyMapping(text: string): Fields | undefined {
   const document = parseDocument(text, { version: '1.1', uniqueKeys: false, prettyErrors: false })
   if (document.errors.length + document.warnings.length > 0) return undefined
 
@@ -36,13 +55,17 @@ export function parseMapping(text: string): Fields | undefined {
   }
 }
 
+function needsNoQuotes(text: string): boolean {
+  return /^[A-Za-z]/.test(text) && !/: | #|[\s:]$|[\t\n\r]/.test(text) && !SPECIAL_WORD.test(text)
+}
+
 function tooManyAliases(): Error {
   return overLimit(`Its YAML expands to more than ${LIMITS.yamlAliases} aliases.`)
 }
 
 /** A string on one line, quoted only where YAML would read it as something else. */
 export function yamlText(text: string): string {
-  if (PLAIN_TEXT.test(text) && !SPECIAL_WORD.test(text) && text.search(UNPRINTABLE) < 0) return text
+  if (needsNoQuotes(text) && text.search(UNPRINTABLE) < 0) return text
   return JSON.stringify(text).replace(
     UNPRINTABLE,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,

@@ -2,6 +2,7 @@ import { simpleGit, type SimpleGitProgressEvent } from 'simple-git'
 import { SatchelError } from '../../errors.ts'
 import { LIMITS } from '../../limits.ts'
 import type { Task } from '../../task.ts'
+import { hideCredentials } from '../reference.ts'
 
 /** A slow download is fine. One that says nothing for this long is not. */
 const SILENCE_MS = 90_000
@@ -27,6 +28,22 @@ export function gitEnvironment(repository: string): Record<string, string | unde
     SSH_ASKPASS: process.env.SSH_ASKPASS ?? 'false',
     // Errors are told apart by their English text.
     LC_ALL: 'C',
+  }
+}
+
+/** For a command that talks to `url`. */
+export async function networkOptions(
+  url: string,
+  { signal, onProgress, proxyFor }: Task,
+): Promise<GitOptions> {
+  const hasOwnProxy = Object.keys(process.env).some((key) => /^(https?|all)_proxy$/i.test(key))
+  const proxy = hasOwnProxy || !/^https?:/.test(url) ? undefined : await proxyFor?.(url)
+  const message = `Fetching ${hideCredentials(url)}`
+  onProgress?.({ message })
+  return {
+    signal,
+    env: proxy ? { all_proxy: proxy } : {},
+    onProgress: ({ fraction }) => onProgress?.({ message, fraction }),
   }
 }
 

@@ -119,7 +119,7 @@ function findFormerFolders(
     for (const draft of newcomers.filter(({ key }) => key === undefined)) {
       const { entry, item } = draft.applicant
       draft.key = draft.current = keyCandidates(entry, item)
-        .slice(0, tries)
+        .take(tries)
         .find((key) => !taken.has(key) && !isManaged(key) && listedName(key) !== undefined)
       if (draft.key) taken.add(draft.key)
     }
@@ -139,7 +139,7 @@ function formerName(
 function takeName(draft: Draft, claims: Claims, tries: number): string | undefined {
   const { entry, item } = draft.applicant
   const name = nameCandidates(entry, item)
-    .slice(0, tries)
+    .take(tries)
     // A command is of no use under a slash command that Hermes keeps for itself.
     .filter((candidate) => item.kind !== 'command' || !CORE_COMMANDS.has(slashCommand(candidate)))
     .find((candidate) => claims.isNameFree(candidate, exemptFor(draft)))
@@ -155,7 +155,7 @@ function takeKey(
   const { entry, item } = draft.applicant
   const exempt = exemptFor(draft)
   const key = keyCandidates(entry, item, draft.name)
-    .slice(0, tries)
+    .take(tries)
     .find(
       (candidate) =>
         claims().isFolderFree(candidate, exempt) &&

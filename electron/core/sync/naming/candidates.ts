@@ -24,7 +24,7 @@ export function naturalKey(entry: string, item: SourceItem): string {
   return joinPath(entry, KIND_FOLDERS[item.kind], item.stem)
 }
 
-export function nameCandidates(entry: string, item: SourceItem): string[] {
+export function nameCandidates(entry: string, item: SourceItem): IteratorObject<string> {
   const base = isLoadableName(item.name.slice(0, MAX_NAME_LENGTH).trim())
     ? item.name
     : slug(item.name)
@@ -36,10 +36,14 @@ export function nameCandidates(entry: string, item: SourceItem): string[] {
 }
 
 /** A skill that was renamed keeps its folder equal to its name, which `skill_manage` needs. */
-export function keyCandidates(entry: string, item: SourceItem, name?: string): string[] {
+export function keyCandidates(
+  entry: string,
+  item: SourceItem,
+  name?: string,
+): IteratorObject<string> {
   const base = isPortableName(item.stem) && !item.stem.startsWith('.') ? item.stem : slug(item.stem)
   const followsName = name !== undefined && item.kind !== 'agent' && item.name === item.stem
-  return [...(followsName ? [name] : []), ...variants(base, entry, item)]
+  return variants(base, entry, item, followsName ? name : undefined)
     .map((folder) => shorten(folder, MAX_NAME_LENGTH))
     .filter(
       (folder) => isPortableName(folder) && !folder.startsWith('.') && !SKIPPED_FOLDERS.has(folder),
@@ -48,12 +52,19 @@ export function keyCandidates(entry: string, item: SourceItem, name?: string): s
     .map((folder) => joinPath(entry, KIND_FOLDERS[item.kind], folder))
 }
 
-/** Plain, then prefixed by group, plugin or entry. The last is unique to the item's place. */
-function variants(base: string, entry: string, { path, plugin }: SourceItem): string[] {
+/** Lazily, since the first nearly always does: plain, then prefixed by group, plugin or entry. The last is unique to the item's place. */
+function* variants(
+  base: string,
+  entry: string,
+  { path, plugin }: SourceItem,
+  preferred?: string,
+): Generator<string> {
+  if (preferred) yield preferred
+  yield base
   const group = nameOf(parentOf(below(path, plugin.root))).replace(/^(skills|agents|commands)$/, '')
-  const prefixes = [...new Set([group, plugin.name, entry].filter(Boolean).map(slug))]
-  const fingerprint = sha256(`${entry}/${path}`).slice(0, 6)
-  return [base, ...prefixes.map((prefix) => `${prefix}-${base}`), `${slug(base)}-${fingerprint}`]
+  for (const prefix of new Set([group, plugin.name, entry].filter(Boolean).map(slug)))
+    yield `${prefix}-${base}`
+  yield `${slug(base)}-${sha256(`${entry}/${path}`).slice(0, 6)}`
 }
 
 function agentName(entry: string, agent: string): string {

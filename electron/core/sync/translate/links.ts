@@ -22,14 +22,15 @@ export function rewriteLinks(
   sibling: SiblingPath,
 ): string {
   const isAwayFromItsFolder = linker.ownPath(file.source) === undefined
+  const hasMoves = linker.moves.size > 0
   const mayNeedWork =
-    linker.moves.size > 0 || text.includes('../') || (isAwayFromItsFolder && text.includes(']('))
+    hasMoves || text.includes('../') || (isAwayFromItsFolder && text.includes(']('))
   if (!mayNeedWork) return text
 
   return text.replace(PATH, (match, offset: number) => {
-    const [, token = '', ending = ''] = /^(.*?[^./])([./]*)$/.exec(match) ?? []
     const isLink = text.startsWith('](', offset - 2)
-    if (!isLink && !token.includes('.')) return match
+    if (!isLink && !match.startsWith('../') && !(hasMoves && match.includes('.'))) return match
+    const [, token = '', ending = ''] = /^(.*?[^./])([./]*)$/.exec(match) ?? []
     const spelled = token.replaceAll('%20', ' ')
     const target = installedTarget(spelled, isLink, file, linker, sibling)
     if (target === undefined) return linker.moves.get(spelled)?.concat(ending) ?? match

@@ -1,13 +1,12 @@
 // Plain JavaScript, because it has to run on whichever Node is on PATH.
-import { spawnSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
-import path from 'node:path'
-import { fileURLToPath } from 'node:url'
+const { spawnSync } = require('node:child_process')
+const { existsSync } = require('node:fs')
+const path = require('node:path')
 
-const prefix = fileURLToPath(new URL('../../.toolchain/node', import.meta.url))
+const prefix = path.join(__dirname, '../../.toolchain/node')
 const privateNode = path.join(prefix, process.platform === 'win32' ? 'node.exe' : 'bin/node')
 
-export const NODE_ADVICE =
+const NODE_ADVICE =
   `Satchel needs Node 22.18 or later, and this is Node ${process.versions.node}. ` +
   'Install Node 24 from https://nodejs.org and run the command again.'
 
@@ -15,7 +14,7 @@ export const NODE_ADVICE =
  * A Node that runs TypeScript directly and can load better-sqlite3, which crashes on Node 20.
  * @returns {string | undefined}
  */
-export function findNode() {
+function findNode() {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number)
   if (major > 22 || (major === 22 && minor >= 18)) return process.execPath
   return existsSync(privateNode) ? privateNode : undefined
@@ -25,7 +24,7 @@ export function findNode() {
  * Installs a private Node, if micromamba is on PATH.
  * @returns {string | undefined}
  */
-export function installNode() {
+function installNode() {
   if (spawnSync('micromamba', ['--version']).status !== 0) return undefined
   console.error(
     `[setup] Node ${process.versions.node} is too old: installing Node 24 in .toolchain`,
@@ -34,3 +33,5 @@ export function installNode() {
   spawnSync('micromamba', args, { stdio: ['ignore', 2, 2] })
   return findNode()
 }
+
+module.exports = { findNode, installNode, NODE_ADVICE }

@@ -1,0 +1,24 @@
+#!/usr/bin/env node
+// CommonJS, like the command's own bundle: the ES module loader would add a tenth to a sync.
+const { existsSync } = require('node:fs')
+const path = require('node:path')
+const { findNode, NODE_ADVICE } = require('../scripts/setup/node.cjs')
+
+const cli = path.join(__dirname, '../dist/cli/cli.cjs')
+const node = findNode()
+
+if (!node || !existsSync(cli)) {
+  console.error(node ? 'Satchel is not built yet. Run: npm run build' : NODE_ADVICE)
+  process.exitCode = 1
+} else if (node === process.execPath) {
+  require('node:module').enableCompileCache()
+  require(cli)
+} else {
+  const child = require('node:child_process').spawn(node, process.argv.slice(1), {
+    stdio: 'inherit',
+  })
+  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) {
+    process.on(signal, () => child.kill(signal))
+  }
+  child.on('exit', (code) => process.exit(code ?? 1))
+}

@@ -1,0 +1,57 @@
+// When neither an entry nor its commit has changed, there is nothing to read or translate.
+import manifest from '../../../package.json' with { type: 'json' }
+import type { Entry } from '../../../shared/sources.ts'
+import { compareText } from '../../../shared/words.ts'
+import { ENTRY_KEYS } from '../config/parse.ts'
+import type { Home } from '../hermes/home.ts'
+import type { ItemRecord } from '../store/records.ts'
+import { sha256 } from '../store/tree.ts'
+import { decideArrival, type Decision } from './decide.ts'
+import type { PlanningContext } from './planner.ts'
+
+/**
+ * Covers all that a translation depends on, and what came of it. It is taken from what upstream
+ * offered, so it matches the records only if every item was applied.
+ */
+export function fingerprint(
+  home: Home,
+  entry: Entry,
+  commit: string,
+  items: readonly ItemRecord[],
+): string {
+  const results = items
+    .toSorted((a, b) => compareText(a.key, b.key))
+    .map(({ key, base }) => [key, base])
+  return sha256(
+    JSON.stringify([
+      manifest.version,
+      home.root,
+      ENTRY_KEYS.map((key) => entry[key]),
+      commit,
+      results,
+    ]),
+  )
+}
+
+/** Compares the live skills with their bases. Undefined if the entry needs the full treatment. */
+export async function decideWithoutSource(
+  entry: Entry,
+  records: readonly ItemRecord[],
+  { bench, state, fetcher, task }: PlanningContext,
+): Promise<Decision[] | undefined> {
+  const { commit, fingerprint: expected } = state.entries.get(entry.name) ?? {}
+  if (!commit || expected !== fingerprint(bench.home, entry, commit, records)) return undefined
+  if (!entry.commit && (await fetcher.tipOf(entry, task)) !== commit) return undefined
+
+  const decisions: Decision[] = []
+  for (const record of records) {
+    const { base } = record
+    const decision =
+      base &&
+      decideArrival(bench, { record: { ...record, base }, untranslated: [], notes: [] }, record)
+    bench.retain()
+    if (!decision || decision.change) return undefined
+    decisions.push(decision)
+  }
+  return decisions
+}
