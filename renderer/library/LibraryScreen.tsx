@@ -2,7 +2,7 @@ import { LibraryBig, Plus, SearchX, TriangleAlert } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
 import type { LibrarySkill } from '../../shared/library.ts'
 import { startImport } from '../import/store.ts'
-import { Badge, Button, SearchBox } from '../ui/controls.tsx'
+import { Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, Loaded } from '../ui/feedback.tsx'
 import { KindIcon } from '../ui/KindIcon.tsx'
 import { RowList, SplitView } from '../ui/panes.tsx'
@@ -93,8 +93,7 @@ function SkillRow({ skill }: { skill: LibrarySkill }): ReactElement {
         {skill.unavailable && (
           <TriangleAlert color="var(--caution)" aria-label="Hermes will not load it" />
         )}
-        <span className="spacer" />
-        <Badge>{originLabel(origin)}</Badge>
+        <span className="origin muted truncate">{originLabel(origin)}</span>
       </span>
       <span className="muted truncate">{skill.description || 'No description'}</span>
     </>

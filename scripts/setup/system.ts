@@ -37,12 +37,13 @@ function alsaPackage(): string {
 
 /** The command, on a virtual display if there is no real one. */
 export function onDisplay(command: Command): Command {
-  return isHeadless
-    ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24', ...command]
-    : command
+  if (!isHeadless) return command
+  const xvfb = ['--auto-servernum', '--server-args=-screen 0 1600x1000x24']
+  return ['xvfb-run', ...xvfb, 'env', 'SATCHEL_VIRTUAL_DISPLAY=1', ...command]
 }
 
 export function electronFlags(): string[] {
+  const isVirtual = isHeadless || process.env.SATCHEL_VIRTUAL_DISPLAY
   // Chromium refuses to start sandboxed as root, and paints nothing on Xvfb with the GPU on.
-  return [...(isRoot ? ['--no-sandbox'] : []), ...(isHeadless ? ['--disable-gpu'] : [])]
+  return [...(isRoot ? ['--no-sandbox'] : []), ...(isVirtual ? ['--disable-gpu'] : [])]
 }

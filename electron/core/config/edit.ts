@@ -99,6 +99,7 @@ function toNode(value: string | readonly string[]): Scalar | YAMLSeq {
 function removeKeepingComment(list: YAMLSeq, index: number): void {
   const [removed] = list.items.splice(index, 1)
   const next = list.items[index]
+  if (isNode(removed) && isNode(next)) next.spaceBefore = removed.spaceBefore
   if (!isNode(removed) || !removed.commentBefore) return
   if (isNode(next))
     next.commentBefore = [removed.commentBefore, next.commentBefore].filter(Boolean).join('\n')

@@ -98,7 +98,9 @@ async function listingFor(
     throw new SatchelError(
       'not-found',
       `${snapshot.label} does not list a plugin "${wanted}".`,
-      names.length > 0 ? `It lists ${someOf(names)}.` : 'It has no marketplace: remove "plugin".',
+      names.length > 0
+        ? `It lists ${someOf(names)}. Correct the entry, or remove it.`
+        : 'It has no marketplace: remove "plugin".',
     )
   }
   const here = (own ? [] : marketplaces.flatMap(({ listings }) => listings)).filter(

@@ -125,5 +125,8 @@ function firstParagraph(body: string): string {
   if (start < 0) return lines.find(Boolean)?.replace(/^#+\s*/, '') ?? ''
   const length = lines.slice(start).findIndex((line) => /^($|#|```)/.test(line))
   const paragraph = lines.slice(start, length < 0 ? undefined : start + length)
-  return paragraph.map((line) => line.replace(/^> ?/, '')).join(' ')
+  return paragraph
+    .map((line) => line.replace(/^> ?/, ''))
+    .join(' ')
+    .replaceAll('$ARGUMENTS', 'what the user names')
 }

@@ -53,7 +53,11 @@ export async function scanFolder(snapshot: Snapshot, root: string): Promise<Scan
       const path = joinPath(folder, name)
       if (entry.type !== 'folder') {
         if (entry.type !== 'outside' && isItemFile(name)) loose.push(path)
-      } else if (name === '.github' || !SKIPPED_FOLDERS.has(name)) {
+      } else if (
+        name === '.github' ||
+        !SKIPPED_FOLDERS.has(name) ||
+        tree.has(joinPath(path, SKILL_FILE))
+      ) {
         if (entry.path === joinPath(real.path, name)) walk(path)
         else linked.push(path)
       }

@@ -2,6 +2,7 @@
 import { ITEM_KINDS } from '../../../shared/sources.ts'
 import { entryNameFault } from '../config/entry-name.ts'
 import type { Home } from '../hermes/home.ts'
+import { readListing } from '../hermes/skill-listing.ts'
 import { isConfined, isWithin, nameOf, stemOf } from '../paths.ts'
 import { asFields, asText, type Fields } from '../text/json.ts'
 import { PLUGINS_KEY, readManifest } from './manifest.ts'
@@ -21,7 +22,7 @@ export function findUnrecorded(home: Home, state: State): Adopted {
   const items = Object.entries(manifest)
     .map(([key, row]) => [key.replaceAll('\\', '/'), asFields(row)] as const)
     .filter(([key]) => !state.items.has(key))
-    .flatMap(([key, row]) => itemRecord(key, row) ?? [])
+    .flatMap(([key, row]) => itemRecord(home, key, row) ?? [])
   const names = new Set([...Object.keys(plugins), ...items.map((item) => item.entry)])
   const entries = [...names]
     .filter((name) => !state.entries.has(name) && !entryNameFault(name))
@@ -43,7 +44,7 @@ export function withAdopted(state: State, { entries, items }: Adopted): State {
   }
 }
 
-function itemRecord(key: string, row: Fields): ItemRecord | undefined {
+function itemRecord(home: Home, key: string, row: Fields): ItemRecord | undefined {
   const entry = asText(row.plugin)
   const kind = ITEM_KINDS.find((candidate) => candidate === row.kind)
   // A manifest can be edited, and must not be able to point Satchel at someone else's folder.
@@ -67,7 +68,7 @@ function itemRecord(key: string, row: Fields): ItemRecord | undefined {
     key,
     entry,
     kind,
-    name: kind === 'agent' ? `${entry}/agent/${nameOf(key)}` : nameOf(key),
+    name: readListing(`${home.skills}/${key}`).name,
     upstream: { stem: stemOf(slashed) || nameOf(key), path },
     sourcePath,
     originHash: asText(row.origin_hash) ?? '',

@@ -41,7 +41,7 @@ const EXPLANATIONS: readonly Explanation[] = [
     hint: "If a proxy inspects your traffic, name its certificate in git's http.sslCAInfo.",
   },
   {
-    sign: /resolve (host|proxy)|unable to (connect|look up)|Failed to connect|Couldn't connect|Connection (refused|reset|timed out|closed)|unreachable|block timeout|early EOF|hung up|Empty reply|error: (407|429|5\d\d)|CONNECT/i,
+    sign: /resolve (host|proxy)|unable to (connect|look up)|Failed to connect|Couldn't connect|Connection (refused|reset|timed out|closed)|unreachable|early EOF|hung up|Empty reply|error: (407|429|5\d\d)|CONNECT/i,
     code: 'network',
     cause: (url) => `Cannot reach ${url}`,
     hint: 'Check the address, your network and your proxy, and try again.',

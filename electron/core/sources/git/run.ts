@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream'
 import { simpleGit, type SimpleGitProgressEvent } from 'simple-git'
 import { SatchelError } from '../../errors.ts'
 import { LIMITS } from '../../limits.ts'
@@ -26,6 +27,9 @@ export function gitEnvironment(repository: string): Record<string, string | unde
     // Makes ssh fail instead of asking on the terminal, without replacing the user's ssh command.
     SSH_ASKPASS_REQUIRE: 'force',
     SSH_ASKPASS: process.env.SSH_ASKPASS ?? 'false',
+    // Ends a transport helper that is left behind by a cancelled fetch.
+    GIT_HTTP_LOW_SPEED_LIMIT: '1',
+    GIT_HTTP_LOW_SPEED_TIME: String((2 * SILENCE_MS) / 1000),
     // Errors are told apart by their English text.
     LC_ALL: 'C',
   }
@@ -54,11 +58,12 @@ export async function runGit(
   { signal, onProgress, env: extra }: GitOptions = {},
 ): Promise<string> {
   const env = { ...gitEnvironment(repository), ...extra }
-  const overflow = new AbortController()
+  const watchdog = new AbortController()
+  const abort = AbortSignal.any(signal ? [signal, watchdog.signal] : [watchdog.signal])
+  const silence = setTimeout(() => watchdog.abort(new Error('Connection timed out')), SILENCE_MS)
   const git = simpleGit({
     baseDir: repository,
-    abort: AbortSignal.any(signal ? [signal, overflow.signal] : [overflow.signal]),
-    timeout: { block: SILENCE_MS },
+    abort,
     completion: { onClose: true, onExit: false },
     allowEnvironment: Object.keys(env),
     allowConfig: ['*'],
@@ -71,23 +76,32 @@ export async function runGit(
         }),
     }),
   })
-  git.env(env).outputHandler((_, stdout) => {
+  git.env(env).outputHandler((_, stdout, stderr) => {
     let bytes = 0
-    stdout.on('data', (chunk: Buffer) => {
-      bytes += chunk.length
-      if (bytes > LIMITS.listingBytes) overflow.abort()
-    })
+    for (const stream of [stdout, stderr]) {
+      stream.on('data', (chunk: Buffer) => {
+        silence.refresh()
+        bytes += chunk.length
+        if (bytes > LIMITS.listingBytes) watchdog.abort(tooManyFiles())
+      })
+      // A transport helper outlives the git that started it, and would hold the pipes open.
+      if (stream instanceof Readable) abort.addEventListener('abort', () => stream.destroy())
+    }
   })
 
   try {
     return await git.raw([...args])
   } catch (error) {
-    signal?.throwIfAborted()
-    if (!overflow.signal.aborted) throw error
-    throw new SatchelError(
-      'limit',
-      'The repository has too many files to list.',
-      'Clone it yourself and import the folder that you need.',
-    )
+    throw abort.aborted ? abort.reason : error
+  } finally {
+    clearTimeout(silence)
   }
+}
+
+function tooManyFiles(): SatchelError {
+  return new SatchelError(
+    'limit',
+    'The repository has too many files to list.',
+    'Clone it yourself and import the folder that you need.',
+  )
 }

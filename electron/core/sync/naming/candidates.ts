@@ -52,11 +52,11 @@ export function keyCandidates(
     .map((folder) => joinPath(entry, KIND_FOLDERS[item.kind], folder))
 }
 
-/** Lazily, since the first nearly always does: plain, then prefixed by group, plugin or entry. The last is unique to the item's place. */
+/** Plain, then prefixed by group, plugin or entry, then by kind. The last is unique to its place. */
 function* variants(
   base: string,
   entry: string,
-  { path, plugin }: SourceItem,
+  { kind, path, plugin }: SourceItem,
   preferred?: string,
 ): Generator<string> {
   if (preferred) yield preferred
@@ -64,6 +64,7 @@ function* variants(
   const group = nameOf(parentOf(below(path, plugin.root))).replace(/^(skills|agents|commands)$/, '')
   for (const prefix of new Set([group, plugin.name, entry].filter(Boolean).map(slug)))
     yield `${prefix}-${base}`
+  yield `${base}-${kind}`
   yield `${slug(base)}-${sha256(`${entry}/${path}`).slice(0, 6)}`
 }
 

@@ -1,0 +1,102 @@
+// Playwright's `test`, with a sandbox and the real Electron app in it.
+import { _electron, test as base, type ElectronApplication, type Page } from '@playwright/test'
+import { findElectron } from '../scripts/setup/electron.ts'
+import { ROOT } from '../scripts/setup/paths.ts'
+import { electronFlags } from '../scripts/setup/system.ts'
+import { reasonToSkip, type Need } from '../testing/needs.ts'
+import { Sandbox } from '../testing/sandbox.ts'
+
+export { expect } from '@playwright/test'
+
+export interface App {
+  electron: ElectronApplication
+  page: Page
+}
+
+interface LaunchOptions {
+  /** Leave the home unnamed, as on a first run. */
+  firstRun?: boolean
+  /** A packaged app, in place of the sources. */
+  program?: string
+}
+
+export const test = base.extend<{
+  box: Sandbox
+  launch: (options?: LaunchOptions) => Promise<App>
+}>({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads the pattern
+  box: async ({}, provide) => {
+    using box = new Sandbox()
+    await provide(box)
+  },
+  launch: async ({ box }, provide) => {
+    const running: ElectronApplication[] = []
+    const errors: string[] = []
+    await provide(async ({ firstRun, program } = {}) => {
+      const electron = await _electron.launch({
+        executablePath: program ?? findElectron(),
+        args: [
+          ...(program ? [] : [ROOT]),
+          ...electronFlags(),
+          `--user-data-dir=${box.path('app-data')}`,
+          ...(firstRun ? [] : [`--hermes-home=${box.home.root}`]),
+        ],
+        colorScheme: null,
+      })
+      running.push(electron)
+      const page = await electron.firstWindow()
+      page.setDefaultTimeout(15_000)
+      page.on('pageerror', (error) => errors.push(error.message))
+      page.on('console', (message) => {
+        if (message.type() === 'error') errors.push(message.text())
+      })
+      return { electron, page }
+    })
+    for (const electron of running) await electron.close()
+    base.expect(errors, 'errors in the page').toEqual([])
+  },
+})
+
+export function needs(...wanted: Need[]): void {
+  const reason = reasonToSkip(...wanted)
+  if (reason) console.warn(reason)
+  base.skip(reason !== undefined, reason)
+}
+
+export function button(page: Page, name: string | RegExp) {
+  return page.getByRole('button', { name, exact: true })
+}
+
+export function goTo(page: Page, screen: string): Promise<void> {
+  return page
+    .getByRole('navigation')
+    .getByRole('button', { name: new RegExp(`^${screen}`) })
+    .click()
+}
+
+/** Types a source into the import dialog, and waits for its tree. */
+export async function openSource(page: Page, source: string): Promise<void> {
+  await goTo(page, 'Plugins')
+  await button(page, /^Import( plugins)?$/).click()
+  await page.getByRole('textbox', { name: 'Source' }).fill(source)
+  await button(page, 'Continue').click()
+}
+
+/** The box that is drawn covers the input, so that is what a user clicks. */
+export function tick(page: Page, name: string): Promise<void> {
+  return page
+    .locator('label', { has: page.getByRole('checkbox', { name, exact: true }) })
+    .first()
+    .click()
+}
+
+export function confirm(page: Page, verb: string): Promise<void> {
+  return page.getByRole('dialog').last().getByRole('button', { name: verb, exact: true }).click()
+}
+
+/** Makes the next native file dialog answer with this path. */
+export function answerPicker(electron: ElectronApplication, picked: string): Promise<void> {
+  return electron.evaluate(({ dialog }, file) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [file] })
+  }, picked)
+}

@@ -1,0 +1,120 @@
+import { corpusRepository } from '../testing/corpus.ts'
+import { marketplace, skill, writeFiles } from '../testing/files.ts'
+import { Hermes } from '../testing/hermes.ts'
+import { scriptedModel } from '../testing/model.ts'
+import { serve } from '../testing/server.ts'
+import {
+  answerPicker,
+  button,
+  confirm,
+  expect,
+  goTo,
+  needs,
+  openSource,
+  test,
+  tick,
+} from './app.ts'
+
+test('a real plugin is imported by clicks, and Hermes delegates to its agent', async ({
+  box,
+  launch,
+}) => {
+  needs('corpus', 'hermes')
+  const { url } = corpusRepository('compound-engineering-2026-04', box.folder)
+  const { page } = await launch({ firstRun: true })
+  await button(page, /Default profile/).click()
+  await openSource(page, url)
+  await expect(page.getByText('Ticked: 44 skills, 3 commands, 50 agents')).toBeVisible()
+
+  await page.getByRole('searchbox', { name: 'Search items' }).fill('security-sentinel')
+  await page.getByRole('row', { name: 'security-sentinel' }).first().click()
+  await expect(page.getByRole('heading', { name: 'Hermes delegation skill' })).toBeVisible()
+  await confirm(page, 'Review…')
+  await expect(page.getByText('97 to add')).toBeVisible()
+  await confirm(page, 'Import')
+  await expect(page.getByRole('option', { selected: true })).toContainText('43 skills, 50 agents')
+
+  const hermes = new Hermes(box)
+  const names = (await hermes.list()).map(({ name }) => name)
+  expect(names).toHaveLength(97)
+  expect(Object.values(await hermes.view(names)).filter(({ success }) => !success)).toEqual([])
+
+  // The parent does as the skill says, and knows the persona only from what Hermes shows it.
+  const goal = 'Audit the login form.'
+  await using model = await scriptedModel(({ messages }) => {
+    const results = messages.filter(({ role }) => role === 'tool')
+    if (messages.some(({ role, content }) => role === 'user' && content === goal))
+      return 'No flaws.'
+    if (results.length === 0)
+      return { tool: 'skill_view', input: { name: 'compound-engineering/agent/security-sentinel' } }
+    if (results.length > 1) return 'Done.'
+    const [, context] = JSON.parse(results[0].content).content.split('\n## Persona\n')
+    return { tool: 'delegate_task', input: { tasks: [{ goal, context }] } }
+  })
+  hermes.useModel(model.url)
+  await hermes.ask('Is the login safe?')
+  const child = model.requests.find(({ messages }) => messages.at(-1)?.content === goal)
+  expect(child?.messages[0].content).toContain('You are an elite Application Security Specialist')
+})
+
+test('only ticked items arrive, and a remote plugin is fetched when it is ticked', async ({
+  box,
+  launch,
+}) => {
+  box.serveAsGitHub()
+  box.upstream({ 'skills/far/SKILL.md': skill('far') }, 'o/remote.git')
+  box.upstream(
+    {
+      ...marketplace([
+        { name: 'near', source: './near' },
+        { name: 'remote', source: { source: 'github', repo: 'o/remote' } },
+      ]),
+      'near/skills/yes/SKILL.md': skill('wanted'),
+      'near/skills/no/SKILL.md': skill('unwanted'),
+      'near/hooks/hooks.json': '{}',
+    },
+    'o/market.git',
+  )
+  const { page } = await launch()
+  await openSource(page, 'o/market')
+  await expect(page.getByText("They run programs on Claude Code's events")).toBeVisible()
+  await tick(page, 'Import unwanted')
+  await tick(page, 'Import remote')
+  await expect(page.getByText('Ticked: 2 skills')).toBeVisible()
+  await confirm(page, 'Review…')
+  await confirm(page, 'Import')
+  await expect(page.getByText('Imported 2 plugins')).toBeVisible()
+  expect(Object.keys(box.skills())).toEqual(['near/yes/SKILL.md', 'remote/far/SKILL.md'])
+})
+
+test('a fetch can be cancelled, a bad source is explained, and a folder can be picked', async ({
+  box,
+  launch,
+}) => {
+  await using silent = await serve(() => undefined)
+  const { page, electron } = await launch()
+  await openSource(page, `${silent.url}/slow.git`)
+  await expect(page.getByRole('progressbar', { name: /^Fetching/ })).toBeVisible()
+  await confirm(page, 'Cancel')
+
+  await page.getByRole('textbox', { name: 'Source' }).fill('./nowhere')
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('alert')).toContainText('There is no folder')
+
+  await answerPicker(electron, writeFiles(box.path('picked'), { 'skills/a/SKILL.md': skill('a') }))
+  await button(page, 'Choose a folder…').click()
+  await expect(page.getByText('Ticked: 1 skill')).toBeVisible()
+})
+
+test('without Hermes, the demo works offline', async ({ box, launch }) => {
+  writeFiles(box.user, { '.hermes': null })
+  const { page } = await launch({ firstRun: true })
+  await button(page, 'Try the demo').click()
+  await goTo(page, 'Plugins')
+  await button(page, 'Try the sample marketplace').click()
+  await confirm(page, 'Review…')
+  await confirm(page, 'Import')
+  await goTo(page, 'Library')
+  await expect(page.getByRole('option', { name: 'release-notes' })).toBeVisible()
+  expect(box.skills()).toEqual({})
+})

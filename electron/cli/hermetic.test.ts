@@ -1,0 +1,85 @@
+// What hermetic's users rely on, checked on a home that the real hermetic wrote.
+import { cpSync, existsSync, readFileSync } from 'node:fs'
+import path from 'node:path'
+import { expect } from 'vitest'
+import { hermeticHome } from '../../testing/hermetic-home.ts'
+import { readFiles } from '../../testing/files.ts'
+import { SATCHEL } from '../../testing/sandbox.ts'
+import { sync, test } from '../../testing/test.ts'
+
+test('list and inspect print what hermetic prints, and write nothing', async ({ box, needs }) => {
+  needs('corpus')
+  const { expected } = hermeticHome(box)
+  const before = readFiles(box.home.root)
+  expect((await box.satchel('list')).stdout).toBe(expected('list.txt'))
+  expect((await box.satchel('inspect', 'field-kit')).stdout).toBe(expected('inspect.txt'))
+  expect((await box.satchel('inspect', 'field-kit', '--json')).stdout).toBe(
+    expected('inspect.json'),
+  )
+  expect((await box.satchel('list', '--json')).json).toEqual([
+    { ...JSON.parse(expected('list.json'))[0], command_count: 0 },
+  ])
+  expect(readFiles(box.home.root)).toEqual(before)
+})
+
+test('the first sync rewrites no skill, upgrades unedited agents and keeps the schema', async ({
+  box,
+  needs,
+}) => {
+  needs('corpus')
+  hermeticHome(box)
+  const manifest = () => JSON.parse(box.read('.plugin_sync_manifest.json'))
+  const shape = (value: Record<string, object>) =>
+    Object.entries(value).map(([key, row]) => [key, Object.keys(row)])
+  const [old, { ino }] = [manifest(), box.stat('field-kit/trail-log/SKILL.md')]
+  const edited = `${box.read('field-kit/agents/weather/SKILL.md')}\nMine.\n`
+  box.edit({ 'field-kit/agents/weather/SKILL.md': edited })
+
+  const { actions, names } = await sync(box)
+  expect(actions).toEqual({
+    'field-kit/pack-list': 'unchanged',
+    'field-kit/trail-log': 'unchanged',
+    'field-kit/agents/camp-cook': 'update',
+    'field-kit/agents/route-checker': 'update',
+    'field-kit/agents/weather': 'skip',
+  })
+  expect(names).toContain(/^name: (.*)$/m.exec(edited)?.[1])
+  expect(box.stat('field-kit/trail-log/SKILL.md').ino).toBe(ino)
+  expect(box.read('field-kit/agents/weather/SKILL.md')).toBe(edited)
+  expect(shape(manifest())).toEqual(shape(old))
+  expect(readFileSync(manifest()['field-kit/agents/camp-cook'].source_path, 'utf8')).toContain(
+    'name: camp-cook',
+  )
+})
+
+test('an old clone tells an update from an edit, and can be moved out', async ({ box, needs }) => {
+  needs('corpus')
+  const { upstream } = hermeticHome(box)
+  const clone = path.join(box.home.plugins, 'field-kit')
+  upstream.git('clone', upstream.url, clone)
+  upstream.commit({ 'skills/trail-log/references/entry-format.md': 'New.\n' })
+
+  expect((await box.satchel('sync')).stderr).toContain('satchel move-clones')
+  expect(box.read('field-kit/trail-log/references/entry-format.md')).toBe('New.\n')
+  await box.satchel('move-clones')
+  expect(existsSync(clone)).toBe(false)
+  await box.satchel('undo')
+  expect(existsSync(clone)).toBe(true)
+})
+
+test('clear asks, and exits 0 whatever the answer', async ({ box, needs }) => {
+  needs('corpus')
+  const { upstream } = hermeticHome(box)
+  cpSync(upstream.folder, path.join(box.home.plugins, 'field-kit'), { recursive: true })
+  const clear = (input: string) =>
+    box.run(process.execPath, [SATCHEL, 'clear', 'field-kit'], { input })
+  const before = box.skills()
+  for (const input of ['', 'n\n']) expect((await clear(input)).code).toBe(0)
+  expect(box.skills()).toEqual(before)
+  expect((await clear('yes\n')).code).toBe(0)
+  expect(box.skills()).toEqual({})
+  expect(await clear('')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('not installed'),
+  })
+})

@@ -1,0 +1,107 @@
+import { describe, expect } from 'vitest'
+import { commitArchive, corpusRepository } from '../../../testing/corpus.ts'
+import { Hermes } from '../../../testing/hermes.ts'
+import { sync, test } from '../../../testing/test.ts'
+import { readState } from '../store/state.ts'
+
+const TRUE_COUNTS = {
+  'compound-engineering-2026-04': { skill: 44, agent: 50, command: 3, remote: 0 },
+  'compound-engineering-2026-08': { skill: 33, agent: 0, command: 0, remote: 0 },
+  'wshobson-agents': { skill: 181, agent: 202, command: 105, remote: 1 },
+  'voltagent-subagents': { skill: 0, agent: 157, command: 0, remote: 0 },
+  'claude-plugins-official': { skill: 28, agent: 24, command: 29, remote: 233 },
+  'mattpocock-skills': { skill: 22, agent: 0, command: 0, remote: 0 },
+  awskills: { skill: 78, agent: 0, command: 0, remote: 0 },
+}
+
+/** Hermes takes a tenth of a second for each, so by default only every nth is loaded. */
+const SAMPLE_EVERY = process.env.SATCHEL_LOAD_ALL ? 1 : 25
+
+describe('the plugin corpus', () => {
+  test(
+    'is discovered and installed in full, and Hermes loads it',
+    { timeout: 900_000 },
+    async ({ box, needs }) => {
+      needs('corpus', 'hermes')
+      const hermes = new Hermes(box)
+      hermes.installBundledSkills()
+      const bundled = (await hermes.list()).map(({ name }) => name)
+      const entries = Object.keys(TRUE_COUNTS).map((name) => ({
+        name,
+        git: corpusRepository(name, box.folder).url,
+      }))
+
+      const discovered: Record<string, object> = {}
+      for (const { name, git } of entries) {
+        const { items, remote } = (await box.satchel('discover', git, '--json')).json
+        const amount = (kind: string) =>
+          items.filter(
+            (item: { kind: string; selected: boolean }) => item.selected && item.kind === kind,
+          ).length
+        discovered[name] = {
+          skill: amount('skill'),
+          agent: amount('agent'),
+          command: amount('command'),
+          remote: remote.length,
+        }
+      }
+      expect(discovered).toEqual(TRUE_COUNTS)
+
+      box.configure(...entries)
+      const { items, problems } = await sync(box)
+      expect(problems).toEqual([])
+      const rows = (await box.satchel('list', '--json')).json
+      for (const [name, { skill, agent, command }] of Object.entries(TRUE_COUNTS)) {
+        expect(rows).toContainEqual(
+          expect.objectContaining({
+            name,
+            skill_count: skill,
+            agent_count: agent,
+            command_count: command,
+          }),
+        )
+      }
+      expect((await sync(box)).operation).toBeNull()
+
+      const listed = (await hermes.list()).map(({ name }) => name)
+      expect(listed).toEqual(expect.arrayContaining([...bundled, ...items.map(({ name }) => name)]))
+      const sample = items.filter(
+        ({ notes }, index) =>
+          index % SAMPLE_EVERY === 0 ||
+          notes.some((note) => /^Renamed|^Its folder|moved to/.test(note)),
+      )
+      const bundledSample = bundled.filter(
+        (name, index) => name === 'plan' || index % SAMPLE_EVERY === 0,
+      )
+      const answers = await hermes.view([...sample.map(({ name }) => name), ...bundledSample])
+      expect(Object.entries(answers).filter(([, { success }]) => !success)).toEqual([])
+      expect(
+        sample.filter(
+          ({ name, key }) => !answers[name].folder.replaceAll('\\', '/').endsWith(`/skills/${key}`),
+        ),
+      ).toEqual([])
+    },
+  )
+
+  test('compound-engineering is followed from April to August, after a question', async ({
+    box,
+    needs,
+  }) => {
+    needs('corpus')
+    const upstream = corpusRepository('compound-engineering-2026-04', box.folder)
+    box.configure({ name: 'ce', git: upstream.url, subdir: 'plugins/compound-engineering' })
+    expect((await sync(box)).items).toHaveLength(93)
+    const april = box.skills()
+
+    commitArchive('compound-engineering-2026-08', upstream)
+    const asked = await sync(box)
+    expect(asked.held).toMatchObject([{ kind: 'mass-removal' }])
+    expect(asked.notes).toContain('moved from plugins/compound-engineering to the root')
+    expect(box.skills()).toEqual(april)
+
+    const { items } = await sync(box, { yes: true })
+    expect(items.filter(({ action }) => action === 'update')).toHaveLength(10)
+    expect(readState(box.home).items.size).toBe(33)
+    expect((await sync(box)).operation).toBeNull()
+  })
+})

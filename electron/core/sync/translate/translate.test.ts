@@ -1,0 +1,107 @@
+import { execFileSync } from 'node:child_process'
+import path from 'node:path'
+import { expect } from 'vitest'
+import { agent, pluginManifest, skill } from '../../../../testing/files.ts'
+import { Hermes } from '../../../../testing/hermes.ts'
+import { sync, test } from '../../../../testing/test.ts'
+import { parseMarkdown } from '../../text/frontmatter.ts'
+
+const PLUGIN = pluginManifest({ name: 'kit' })
+
+test("a script from the plugin's root runs where Hermes says it is", async ({ box, needs }) => {
+  needs('hermes')
+  box.entry({
+    ...PLUGIN,
+    'skills/a/SKILL.md': skill('a', 'node ${CLAUDE_PLUGIN_ROOT}/scripts/go.cjs\n'),
+    'scripts/go.cjs': "console.log(require('./near.cjs'), require('../lib/far.cjs'))\n",
+    'scripts/near.cjs': "module.exports = 'near'\n",
+    'lib/far.cjs': "module.exports = 'far'\n",
+  })
+  await sync(box)
+  const { a } = await new Hermes(box).view(['a'])
+  const [, script] = /^node (.*)$/m.exec(a.content) ?? []
+  expect(execFileSync(process.execPath, [script], { encoding: 'utf8' })).toBe('near far\n')
+})
+
+test('root paths resolve in scripts and references too', async ({ box }) => {
+  box.entry({
+    ...PLUGIN,
+    'skills/a/SKILL.md': skill('a'),
+    'skills/a/scripts/go.sh': 'cat "${CLAUDE_PLUGIN_ROOT}/data.txt" $CLAUDE_PLUGIN_ROOT/gone\n',
+    'skills/a/references/r.md': 'Run {baseDir}/scripts/go.sh\n',
+    'data.txt': 'data\n',
+  })
+  const { notes } = await sync(box)
+  const folder = path.join(box.home.skills, 'kit/a').replaceAll('\\', '/')
+  expect(box.skills()).toMatchObject({
+    'kit/a/scripts/go.sh': `cat "${folder}/assets/plugin/data.txt" $CLAUDE_PLUGIN_ROOT/gone\n`,
+    'kit/a/references/r.md': `Run ${folder}/scripts/go.sh\n`,
+    'kit/a/assets/plugin/data.txt': 'data\n',
+  })
+  expect(notes).toContain('the plugin has no such file: $CLAUDE_PLUGIN_ROOT/gone')
+})
+
+test('links lead to siblings and to copies of shared files', async ({ box }) => {
+  box.entry({
+    ...PLUGIN,
+    'skills/a/SKILL.md': skill(
+      'a',
+      '[b](../b/SKILL.md) [x](../../agents/x.md) [s](../../shared/s.md)\n',
+    ),
+    'skills/b/SKILL.md': skill('b'),
+    'agents/x.md': agent('x'),
+    'shared/s.md': 'Shared.\n',
+  })
+  await sync(box)
+  expect(box.read('kit/a/SKILL.md')).toContain(
+    '[b](../b/SKILL.md) [x](../agents/x/SKILL.md) [s](assets/plugin/shared/s.md)',
+  )
+  expect(box.read('kit/a/assets/plugin/shared/s.md')).toBe('Shared.\n')
+})
+
+test('a command becomes a slash command that gets its instruction', async ({ box, needs }) => {
+  needs('hermes')
+  box.entry({
+    'commands/fix.md': '---\nargument-hint: [issue] [priority]\n---\nFix $ARGUMENTS now.\n',
+  })
+  await sync(box)
+  const message = await new Hermes(box).probe<string>('invoke', '/fix', 'the login page')
+  expect(message).toContain('Fix {{instruction}} now.')
+  expect(message).toMatch(/\{\{instruction\}\} stands for .* Expected: \[issue\] \[priority\]/)
+  expect(message).toContain('the login page')
+  expect(message).not.toContain('$ARGUMENTS')
+})
+
+test('a price is not taken for an argument', async ({ box }) => {
+  const text = skill('a', "It costs $1.50, and awk '{print $1}' prints it.\n")
+  box.entry({ 'skills/a/SKILL.md': text })
+  await sync(box)
+  expect(box.read('kit/a/SKILL.md')).toBe(text)
+})
+
+test('an item that only the user may invoke says so first', async ({ box }) => {
+  box.entry({
+    'skills/a/SKILL.md':
+      '---\nname: a\ndescription: Deploys.\ndisable-model-invocation: true\n---\nGo.\n',
+  })
+  await sync(box)
+  const { fields, body } = parseMarkdown(box.read('kit/a/SKILL.md'))
+  expect(fields.description).toBe('Only when the user asks: Deploys.')
+  expect(body).toMatch(/^\n> Use this skill only when the user asks/)
+})
+
+test('Hermes reads repaired frontmatter as its author meant it', async ({ box, needs }) => {
+  needs('hermes')
+  box.entry({
+    'skills/a/SKILL.md':
+      '---\nname: a\ndescription: Use when: "x" fails\n  and more\nargument-hint: [a] [b]\n---\nBody.\n',
+    'skills/b/SKILL.md': '# Title\n\nFirst paragraph.\n',
+    'skills/c/SKILL.md': Buffer.from(`\uFEFF${skill('c')}`, 'utf16le'),
+  })
+  await sync(box)
+  expect(await new Hermes(box).list()).toMatchObject([
+    { name: 'a', description: 'Use when: "x" fails\nand more' },
+    { name: 'b', description: 'First paragraph.' },
+    { name: 'c', description: 'About c.' },
+  ])
+})

@@ -1,0 +1,40 @@
+"""Asks the real Hermes a question: `hermes_probe.py FUNCTION < arguments.json`."""
+
+import json
+import sys
+
+
+def list_skills():
+    from tools.skills_tool import skills_list
+
+    return json.loads(skills_list())["skills"]
+
+
+def view_skills(names):
+    from tools.skills_tool import skill_view
+
+    answers = {name: json.loads(skill_view(name)) for name in names}
+    return {name: {**answer, "folder": answer.get("skill_dir")} for name, answer in answers.items()}
+
+
+def slash_commands():
+    from agent.skill_commands import scan_skill_commands
+
+    return {command: skill["name"] for command, skill in scan_skill_commands().items()}
+
+
+def invoke(command, instruction):
+    from agent.skill_commands import build_skill_invocation_message, scan_skill_commands
+
+    scan_skill_commands()
+    return build_skill_invocation_message(command, instruction)
+
+
+def core_commands():
+    from hermes_cli.commands import COMMAND_REGISTRY
+
+    return [name for command in COMMAND_REGISTRY for name in (command.name, *command.aliases)]
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[1]](*json.load(sys.stdin))))

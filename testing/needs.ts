@@ -1,0 +1,17 @@
+import { existsSync } from 'node:fs'
+import { HERMES_BUNDLED_SKILLS } from '../scripts/setup/paths.ts'
+import { CORPUS, hasCorpus } from './corpus.ts'
+
+const MISSING = {
+  corpus: !hasCorpus && `there is no plugin corpus in ${CORPUS}`,
+  hermes: !existsSync(HERMES_BUNDLED_SKILLS) && 'Hermes needs Python 3.11 to 3.13',
+}
+
+export type Need = keyof typeof MISSING
+
+/** Why a test has to be skipped, if it has. Where skips are forbidden, this throws instead. */
+export function reasonToSkip(...needs: Need[]): string | undefined {
+  const reason = needs.map((need) => MISSING[need]).find(Boolean) || undefined
+  if (reason && process.env.SATCHEL_FORBID_SKIPS) throw new Error(`Cannot skip this: ${reason}`)
+  return reason && `Skipped: ${reason}`
+}

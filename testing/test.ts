@@ -1,0 +1,60 @@
+// Vitest's `test`, with a sandbox and shorthands for the engine.
+import { test as base } from 'vitest'
+import { discover as discoverSource } from '../electron/core/sources/discover.ts'
+import { Fetcher } from '../electron/core/sources/fetcher.ts'
+import { applyPlan } from '../electron/core/sync/apply.ts'
+import { makePlan } from '../electron/core/sync/plan.ts'
+import type { PlanRequest } from '../shared/plan.ts'
+import type { Source } from '../shared/sources.ts'
+import { reasonToSkip, type Need } from './needs.ts'
+import { Sandbox } from './sandbox.ts'
+
+export const test = base.extend<{ box: Sandbox; needs: (...needs: Need[]) => void }>({
+  // oxlint-disable-next-line no-empty-pattern -- Vitest reads the pattern
+  box: async ({}, use) => {
+    using box = new Sandbox()
+    await use(box)
+  },
+  needs: ({ skip }, use) =>
+    use((...needs) => {
+      const reason = reasonToSkip(...needs)
+      if (!reason) return
+      console.warn(reason)
+      skip(reason)
+    }),
+})
+
+/** Plans and applies. With `yes`, every question is answered with yes. */
+export async function perform(box: Sandbox, request: PlanRequest, { yes = false } = {}) {
+  const prepared = await makePlan(box.home, request)
+  const { entries } = prepared.plan
+  const questions = entries.flatMap((entry) => entry.questions)
+  const outcome = await applyPlan(prepared, { accept: yes ? questions.map(({ id }) => id) : [] })
+  const items = entries.flatMap((entry) => entry.items)
+  return {
+    ...outcome,
+    plan: prepared.plan,
+    items,
+    questions,
+    problems: [
+      ...entries.flatMap((entry) => entry.problems),
+      ...items.flatMap((item) => item.problem ?? []),
+    ],
+    /** By folder. */
+    actions: Object.fromEntries(items.map(({ key, action }) => [key, action])),
+    names: items.map(({ name }) => name).toSorted(),
+    notes: [...entries, ...items].flatMap(({ notes }) => notes).join('\n'),
+  }
+}
+
+export function sync(box: Sandbox, options?: { yes: boolean }) {
+  return perform(box, { type: 'sync' }, options)
+}
+
+export async function discover(box: Sandbox, source: Source | string) {
+  await using fetcher = new Fetcher(box.home, { temporary: true })
+  return await discoverSource(
+    fetcher,
+    typeof source === 'string' ? await fetcher.sourceFor(source) : source,
+  )
+}
