@@ -80,6 +80,8 @@ export interface Session {
   readonly homes: readonly HomeCandidate[]
   /** Set in the demo home: the sample marketplace to try. */
   readonly sampleSource?: string
+  /** The user's own folder, which is shown as a tilde. */
+  readonly userFolder: string
   readonly theme: Theme
   readonly version: string
 }

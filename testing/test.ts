@@ -11,12 +11,12 @@ import { Sandbox } from './sandbox.ts'
 
 export const test = base.extend<{ box: Sandbox; needs: (...needs: Need[]) => void }>({
   // oxlint-disable-next-line no-empty-pattern -- Vitest reads the pattern
-  box: async ({}, use) => {
+  box: async ({}, provide) => {
     using box = new Sandbox()
-    await use(box)
+    await provide(box)
   },
-  needs: ({ skip }, use) =>
-    use((...needs) => {
+  needs: ({ skip }, provide) =>
+    provide((...needs) => {
       const reason = reasonToSkip(...needs)
       if (!reason) return
       console.warn(reason)

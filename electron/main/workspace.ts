@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { app, nativeTheme } from 'electron'
 import type { Theme } from '../../shared/homes.ts'
 import type { AppEvent, Session } from '../../shared/ipc.ts'
@@ -35,6 +36,7 @@ export class Workspace {
       home,
       homes: findHomes(),
       sampleSource: home === demoFolder('home') ? demoFolder('marketplace') : undefined,
+      userFolder: homedir(),
       theme: nativeTheme.themeSource,
       version: app.getVersion(),
     }

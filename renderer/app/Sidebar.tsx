@@ -5,7 +5,7 @@ import icon from '../../resources/icon.svg'
 import type { Screen, Session } from '../../shared/ipc.ts'
 import { useLibrary } from '../library/store.ts'
 import { usePlugins } from '../plugins/store.ts'
-import { showScreen, useApp } from './store.ts'
+import { shortPath, showScreen, useApp } from './store.ts'
 
 export function Sidebar({ session }: { session: Session }): ReactElement {
   const skills = useLibrary(({ list }) => (list?.ok ? list.value.length : undefined))
@@ -33,7 +33,7 @@ export function Sidebar({ session }: { session: Session }): ReactElement {
                 ? `Profile ${profile}`
                 : 'Hermes home'}
           </strong>
-          <bdi>{session.home}</bdi>
+          <bdi>{shortPath(session.home ?? '')}</bdi>
         </span>
       </Button>
     </nav>

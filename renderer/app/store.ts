@@ -22,6 +22,12 @@ export function refresh(): void {
   useApp.setState(({ revision }) => ({ revision: revision + 1 }))
 }
 
+/** A path as a person would write it. */
+export function shortPath(path: string): string {
+  const prefix = `${useApp.getState().session?.userFolder}/`
+  return path.startsWith(prefix) ? `~/${path.slice(prefix.length)}` : path
+}
+
 async function takeSession(pending: Promise<Result<Session>>): Promise<void> {
   const result = await pending
   if (result.ok) useApp.setState({ session: result.value })

@@ -4,6 +4,7 @@ import { Button as RowButton } from 'react-aria-components'
 import type { LibrarySkill, SkillFile } from '../../shared/library.ts'
 import { byteSize } from '../../shared/words.ts'
 import { call } from '../api.ts'
+import { shortPath } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { Button, Segments } from '../ui/controls.tsx'
 import { Loaded, Notice } from '../ui/feedback.tsx'
@@ -49,7 +50,7 @@ export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
         <Facts
           facts={[
             ['Origin', originSentence(skill.origin)],
-            ['Folder', <code key="folder">{directory}</code>],
+            ['Folder', <code key="folder">{shortPath(directory)}</code>],
           ]}
         />
         <div className="cluster">

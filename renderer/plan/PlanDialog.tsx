@@ -1,5 +1,6 @@
 import { useState, type ReactElement } from 'react'
 import { changesFiles, type EntryPlan } from '../../shared/plan.ts'
+import { shortPath } from '../app/store.ts'
 import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Notice, ProblemNotice, ProgressView } from '../ui/feedback.tsx'
@@ -55,7 +56,7 @@ function ReadyPlan({
   return (
     <Dialog
       title={job.title}
-      subtitle={`In ${plan.home}`}
+      subtitle={`In ${shortPath(plan.home)}`}
       size="medium"
       onClose={closePlan}
       status={tally(plan.entries.flatMap(({ items }) => items))}

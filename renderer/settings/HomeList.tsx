@@ -2,7 +2,7 @@ import { Check, ChevronRight, House } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Button } from 'react-aria-components'
 import type { HomeCandidate } from '../../shared/homes.ts'
-import { openHome } from '../app/store.ts'
+import { openHome, shortPath } from '../app/store.ts'
 import { Badge } from '../ui/controls.tsx'
 
 export function HomeList({
@@ -27,7 +27,7 @@ export function HomeList({
               <strong>{profile === 'default' ? 'Default profile' : profile}</strong>
               {active && <Badge tone="accent">Active in Hermes</Badge>}
             </span>
-            <span className="muted">{path}</span>
+            <span className="muted">{shortPath(path)}</span>
           </span>
           {path === current ? <Check /> : <ChevronRight className="muted" />}
         </Button>

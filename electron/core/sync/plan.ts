@@ -69,6 +69,7 @@ export async function makePlan(
   const { title, work, configEdit } = await interpret(request, config?.entries ?? [], context)
   const editsConfig = config !== undefined && editedConfig(config, configEdit) !== undefined
   const warnings = [...(config?.warnings ?? [])]
+  if (work.length === 0) warnings.push(`${configPath} has no entries, so there is nothing to do.`)
   if (readManifest(home) === 'corrupt') {
     warnings.push(
       `${manifestFile(home)} is corrupt. It is rebuilt, and the old one is kept beside it.`,

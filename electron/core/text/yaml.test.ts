@@ -14,12 +14,12 @@ const PIECES = [
 ]
 const awkward = fc.string({ unit: fc.constantFrom(...PIECES), maxLength: 6 })
 
-test('the quick reader agrees with the full parser wherever it answers', () => {
+test('the quick reader agrees with the full parser wherever it answers', async () => {
   let answered = 0
   const line = fc
     .tuple(fc.constantFrom('name', 'on', 'a-b', 'y'), awkward)
     .map(([key, value]) => `${key}: ${value}\n`)
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line, { minLength: 1, maxLength: 2 }), (lines) => {
       const quick = parseSimpleMapping(lines.join(''))
       if (!quick) return
@@ -31,8 +31,8 @@ test('the quick reader agrees with the full parser wherever it answers', () => {
   expect(answered).toBeGreaterThan(500)
 })
 
-test('any text reads back as it was written', () => {
-  fc.assert(
+test('any text reads back as it was written', async () => {
+  await fc.assert(
     fc.property(fc.oneof(awkward, fc.string({ unit: 'binary' })), (text) => {
       expect(parseMapping(`key: ${yamlText(text)}\n`)).toEqual({ key: text })
     }),
