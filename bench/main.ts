@@ -2,19 +2,22 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { cpus, tmpdir } from 'node:os'
 import path from 'node:path'
+import { enterEnvironment } from '../testing/environment.ts'
+import { benchDiff } from './diff.ts'
 import { benchImport } from './import.ts'
+import { benchKills } from './kills.ts'
+import { benchStatus } from './status.ts'
 
 const BENCHMARKS: Record<string, (scratch: string) => void | Promise<void>> = {
   import: benchImport,
+  status: benchStatus,
+  diff: benchDiff,
+  kills: benchKills,
 }
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)
 const root = mkdtempSync(path.join(tmpdir(), 'satchel-bench-'))
-Object.assign(process.env, {
-  HOME: root,
-  USERPROFILE: root,
-  HERMES_HOME: path.join(root, '.hermes'),
-})
+enterEnvironment(root)
 console.log(
   `${cpus().length} × ${cpus()[0]?.model}, ${process.platform}, Node ${process.versions.node}`,
 )

@@ -1,8 +1,6 @@
 // Playwright's `test`, with a sandbox and the real Electron app in it.
-import { _electron, test as base, type ElectronApplication, type Page } from '@playwright/test'
-import { findElectron } from '../scripts/setup/electron.ts'
-import { ROOT } from '../scripts/setup/paths.ts'
-import { electronFlags } from '../scripts/setup/system.ts'
+import { test as base, type ElectronApplication, type Page } from '@playwright/test'
+import { launchApp } from '../testing/electron.ts'
 import { reasonToSkip, type Need } from '../testing/needs.ts'
 import { Sandbox } from '../testing/sandbox.ts'
 
@@ -33,16 +31,11 @@ export const test = base.extend<{
     const running: ElectronApplication[] = []
     const errors: string[] = []
     await provide(async ({ firstRun, program } = {}) => {
-      const electron = await _electron.launch({
-        executablePath: program ?? findElectron(),
-        args: [
-          ...(program ? [] : [ROOT]),
-          ...electronFlags(),
-          `--user-data-dir=${box.path('app-data')}`,
-          ...(firstRun ? [] : [`--hermes-home=${box.home.root}`]),
-        ],
-        colorScheme: null,
-      })
+      const electron = await launchApp(
+        box.path('app-data'),
+        firstRun ? undefined : box.home.root,
+        program,
+      )
       running.push(electron)
       const page = await electron.firstWindow()
       page.setDefaultTimeout(15_000)

@@ -58,8 +58,9 @@ const tasks: Record<string, (args: string[]) => void> = {
     run(tool('prettier', 'prettier', '--write', '--log-level', 'warn', '.'))
   },
   bench(args) {
+    prepareElectron()
     build()
-    run([process.execPath, 'bench/main.ts', ...args])
+    run(onDisplay([process.execPath, 'bench/main.ts', ...args]))
   },
   dist(args) {
     const electron = prepareElectron()

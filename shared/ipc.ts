@@ -1,8 +1,10 @@
 // The one contract between the page and the rest of the app. Both ends take their types from here.
 import { z } from 'zod'
+import type { FileComparison, FileSide, SkillChanges, SkillStatus } from './changes.ts'
+import type { Amount, HistoryDetail, HistoryEntry, Reversal, Storage } from './history.ts'
 import { THEMES, type HomeCandidate, type HomeInfo, type Theme } from './homes.ts'
 import type { FileContent, LibrarySkill, SkillFile } from './library.ts'
-import type { Outcome, Plan } from './plan.ts'
+import type { Committed, Outcome, Plan } from './plan.ts'
 import type { Result } from './problem.ts'
 import type { Progress } from './progress.ts'
 import type { ClaudeCodePlugin, Discovery, ItemPreview, PluginList } from './sources.ts'
@@ -45,6 +47,22 @@ const planRequest = z.discriminatedUnion('type', [
   z.object({ type: z.literal('remove'), name: text }),
 ])
 
+/** Empty for a skill whose folder has become a link. */
+const filePath = z.string().max(8192)
+const entryId = z.int().positive()
+const contentHash = z.hash('sha256').nullable()
+const resolution = z.union([z.enum(['mine', 'theirs', 'both']), z.object({ text: z.string() })])
+
+const reversalRequest = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('undo'), id: entryId }),
+  z.object({
+    type: z.literal('restore'),
+    id: entryId,
+    key: text,
+    side: z.enum(['before', 'after']),
+  }),
+])
+
 /** Answered by the main process. */
 export const SHELL_INPUTS = {
   'app.session': nothing,
@@ -53,6 +71,9 @@ export const SHELL_INPUTS = {
   'app.setTheme': z.object({ theme: z.enum(THEMES) }),
   'app.pick': z.object({ what: z.enum(['home', 'source', 'config']) }),
   'app.reveal': z.object({ path: text }),
+  'app.edit': z.object({ path: text }),
+  'app.setEditor': z.object({ isChosen: z.boolean() }),
+  'app.copy': z.object({ text: z.string() }),
   'app.openLink': z.object({ url: z.url({ protocol: /^https?$/ }) }),
   'app.cancel': z.object({ task: text }),
 }
@@ -71,7 +92,23 @@ export const ENGINE_INPUTS = {
   'source.preview': z.object({ ref: sourceRef, path: text }),
   'plan.make': z.object({ request: planRequest }),
   'plan.apply': z.object({ id: text, accept: texts }),
-  'history.undo': z.object({ operation: z.int().positive() }),
+  'changes.list': nothing,
+  'changes.skill': z.object({ key: text }),
+  'changes.file': z.object({ key: text, path: filePath }),
+  'changes.patch': z.object({ key: text }),
+  'changes.resolve': z.object({
+    key: text,
+    digest: text,
+    answer: z.union([z.enum(['mine', 'theirs']), z.record(text, resolution)]),
+  }),
+  'changes.revert': z.object({ key: text, digest: text, path: filePath.optional() }),
+  'history.list': z.object({ key: text.optional() }),
+  'history.entry': z.object({ id: entryId, key: text.optional() }),
+  'history.contents': z.object({ before: contentHash, after: contentHash }),
+  'history.reverse': z.object({ request: reversalRequest, confirmed: text.optional() }),
+  'history.storage': nothing,
+  'history.setKeepDays': z.object({ days: z.int().positive().nullable() }),
+  'history.dropOldEdits': nothing,
 }
 
 export interface Session {
@@ -82,6 +119,8 @@ export interface Session {
   readonly sampleSource?: string
   /** The user's own folder, which is shown as a tilde. */
   readonly userFolder: string
+  /** The program that opens files for editing, if the user chose one. */
+  readonly editor?: string
   readonly theme: Theme
   readonly version: string
 }
@@ -93,6 +132,9 @@ interface Outputs {
   'app.setTheme': Session
   'app.pick': string | null
   'app.reveal': void
+  'app.edit': void
+  'app.setEditor': Session
+  'app.copy': void
   'app.openLink': void
   'app.cancel': void
   'home.info': HomeInfo
@@ -101,13 +143,25 @@ interface Outputs {
   'library.files': readonly SkillFile[]
   'library.read': FileContent
   'plugins.list': PluginList
-  'plugins.moveClones': { readonly operation: number | null }
+  'plugins.moveClones': Committed
   'source.claudeCode': readonly ClaudeCodePlugin[]
   'source.discover': Discovery
   'source.preview': ItemPreview
   'plan.make': { readonly id: string; readonly plan: Plan }
   'plan.apply': Outcome
-  'history.undo': { readonly operation: number | null }
+  'changes.list': readonly SkillStatus[]
+  'changes.skill': SkillChanges
+  'changes.file': FileComparison
+  'changes.patch': string
+  'changes.resolve': Committed
+  'changes.revert': Committed
+  'history.list': readonly HistoryEntry[]
+  'history.entry': HistoryDetail
+  'history.contents': { readonly before: FileSide; readonly after: FileSide }
+  'history.reverse': Reversal & { readonly outcome?: Committed }
+  'history.storage': Storage
+  'history.setKeepDays': Committed
+  'history.dropOldEdits': Amount
 }
 
 export type ShellChannel = keyof typeof SHELL_INPUTS
@@ -120,7 +174,7 @@ export type Handlers<Channels extends Channel, Context> = {
   readonly [C in Channels]: (input: Input<C>, context: Context) => Output<C> | Promise<Output<C>>
 }
 
-export type Screen = 'library' | 'plugins' | 'settings'
+export type Screen = 'library' | 'plugins' | 'changes' | 'history' | 'settings'
 export type MenuCommand = Screen | 'import' | 'check-updates' | 'find'
 
 export type AppEvent =

@@ -9,6 +9,8 @@ export type SkillOrigin =
 export interface LibrarySkill {
   /** Its folder, which also identifies it. */
   readonly directory: string
+  /** The folder under `skills/` by which Changes and History know it. Not for an external skill. */
+  readonly key?: string
   readonly name: string
   readonly description: string
   readonly kind: ItemKind

@@ -4,7 +4,12 @@ import type { Choice, ItemKind, LeftOut } from './sources.ts'
 /** What the user wants done. Each becomes a plan. */
 export type PlanRequest =
   | { readonly type: 'sync'; readonly names?: readonly string[] }
-  | { readonly type: 'import'; readonly choices: readonly Choice[] }
+  /** With `keepSelection`, a plugin that has an entry already gets no further items. */
+  | {
+      readonly type: 'import'
+      readonly choices: readonly Choice[]
+      readonly keepSelection?: boolean
+    }
   | { readonly type: 'select'; readonly name: string; readonly paths: readonly string[] }
   | { readonly type: 'pin'; readonly name: string; readonly commit: string | null }
   | { readonly type: 'remove'; readonly name: string; readonly keepInConfig?: boolean }
@@ -16,8 +21,12 @@ export type ItemAction =
   | 'unchanged'
   /** The folder was there already with the right content, and is managed from now on. */
   | 'adopt'
-  /** It has local changes, and is left alone. */
+  /** It has local changes, and upstream has nothing new for it. */
   | 'skip'
+  /** Local changes and upstream's are combined. */
+  | 'merge'
+  /** They cannot be combined without a decision, so the folder stays as it is. */
+  | 'conflict'
   /** A folder that Satchel did not install is in the way. It is replaced only on request. */
   | 'replace'
   | 'fail'
@@ -47,6 +56,15 @@ export interface Question {
   readonly message: string
   /** The one item that it is about. Without a key, the whole entry waits for the answer. */
   readonly key?: string
+  /** For a folder in the way: accept this id instead, to keep it as an edited copy of the item. */
+  readonly alternative?: string
+}
+
+export function isAnswered(
+  { id, alternative = id }: Question,
+  accepted: readonly string[],
+): boolean {
+  return accepted.includes(id) || accepted.includes(alternative)
 }
 
 export interface EntryPlan {
@@ -74,11 +92,19 @@ export interface Outcome {
   readonly operation: number | null
   /** Questions that got no yes. */
   readonly held: readonly Question[]
-  /** Skills left as they were, because they changed during the write or could not be replaced. */
+  /** Skills that could not be replaced, or that someone wrote to meanwhile. */
   readonly missed: readonly { readonly key: string; readonly problem: Problem }[]
 }
 
-const QUIET_ACTIONS: ReadonlySet<ItemAction> = new Set(['unchanged', 'adopt', 'skip', 'fail'])
+export type Committed = Pick<Outcome, 'operation' | 'missed'>
+
+const QUIET_ACTIONS: ReadonlySet<ItemAction> = new Set([
+  'unchanged',
+  'adopt',
+  'skip',
+  'conflict',
+  'fail',
+])
 
 /** Whether the item's folder would be written or removed. */
 export function changesFiles(item: ItemPlan): boolean {

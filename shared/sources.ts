@@ -47,6 +47,8 @@ export interface DiscoveredPlugin {
   readonly description: string
   /** What an entry needs in order to import just this plugin. */
   readonly source: Source
+  /** The paths of its further items, which are listed under another plugin that has them too. */
+  readonly shared: readonly string[]
   readonly leftOut: readonly LeftOut[]
 }
 
@@ -65,6 +67,8 @@ export interface Discovery {
   readonly plugins: readonly DiscoveredPlugin[]
   readonly items: readonly DiscoveredItem[]
   readonly remote: readonly RemotePlugin[]
+  /** For the source of an entry: the paths of the items that it selects. */
+  readonly included?: readonly string[]
   readonly leftOut: readonly LeftOut[]
 }
 

@@ -53,6 +53,16 @@ export function skill(name: string, body = `How to ${name}.\n`): string {
   return `---\nname: ${name}\ndescription: About ${name}.\n---\n\n${body}`
 }
 
+/** A skill of nine paragraphs, some of them replaced, so that edits can lie apart or collide. */
+export function longSkill(
+  name: string,
+  replaced: Record<number, string> = {},
+  topic = name,
+): string {
+  const steps = Array.from({ length: 9 }, (_, n) => replaced[n + 1] ?? `Step ${n + 1} of ${topic}.`)
+  return skill(name, `${steps.join('\n\n')}\n`)
+}
+
 export function agent(name: string, extra = '', persona = `You are ${name}.\n`): string {
   return `---\nname: ${name}\ndescription: Acts as ${name}.\n${extra}---\n\n${persona}`
 }

@@ -30,6 +30,12 @@ def invoke(command, instruction):
     return build_skill_invocation_message(command, instruction)
 
 
+def manage_skill(arguments):
+    from tools.skill_manager_tool import skill_manage
+
+    return json.loads(skill_manage(**arguments))
+
+
 def core_commands():
     from hermes_cli.commands import COMMAND_REGISTRY
 

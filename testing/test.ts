@@ -1,9 +1,15 @@
 // Vitest's `test`, with a sandbox and shorthands for the engine.
 import { test as base } from 'vitest'
+import { planResolve } from '../electron/core/changes/actions.ts'
+import { openSkill } from '../electron/core/changes/edited-skill.ts'
+import { readStatus } from '../electron/core/changes/status.ts'
+import { reverse } from '../electron/core/history/reversal.ts'
 import { discover as discoverSource } from '../electron/core/sources/discover.ts'
 import { Fetcher } from '../electron/core/sources/fetcher.ts'
+import { commit } from '../electron/core/store/store.ts'
 import { applyPlan } from '../electron/core/sync/apply.ts'
 import { makePlan } from '../electron/core/sync/plan.ts'
+import type { ReversalRequest } from '../shared/history.ts'
 import type { PlanRequest } from '../shared/plan.ts'
 import type { Source } from '../shared/sources.ts'
 import { reasonToSkip, type Need } from './needs.ts'
@@ -49,6 +55,21 @@ export async function perform(box: Sandbox, request: PlanRequest, { yes = false 
 
 export function sync(box: Sandbox, options?: { yes: boolean }) {
   return perform(box, { type: 'sync' }, options)
+}
+
+/** The state of each skill, by folder. */
+export async function states(box: Sandbox) {
+  return Object.fromEntries((await readStatus(box.home)).map(({ key, state }) => [key, state]))
+}
+
+export function resolve(box: Sandbox, key: string, answer: Parameters<typeof planResolve>[1]) {
+  return commit(box.home, planResolve(openSkill(box.home, key), answer))
+}
+
+/** Undoes or restores, and says yes if later changes are in the way. */
+export async function forceReversal(box: Sandbox, request: ReversalRequest) {
+  const asked = await reverse(box.home, request)
+  return asked.outcome ? asked : reverse(box.home, request, asked.digest)
 }
 
 export async function discover(box: Sandbox, source: Source | string) {

@@ -12,6 +12,8 @@ export interface Context {
   readonly task: Task
 }
 
+export const RELOAD_NOTE = 'A running Hermes sees this after /reload-skills or a restart.'
+
 export interface ReportFlags {
   readonly json?: boolean
 }

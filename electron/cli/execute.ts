@@ -1,15 +1,22 @@
 // Plan, ask, apply and report: the part that `sync`, `add` and `clear` share.
-import { changesFiles, type Outcome, type Plan, type Question } from '../../shared/plan.ts'
+import {
+  changesFiles,
+  isAnswered,
+  type Outcome,
+  type Plan,
+  type Question,
+} from '../../shared/plan.ts'
 import { SatchelError } from '../core/errors.ts'
 import { applyPlan } from '../core/sync/apply.ts'
 import type { PreparedPlan } from '../core/sync/plan.ts'
-import { EXIT, type Context, type ExitCode, type WriteFlags } from './context.ts'
+import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from './context.ts'
 import { describeEntry, logTrouble } from './plan-report.ts'
 
 export interface AnswerFlags extends WriteFlags {
   readonly yes?: boolean
   readonly allowCommunity?: boolean
   readonly replaceUnmanaged?: boolean
+  readonly mergeUnmanaged?: boolean
 }
 
 /** Each attempt fails only because another writer got in first, so this is ample. */
@@ -19,7 +26,7 @@ const ANSWERS: Record<Question['kind'], readonly [flag: keyof AnswerFlags, spell
   'mass-removal': ['yes', '--yes'],
   'nothing-found': ['yes', '--yes'],
   review: ['allowCommunity', '--allow-community'],
-  unmanaged: ['replaceUnmanaged', '--replace-unmanaged'],
+  unmanaged: ['replaceUnmanaged', '--merge-unmanaged or --replace-unmanaged'],
 }
 
 export async function execute(
@@ -34,7 +41,7 @@ export async function execute(
     const questions = prepared.plan.entries.flatMap((entry) => entry.questions)
     const accept = await answer(context, flags, prepared.plan)
     if (flags.dryRun) {
-      const held = questions.filter(({ id }) => !accept.includes(id))
+      const held = questions.filter((question) => !isAnswered(question, accept))
       return report(context, flags, prepared.plan, { operation: null, held, missed: [] })
     }
     try {
@@ -52,13 +59,16 @@ export async function execute(
 async function answer({ terminal }: Context, flags: AnswerFlags, plan: Plan): Promise<string[]> {
   const accepted: string[] = []
   for (const entry of plan.entries) {
-    for (const { id, kind, message, key } of entry.questions) {
-      if (flags[ANSWERS[kind][0]]) accepted.push(id)
-      else if (terminal.isInteractive && !flags.dryRun) {
-        const background = key ? [] : describeEntry(entry)
-        if (await terminal.confirm([...background, `${message} Go ahead?`].join('\n')))
+    for (const { id, kind, message, alternative } of entry.questions) {
+      if (alternative && flags.mergeUnmanaged) accepted.push(alternative)
+      else if (flags[ANSWERS[kind][0]]) accepted.push(id)
+      else if (!terminal.isInteractive || flags.dryRun) continue
+      else if (!alternative) {
+        if (await terminal.confirm([...describeEntry(entry), `${message} Go ahead?`].join('\n')))
           accepted.push(id)
-      }
+      } else if (await terminal.confirm(`${message} Keep it as your edited copy?`))
+        accepted.push(alternative)
+      else if (await terminal.confirm('Replace it, then?')) accepted.push(id)
     }
   }
   return accepted
@@ -69,6 +79,8 @@ function report(context: Context, flags: AnswerFlags, plan: Plan, outcome: Outco
   if (flags.json) terminal.json({ ...plan, dryRun: flags.dryRun ?? false, outcome })
   else printPlan(context, plan, flags.dryRun ? undefined : outcome)
 
+  if (plan.editsConfig && outcome.operation !== null)
+    terminal.log('INFO', 'The list of sources was updated.')
   const hasFailures = logTrouble(plan, terminal)
   for (const { key, problem } of outcome.missed) terminal.problem(problem, key)
   for (const { kind, message } of outcome.held) {
@@ -82,10 +94,7 @@ function report(context: Context, flags: AnswerFlags, plan: Plan, outcome: Outco
     outcome.operation !== null &&
     plan.entries.some(({ items }) => items.some(changesFiles))
   ) {
-    terminal.log(
-      'INFO',
-      'A running Hermes sees this after /reload-skills or a restart. To take it back: satchel undo',
-    )
+    terminal.log('INFO', `${RELOAD_NOTE} To take it back: satchel undo ${outcome.operation}`)
   }
   return hasFailures || outcome.held.length + outcome.missed.length > 0 ? EXIT.failed : EXIT.done
 }

@@ -1,5 +1,5 @@
 // What hermetic's users rely on, checked on a home that the real hermetic wrote.
-import { cpSync, existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, utimesSync } from 'node:fs'
 import path from 'node:path'
 import { expect } from 'vitest'
 import { hermeticHome } from '../../testing/hermetic-home.ts'
@@ -22,7 +22,7 @@ test('list and inspect print what hermetic prints, and write nothing', async ({ 
   expect(readFiles(box.home.root)).toEqual(before)
 })
 
-test('the first sync rewrites no skill, upgrades unedited agents and keeps the schema', async ({
+test('the first sync rewrites no skill, upgrades the agents and keeps the schema', async ({
   box,
   needs,
 }) => {
@@ -41,11 +41,11 @@ test('the first sync rewrites no skill, upgrades unedited agents and keeps the s
     'field-kit/trail-log': 'unchanged',
     'field-kit/agents/camp-cook': 'update',
     'field-kit/agents/route-checker': 'update',
-    'field-kit/agents/weather': 'skip',
+    'field-kit/agents/weather': 'merge',
   })
   expect(names).toContain(/^name: (.*)$/m.exec(edited)?.[1])
   expect(box.stat('field-kit/trail-log/SKILL.md').ino).toBe(ino)
-  expect(box.read('field-kit/agents/weather/SKILL.md')).toBe(edited)
+  expect(box.read('field-kit/agents/weather/SKILL.md')).toMatch(/`tasks: \[\{goal[^]*\nMine\.\n$/)
   expect(shape(manifest())).toEqual(shape(old))
   expect(readFileSync(manifest()['field-kit/agents/camp-cook'].source_path, 'utf8')).toContain(
     'name: camp-cook',
@@ -69,8 +69,10 @@ test('an old clone tells an update from an edit, and can be moved out', async ({
 
 test('clear asks, and exits 0 whatever the answer', async ({ box, needs }) => {
   needs('corpus')
-  const { upstream } = hermeticHome(box)
-  cpSync(upstream.folder, path.join(box.home.plugins, 'field-kit'), { recursive: true })
+  hermeticHome(box)
+  // As git's checkout left them.
+  for (const file of Object.keys(box.skills()))
+    utimesSync(path.join(box.home.skills, file), 1000, 1000)
   const clear = (input: string) =>
     box.run(process.execPath, [SATCHEL, 'clear', 'field-kit'], { input })
   const before = box.skills()
@@ -82,4 +84,27 @@ test('clear asks, and exits 0 whatever the answer', async ({ box, needs }) => {
     code: 0,
     stdout: expect.stringContaining('not installed'),
   })
+})
+
+test("without a clone, bases come from the source's history", async ({ box, needs }) => {
+  needs('corpus')
+  const { upstream } = hermeticHome(box)
+  const append = (file: string, text: string) => readFileSync(file, 'utf8') + text
+  const [reference, cook] = ['trail-log/references/entry-format.md', 'agents/camp-cook']
+  box.edit({
+    [`field-kit/${reference}`]: `Mine.\n${box.read(`field-kit/${reference}`)}`,
+    [`field-kit/${cook}/SKILL.md`]: box
+      .read(`field-kit/${cook}/SKILL.md`)
+      .replace('## Persona\n\n', '$&Be brief.\n\n'),
+  })
+  upstream.commit({
+    [`skills/${reference}`]: append(path.join(upstream.folder, 'skills', reference), 'Theirs.\n'),
+    [`${cook}.md`]: append(path.join(upstream.folder, `${cook}.md`), '\nTheirs.\n'),
+  })
+  expect((await sync(box)).actions).toMatchObject({
+    'field-kit/trail-log': 'merge',
+    [`field-kit/${cook}`]: 'merge',
+  })
+  expect(box.read(`field-kit/${reference}`)).toMatch(/^Mine\.[^]*Theirs\.\n$/)
+  expect(box.read(`field-kit/${cook}/SKILL.md`)).toMatch(/`tasks: [^]*Be brief\.[^]*Theirs\.\n$/)
 })

@@ -5,6 +5,8 @@ import type { Terminal } from './terminal.ts'
 const TALLY: Record<ItemAction, string> = {
   add: 'added',
   update: 'updated',
+  merge: 'merged',
+  conflict: 'in conflict',
   remove: 'removed',
   adopt: 'adopted',
   unchanged: 'unchanged',
@@ -15,7 +17,9 @@ const TALLY: Record<ItemAction, string> = {
 
 /** The lines that say what a plan does to one entry. */
 export function describeEntry(entry: EntryPlan): string[] {
-  const listed = entry.items.filter(({ action }) => !['unchanged', 'skip', 'fail'].includes(action))
+  const listed = entry.items.filter(
+    ({ action }) => !['unchanged', 'skip', 'conflict', 'fail'].includes(action),
+  )
   const tally = Object.entries(TALLY).flatMap(([action, word]) => {
     const amount = entry.items.filter((item) => item.action === action).length
     return amount > 0 ? [`${amount} ${word}`] : []
@@ -41,9 +45,13 @@ export function logTrouble(plan: Plan, terminal: Terminal): boolean {
     for (const problem of problems) terminal.problem(problem, name)
     for (const { action, key, notes, files, problem } of items) {
       if (problem) terminal.problem(problem, key)
-      if (action !== 'skip') continue
+      if (action !== 'skip' && action !== 'conflict') continue
       const changed = files.length > 0 ? ` (${someOf(files.map(({ path }) => path))})` : ''
-      terminal.log('WARNING', `SKIP (user-modified): ${key}${changed}. ${notes.join(' ')}`)
+      const next = action === 'conflict' ? [`See: satchel diff ${key}`] : []
+      terminal.log(
+        'WARNING',
+        `SKIP (user-modified): ${key}${changed}. ${[...notes, ...next].join(' ')}`,
+      )
     }
   }
   return plan.entries.some(

@@ -22,6 +22,11 @@ export class Terminal {
     process.stdout.write(`${plain(text)}\n`)
   }
 
+  /** For a program to read, so with every byte as it is, unless a person is reading. */
+  printExact(text: string): void {
+    process.stdout.write(process.stdout.isTTY ? plain(text) : text)
+  }
+
   json(value: unknown): void {
     this.print(JSON.stringify(value, null, 2))
   }
@@ -79,7 +84,7 @@ function plain(text: string): string {
 /** Left-aligned columns, two spaces apart. */
 export function table(rows: readonly (readonly string[])[]): string[] {
   const widths = (rows[0] ?? []).map((_, column) =>
-    Math.max(...rows.map((row) => row[column]?.length ?? 0)),
+    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
   )
   return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  '))
 }

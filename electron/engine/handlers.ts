@@ -6,12 +6,13 @@ import type { Home } from '../core/hermes/home.ts'
 import { Library } from '../core/library/library.ts'
 import { listSkillFiles, readSkillFile } from '../core/library/skill-files.ts'
 import { claudeCodePlugins } from '../core/sources/claude-code.ts'
-import { applyUndo } from '../core/store/undo.ts'
 import { applyPlan } from '../core/sync/apply.ts'
 import { moveOldClones } from '../core/sync/old-clones.ts'
 import { makePlan, type PreparedPlan } from '../core/sync/plan.ts'
 import { listPlugins } from '../core/sync/plugins.ts'
 import type { Task } from '../core/task.ts'
+import { changesHandlers } from './changes-handlers.ts'
+import { historyHandlers } from './history-handlers.ts'
 import { SourceBrowser } from './source-browser.ts'
 
 export function createHandlers(home: Home): Handlers<EngineChannel, Task> {
@@ -53,6 +54,7 @@ export function createHandlers(home: Home): Handlers<EngineChannel, Task> {
       return applyPlan(prepared, { ...task, accept })
     },
 
-    'history.undo': ({ operation }) => applyUndo(home, operation),
+    ...changesHandlers(home),
+    ...historyHandlers(home),
   }
 }

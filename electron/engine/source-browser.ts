@@ -1,13 +1,16 @@
 import path from 'node:path'
 import type { SourceRef } from '../../shared/ipc.ts'
-import type { Discovery, ItemPreview, Source } from '../../shared/sources.ts'
+import type { Discovery, Entry, ItemPreview, Source } from '../../shared/sources.ts'
 import { configPathOf, readConfig } from '../core/config/file.ts'
 import type { Home } from '../core/hermes/home.ts'
 import { discover } from '../core/sources/discover.ts'
 import { Fetcher } from '../core/sources/fetcher.ts'
+import { pathOf } from '../core/sources/items.ts'
 import { readState } from '../core/store/state.ts'
+import { itemsOf } from '../core/sync/imports.ts'
 import { entryNamed, knownEntries } from '../core/sync/plan.ts'
 import { previewItem } from '../core/sync/preview.ts'
+import { selectItems } from '../core/sync/selection.ts'
 import { formerNames } from '../core/sync/survey.ts'
 import type { Task } from '../core/task.ts'
 
@@ -36,9 +39,16 @@ export class SourceBrowser {
     const { source, knownAs } = await this.#resolve(ref, task)
     const discovery = await discover(this.fetcher, source, { ...task, knownAs })
     if (ref.type !== 'entry') return discovery
+    const entry: Entry = { ...source, name: ref.name }
+    const items = await itemsOf(entry, {
+      fetcher: this.fetcher,
+      state: readState(this.#home),
+      task,
+    })
     // An entry's address may hold a password, and the page refers to an entry by its name anyway.
     return {
       ...discovery,
+      included: selectItems(items, entry).items.map(pathOf),
       source: {},
       remote: [],
       plugins: discovery.plugins.map((plugin) => ({ ...plugin, source: {} })),

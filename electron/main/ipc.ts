@@ -1,11 +1,13 @@
-import { ipcMain, shell, type IpcMainInvokeEvent } from 'electron'
+import { clipboard, ipcMain, shell, type IpcMainInvokeEvent } from 'electron'
 import { z } from 'zod'
 import { ENGINE_INPUTS, SHELL_INPUTS, type Handlers, type ShellChannel } from '../../shared/ipc.ts'
 import type { Result } from '../../shared/problem.ts'
 import { CALL_CHANNEL } from '../../shared/wire.ts'
 import { SatchelError, toProblem } from '../core/errors.ts'
 import { dispatch } from '../engine/dispatch.ts'
+import { openInEditor } from './editor.ts'
 import { pickPath } from './pickers.ts'
+import { updatePreferences } from './preferences.ts'
 import { PAGE_URL } from './protocol.ts'
 import type { Workspace } from './workspace.ts'
 
@@ -18,6 +20,14 @@ const handlers: Handlers<ShellChannel, Workspace> = {
   'app.setTheme': ({ theme }, workspace) => workspace.setTheme(theme),
   'app.pick': ({ what }) => pickPath(what),
   'app.reveal': ({ path }) => shell.showItemInFolder(path),
+  'app.edit': ({ path }) => openInEditor(path),
+  'app.setEditor': async ({ isChosen }, workspace) => {
+    // The page never names the program: it comes from the native dialog alone.
+    const editor = isChosen ? await pickPath('editor') : undefined
+    if (editor !== null) updatePreferences({ editor })
+    return workspace.session()
+  },
+  'app.copy': ({ text }) => clipboard.writeText(text),
   'app.openLink': ({ url }) => shell.openExternal(url),
   'app.cancel': ({ task }, workspace) => workspace.engine.cancel(task),
 }

@@ -60,6 +60,8 @@ export function installMenu(): void {
       submenu: [
         item('Library', '1', 'library'),
         item('Plugins', '2', 'plugins'),
+        item('Changes', '3', 'changes'),
+        item('History', '4', 'history'),
         SEPARATOR,
         ...roles('resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'),
         ...(app.isPackaged ? [] : [SEPARATOR, ...roles('reload', 'toggleDevTools')]),

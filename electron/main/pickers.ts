@@ -1,7 +1,7 @@
 import { BrowserWindow, dialog, type OpenDialogOptions } from 'electron'
 import type { Input } from '../../shared/ipc.ts'
 
-type Pickable = Input<'app.pick'>['what']
+type Pickable = Input<'app.pick'>['what'] | 'editor'
 
 const PICKERS: Record<Pickable, OpenDialogOptions> = {
   home: {
@@ -9,6 +9,7 @@ const PICKERS: Record<Pickable, OpenDialogOptions> = {
     properties: ['openDirectory', 'createDirectory', 'showHiddenFiles'],
   },
   source: { title: 'Choose a plugin or marketplace', properties: ['openDirectory'] },
+  editor: { title: 'Choose an editor', properties: ['openFile'] },
   config: {
     title: 'Choose a list of sources',
     properties: ['openFile', 'showHiddenFiles'],

@@ -7,6 +7,7 @@ import { readOptionalJson } from '../core/text/json.ts'
 
 const schema = z.looseObject({
   home: z.string().optional().catch(undefined),
+  editor: z.string().optional().catch(undefined),
   theme: z.enum(THEMES).catch('system'),
 })
 

@@ -37,6 +37,7 @@ export class Workspace {
       homes: findHomes(),
       sampleSource: home === demoFolder('home') ? demoFolder('marketplace') : undefined,
       userFolder: homedir(),
+      editor: readPreferences().editor,
       theme: nativeTheme.themeSource,
       version: app.getVersion(),
     }

@@ -1,5 +1,8 @@
 import type { ComponentType, ReactElement } from 'react'
 import type { Screen } from '../../shared/ipc.ts'
+import { ChangesScreen } from '../changes/ChangesScreen.tsx'
+import { HistoryScreen } from '../history/HistoryScreen.tsx'
+import { ReversalDialog } from '../history/ReversalDialog.tsx'
 import { ImportDialog } from '../import/ImportDialog.tsx'
 import { SourceDropZone } from '../import/SourceDropZone.tsx'
 import { LibraryScreen } from '../library/LibraryScreen.tsx'
@@ -15,6 +18,8 @@ import './app.css'
 const SCREENS: Record<Screen, ComponentType> = {
   library: LibraryScreen,
   plugins: PluginsScreen,
+  changes: ChangesScreen,
+  history: HistoryScreen,
   settings: SettingsScreen,
 }
 
@@ -32,6 +37,7 @@ export function App(): ReactElement | null {
           </main>
           <ImportDialog />
           <PlanDialog />
+          <ReversalDialog />
           <SourceDropZone />
         </div>
       ) : (

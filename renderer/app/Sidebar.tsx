@@ -1,8 +1,17 @@
-import { Blocks, House, LibraryBig, Settings, type LucideIcon } from 'lucide-react'
+import {
+  Blocks,
+  FileDiff,
+  History,
+  House,
+  LibraryBig,
+  Settings,
+  type LucideIcon,
+} from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Button } from 'react-aria-components'
 import icon from '../../resources/icon.svg'
 import type { Screen, Session } from '../../shared/ipc.ts'
+import { useChanges } from '../changes/store.ts'
 import { useLibrary } from '../library/store.ts'
 import { usePlugins } from '../plugins/store.ts'
 import { shortPath, showScreen, useApp } from './store.ts'
@@ -11,6 +20,8 @@ export function Sidebar({ session }: { session: Session }): ReactElement {
   const skills = useLibrary(({ list }) => (list?.ok ? list.value.length : undefined))
   const plugins = usePlugins(({ list }) => (list?.ok ? list.value.plugins.length : undefined))
   const updates = usePlugins((state) => state.updates.size)
+  const changes = useChanges(({ list }) => (list?.ok ? list.value : undefined))
+  const conflicts = changes?.filter(({ state }) => state === 'conflict').length
   const profile = session.homes.find(({ path }) => path === session.home)?.profile
 
   return (
@@ -21,6 +32,14 @@ export function Sidebar({ session }: { session: Session }): ReactElement {
       </div>
       <NavItem screen="library" label="Library" icon={LibraryBig} total={skills} />
       <NavItem screen="plugins" label="Plugins" icon={Blocks} total={plugins} waiting={updates} />
+      <NavItem
+        screen="changes"
+        label="Changes"
+        icon={FileDiff}
+        total={changes?.length}
+        waiting={conflicts}
+      />
+      <NavItem screen="history" label="History" icon={History} />
       <div className="spacer" />
       <NavItem screen="settings" label="Settings" icon={Settings} />
       <Button className="current-home" onPress={() => showScreen('settings')}>

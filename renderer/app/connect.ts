@@ -1,5 +1,8 @@
 // Wires the stores to the main process, once.
 import type { MenuCommand } from '../../shared/ipc.ts'
+import { loadChanges, useChanges } from '../changes/store.ts'
+import { useReversal } from '../history/announce.ts'
+import { useHistory } from '../history/store.ts'
 import { closeImport, startImport } from '../import/store.ts'
 import { loadLibrary, useLibrary } from '../library/store.ts'
 import { closePlan, usePlan } from '../plan/store.ts'
@@ -14,6 +17,7 @@ export function connect(): void {
     if (state.session?.home && (isNewHome || state.revision !== previous.revision)) {
       void loadLibrary()
       void loadPlugins()
+      void loadChanges()
     }
   })
   window.satchel.subscribe((event) => {
@@ -30,6 +34,9 @@ function forgetHome(): void {
   closePlan()
   useLibrary.setState(useLibrary.getInitialState(), true)
   usePlugins.setState(usePlugins.getInitialState(), true)
+  useChanges.setState(useChanges.getInitialState(), true)
+  useHistory.setState(useHistory.getInitialState(), true)
+  useReversal.setState(useReversal.getInitialState(), true)
   useToasts.setState(useToasts.getInitialState(), true)
 }
 

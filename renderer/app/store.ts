@@ -40,6 +40,9 @@ export const openDemo = (): Promise<void> => takeSession(call('app.openDemo', un
 export const setTheme = (theme: Theme): Promise<void> =>
   takeSession(call('app.setTheme', { theme }))
 
+export const setEditor = (isChosen: boolean): Promise<void> =>
+  takeSession(call('app.setEditor', { isChosen }))
+
 export async function pickHome(): Promise<void> {
   const picked = await call('app.pick', { what: 'home' })
   if (picked.ok && picked.value) await openHome(picked.value)

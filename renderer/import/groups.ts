@@ -28,12 +28,13 @@ export interface Group {
 
 export function groupsOf({ plugins, items, remote }: Discovery, entry?: string): Group[] {
   const itemsOf = Map.groupBy(items, ({ plugin }) => plugin)
-  const local = plugins.map(({ name, description, source, leftOut }, index): Group => {
+  const local = plugins.map(({ name, description, source, shared, leftOut }, index): Group => {
     const ref: SourceRef = entry ? { type: 'entry', name: entry } : { type: 'source', source }
     const id = `${index} ${name}`
     const own =
       plugins.findIndex((plugin) => plugin.name === name) === index ? itemsOf.get(name) : undefined
-    return { id, name, description, source, leftOut, rows: rowsOf(id, own ?? [], ref) }
+    const all = [...(own ?? []), ...items.filter(({ path }) => shared.includes(path))]
+    return { id, name, description, source, leftOut, rows: rowsOf(id, all, ref) }
   })
   const elsewhere = remote.map(({ name, description, source, url }, index): Group => ({
     id: `remote ${index} ${name}`,

@@ -69,10 +69,13 @@ export async function fetchSource(): Promise<void> {
   if (!result.ok) return useImport.setState({ flow: { step: 'source', problem: result.problem } })
 
   const groups = groupsOf(result.value, plugin?.entry.name)
-  const rows = groups.flatMap((group) => group.rows)
-  const ticked = plugin?.items.length
-    ? installedRows(rows, plugin)
-    : rows.filter(({ item }) => item.selected && !item.problem)
+  const included = result.value.included && new Set(result.value.included)
+  const ticked = groups.flatMap(({ name, rows }) =>
+    rows.filter(
+      ({ item }) =>
+        item.plugin === name && (included?.has(item.path) ?? (item.selected && !item.problem)),
+    ),
+  )
   useImport.setState({
     flow: {
       step: 'choose',
@@ -81,19 +84,6 @@ export async function fetchSource(): Promise<void> {
       ticked: new Set(ticked.map(({ id }) => id)),
     },
   })
-}
-
-/** By path, or by file name where the plugin has moved since its last sync. */
-function installedRows(rows: readonly ItemRow[], { items }: PluginSummary): ItemRow[] {
-  const nameOf = (path: string): string | undefined => path.split('/').at(-1)
-  return items.flatMap(
-    ({ path, kind }) =>
-      rows.find(({ item }) => item.path === path) ??
-      rows.find(
-        ({ item }) => item.selected && item.kind === kind && nameOf(item.path) === nameOf(path),
-      ) ??
-      [],
-  )
 }
 
 function updateChoosing(update: (flow: Choosing) => Partial<Choosing>): void {

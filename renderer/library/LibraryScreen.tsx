@@ -1,12 +1,12 @@
-import { LibraryBig, Plus, SearchX, TriangleAlert } from 'lucide-react'
+import { LibraryBig, Plus, TriangleAlert } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
 import type { LibrarySkill } from '../../shared/library.ts'
 import { startImport } from '../import/store.ts'
 import { Button, SearchBox } from '../ui/controls.tsx'
-import { EmptyState, Loaded } from '../ui/feedback.tsx'
+import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
 import { KindIcon } from '../ui/KindIcon.tsx'
 import { RowList, SplitView } from '../ui/panes.tsx'
-import { matcherFor } from '../ui/text.ts'
+import { matcherFor, withoutEntryPrefix } from '../ui/text.ts'
 import { originLabel } from './origin.ts'
 import { SkillDetail } from './SkillDetail.tsx'
 import { useLibrary } from './store.ts'
@@ -67,15 +67,7 @@ function Skills({ skills }: { skills: readonly LibrarySkill[] }): ReactElement {
       {current ? (
         <SkillDetail key={current.directory} skill={current} />
       ) : (
-        <EmptyState
-          icon={SearchX}
-          title="No skill matches"
-          action={
-            <Button onPress={() => useLibrary.setState({ query: '' })}>Clear the search</Button>
-          }
-        >
-          The search looks at names, descriptions and origins.
-        </EmptyState>
+        <NoMatch what="skill" onClear={() => useLibrary.setState({ query: '' })} />
       )}
     </SplitView>
   )
@@ -83,8 +75,7 @@ function Skills({ skills }: { skills: readonly LibrarySkill[] }): ReactElement {
 
 function SkillRow({ skill }: { skill: LibrarySkill }): ReactElement {
   const { origin, name } = skill
-  // An agent's name begins with its plugin's, which would crowd out the part that differs.
-  const shortName = origin.type === 'plugin' ? name.replace(`${origin.name}/agent/`, '') : name
+  const shortName = withoutEntryPrefix(name, origin.type === 'plugin' ? origin.name : null)
   return (
     <>
       <span className="row-line" title={name}>

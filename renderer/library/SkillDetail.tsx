@@ -1,4 +1,4 @@
-import { ArrowLeft, File, FolderOpen } from 'lucide-react'
+import { ArrowLeft, File, FolderOpen, History, SquarePen } from 'lucide-react'
 import { useCallback, useState, type ReactElement, type ReactNode } from 'react'
 import { Button as RowButton } from 'react-aria-components'
 import type { LibrarySkill, SkillFile } from '../../shared/library.ts'
@@ -6,6 +6,9 @@ import { byteSize } from '../../shared/words.ts'
 import { call } from '../api.ts'
 import { shortPath } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
+import { ConditionBadge } from '../changes/ConditionBadge.tsx'
+import { openInEditor, showInChanges, useChanges } from '../changes/store.ts'
+import { showHistoryOf } from '../history/store.ts'
 import { Button, Segments } from '../ui/controls.tsx'
 import { Loaded, Notice } from '../ui/feedback.tsx'
 import { MarkdownView, SourceView } from '../ui/MarkdownView.tsx'
@@ -17,7 +20,10 @@ const SKILL_FILE = 'SKILL.md'
 type View = 'rendered' | 'source' | 'files'
 
 export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
-  const { directory } = skill
+  const { directory, key, name } = skill
+  const status = useChanges(({ list }) =>
+    list?.ok ? list.value.find((one) => one.key === key) : undefined,
+  )
   const [{ view, file }, setShown] = useState<{ view: View; file: string }>({
     view: 'rendered',
     file: SKILL_FILE,
@@ -32,7 +38,22 @@ export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
 
   return (
     <>
-      <DetailHeader title={skill.name}>
+      <DetailHeader title={name} badges={status && <ConditionBadge state={status.state} />}>
+        {status && <Button onPress={() => showInChanges(key)}>Show changes</Button>}
+        <Button
+          variant="quiet"
+          icon={SquarePen}
+          aria-label="Open in editor"
+          onPress={() => void openInEditor(`${directory}/${file}`)}
+        />
+        {key && (
+          <Button
+            variant="quiet"
+            icon={History}
+            aria-label="Show its history"
+            onPress={() => showHistoryOf({ key, name })}
+          />
+        )}
         <Button
           variant="quiet"
           icon={FolderOpen}

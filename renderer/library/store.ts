@@ -27,9 +27,7 @@ export async function loadLibrary(): Promise<void> {
 export function showInLibrary(key: string): void {
   const { list } = useLibrary.getState()
   const skills = list?.ok ? list.value : []
-  const skill = skills.find(({ directory }) =>
-    directory.replaceAll('\\', '/').endsWith(`/skills/${key}`),
-  )
+  const skill = skills.find((one) => one.key === key)
   useLibrary.setState({ selected: skill?.directory, query: skill?.name ?? key })
   showScreen('library')
 }

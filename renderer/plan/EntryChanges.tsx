@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react'
-import type { EntryPlan, ItemAction, ItemPlan } from '../../shared/plan.ts'
+import type { EntryPlan, ItemAction, ItemPlan, Question } from '../../shared/plan.ts'
 import { count, shortCommit, someOf } from '../../shared/words.ts'
 import { Badge, Button, Checkbox, type Tone } from '../ui/controls.tsx'
 import { Notes, Notice, ProblemNotice } from '../ui/feedback.tsx'
@@ -10,7 +10,9 @@ import './plan.css'
 const ACTIONS: readonly { action: ItemAction; label: string; tally: string; tone: Tone }[] = [
   { action: 'fail', label: 'Failed', tally: 'failed', tone: 'danger' },
   { action: 'replace', label: 'In the way', tally: 'in the way', tone: 'caution' },
-  { action: 'skip', label: 'Keep yours', tally: 'kept as yours', tone: 'caution' },
+  { action: 'conflict', label: 'Conflict', tally: 'in conflict', tone: 'caution' },
+  { action: 'merge', label: 'Merge', tally: 'to merge', tone: 'accent' },
+  { action: 'skip', label: 'Keep yours', tally: 'kept as yours', tone: 'neutral' },
   { action: 'update', label: 'Update', tally: 'to update', tone: 'accent' },
   { action: 'add', label: 'Add', tally: 'to add', tone: 'good' },
   { action: 'remove', label: 'Remove', tally: 'to remove', tone: 'danger' },
@@ -29,7 +31,7 @@ interface EntryChangesProps {
   /** With few other entries around, there is room to list more items at once. */
   readonly isAlone: boolean
   readonly accepted: readonly string[]
-  readonly onAnswer: (question: string, isYes: boolean) => void
+  readonly onAnswer: (accepted: readonly string[]) => void
 }
 
 export function EntryChanges({
@@ -60,12 +62,13 @@ export function EntryChanges({
       {entry.problems.map((problem) => (
         <ProblemNotice key={problem.message} problem={problem} />
       ))}
-      {entry.questions.map(({ id, message, key }) => (
-        <Notice key={id} tone="caution" title={message}>
-          <Checkbox isSelected={accepted.includes(id)} onChange={(isYes) => onAnswer(id, isYes)}>
-            {key ? 'Replace it' : 'Go ahead'}
-          </Checkbox>
-        </Notice>
+      {entry.questions.map((question) => (
+        <QuestionNotice
+          key={question.id}
+          question={question}
+          accepted={accepted}
+          onAnswer={onAnswer}
+        />
       ))}
       <Notes
         notes={[
@@ -95,6 +98,35 @@ export function EntryChanges({
         </ul>
       )}
     </section>
+  )
+}
+
+function QuestionNotice({
+  question: { id, message, alternative },
+  accepted,
+  onAnswer,
+}: { question: Question } & Pick<EntryChangesProps, 'accepted' | 'onAnswer'>): ReactElement {
+  const answers = alternative
+    ? [
+        { answer: alternative, label: 'Keep it as my edited copy' },
+        { answer: id, label: 'Replace it' },
+      ]
+    : [{ answer: id, label: 'Go ahead' }]
+  const others = accepted.filter((answer) => answer !== id && answer !== alternative)
+  return (
+    <Notice tone="caution" title={message}>
+      <div className="cluster">
+        {answers.map(({ answer, label }) => (
+          <Checkbox
+            key={answer}
+            isSelected={accepted.includes(answer)}
+            onChange={(isYes) => onAnswer(isYes ? [...others, answer] : others)}
+          >
+            {label}
+          </Checkbox>
+        ))}
+      </div>
+    </Notice>
   )
 }
 

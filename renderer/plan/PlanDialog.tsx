@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react'
-import { changesFiles, type EntryPlan } from '../../shared/plan.ts'
+import { changesFiles, isAnswered, type EntryPlan } from '../../shared/plan.ts'
 import { shortPath } from '../app/store.ts'
 import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -45,8 +45,6 @@ function ReadyPlan({
   flow: PlanFlow & { step: 'ready' }
 }): ReactElement {
   const [accepted, setAccepted] = useState<readonly string[]>([])
-  const answer = (question: string, isYes: boolean): void =>
-    setAccepted(isYes ? [...accepted, question] : accepted.filter((other) => other !== question))
   const noteworthy = plan.entries.filter(
     ({ problems, questions, items }) =>
       problems.length + questions.length > 0 || items.some(({ action }) => action !== 'unchanged'),
@@ -81,7 +79,7 @@ function ReadyPlan({
             entry={entry}
             isAlone={noteworthy.length <= 3}
             accepted={accepted}
-            onAnswer={answer}
+            onAnswer={setAccepted}
           />
         ))}
       </div>
@@ -94,10 +92,14 @@ function goesAhead(
   accepted: readonly string[],
   editsConfig: boolean,
 ): boolean {
-  const open = questions.filter(({ id }) => !accepted.includes(id))
+  const open = questions.filter((question) => !isAnswered(question, accepted))
   if (open.some(({ key }) => !key) || (problems.length > 0 && items.length === 0)) return false
   return (
     editsConfig ||
-    items.some((item) => changesFiles(item) && !open.some(({ key }) => key === item.key))
+    items.some(
+      (item) =>
+        (changesFiles(item) || item.action === 'conflict') &&
+        !open.some(({ key }) => key === item.key),
+    )
   )
 }

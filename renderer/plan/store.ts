@@ -2,10 +2,10 @@ import { create } from 'zustand'
 import { changesFiles, type Outcome, type Plan, type PlanRequest } from '../../shared/plan.ts'
 import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
-import { count, someOf } from '../../shared/words.ts'
+import { count } from '../../shared/words.ts'
 import { call, Latest } from '../api.ts'
-import { announce, RELOAD_NOTE } from '../app/undo.ts'
-import { showProblem } from '../ui/toasts.ts'
+import { showInChanges } from '../changes/store.ts'
+import { announce, RELOAD_NOTE } from '../history/announce.ts'
 
 /** Something that the user asked for, and the words for it. */
 export interface Job {
@@ -50,7 +50,7 @@ export async function startJob(job: Job): Promise<void> {
       problems.length + questions.length > 0 || items.some(({ problem }) => problem),
   )
   const hasNews = plan.entries.some(({ items }) =>
-    items.some((item) => changesFiles(item) || item.action === 'skip'),
+    items.some((item) => changesFiles(item) || item.action === 'conflict'),
   )
   if (hasTrouble || (hasNews && !job.isImmediate)) show({ job, step: 'ready', id, plan })
   else await applyPlan(job, id, plan, [])
@@ -76,25 +76,25 @@ export function closePlan(): void {
   show(undefined)
 }
 
-function report(job: Job, plan: Plan, { operation, missed, held }: Outcome): void {
+function report(job: Job, plan: Plan, outcome: Outcome): void {
+  const { held } = outcome
   const items = plan.entries.flatMap((entry) => entry.items)
-  const kept = items.filter(({ action }) => action === 'skip').length
+  const kept = items.filter(({ action }) => action === 'skip' || action === 'merge').length
+  const conflicts = items.filter(({ action }) => action === 'conflict')
   const hasChanges = items.some(changesFiles)
   const details = [
-    kept > 0 && `${count(kept, 'skill')} with your changes stayed.`,
+    conflicts.length > 0 && `To resolve in Changes: ${count(conflicts.length, 'skill')}.`,
+    kept > 0 && `Your edits to ${count(kept, 'skill')} were kept.`,
     held.length > 0 &&
       `${count(held.length, 'change')} that you did not confirm still ${held.length === 1 ? 'waits' : 'wait'}.`,
     hasChanges && RELOAD_NOTE,
   ]
-  const isIdle = !hasChanges && !plan.editsConfig && job.idleMessage
-  announce(isIdle ? null : operation, isIdle || job.doneMessage, details.filter(Boolean).join(' '))
-  const [first] = missed
-  if (first)
-    showProblem({
-      ...first.problem,
-      message: `Not written: ${someOf(
-        missed.map(({ key }) => key),
-        3,
-      )}. ${first.problem.message}`,
-    })
+  const quietTitle = conflicts.length > 0 ? 'The update waits for you' : job.idleMessage
+  const title = !hasChanges && !plan.editsConfig && quietTitle
+  announce(
+    title ? { ...outcome, operation: null } : outcome,
+    title || job.doneMessage,
+    details.filter(Boolean).join(' '),
+  )
+  if (conflicts[0]) showInChanges(conflicts[0].key)
 }

@@ -1,11 +1,11 @@
-import { Blocks, FlaskConical, Pin, Plus, RefreshCw, SearchX } from 'lucide-react'
+import { Blocks, FlaskConical, Pin, Plus, RefreshCw } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
 import type { PluginList, PluginSummary } from '../../shared/sources.ts'
 import { count, shortCommit } from '../../shared/words.ts'
 import { useApp } from '../app/store.ts'
 import { startImport } from '../import/store.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
-import { EmptyState, Loaded, Notice, ProblemNotice } from '../ui/feedback.tsx'
+import { EmptyState, Loaded, NoMatch, Notice, ProblemNotice } from '../ui/feedback.tsx'
 import { countKinds } from '../ui/KindIcon.tsx'
 import { RowList, SplitView } from '../ui/panes.tsx'
 import { matcherFor, sourceLabel, timeAgo } from '../ui/text.ts'
@@ -114,13 +114,7 @@ function Plugins({ plugins }: { plugins: readonly PluginSummary[] }): ReactEleme
       {current ? (
         <PluginDetail key={current.entry.name} plugin={current} />
       ) : (
-        <EmptyState
-          icon={SearchX}
-          title="No plugin matches"
-          action={
-            <Button onPress={() => usePlugins.setState({ query: '' })}>Clear the search</Button>
-          }
-        />
+        <NoMatch what="plugin" onClear={() => usePlugins.setState({ query: '' })} />
       )}
     </SplitView>
   )

@@ -4,7 +4,7 @@ import type { Result } from '../../shared/problem.ts'
 import type { PluginList } from '../../shared/sources.ts'
 import { shortCommit } from '../../shared/words.ts'
 import { call, Latest } from '../api.ts'
-import { announce } from '../app/undo.ts'
+import { announce } from '../history/announce.ts'
 import { startJob } from '../plan/store.ts'
 import { showProblem } from '../ui/toasts.ts'
 
@@ -76,6 +76,6 @@ export function removePlugin(name: string): Promise<void> {
 
 export async function moveOldClones(): Promise<void> {
   const result = await call('plugins.moveClones', undefined)
-  if (result.ok) announce(result.value.operation, 'Moved the old clones to satchel/old-clones')
+  if (result.ok) announce(result.value, 'Moved the old clones to satchel/old-clones')
   else showProblem(result.problem)
 }

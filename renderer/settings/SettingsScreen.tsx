@@ -1,13 +1,15 @@
-import { FileText, FlaskConical, FolderOpen } from 'lucide-react'
-import type { ReactElement, ReactNode } from 'react'
+import { FileText, FlaskConical, FolderOpen, SquarePen } from 'lucide-react'
+import type { ReactElement } from 'react'
 import { call } from '../api.ts'
-import { openDemo, pickHome, refresh, setTheme, useApp } from '../app/store.ts'
+import { openDemo, pickHome, refresh, setEditor, setTheme, useApp } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { Button, Segments } from '../ui/controls.tsx'
 import { Loaded } from '../ui/feedback.tsx'
 import { DetailBody, DetailHeader } from '../ui/panes.tsx'
 import { showProblem } from '../ui/toasts.ts'
+import { HistorySettings } from './HistorySettings.tsx'
 import { HomeList } from './HomeList.tsx'
+import { Section } from './Section.tsx'
 import './settings.css'
 
 const THEME_OPTIONS = [
@@ -57,6 +59,18 @@ export function SettingsScreen(): ReactElement | null {
             </Button>
           </div>
         </Section>
+        <HistorySettings />
+        <Section title="Editor" about="The program that opens a skill's files for editing.">
+          <div className="cluster">
+            <Button icon={SquarePen} onPress={() => void setEditor(true)}>
+              Choose a program…
+            </Button>
+            {session.editor && (
+              <Button onPress={() => void setEditor(false)}>Use the default</Button>
+            )}
+            <span className="muted selectable">{session.editor ?? "The system's default"}</span>
+          </div>
+        </Section>
         <Section title="Appearance">
           <Segments
             label="Appearance"
@@ -67,26 +81,6 @@ export function SettingsScreen(): ReactElement | null {
         </Section>
       </DetailBody>
     </div>
-  )
-}
-
-function Section({
-  title,
-  about,
-  children,
-}: {
-  title: string
-  about?: string
-  children: ReactNode
-}): ReactElement {
-  return (
-    <section className="stack">
-      <div>
-        <h2>{title}</h2>
-        {about && <p className="muted">{about}</p>}
-      </div>
-      {children}
-    </section>
   )
 }
 

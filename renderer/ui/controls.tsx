@@ -1,4 +1,4 @@
-import { Check, Minus, Search, X, type LucideIcon } from 'lucide-react'
+import { Check, ChevronDown, Minus, Search, X, type LucideIcon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
 import './controls.css'
@@ -21,6 +21,31 @@ export function Button({
       {Icon && <Icon />}
       {children ?? <span className="button-hint" title={props['aria-label']} />}
     </Aria.Button>
+  )
+}
+
+interface MenuButtonProps {
+  readonly label: string
+  readonly items: readonly (readonly [label: string, run: () => void])[]
+}
+
+export function MenuButton({ label, items }: MenuButtonProps): ReactElement {
+  return (
+    <Aria.MenuTrigger>
+      <Button>
+        {label}
+        <ChevronDown />
+      </Button>
+      <Aria.Popover placement="bottom end" offset={4}>
+        <Aria.Menu className="menu">
+          {items.map(([text, run]) => (
+            <Aria.MenuItem key={text} onAction={run}>
+              {text}
+            </Aria.MenuItem>
+          ))}
+        </Aria.Menu>
+      </Aria.Popover>
+    </Aria.MenuTrigger>
   )
 }
 

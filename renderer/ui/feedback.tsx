@@ -1,9 +1,9 @@
-import { CircleAlert, Info, TriangleAlert, type LucideIcon } from 'lucide-react'
+import { CircleAlert, Info, SearchX, TriangleAlert, type LucideIcon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { ProgressBar } from 'react-aria-components'
 import type { Problem, Result } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
-import type { Tone } from './controls.tsx'
+import { Button, type Tone } from './controls.tsx'
 import './feedback.css'
 
 interface NoticeProps {
@@ -75,6 +75,16 @@ export function EmptyState({ icon: Icon, title, children, action }: EmptyStatePr
       {children && <p className="muted">{children}</p>}
       {action && <div className="cluster">{action}</div>}
     </div>
+  )
+}
+
+export function NoMatch({ what, onClear }: { what: string; onClear: () => void }): ReactElement {
+  return (
+    <EmptyState
+      icon={SearchX}
+      title={`No ${what} matches`}
+      action={<Button onPress={onClear}>Clear the search</Button>}
+    />
   )
 }
 

@@ -4,14 +4,16 @@ import { ListBox, ListBoxItem, ListLayout, Virtualizer } from 'react-aria-compon
 import './panes.css'
 
 interface SplitViewProps {
+  /** Leaves more room for the detail, as a diff needs. */
+  readonly isNarrow?: boolean
   readonly toolbar: ReactNode
   readonly list: ReactNode
   readonly children: ReactNode
 }
 
-export function SplitView({ toolbar, list, children }: SplitViewProps): ReactElement {
+export function SplitView({ isNarrow, toolbar, list, children }: SplitViewProps): ReactElement {
   return (
-    <div className="split-view">
+    <div className={isNarrow ? 'split-view narrow' : 'split-view'}>
       <section className="list-pane">
         <div className="toolbar">{toolbar}</div>
         {list}

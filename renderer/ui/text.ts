@@ -17,6 +17,11 @@ export function sourceLabel({ git, path }: Source): string {
   return address ?? path ?? 'Unknown source'
 }
 
+/** An agent's name begins with its plugin's, which in a list would crowd out the part that differs. */
+export function withoutEntryPrefix(name: string, entry: string | null): string {
+  return name.replace(`${entry}/agent/`, '')
+}
+
 const UNITS = [
   ['year', 365 * 86_400],
   ['month', 30 * 86_400],

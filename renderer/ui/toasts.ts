@@ -10,7 +10,7 @@ export interface Toast {
 
 const VISIBLE_MS = 12_000
 
-/** One at a time: an older Undo would no longer mean what it says. */
+/** One at a time. What an older one offered to undo is in History. */
 export const useToasts = create<{ readonly toast?: Toast }>(() => ({}))
 
 export function showToast(toast: Toast): void {

@@ -31,11 +31,13 @@ export async function add(context: Context, text: string, flags: AddFlags): Prom
       `Choose from ${someOf(available, 20)}.`,
     )
 
-  const choices = declaredChoices(discovery).filter(
-    ({ plugin }) => flags.plugin?.includes(plugin) ?? true,
+  const named = [...discovery.plugins, ...discovery.remote].filter(({ name }) =>
+    flags.plugin?.includes(name),
   )
-  for (const { source } of discovery.remote.filter(({ name }) => flags.plugin?.includes(name))) {
-    choices.push(...declaredChoices(await discover(fetcher, source, task)))
+  const choices = flags.plugin ? [] : declaredChoices(discovery)
+  for (const { name, source } of named) {
+    const own = declaredChoices(await discover(fetcher, source, task))
+    choices.push(...own.filter(({ plugin }) => plugin === name))
   }
   if (choices.length === 0) {
     throw new SatchelError(
@@ -44,10 +46,10 @@ export async function add(context: Context, text: string, flags: AddFlags): Prom
       'See what is there with: satchel discover',
     )
   }
-  return execute(context, flags, () =>
+  return await execute(context, flags, () =>
     makePlan(
       home,
-      { type: 'import', choices },
+      { type: 'import', choices, keepSelection: true },
       { ...task, configFile, fetcher, dryRun: flags.dryRun },
     ),
   )

@@ -1,7 +1,6 @@
 import path from 'node:path'
 import { count } from '../../../shared/words.ts'
-import { readState } from '../../core/store/state.ts'
-import { recover } from '../../core/store/store.ts'
+import { observe } from '../../core/store/observe.ts'
 import { makePlan } from '../../core/sync/plan.ts'
 import { EXIT, type Context, type ExitCode } from '../context.ts'
 import { execute, type AnswerFlags } from '../execute.ts'
@@ -15,8 +14,7 @@ export async function clear(context: Context, name: string, flags: AnswerFlags):
     return EXIT.done
   }
 
-  if (!flags.dryRun) await recover(home, task)
-  const state = readState(home)
+  const { state } = await observe(home, { ...task, dryRun: flags.dryRun })
   if (!state.entries.has(name)) return stop(`Plugin '${name}' is not installed; nothing to do.`)
   const items = [...state.items.values()].filter(({ entry }) => entry === name)
   const question = `Remove ${count(items.length, 'item')} under ${path.join(home.skills, name)}? Skills that you changed stay.`

@@ -1,13 +1,77 @@
-import { applyUndo, planUndo } from '../../core/store/undo.ts'
+import type { ReversalRequest } from '../../../shared/history.ts'
+import { SatchelError } from '../../core/errors.ts'
+import { keyInEntry } from '../../core/history/entries.ts'
+import { planReversal } from '../../core/history/reversal.ts'
+import { Objects } from '../../core/store/objects.ts'
+import { observe } from '../../core/store/observe.ts'
+import { carryOut } from '../carry-out.ts'
 import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
+import { diffVersions, keyInHistory } from './history.ts'
+
+interface ReversalFlags extends WriteFlags {
+  readonly yes?: boolean
+}
 
 export async function undo(
-  { home, terminal }: Context,
-  { json, dryRun }: WriteFlags,
+  context: Context,
+  id: number | undefined,
+  flags: ReversalFlags,
 ): Promise<ExitCode> {
-  terminal.log('INFO', `Hermes home: ${home.root}`)
-  const { title } = dryRun ? planUndo(home) : await applyUndo(home)
-  if (json) terminal.json({ home: home.root, title, dryRun: dryRun ?? false })
-  else terminal.print(title)
-  return EXIT.done
+  await observe(context.home, { ...context.task, dryRun: flags.dryRun })
+  return reverse(context, { type: 'undo', id }, flags)
+}
+
+export async function restore(
+  context: Context,
+  text: string,
+  id: number,
+  flags: ReversalFlags & { before?: boolean },
+): Promise<ExitCode> {
+  const key = keyInEntry(context.home, id, await keyInHistory(context, text, flags))
+  if (key === undefined)
+    throw new SatchelError(
+      'not-found',
+      `Entry ${id} did not change ${text}.`,
+      `See those that did with: satchel history ${text}`,
+    )
+  return reverse(
+    context,
+    { type: 'restore', id, key, side: flags.before ? 'before' : 'after' },
+    flags,
+  )
+}
+
+async function reverse(
+  context: Context,
+  request: ReversalRequest,
+  flags: ReversalFlags,
+): Promise<ExitCode> {
+  const { home, terminal } = context
+  const { title, inTheWay, transaction } = planReversal(home, request)
+  if (inTheWay.length === 0 || flags.yes) return carryOut(context, flags, transaction)
+
+  const objects = new Objects(home)
+  const later = inTheWay
+    .map(({ name, files }) =>
+      // A dry run has not stored the latest contents, so it can only name them.
+      flags.dryRun
+        ? files.map(({ path }) => `  ${name}: ${path}\n`).join('')
+        : diffVersions(name, files, objects),
+    )
+    .join('')
+  const warning = `${title}\nThese later changes are in the way:\n${later}`
+  if (terminal.isInteractive && !flags.dryRun) {
+    if (await terminal.confirm(`${warning}Replace them? History keeps them.`))
+      return carryOut(context, flags, transaction)
+  } else
+    terminal.log('WARNING', `${warning}To replace them, run again with --yes. History keeps them.`)
+  if (flags.json)
+    terminal.json({
+      home: home.root,
+      title,
+      dryRun: flags.dryRun ?? false,
+      inTheWay,
+      outcome: null,
+    })
+  return EXIT.failed
 }

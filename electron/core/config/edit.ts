@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isMap, isNode, isScalar, Scalar, YAMLMap, YAMLSeq, type Document } from 'yaml'
+import { isMap, isNode, isScalar, isSeq, Scalar, YAMLMap, YAMLSeq, type Document } from 'yaml'
 import type { Entry } from '../../../shared/sources.ts'
 import { SatchelError } from '../errors.ts'
 import { lineEndOf } from '../text/encoding.ts'
@@ -80,7 +80,13 @@ function setFields(node: YAMLMap, old: Entry | undefined, entry: Entry): void {
     const pair = node.items.find((item) => keyName(item.key) === key)
     if (value === undefined) node.items = node.items.filter((item) => item !== pair)
     else if (!pair) node.set(key, toNode(value))
-    else
+    else if (isSeq(pair.value) && typeof value !== 'string') {
+      // The items that stay keep their comments.
+      const { items } = pair.value
+      pair.value.items = value.map(
+        (text) => items.find((item) => isScalar(item) && item.value === text) ?? toNode(text),
+      )
+    } else
       pair.value = Object.assign(
         toNode(value),
         isScalar(pair.value) && { comment: pair.value.comment },

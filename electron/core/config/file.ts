@@ -4,13 +4,11 @@ import { byteSize } from '../../../shared/words.ts'
 import { errorCode, SatchelError, toProblem } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { LIMITS } from '../limits.ts'
-import { hashOfFile, readIfExists } from '../store/files.ts'
-import { NO_CHANGES } from '../store/records.ts'
-import { readState } from '../store/state.ts'
-import { commit, recover } from '../store/store.ts'
+import { readIfExists } from '../store/files.ts'
+import { changeSettings, readSettings } from '../store/settings.ts'
 import { sha256 } from '../store/tree.ts'
 import { decodeText, type DecodedText } from '../text/encoding.ts'
-import { asText, readOptionalJson } from '../text/json.ts'
+import { asText } from '../text/json.ts'
 import { parseConfig } from './parse.ts'
 
 export interface ConfigFile {
@@ -22,32 +20,15 @@ export interface ConfigFile {
   readonly warnings: readonly string[]
 }
 
-function settingsFile(home: Home): string {
-  return path.join(home.satchel, 'settings.json')
-}
-
 /** The config file that the user picked for this home, or else its `plugin-sync.yaml`. */
 export function configPathOf(home: Home): string {
-  return path.resolve(
-    home.root,
-    asText(readOptionalJson(settingsFile(home)).configFile) ?? 'plugin-sync.yaml',
-  )
+  return path.resolve(home.root, asText(readSettings(home).configFile) ?? 'plugin-sync.yaml')
 }
 
-export async function chooseConfigFile(home: Home, file: string): Promise<void> {
-  readConfig(file)
-  await recover(home)
-  const settings = settingsFile(home)
-  const data = Buffer.from(
-    `${JSON.stringify({ ...readOptionalJson(settings), configFile: file }, null, 2)}\n`,
-  )
-  await commit(home, {
-    ...NO_CHANGES,
-    title: `Use ${path.basename(file)} as the list of sources`,
-    revision: readState(home).revision,
-    files: [{ path: settings, before: hashOfFile(settings), after: sha256(data) }],
-    contents: new Map([[sha256(data), data]]),
-  })
+export async function chooseConfigFile(home: Home, configFile: string): Promise<void> {
+  readConfig(configFile)
+  const title = `Use ${path.basename(configFile)} as the list of sources`
+  await changeSettings(home, title, { configFile })
 }
 
 export function readConfig(file: string): ConfigFile {

@@ -47,6 +47,7 @@ export class Library {
         const isOwn = root === home.skills
         return {
           directory,
+          key: isOwn ? owner : undefined,
           name,
           description,
           kind: (isOwn && state.items.get(key)?.kind) || 'skill',

@@ -103,6 +103,8 @@ function itemFiles(
   if (above.length > 0 && tree.has(joinPath(path, SKILL_FILE))) return [skillAt(path)]
   return tree
     .children(path)
-    .filter(([name, child]) => (child.type === 'folder' ? !name.startsWith('.') : isItemFile(name)))
+    .filter(([name, child]) =>
+      child.type === 'folder' ? !name.startsWith('.') : isItemFile(name, kind),
+    )
     .flatMap(([name]) => itemFiles(tree, kind, joinPath(path, name), [...above, entry.path]))
 }

@@ -127,6 +127,23 @@ const LAYOUTS: [title: string, files: Files, expected: string[]][] = [
       'skill skills/g/a',
     ],
   ],
+  [
+    'items that are named like documentation',
+    {
+      'commands/changelog.md': 'C.',
+      'commands/docs/gen.md': 'G.',
+      'agents/readme-writer.md': agent('w'),
+      'agents/CHANGELOG.md': '',
+      'docs/commands/x.md': 'X.',
+      'blog/post.md': skill('post'),
+    },
+    [
+      '(agent blog/post.md)',
+      'agent agents/readme-writer.md',
+      'command commands/changelog.md',
+      'command commands/docs/gen.md',
+    ],
+  ],
   ['a skill inside a skill', { ...at('skills/a'), ...at('skills/a/inner') }, ['skill skills/a']],
   [
     'decoys',

@@ -3,7 +3,7 @@ import { toProblem } from '../errors.ts'
 import type { Task } from '../task.ts'
 import { readCatalog, type Catalog, type CatalogOptions } from './catalog.ts'
 import type { Fetcher } from './fetcher.ts'
-import { readItem, type Plugin, type SourceItem } from './items.ts'
+import { pathOf, readItem, type Plugin, type SourceItem } from './items.ts'
 import { hideCredentials } from './reference.ts'
 
 /** Everything in a source, declared or not. Remote marketplace entries are listed, not fetched. */
@@ -14,6 +14,8 @@ export async function discover(
 ): Promise<Discovery> {
   const catalog = await readCatalog(fetcher, source, { ...options, undeclared: true })
   options.onProgress?.({ message: 'Reading skills, agents and commands' })
+  const items = await readItems(catalog.plugins)
+  const owners = new Map(items.map(({ file, plugin }) => [file, plugin]))
   return {
     source,
     branch: catalog.snapshot.branch,
@@ -22,9 +24,10 @@ export async function discover(
       name: plugin.name,
       description: plugin.description,
       source: pluginSource(source, catalog, plugin),
+      shared: plugin.items.filter(({ file }) => owners.get(file) !== plugin).map(pathOf),
       leftOut: plugin.leftOut,
     })),
-    items: (await readItems(catalog.plugins)).map(describeItem),
+    items: items.map(describeItem),
     remote: catalog.remote.map(({ name, description, location }) => ({
       name,
       description,
@@ -64,7 +67,7 @@ function describeItem(item: SourceItem): DiscoveredItem {
     name: item.name,
     description: item.description,
     plugin: item.plugin.name,
-    path: item.path || '.',
+    path: pathOf(item),
     selected: !item.undeclared,
     reason: item.undeclared,
     problem: item.content instanceof Error ? toProblem(item.content) : undefined,

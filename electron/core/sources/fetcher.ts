@@ -36,6 +36,11 @@ export interface Snapshot {
   readonly commit: string | null
   /** Where its files can be seen on disk. */
   readonly folder: string
+  /** The commits that changed any of these paths, newest first. A folder has no past. */
+  readonly versions: (
+    paths: readonly string[],
+    task: Task,
+  ) => AsyncIterable<Snapshot> | Iterable<Snapshot>
 }
 
 export interface FetcherOptions {
@@ -120,6 +125,7 @@ export class Fetcher implements AsyncDisposable {
       branch: null,
       commit: null,
       folder,
+      versions: () => [],
     }
   }
 
@@ -147,14 +153,19 @@ export class Fetcher implements AsyncDisposable {
       // A courtesy that runs alongside: a repository that Windows cannot check out still imports.
       this.#checkouts.push(cache.checkOut(source, fetched.commit).catch(() => undefined))
     }
-    return {
+    const snapshot: Snapshot = {
       ...fetched,
       label: hideCredentials(url),
       name: repositoryName(url),
       isLocal: isLocalUrl(url),
       url: hideCredentials(url),
       folder: cache.checkoutFolder(source),
+      async *versions(paths, options) {
+        for (const commit of await cache.log(fetched.commit, paths, options))
+          yield { ...snapshot, commit, tree: await cache.treeAt(commit) }
+      },
     }
+    return snapshot
   }
 
   #cache(url: string): GitCache {

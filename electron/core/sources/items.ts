@@ -46,8 +46,9 @@ export interface ItemContent {
   readonly document: MarkdownDocument
 }
 
+/** In capitals, as is the custom: `changelog.md` and `readme-writer.md` are ordinary items. */
 const DOCUMENTATION =
-  /^(readme([._-].*)?|changelog|contributing|licen[cs]e|code_of_conduct|claude|agents|gemini)\.md$/i
+  /^(README([._-].*)?|Readme|CHANGELOG|CONTRIBUTING|LICEN[CS]E|CODE_OF_CONDUCT|CLAUDE|AGENTS|GEMINI)\.md$/
 
 export function skillAt(folder: string): FoundItem {
   return { kind: 'skill', path: folder, file: joinPath(folder, SKILL_FILE) }
@@ -62,8 +63,14 @@ export function isFolderItem(item: FoundItem): boolean {
 }
 
 /** Whether a file of this name can be an agent, a command or a flat skill. */
-export function isItemFile(name: string): boolean {
-  return /^[^.].*\.md$/i.test(name) && name !== SKILL_FILE && !DOCUMENTATION.test(name)
+export function isItemFile(name: string, kind?: ItemKind): boolean {
+  const isDocumentation = DOCUMENTATION.test(name) || (name === 'readme.md' && kind !== 'command')
+  return /^[^.].*\.md$/i.test(name) && name !== SKILL_FILE && !isDocumentation
+}
+
+/** As it is shown and chosen: the root has a name too. */
+export function pathOf(item: FoundItem): string {
+  return item.path || '.'
 }
 
 export async function readItem(plugin: Plugin, found: FoundItem): Promise<SourceItem> {

@@ -52,7 +52,11 @@ export async function scanFolder(snapshot: Snapshot, root: string): Promise<Scan
     for (const [name, entry] of tree.children(folder)) {
       const path = joinPath(folder, name)
       if (entry.type !== 'folder') {
-        if (entry.type !== 'outside' && isItemFile(name)) loose.push(path)
+        if (
+          entry.type !== 'outside' &&
+          isItemFile(name, nameOf(folder) === 'commands' ? 'command' : undefined)
+        )
+          loose.push(path)
       } else if (
         name === '.github' ||
         !SKIPPED_FOLDERS.has(name) ||
@@ -87,7 +91,11 @@ async function classifyFile(
   path: string,
 ): Promise<FoundItem | undefined> {
   const folders = [nameOf(root), ...below(parentOf(path), root).split('/')].filter(Boolean)
-  if (folders.slice(root ? 1 : 0).some((folder) => /^docs?$/i.test(folder))) return undefined
+  // `docs/commands` describes commands; `commands/docs` is a group of them.
+  const outermost = folders
+    .slice(root ? 1 : 0)
+    .find((folder) => /^(docs?|skills|commands|(sub-?)?agents)$/i.test(folder))
+  if (/^docs?$/i.test(outermost ?? '')) return undefined
   if (folders.at(-1) === 'skills') return fileItem('skill', path)
   const holder = folders.findLast((folder) => /^(commands|(sub-?)?agents)$/.test(folder))
   if (holder) return fileItem(holder === 'commands' ? 'command' : 'agent', path)
@@ -96,7 +104,12 @@ async function classifyFile(
   const fields = content?.document.fields ?? {}
   if (!fields.name || !fields.description) return undefined
   const hasAgentKeys = ['tools', 'model', 'color'].some((key) => key in fields)
-  return fileItem(folders.includes('skills') && !hasAgentKeys ? 'skill' : 'agent', path)
+  if (folders.includes('skills') && !hasAgentKeys) return fileItem('skill', path)
+  const isPersona = hasAgentKeys || /\bYou(?: are|'re) /.test(content?.document.body ?? '')
+  return {
+    ...fileItem('agent', path),
+    undeclared: isPersona ? undefined : 'Only its frontmatter looks like an agent.',
+  }
 }
 
 function markDecoys(items: readonly FoundItem[], root: string): FoundItem[] {
@@ -106,7 +119,7 @@ function markDecoys(items: readonly FoundItem[], root: string): FoundItem[] {
     const folder = ownNameCounts ? item.path : parentOf(item.path)
     return {
       ...item,
-      undeclared: isWithin(folder, root) ? decoyReason(below(folder, root)) : undefined,
+      undeclared: (isWithin(folder, root) && decoyReason(below(folder, root))) || item.undeclared,
     }
   })
   if (marked.some((item) => !item.undeclared)) return marked

@@ -2,93 +2,122 @@
 import { existsSync, rmSync } from 'node:fs'
 import path from 'node:path'
 import Database from 'better-sqlite3'
+import type { HistoryEntry } from '../../../shared/history.ts'
 import { errorCode } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { newerFormat, readJournal, type JournalRecord } from './journal.ts'
 import type { EntryRecord, ItemRecord, Operation, State } from './records.ts'
+import { isWorthListing, summarise } from './summary.ts'
+import type { Tree } from './tree.ts'
 
 const VERSION = 1
 
 const SCHEMA = `
-  CREATE TABLE progress (journal_offset INTEGER NOT NULL);
-  INSERT INTO progress VALUES (0);
+  CREATE TABLE progress (journal_offset INTEGER NOT NULL, revision INTEGER NOT NULL);
+  INSERT INTO progress VALUES (0, 0);
   CREATE TABLE entries (name TEXT PRIMARY KEY, json TEXT NOT NULL);
   CREATE TABLE items (key TEXT PRIMARY KEY, json TEXT NOT NULL);
-  CREATE TABLE operations (id INTEGER PRIMARY KEY, finished INTEGER NOT NULL, json TEXT NOT NULL);
+  CREATE TABLE unfinished (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+  -- Mere bookkeeping has no summary, and is not listed.
+  CREATE TABLE operations (id INTEGER PRIMARY KEY, summary TEXT, json TEXT NOT NULL);
+  CREATE TABLE touches (operation INTEGER NOT NULL, before TEXT NOT NULL, after TEXT NOT NULL);
+  -- Each skill as it was last seen. While its stamp holds, its files need not be read.
+  CREATE TABLE seen (key TEXT PRIMARY KEY, tree TEXT NOT NULL, stamp TEXT, name TEXT);
   PRAGMA user_version = ${VERSION};
 `
 
-export class StateDatabase implements Disposable {
+export interface Seen {
+  readonly key: string
+  readonly tree: Tree
+  readonly stamp: string | null
+  readonly name: string | null
+}
+
+/** One skill in one operation. The keys differ if its folder was moved. */
+export interface Touch {
+  readonly operation: number
+  readonly before: string
+  readonly after: string
+}
+
+/** Writes nothing. If the file is missing, damaged or behind, the journal is read into memory. */
+export function readDatabase<T>(home: Home, read: (database: StateDatabase) => T): T {
+  try {
+    if (existsSync(databaseFile(home))) return open(home, databaseFile(home), read, true)
+  } catch (error) {
+    if (!isDamage(error) && !errorCode(error)?.startsWith('SQLITE_')) throw error
+  }
+  return open(home, ':memory:', read)
+}
+
+/** For the holder of the lock. If the file proves damaged, `work` runs again on a new one. */
+export function writeDatabase<T>(home: Home, work: (database: StateDatabase) => T): T {
+  try {
+    return open(home, databaseFile(home), work)
+  } catch (error) {
+    if (!isDamage(error)) throw error
+  }
+  for (const suffix of ['', '-journal']) rmSync(databaseFile(home) + suffix, { force: true })
+  return open(home, databaseFile(home), work)
+}
+
+function databaseFile(home: Home): string {
+  return path.join(home.satchel, 'state.db')
+}
+
+function open<T>(
+  home: Home,
+  file: string,
+  work: (database: StateDatabase) => T,
+  readonly = false,
+): T {
+  const sql = new Database(file, { readonly })
+  try {
+    return work(new StateDatabase(home, sql))
+  } finally {
+    sql.close()
+  }
+}
+
+function isDamage(error: unknown): boolean {
+  return (
+    error instanceof SyntaxError || /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(errorCode(error) ?? '')
+  )
+}
+
+export class StateDatabase {
+  /** The journal is shorter than what was read from it, so it can no longer rebuild these tables. */
+  readonly hasLostJournal: boolean
   readonly #sql: Database.Database
   readonly #home: Home
 
-  private constructor(home: Home, sql: Database.Database) {
+  constructor(home: Home, sql: Database.Database) {
     this.#home = home
     this.#sql = sql
-  }
-
-  /** For the holder of the lock. A damaged file is replaced. */
-  static forWriting(home: Home): StateDatabase {
-    const file = path.join(home.satchel, 'state.db')
-    const open = (): Database.Database => new Database(file)
-    const database = StateDatabase.#tryToOpen(home, open)
-    if (database) return database
-    for (const suffix of ['', '-journal']) rmSync(file + suffix, { force: true })
-    return StateDatabase.#open(home, open())
-  }
-
-  /** Writes nothing. If the file is missing, damaged or behind, the journal is read into memory. */
-  static forReading(home: Home): StateDatabase {
-    const file = path.join(home.satchel, 'state.db')
-    return (
-      (existsSync(file)
-        ? StateDatabase.#tryToOpen(home, () => new Database(file, { readonly: true }))
-        : undefined) ?? StateDatabase.#open(home, new Database(':memory:'))
-    )
-  }
-
-  static #tryToOpen(home: Home, open: () => Database.Database): StateDatabase | undefined {
-    let sql: Database.Database | undefined
-    try {
-      sql = open()
-      if (sql.pragma('quick_check', { simple: true }) === 'ok')
-        return StateDatabase.#open(home, sql)
-    } catch (error) {
-      if (!errorCode(error)?.startsWith('SQLITE_')) {
-        sql?.close()
-        throw error
-      }
-    }
-    sql?.close()
-    return undefined
-  }
-
-  static #open(home: Home, sql: Database.Database): StateDatabase {
     // The journal is what must survive a power cut.
     sql.pragma('synchronous = OFF')
     const version = Number(sql.pragma('user_version', { simple: true }))
     if (version > VERSION) throw newerFormat()
     if (version === 0) sql.transaction(() => sql.exec(SCHEMA))()
-    const database = new StateDatabase(home, sql)
-    database.catchUp()
-    return database
+    const offset = this.#progress('journal_offset')
+    this.catchUp()
+    this.hasLostJournal = this.#progress('journal_offset') < offset
   }
 
   /** Folds in whatever the journal has gained. */
   catchUp(): void {
-    const offset = this.#column<number>('SELECT journal_offset FROM progress')[0] ?? 0
+    const offset = this.#progress('journal_offset')
     const { records, end } = readJournal(this.#home, offset)
     if (end === offset) return
     this.#sql.transaction(() => {
       for (const record of records) this.#fold(record)
-      this.#sql.prepare('UPDATE progress SET journal_offset = ?').run(end)
+      this.#run('UPDATE progress SET journal_offset = ?', [[end]])
     })()
   }
 
   state(): State {
     return this.#sql.transaction(() => ({
-      revision:
-        this.#column<number | null>('SELECT max(id) FROM operations WHERE finished')[0] ?? 0,
+      revision: this.#progress('revision'),
       entries: new Map(
         this.#json<EntryRecord>('SELECT json FROM entries').map((entry) => [entry.name, entry]),
       ),
@@ -109,65 +138,130 @@ export class StateDatabase implements Disposable {
     }
   }
 
+  nextId(): number {
+    const ids = 'SELECT max(id) FROM operations UNION ALL SELECT max(id) FROM unfinished'
+    return Math.max(...this.#column<number | null>(ids).map(Number)) + 1
+  }
+
   operation(id: number): Operation | undefined {
-    return this.#json<Operation>('SELECT json FROM operations WHERE finished AND id = ?', id)[0]
+    return this.#json<Operation>('SELECT json FROM operations WHERE id = ?', id)[0]
+  }
+
+  /** Oldest first, bookkeeping included. */
+  *operations(): Generator<Operation> {
+    for (const id of this.#column<number>('SELECT id FROM operations ORDER BY id'))
+      yield* this.#json<Operation>('SELECT json FROM operations WHERE id = ?', id)
+  }
+
+  /** Newest first. */
+  history(): HistoryEntry[] {
+    return this.#json('SELECT summary FROM operations WHERE summary NOT NULL ORDER BY id DESC')
+  }
+
+  /** Oldest first. */
+  touches(): Touch[] {
+    return this.#sql.prepare<[], Touch>('SELECT * FROM touches ORDER BY operation').all()
   }
 
   /** The operation that a crash interrupted. */
   unfinished(): Operation | undefined {
-    return this.#json<Operation>('SELECT json FROM operations WHERE NOT finished')[0]
+    return this.#json<Operation>('SELECT json FROM unfinished')[0]
   }
 
-  [Symbol.dispose](): void {
-    this.#sql.close()
+  seen(): Map<string, Seen> {
+    const rows = this.#sql.prepare<[], Seen & { tree: string }>('SELECT * FROM seen').all()
+    return new Map(rows.map((row) => [row.key, { ...row, tree: JSON.parse(row.tree) }]))
+  }
+
+  stamp(skills: readonly Omit<Seen, 'tree'>[]): void {
+    const rows = skills.map(({ key, stamp, name }) => [stamp, name, key])
+    if (rows.length > 0)
+      this.#sql.transaction(() =>
+        this.#run('UPDATE seen SET stamp = ?, name = ? WHERE key = ?', rows),
+      )()
   }
 
   #fold(record: JournalRecord): void {
     switch (record.type) {
       case 'begin':
-        return this.#putOperation(record.operation, false)
+        return this.#run('REPLACE INTO unfinished VALUES (?, ?)', [
+          [record.operation.id, JSON.stringify(record.operation)],
+        ])
       case 'commit':
         return this.#finish(record.id, record.missed)
+      case 'seen':
+        return this.#putOperation(record.operation)
       case 'adopt':
         return this.#put(record.entries, record.items)
-      case 'synced': {
-        const stamp = this.#sql.prepare(
+      case 'synced':
+        return this.#run(
           "UPDATE entries SET json = json_set(json, '$.syncedAt', ?) WHERE name = ?",
+          record.names.map((name) => [record.at, name]),
         )
-        for (const name of record.names) stamp.run(record.at, name)
-      }
     }
   }
 
   #finish(id: number, missed: readonly number[]): void {
-    const [begun] = this.#json<Operation>('SELECT json FROM operations WHERE id = ?', id)
+    const [begun] = this.#json<Operation>('SELECT json FROM unfinished WHERE id = ?', id)
     if (!begun) return
-    const operation = {
-      ...begun,
-      skills: begun.skills.filter((_, index) => !missed.includes(index)),
-    }
-    const dropItem = this.#sql.prepare('DELETE FROM items WHERE key = ?')
-    const dropEntry = this.#sql.prepare('DELETE FROM entries WHERE name = ?')
-    for (const { before } of operation.skills) if (before.record) dropItem.run(before.key)
-    for (const { before } of operation.entries) if (before) dropEntry.run(before.name)
-    this.#put(
-      operation.entries.flatMap(({ after }) => after ?? []),
-      operation.skills.flatMap(({ after }) => after.record ?? []),
+    const skills = begun.skills.filter((_, index) => !missed.includes(index))
+    const { entries } = begun
+    this.#run(
+      'DELETE FROM items WHERE key = ?',
+      skills.flatMap(({ before }) => (before.record ? [[before.key]] : [])),
     )
-    this.#putOperation(operation, true)
+    this.#run(
+      'DELETE FROM entries WHERE name = ?',
+      entries.flatMap(({ before }) => (before ? [[before.name]] : [])),
+    )
+    this.#put(
+      entries.flatMap(({ after }) => after ?? []),
+      skills.flatMap(({ after }) => after.record ?? []),
+    )
+    this.#putOperation({ ...begun, skills })
+    this.#run('DELETE FROM unfinished WHERE id = ?', [[id]])
+    this.#run('UPDATE progress SET revision = ?', [[id]])
   }
 
   #put(entries: readonly EntryRecord[], items: readonly ItemRecord[]): void {
-    const putEntry = this.#sql.prepare('INSERT OR REPLACE INTO entries VALUES (?, ?)')
-    const putItem = this.#sql.prepare('INSERT OR REPLACE INTO items VALUES (?, ?)')
-    for (const entry of entries) putEntry.run(entry.name, JSON.stringify(entry))
-    for (const item of items) putItem.run(item.key, JSON.stringify(item))
+    this.#run(
+      'REPLACE INTO entries VALUES (?, ?)',
+      entries.map((entry) => [entry.name, JSON.stringify(entry)]),
+    )
+    this.#run(
+      'REPLACE INTO items VALUES (?, ?)',
+      items.map((item) => [item.key, JSON.stringify(item)]),
+    )
   }
 
-  #putOperation(operation: Operation, finished: boolean): void {
-    this.#sql
-      .prepare('INSERT OR REPLACE INTO operations VALUES (?, ?, ?)')
-      .run(operation.id, Number(finished), JSON.stringify(operation))
+  #putOperation(operation: Operation): void {
+    const { id } = operation
+    const summary = summarise(operation)
+    const listed = operation.skills.filter(isWorthListing)
+    this.#run('REPLACE INTO operations VALUES (?, ?, ?)', [
+      [id, summary ? JSON.stringify(summary) : null, JSON.stringify(operation)],
+    ])
+    this.#run(
+      'INSERT INTO touches VALUES (?, ?, ?)',
+      listed.map(({ before, after }) => [id, before.key, after.key]),
+    )
+    this.#run(
+      'DELETE FROM seen WHERE key = ?',
+      listed.map(({ before }) => [before.key]),
+    )
+    this.#run(
+      'REPLACE INTO seen (key, tree) VALUES (?, ?)',
+      listed.flatMap(({ after }) => (after.tree ? [[after.key, JSON.stringify(after.tree)]] : [])),
+    )
+  }
+
+  #progress(column: 'journal_offset' | 'revision'): number {
+    return this.#column<number>(`SELECT ${column} FROM progress`)[0] ?? 0
+  }
+
+  #run(statement: string, rows: readonly (readonly unknown[])[]): void {
+    const prepared = this.#sql.prepare(statement)
+    for (const row of rows) prepared.run(...row)
   }
 
   #column<T>(query: string, ...values: unknown[]): T[] {

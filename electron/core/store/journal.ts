@@ -13,6 +13,8 @@ export type JournalRecord =
   | { readonly type: 'begin'; readonly operation: Operation }
   /** `missed` holds the positions of skills that were left as they were. */
   | { readonly type: 'commit'; readonly id: number; readonly missed: readonly number[] }
+  /** Someone else changed skills. Nothing is left to do. */
+  | { readonly type: 'seen'; readonly operation: Operation }
   /** Records taken over from a manifest. */
   | {
       readonly type: 'adopt'

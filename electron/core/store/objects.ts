@@ -1,7 +1,16 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import path from 'node:path'
 import { ifExists, SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
+import { entryAt } from '../paths.ts'
 import { sha256 } from './tree.ts'
 
 /** File contents, each stored once under its hash: the bases, and every version replaced. */
@@ -15,8 +24,22 @@ export class Objects {
 
   /** Undefined if it is missing or no longer has its hash. */
   get(hash: string): Buffer | undefined {
-    const data = ifExists(() => readFileSync(this.#file(hash)))
+    const data = hash ? ifExists(() => readFileSync(this.#file(hash))) : undefined
     return data && sha256(data) === hash ? data : undefined
+  }
+
+  has(hash: string): boolean {
+    return existsSync(this.#file(hash))
+  }
+
+  /** The size of every content, by hash. */
+  sizes(): Map<string, number> {
+    const hashes = ifExists(() => readdirSync(this.#root)) ?? []
+    return new Map(hashes.map((hash) => [hash, entryAt(this.#file(hash))?.size ?? 0]))
+  }
+
+  delete(hash: string): void {
+    rmSync(this.#file(hash), { force: true })
   }
 
   require(hash: string): Buffer {
@@ -29,7 +52,7 @@ export class Objects {
     )
   }
 
-  /** For content that its source can supply again. */
+  /** For content that also lies elsewhere: upstream, or in a live skill. */
   put(hash: string, data: Buffer): void {
     const size = statSync(this.#file(hash), { throwIfNoEntry: false })?.size
     if (size !== data.length) this.#write(hash, data, false)

@@ -36,6 +36,15 @@ export interface ItemRecord {
   readonly commit: string | null
   /** hermetic installed it, and Satchel has not rewritten it since. */
   readonly fromHermetic?: true
+  /** The update that waits for a conflict to be resolved. */
+  readonly pending?: Offer
+  /** Upstream no longer has it. */
+  readonly orphaned?: true
+}
+
+/** An item as upstream offers it: the record that it gets once that version is installed. */
+export interface Offer extends ItemRecord {
+  readonly base: Tree
 }
 
 /** One skill folder at one moment: what is on disk, and what Satchel knows of it. */
@@ -53,6 +62,8 @@ export interface Change<T> {
 /** A file outside `skills/`, by the hash of its content. Null means that it does not exist. */
 export interface FileChange extends Change<string | null> {
   readonly path: string
+  /** It is the list of sources, whose changes can be undone entry by entry. */
+  readonly isConfig?: true
 }
 
 /** Swapping every `before` with its `after` undoes it. */
@@ -72,10 +83,12 @@ export interface Operation extends Changes {
   readonly title: string
   /** The operation that this one undoes. */
   readonly undoes?: number
+  /** Set if Satchel only saw this happen. Such an operation has trees, and no records. */
+  readonly observed?: 'edit' | 'found'
 }
 
 export interface State {
-  /** The id of the last operation. A plan made at another revision is stale. */
+  /** The id of Satchel's last operation. A plan made at another revision is stale. */
   readonly revision: number
   readonly entries: ReadonlyMap<string, EntryRecord>
   readonly items: ReadonlyMap<string, ItemRecord>

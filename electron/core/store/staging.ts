@@ -2,7 +2,6 @@ import {
   cpSync,
   existsSync,
   mkdirSync,
-  readdirSync,
   renameSync,
   rmdirSync,
   rmSync,
@@ -16,7 +15,8 @@ import type { Home } from '../hermes/home.ts'
 import { ancestorsOf, entryAt, isConfined, parentOf } from '../paths.ts'
 import type { Objects } from './objects.ts'
 import type { Change, SkillState } from './records.ts'
-import { isSameTree, readTree, type Tree } from './tree.ts'
+import { glanceAt } from './stamp.ts'
+import { isEmptyFolder, isSameTree, readTree, type Tree, type TreeFile } from './tree.ts'
 
 /** Whether a change touches the disk, rather than only what Satchel knows. */
 export function swapsFolder({ before, after }: Change<SkillState>): boolean {
@@ -68,21 +68,37 @@ export class Staging {
     const staged = this.#slot('new', position)
     const made = new Set<string>()
     if (tree.length === 0) mkdirSync(staged, { recursive: true })
-    for (const file of tree) {
-      if (file.path !== '' && !isConfined(file.path)) throw new Error(`Unsafe path: ${file.path}`)
+    // Links come last, so that no file can be written through one.
+    const isLink = ({ mode }: TreeFile): number => Number(mode === 'link')
+    for (const file of tree.toSorted((a, b) => isLink(a) - isLink(b))) {
+      if (file.path !== '' && !isConfined(file.path.replace(/\/$/, '')))
+        throw new Error(`Unsafe path: ${file.path}`)
+      const folder = parentOf(file.path)
       const target = path.join(staged, file.path)
-      if (!made.has(parentOf(file.path))) mkdirSync(path.dirname(target), { recursive: true })
-      made.add(parentOf(file.path))
+      if (!made.has(folder))
+        mkdirSync(file.path ? path.join(staged, folder) : path.dirname(staged), { recursive: true })
+      made.add(folder)
       if (file.mode === 'link') symlinkSync(contentOf(file.hash), target)
-      else writeFileSync(target, contentOf(file.hash), { mode: file.mode, flag: 'wx' })
+      else if (!isEmptyFolder(file.path))
+        writeFileSync(target, contentOf(file.hash), { mode: file.mode, flag: 'wx' })
     }
   }
 
-  /** Completes the change, or puts the old folder back and throws. */
-  swap(position: number, { before, after }: Change<SkillState>): void {
+  /** Staged files are not flushed, so a power cut may have damaged them. */
+  repair(position: number, tree: Tree): void {
+    const staged = this.#slot('new', position)
+    if (!isPresent(staged) || isSameTree(readTree(staged), tree)) return
+    rmSync(staged, { recursive: true })
+    this.stage(position, tree, (hash) => this.#objects.require(hash))
+  }
+
+  /** Completes the change and gives the new folder's stamp, or puts the old one back and throws. */
+  swap(position: number, { before, after }: Change<SkillState>): string | null {
     const [staged, old] = [this.#slot('new', position), this.#slot('old', position)]
     const [from, to] = [skillFolder(this.#home, before.key), skillFolder(this.#home, after.key)]
-    if (after.tree && !isPresent(staged) && isPresent(to)) return
+    const isOldAway = !before.tree || isPresent(old)
+    if (after.tree && !isPresent(staged) && isPresent(to) && isOldAway) return null
+    const stamp = entryAt(staged)?.isDirectory() ? glanceAt(staged).stamp : null
 
     try {
       if (before.tree) {
@@ -97,21 +113,30 @@ export class Staging {
       throw isRace ? changedMeanwhile(from) : error
     }
     if (before.key !== after.key || !after.tree) this.#removeEmptyParents(before.key)
+    return stamp
   }
 
   /** An editor that had a file open can still write to it after its folder was swapped out. */
-  rescueLateWrites(changes: readonly Change<SkillState>[]): void {
-    for (const [position, { before }] of changes.entries()) {
+  findLateWrites(changes: readonly Change<SkillState>[]): Change<SkillState>[] {
+    return changes.flatMap(({ before }, position) => {
       const old = this.#slot('old', position)
-      if (isPresent(old) && !isSameTree(readTree(old), before.tree)) this.#rescue(old, before.key)
-    }
+      if (!isPresent(old) || isSameTree(readTree(old), before.tree)) return []
+      const tree = readTree(old, (hash, data) => this.#objects.preserve(hash, data))
+      return [{ before: { ...before, record: null }, after: { ...before, tree, record: null } }]
+    })
   }
 
-  /** Keeps swapped-out folders that no operation accounts for, as when the journal was lost. */
+  /** Keeps swapped-out folders that hold something which is stored nowhere else. */
   rescueStrays(): void {
     const folder = path.join(this.#root, 'old')
-    for (const name of ifExists(() => readdirSync(folder)) ?? [])
-      this.#rescue(path.join(folder, name), name)
+    const isStored = ({ hash }: TreeFile): boolean => hash === '' || this.#objects.has(hash)
+    if ((readTree(folder) ?? []).every(isStored)) return
+    const target = path.join(
+      this.#home.satchel,
+      'rescued',
+      new Date().toISOString().replaceAll(':', '-'),
+    )
+    cpSync(folder, target, { recursive: true, verbatimSymlinks: true })
   }
 
   get isEmpty(): boolean {
@@ -130,16 +155,11 @@ export class Staging {
     return path.join(this.#root, side, String(position))
   }
 
+  /** If someone has begun the folder anew meanwhile, the old files fill in around theirs. */
   #putBack(old: string, live: string): void {
-    if (isPresent(live)) this.#rescue(old, live)
-    else move(old, live)
-  }
-
-  #rescue(folder: string, name: string): void {
-    const stamp = new Date().toISOString().replaceAll(':', '-')
-    const target = path.join(this.#home.satchel, 'rescued', `${stamp}-${path.basename(name)}`)
-    cpSync(folder, target, { recursive: true, verbatimSymlinks: true })
-    rmSync(folder, { recursive: true })
+    if (entryAt(live)?.isDirectory() && entryAt(old)?.isDirectory())
+      cpSync(old, live, { recursive: true, force: false, verbatimSymlinks: true })
+    else if (!isPresent(live)) move(old, live)
   }
 
   #removeEmptyParents(key: string): void {

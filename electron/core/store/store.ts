@@ -1,18 +1,18 @@
 // The only writer of skills and config. `docs/architecture.md` explains the order of its steps.
 import { accessSync, constants, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import path from 'node:path'
-import type { Outcome } from '../../../shared/plan.ts'
+import type { Committed } from '../../../shared/plan.ts'
 import { ifExists, toProblem } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import type { Task } from '../task.ts'
 import { findUnrecorded } from './adoption.ts'
-import { StateDatabase } from './database.ts'
+import { writeDatabase, type Seen, type StateDatabase } from './database.ts'
 import { hashOfFile, readIfExists, replaceFile } from './files.ts'
 import { appendToJournal, journalFile, type JournalRecord } from './journal.ts'
 import { withLock } from './lock.ts'
 import { writeManifest } from './manifest.ts'
 import { Objects } from './objects.ts'
-import { timestamp, type Changes, type FileChange, type Operation } from './records.ts'
+import { NO_CHANGES, timestamp, type Changes, type FileChange, type Operation } from './records.ts'
 import { changedMeanwhile, skillFolder, Staging, swapsFolder } from './staging.ts'
 import { isSameTree, readTree, sha256 } from './tree.ts'
 
@@ -25,8 +25,6 @@ export interface Transaction extends Changes, Pick<Operation, 'title' | 'undoes'
   readonly synced?: readonly string[]
 }
 
-export type Committed = Pick<Outcome, 'operation' | 'missed'>
-
 /** Throws, with nothing changed, if anything that the transaction was planned from has changed. */
 export function commit(home: Home, transaction: Transaction, task: Task = {}): Promise<Committed> {
   return withStore(home, (store) => store.commit(transaction, task), task)
@@ -37,43 +35,57 @@ export async function recover(home: Home, task: Task = {}): Promise<void> {
   if (existsSync(journalFile(home))) await withStore(home, () => undefined, task)
 }
 
-function withStore<T>(home: Home, work: (store: Store) => T | Promise<T>, task: Task): Promise<T> {
-  return withLock(
-    path.join(home.satchel, 'lock'),
-    async () => {
-      using database = StateDatabase.forWriting(home)
-      const store = new Store(home, database)
-      store.recover()
-      return await work(store)
-    },
-    task,
-  )
+export function withStore<T>(home: Home, work: (store: Store) => T, task: Task = {}): Promise<T> {
+  const run = (database: StateDatabase): T => {
+    const store = new Store(home, database)
+    store.recover()
+    return work(store)
+  }
+  return withLock(path.join(home.satchel, 'lock'), () => writeDatabase(home, run), task)
 }
 
-class Store {
+export class Store {
+  readonly database: StateDatabase
+  readonly objects: Objects
   readonly #home: Home
-  readonly #database: StateDatabase
-  readonly #objects: Objects
   readonly #staging: Staging
 
   constructor(home: Home, database: StateDatabase) {
     this.#home = home
-    this.#database = database
-    this.#objects = new Objects(home)
-    this.#staging = new Staging(home, this.#objects)
+    this.database = database
+    this.objects = new Objects(home)
+    this.#staging = new Staging(home, this.objects)
   }
 
   recover(): void {
-    const unfinished = this.#database.unfinished()
-    if (unfinished) this.#finish(unfinished, [])
-    else if (!this.#staging.isEmpty) {
+    if (this.database.hasLostJournal) {
+      const { entries, items } = this.database.state()
+      this.#record({ type: 'adopt', entries: [...entries.values()], items: [...items.values()] })
+    }
+    const unfinished = this.database.unfinished()
+    if (unfinished) {
+      for (const [position, { after }] of unfinished.skills.entries())
+        if (after.tree) this.#staging.repair(position, after.tree)
+      this.#finish(unfinished, [])
+    } else if (!this.#staging.isEmpty) {
       this.#staging.rescueStrays()
       this.#staging.clear()
     }
   }
 
+  /** Adds changes that someone else made to History. */
+  recordSeen(sightings: readonly Pick<Operation, 'title' | 'observed' | 'skills'>[]): void {
+    const [first, at] = [this.database.nextId(), timestamp()]
+    this.#record(
+      ...sightings.map((sighting, index) => ({
+        type: 'seen' as const,
+        operation: { ...NO_CHANGES, ...sighting, id: first + index, at },
+      })),
+    )
+  }
+
   commit({ revision, contents, synced = [], ...changes }: Transaction, task: Task): Committed {
-    const state = this.#database.state()
+    const state = this.database.state()
     if (state.revision !== revision) throw changedMeanwhile(`The Hermes home ${this.#home.root}`)
     this.#checkInputs(changes)
     task.signal?.throwIfAborted()
@@ -89,11 +101,11 @@ class Store {
       0
     ) {
       this.#record(...stamps)
-      writeManifest(this.#home, this.#database.state())
+      writeManifest(this.#home, this.database.state())
       return { operation: null, missed: [] }
     }
 
-    const operation: Operation = { ...changes, files, id: revision + 1, at }
+    const operation: Operation = { ...changes, files, id: this.database.nextId(), at }
     try {
       this.#stage(operation, contents, task)
     } catch (error) {
@@ -127,15 +139,18 @@ class Store {
 
   /** All that needs space happens here, before the first live file is touched. */
   #stage(operation: Operation, contents: Transaction['contents'], { onProgress }: Task): void {
-    const contentOf = (hash: string): Buffer => contents.get(hash) ?? this.#objects.require(hash)
-    const keep = (hash: string, data: Buffer): void => this.#objects.preserve(hash, data)
+    const contentOf = (hash: string): Buffer => contents.get(hash) ?? this.objects.require(hash)
+    const keep = (hash: string, data: Buffer): void => this.objects.preserve(hash, data)
     for (const [position, change] of operation.skills.entries()) {
       if (position % 50 === 0)
         onProgress?.({ message: 'Writing skills', fraction: position / operation.skills.length })
       const { before, after } = change
-      for (const { hash } of [...(after.tree ?? []), ...(after.record?.base ?? [])]) {
+      const upstreams = [...(after.record?.base ?? []), ...(after.record?.pending?.base ?? [])]
+      const fetchable = new Set(upstreams.map(({ hash }) => hash))
+      for (const { hash } of [...upstreams, ...(after.tree ?? [])]) {
         const data = contents.get(hash)
-        if (data) this.#objects.put(hash, data)
+        if (data && fetchable.has(hash)) this.objects.put(hash, data)
+        else if (data) keep(hash, data)
       }
       if (!swapsFolder(change)) continue
       if (before.tree) readTree(skillFolder(this.#home, before.key), keep)
@@ -151,13 +166,15 @@ class Store {
   /** Safe to run again after a crash at any point. */
   #finish(operation: Operation, stamps: readonly JournalRecord[]): Committed['missed'] {
     const missed = new Map<number, Committed['missed'][number]>()
+    const stamped: Omit<Seen, 'tree'>[] = []
     // Removals first, since they may free a folder that an arrival needs.
     const swaps = [...operation.skills.entries()]
       .filter(([, change]) => swapsFolder(change))
       .toSorted(([, a], [, b]) => Number(a.after.tree !== null) - Number(b.after.tree !== null))
     for (const [position, change] of swaps) {
       try {
-        this.#staging.swap(position, change)
+        const stamp = this.#staging.swap(position, change)
+        if (stamp) stamped.push({ key: change.after.key, stamp, name: null })
       } catch (error) {
         missed.set(position, { key: change.before.key, problem: toProblem(error) })
       }
@@ -170,16 +187,30 @@ class Store {
       ...stamps,
     ]
     // The manifest goes first: one left behind would have removed skills adopted again.
-    writeManifest(this.#home, this.#database.stateAfter(records))
-    this.#staging.rescueLateWrites(operation.skills)
+    writeManifest(this.#home, this.database.stateAfter(records))
+    const late = this.#keepLateWrites(operation)
     this.#record(...records)
+    this.database.stamp(stamped)
     this.#staging.clear()
-    return [...missed.values()]
+    return [...missed.values(), ...late]
+  }
+
+  #keepLateWrites({ skills }: Operation): Committed['missed'] {
+    return this.#staging.findLateWrites(skills).map((change) => {
+      const { key } = change.before
+      const [id, title] = [this.database.nextId(), `Edited while it was being replaced: ${key}`]
+      this.recordSeen([{ title, observed: 'edit', skills: [change] }])
+      const message = 'A program wrote to it while it was being replaced.'
+      return {
+        key,
+        problem: { code: 'in-the-way', message, hint: `That edit is entry ${id} of History.` },
+      }
+    })
   }
 
   #writeFile({ path: file, before, after }: FileChange): void {
     if (hashOfFile(file) !== before) return
-    if (after) replaceFile(file, this.#objects.require(after))
+    if (after) replaceFile(file, this.objects.require(after))
     else rmSync(file)
   }
 
@@ -192,7 +223,7 @@ class Store {
   #record(...records: JournalRecord[]): void {
     if (records.length === 0) return
     appendToJournal(this.#home, ...records)
-    this.#database.catchUp()
+    this.database.catchUp()
   }
 }
 

@@ -15,7 +15,10 @@ export interface TreeFile {
   readonly mode: number | 'link'
 }
 
-/** The files of one skill folder, in path order. If the folder is a link, its path is ''. */
+/**
+ * The files of one skill folder, in path order. If the folder is a link, its path is ''. An empty
+ * folder in it has a path that ends in a slash, and no hash.
+ */
 export type Tree = readonly TreeFile[]
 
 /** Gives the content that has this hash, if it is at hand. */
@@ -45,7 +48,9 @@ export function readTree(folder: string, keep?: (hash: string, data: Buffer) => 
   function visit(relative: string, stats = lstatSync(path.join(folder, relative))): void {
     const location = path.join(folder, relative)
     if (stats.isDirectory()) {
-      for (const name of readdirSync(location)) ifExists(() => visit(joinPath(relative, name)))
+      const names = readdirSync(location)
+      for (const name of names) ifExists(() => visit(joinPath(relative, name)))
+      if (names.length === 0 && relative) files.push({ path: `${relative}/`, hash: '', mode: 0 })
     } else if (stats.isFile() || stats.isSymbolicLink()) {
       const data = stats.isFile() ? readFileSync(location) : readlinkSync(location, 'buffer')
       const digest = sha256(data)
@@ -64,9 +69,18 @@ export function readTree(folder: string, keep?: (hash: string, data: Buffer) => 
 
 /** What systems, editors and interpreters leave behind. It is no edit. */
 export function isLitter(relative: string): boolean {
-  return /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache)(\/|$)|(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|\.[^/]*\.sw[a-p])$/.test(
-    relative,
-  )
+  return isEmptyFolder(relative) || LITTER.test(relative)
+}
+
+const LITTER =
+  /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache)(\/|$)|(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|\.[^/]*\.sw[a-p])$/
+
+export function isEmptyFolder(relative: string): boolean {
+  return relative.endsWith('/')
+}
+
+export function isAbsent(tree: Tree | null): boolean {
+  return tree?.every((file) => isLitter(file.path)) ?? true
 }
 
 /** Every byte is the same. */
@@ -94,7 +108,7 @@ export function compareTrees(from: Tree, to: Tree, contents?: ContentLookup): Fi
     })
 }
 
-function changeBetween(
+export function changeBetween(
   a?: TreeFile,
   b?: TreeFile,
   contents?: ContentLookup,

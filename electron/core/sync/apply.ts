@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Outcome, Question } from '../../../shared/plan.ts'
+import { isAnswered, type Outcome, type Question } from '../../../shared/plan.ts'
 import { SatchelError } from '../errors.ts'
+import { applyRetention } from '../history/retention.ts'
 import { NO_CHANGES, type FileChange } from '../store/records.ts'
 import { commit } from '../store/store.ts'
 import { sha256 } from '../store/tree.ts'
@@ -27,9 +28,15 @@ export async function applyPlan(
       'Make the plan without dryRun.',
     )
   }
-  const isHeld = ({ id }: Question): boolean => !accept.includes(id)
-  const held = prepared.plan.entries.flatMap(({ questions }) => questions.filter(isHeld))
+  const isHeld = (question: Question): boolean => !isAnswered(question, accept)
+  const questions = prepared.plan.entries.flatMap((entry) => entry.questions)
+  const held = questions.filter(isHeld)
   const heldKeys = new Set(held.map(({ key }) => key))
+  const merging = new Set(
+    questions
+      .filter(({ alternative }) => alternative && accept.includes(alternative))
+      .map(({ key }) => key),
+  )
   const going = prepared.work.filter(
     ({ plan, record }) =>
       record && !plan.questions.some((question) => !question.key && isHeld(question)),
@@ -50,6 +57,7 @@ export async function applyPlan(
       skills: going
         .flatMap(({ decisions }) => decisions)
         .filter(({ plan }) => !heldKeys.has(plan.key))
+        .map((decision) => (merging.has(decision.plan.key) && decision.asEditedCopy) || decision)
         .flatMap(({ change }) => change ?? []),
       entries: going.flatMap(({ record }) =>
         record && !isDeepStrictEqual(record.before, record.after) ? [record] : [],
@@ -62,6 +70,7 @@ export async function applyPlan(
     prepared.home,
     going.filter(({ record }) => !record?.after),
   )
+  if (committed.operation !== null) await applyRetention(prepared.home)
   return { ...committed, held }
 }
 
@@ -79,5 +88,6 @@ function configChange(
   })
   const data = text === undefined ? undefined : encodeText({ ...config.decoded, text })
   if (data) contents.set(sha256(data), data)
-  return [{ path: config.path, before: config.hash, after: data ? sha256(data) : config.hash }]
+  const after = data ? sha256(data) : config.hash
+  return [{ path: config.path, before: config.hash, after, isConfig: true }]
 }

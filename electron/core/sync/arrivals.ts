@@ -9,6 +9,7 @@ import { isFolderItem, type SourceItem } from '../sources/items.ts'
 import type { State } from '../store/records.ts'
 import { fileIn } from '../store/tree.ts'
 import type { Task } from '../task.ts'
+import { searchBase, type Search } from './base/search.ts'
 import { decideArrival, type Decision, type Incoming } from './decide.ts'
 import { identityOf } from './matching.ts'
 import { assignPlaces, describePlacement, type Applicant, type Placement } from './naming/assign.ts'
@@ -26,8 +27,9 @@ export async function decideArrivals(
   bench: Workbench,
   state: State,
   applicants: readonly Applicant[],
-  { signal, onProgress }: Task,
+  task: Task,
 ): Promise<Map<Applicant, Decision>> {
+  const { signal, onProgress } = task
   const preparer = new Preparer(bench, state, applicants)
   const decisions = new Map<Applicant, Decision>()
   for (let start = 0; start < applicants.length; start += BATCH) {
@@ -44,8 +46,8 @@ export async function decideArrivals(
     for (const { applicant, bundle } of batch) {
       try {
         const incoming = await preparer.prepare(applicant, await bundle)
-        const decision = decideArrival(bench, incoming, applicant.record)
-        bench.retain(decision.change?.after.tree, decision.change?.after.record?.base)
+        const decision = await decide(bench, preparer, applicant, incoming, task)
+        bench.retain(decision)
         decisions.set(applicant, { ...decision, offered: incoming.record })
       } catch (error) {
         decisions.set(applicant, failure(applicant, error))
@@ -53,6 +55,30 @@ export async function decideArrivals(
     }
   }
   return decisions
+}
+
+async function decide(
+  bench: Workbench,
+  preparer: Preparer,
+  applicant: Applicant,
+  incoming: Incoming,
+  task: Task,
+): Promise<Decision> {
+  const { item, record } = applicant
+  const first = decideArrival(bench, incoming, record)
+  // With no change to record, the last sync has searched already.
+  if (!first.lacksBase || !first.change) return first
+
+  const treesOf: Search['treesOf'] = async (version) => {
+    const past = await preparer.prepare(applicant, await loadBundle(version), version)
+    return [past.untranslated, past.record.base]
+  }
+  const { key } = first.change.before
+  const { kind, plugin, path: current } = item
+  const base = await searchBase(bench, { key, kind, record, plugin, path: current, treesOf }, task)
+  const second = decideArrival(bench, incoming, record, { base: base ?? null })
+  // An old version with no edit is upstream's own work, whoever put it there.
+  return record || second.plan.action === 'update' ? second : { ...first, asEditedCopy: second }
 }
 
 export async function loadBundle(item: SourceItem): Promise<Bundle> {
@@ -88,8 +114,9 @@ export class Preparer {
       this.#keys.set(joinPath(entry, item.path), { key, item })
   }
 
-  async prepare(applicant: Applicant, bundle: Bundle): Promise<Incoming> {
-    const { entry, item, record } = applicant
+  /** `item` may be an earlier version of the applicant's. */
+  async prepare(applicant: Applicant, bundle: Bundle, item = applicant.item): Promise<Incoming> {
+    const { entry, record } = applicant
     const { content, plugin } = item
     const placement = this.#placements.get(applicant)
     if (content instanceof Error) throw content

@@ -1,7 +1,9 @@
+import { readdirSync } from 'node:fs'
+import path from 'node:path'
 import { describe, expect } from 'vitest'
 import { commitArchive, corpusRepository } from '../../../testing/corpus.ts'
 import { Hermes } from '../../../testing/hermes.ts'
-import { sync, test } from '../../../testing/test.ts'
+import { resolve, states, sync, test } from '../../../testing/test.ts'
 import { readState } from '../store/state.ts'
 
 const TRUE_COUNTS = {
@@ -103,5 +105,43 @@ describe('the plugin corpus', () => {
     expect(items.filter(({ action }) => action === 'update')).toHaveLength(10)
     expect(readState(box.home).items.size).toBe(33)
     expect((await sync(box)).operation).toBeNull()
+  })
+
+  test('edits to the ten skills that survive that move are merged, or shown as conflicts', async ({
+    box,
+    needs,
+  }) => {
+    needs('corpus')
+    const upstream = corpusRepository('compound-engineering-2026-04', box.folder)
+    box.configure({ name: 'ce', git: upstream.url, subdir: 'plugins/compound-engineering' })
+    await sync(box)
+    commitArchive('compound-engineering-2026-08', upstream)
+    const survivors = readdirSync(path.join(upstream.folder, 'skills'))
+      .map((folder) => `ce/${folder}`)
+      .filter((key) => readState(box.home).items.has(key))
+    expect(survivors).toHaveLength(10)
+    // Half in the frontmatter and a file of their own, half in the text that upstream rewrote.
+    for (const [index, key] of survivors.entries()) {
+      const text = box.read(`${key}/SKILL.md`)
+      const edited =
+        index % 2 === 0 ? text.replace('\n---\n', '\nowner: my edit\n---\n') : `${text}\nmy edit\n`
+      box.edit({ [`${key}/SKILL.md`]: edited, [`${key}/notes.txt`]: 'my edit' })
+    }
+    const before = box.skills()
+
+    const { actions } = await sync(box, { yes: true })
+    expect(new Set(survivors.map((key) => actions[key]))).toEqual(new Set(['merge', 'conflict']))
+    const conflicts = survivors.filter((key) => actions[key] === 'conflict')
+    const inConflicts = (files: object) =>
+      Object.entries(files).filter(([file]) => conflicts.some((key) => file.startsWith(`${key}/`)))
+    expect(inConflicts(box.skills())).toEqual(inConflicts(before))
+    for (const key of conflicts) await resolve(box, key, 'mine')
+    for (const key of survivors)
+      expect(box.read(`${key}/SKILL.md`) + box.read(`${key}/notes.txt`)).toMatch(
+        /my edit[^]*my edit$/,
+      )
+    expect(Object.values(await states(box)).filter((state) => state !== 'clean')).toEqual(
+      Array(10).fill('modified'),
+    )
   })
 })

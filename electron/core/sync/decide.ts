@@ -1,15 +1,17 @@
 // What to do with one item, given what upstream has, what was installed and what is there now.
 import { isDeepStrictEqual } from 'node:util'
 import type { ItemAction, ItemPlan } from '../../../shared/plan.ts'
+import { someOf } from '../../../shared/words.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
-import type { Change, ItemRecord, SkillState } from '../store/records.ts'
-import { compareTrees, isLitter, type Tree } from '../store/tree.ts'
-import { findBase } from './base.ts'
+import type { Change, ItemRecord, Offer, SkillState } from '../store/records.ts'
+import { compareTrees, fileIn, isAbsent, isSameTree, type Tree } from '../store/tree.ts'
+import { findBase, looksUntouched } from './base/known.ts'
+import { conflictsOf, mergedTree, mergeTrees } from './merge/trees.ts'
 import type { Workbench } from './workbench.ts'
 
 /** An item as upstream has it now. */
 export interface Incoming {
-  readonly record: ItemRecord & { readonly base: Tree }
+  readonly record: Offer
   /** Its files before translation, which is how hermetic copied a skill. */
   readonly untranslated: Tree
   readonly notes: readonly string[]
@@ -20,109 +22,126 @@ export interface Decision {
   readonly change?: Change<SkillState>
   /** The record that the item would have, were it installed as upstream offers it. */
   readonly offered?: ItemRecord
+  /** It was made without a base, so the source's history may lead to a better one. */
+  readonly lacksBase?: boolean
+  /** For a folder in the way: what happens if it is taken for an edited copy of the item. */
+  readonly asEditedCopy?: Decision
 }
 
-export function decideArrival(bench: Workbench, incoming: Incoming, record?: ItemRecord): Decision {
+/** `assumed` takes the folder for the item, even without a record, and gives its base. */
+export function decideArrival(
+  bench: Workbench,
+  incoming: Incoming,
+  record?: ItemRecord,
+  assumed?: { readonly base: Tree | null },
+): Decision {
   const next = incoming.record
   const key = record?.key ?? next.key
   const before: SkillState = { key, tree: bench.readLive(key), record: record ?? null }
-  const installed: SkillState = { key: next.key, tree: next.base, record: next }
   const live = before.tree
-  const write = (action: ItemAction, notes: readonly string[] = []): Decision =>
+  const moved = key === next.key ? [] : [`Its folder was ${key}.`]
+  const write = (action: ItemAction, notes: readonly string[] = [], tree = next.base): Decision =>
     decision(
       action,
       before,
-      installed,
+      { key: next.key, tree, record: next },
       [...notes, ...incoming.notes],
-      compareTrees(live ?? [], next.base),
+      compareTrees(live ?? [], tree),
     )
-  const keep = (action: ItemAction, kept: ItemRecord, notes: readonly string[] = []): Decision =>
-    decision(action, before, { ...before, record: kept }, notes)
+  const keep = (
+    action: ItemAction,
+    kept: ItemRecord,
+    notes: string[] = [],
+    files: ItemPlan['files'] = [],
+  ): Decision => decision(action, before, { ...before, record: kept }, notes, files)
 
   if (!live || isAbsent(live)) return write('add', record ? ['Its folder was missing.'] : [])
   const settled = record ? 'unchanged' : 'adopt'
   const isInPlace = key === next.key
-  const isUpToDate = record?.base && isInPlace && compareTrees(record.base, next.base).length === 0
-  const base = record ? findBase(bench, record, live, [incoming.untranslated, next.base]) : null
+  const base = assumed?.base ?? (record ? findBase(bench, record, live, incoming) : null)
   const edits = base && bench.edits(base, live)
   const isClean = edits?.length === 0
+  const isUpToDate = base && isInPlace && compareTrees(base, next.base).length === 0
+  const current = { ...next, commit: record?.commit ?? next.commit }
 
-  if (isUpToDate && isClean) return keep('unchanged', { ...next, commit: record.commit })
-  if (
-    isInPlace &&
-    compareTrees(live, next.base, record?.base && isClean ? undefined : bench.content).length === 0
-  ) {
-    return keep(settled, next)
-  }
-  const isHermeticCopy =
-    next.kind === 'skill' &&
-    (record?.fromHermetic ?? !record) &&
-    bench.edits(incoming.untranslated, live).length === 0
-  if (isInPlace && isHermeticCopy && next.name === next.upstream.name) {
-    return keep(settled, hermeticCopyRecord(incoming, record))
-  }
-  if (!record) return write('replace')
-  if (isClean) return write('update', isInPlace ? [] : [`Its folder was ${key}.`])
-
-  const notes = [
-    isUpToDate ? 'You have changed it.' : 'You have changed it, so the update was not applied.',
-  ]
-  return decision(
-    'skip',
-    before,
-    { ...before, record: { ...record, base } },
-    notes,
-    edits ?? compareTrees(next.base, live),
+  if (isUpToDate && isClean) return keep(settled, current)
+  // Where Satchel installed it and nobody touched it, even new line ends are an update.
+  const differences = compareTrees(
+    live,
+    next.base,
+    record?.base && isClean ? undefined : bench.content,
   )
+  if (isInPlace && differences.length === 0) return keep(settled, next)
+
+  // Adopting a home rewrites no skill: hermetic's plain copy stays until upstream changes it.
+  const isPlainCopy = (tree: Tree | null): boolean =>
+    isInPlace &&
+    next.kind === 'skill' &&
+    next.name === next.upstream.name &&
+    (record?.fromHermetic ?? !record) &&
+    tree !== null &&
+    bench.edits(incoming.untranslated, tree).length === 0
+  if (isPlainCopy(live)) return keep(settled, plainCopyRecord(current, incoming))
+  if (!record && !assumed) return { ...write('replace'), lacksBase: true }
+  if (isClean) return write('update', moved)
+  if (edits && (isUpToDate || isPlainCopy(base))) {
+    const kept = isUpToDate ? current : plainCopyRecord(current, incoming)
+    return keep('skip', kept, ['You have changed it.'], edits)
+  }
+
+  const files = mergeTrees(base, live, next.base, bench.content)
+  const conflicts = files.filter((file) => conflictsOf(file).length > 0).map(({ path }) => path)
+  if (base && conflicts.length === 0) {
+    const note = `Your changes to ${someOf(
+      (edits ?? []).map(({ path }) => path),
+      3,
+    )} are kept.`
+    return write('merge', [note, ...moved], mergedTree(files, live, bench.keep))
+  }
+
+  const { pending, orphaned: _, ...installed } = record ?? { ...next, commit: null, originHash: '' }
+  const isSameUpdate = pending?.key === next.key && isSameTree(pending.base, next.base)
+  const note = base
+    ? 'Your changes conflict with the update, which waits until you resolve them.'
+    : 'It differs from upstream, and what was installed is not known, so nothing is overwritten.'
+  return {
+    ...keep(
+      'conflict',
+      { ...installed, base, pending: isSameUpdate ? pending : next },
+      [note],
+      differences.filter(({ path }) => !base || conflicts.includes(path)),
+    ),
+    lacksBase: !base,
+  }
 }
 
 /** For an installed item that is no longer wanted. With `forget`, one that stays is let go of. */
-export function decideDeparture(bench: Workbench, record: ItemRecord, forget: boolean): Decision {
+export function decideDeparture(
+  bench: Workbench,
+  record: ItemRecord,
+  { forget = false, foundBase }: { forget?: boolean; foundBase?: Tree } = {},
+): Decision {
   const { key } = record
   const before: SkillState = { key, tree: bench.readLive(key), record }
   const live = before.tree ?? []
-  const base = isAbsent(live) ? live : findBase(bench, record, live, [])
+  const base = isAbsent(live) ? live : (foundBase ?? findBase(bench, record, live))
   const edits = base && bench.edits(base, live)
-  if (edits?.length === 0) {
+  if (edits ? edits.length === 0 : forget && looksUntouched(bench, record, live))
     return decision('remove', before, { key, tree: null, record: null }, [], compareTrees(live, []))
+
+  const { pending: _, ...installed } = record
+  const after = {
+    ...before,
+    record: forget ? null : { ...installed, base, orphaned: true as const },
   }
-  const note = base ? 'You have changed it, so it stays.' : 'It may hold your changes, so it stays.'
-  return decision(
-    'skip',
-    before,
-    { ...before, record: forget ? null : { ...record, base } },
-    [note],
-    edits ?? [],
-  )
+  const why = base ? 'You have changed it' : 'It may hold your changes'
+  const note = `${why}, so it stays${forget ? '' : ', with no upstream'}.`
+  return { ...decision('skip', before, after, [note], edits ?? []), lacksBase: !base }
 }
 
-/** Takes an unmanaged folder for an edited copy of the item, rather than for someone else's skill. */
-export function asEditedCopy({ plan, change }: Decision): Decision {
-  if (!change?.after.record) return { plan, change }
-  const after = { ...change.before, record: { ...change.after.record, base: null } }
-  return decision(
-    'skip',
-    change.before,
-    after,
-    ['It differs from upstream, and is kept as your edit.'],
-    plan.files,
-  )
-}
-
-/** Adopting a home rewrites no skill: hermetic's plain copy stays until upstream changes it. */
-function hermeticCopyRecord({ record, untranslated }: Incoming, previous?: ItemRecord): ItemRecord {
-  const originHash = untranslated.find(({ path }) => path === SKILL_FILE)?.hash ?? record.originHash
-  return {
-    ...record,
-    base: untranslated,
-    originHash,
-    commit: previous?.commit ?? record.commit,
-    fromHermetic: true,
-  }
-}
-
-function isAbsent(live: Tree): boolean {
-  return live.every(({ path }) => isLitter(path))
+function plainCopyRecord(record: ItemRecord, { untranslated }: Incoming): ItemRecord {
+  const originHash = fileIn(untranslated, SKILL_FILE)?.hash ?? record.originHash
+  return { ...record, base: untranslated, originHash, fromHermetic: true }
 }
 
 function decision(
@@ -130,7 +149,7 @@ function decision(
   before: SkillState,
   after: SkillState,
   notes: readonly string[],
-  files: ItemPlan['files'] = [],
+  files: ItemPlan['files'],
 ): Decision {
   const record = after.record ?? before.record
   if (!record) throw new Error(`No record for ${before.key}`)

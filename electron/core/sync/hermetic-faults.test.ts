@@ -12,8 +12,8 @@ import {
 } from '../../../testing/files.ts'
 import { SATCHEL, type Sandbox } from '../../../testing/sandbox.ts'
 import { perform, sync, test } from '../../../testing/test.ts'
+import { reverse } from '../history/reversal.ts'
 import { readState } from '../store/state.ts'
-import { applyUndo } from '../store/undo.ts'
 import { parseMarkdown } from '../text/frontmatter.ts'
 
 const TDD = { 'skills/tdd/SKILL.md': skill('tdd'), 'skills/tdd/references/loop.md': 'Red.\n' }
@@ -104,7 +104,7 @@ describe('folders that Satchel has no record of', () => {
 
     expect((await box.satchel('sync', '--replace-unmanaged')).code).toBe(0)
     expect(box.read('kit/tdd/SKILL.md')).toBe(skill('tdd'))
-    await applyUndo(box.home)
+    await reverse(box.home, { type: 'undo' })
     expect(box.skills()).toEqual(mine)
   })
 
@@ -130,7 +130,7 @@ describe('folders that Satchel has no record of', () => {
     await sync(box)
     box.edit({ [MANIFEST]: null, '../satchel': null, 'kit/s0/SKILL.md': skill('s0', 'Mine.\n') })
     expect((await sync(box, { yes: true })).actions).toEqual({
-      'kit/s0': 'skip',
+      'kit/s0': 'conflict',
       'kit/s1': 'adopt',
     })
     expect(box.read('kit/s0/SKILL.md')).toBe(skill('s0', 'Mine.\n'))
@@ -296,7 +296,7 @@ describe('writes stay where they belong', () => {
     expect(Object.keys(box.skills())).toEqual(['kit/own/SKILL.md', 'kit/s0/SKILL.md'])
     const caches = readdirSync(path.join(box.home.satchel, 'cache'), { withFileTypes: true })
     expect(caches.filter((entry) => entry.isDirectory())).toEqual([])
-    await applyUndo(box.home)
+    await reverse(box.home, { type: 'undo' })
     expect(box.skills()).toEqual(before)
   })
 })

@@ -1,49 +1,63 @@
 // Turns what the user ticked into entries.
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import type { Choice, Entry, Source } from '../../../shared/sources.ts'
+import type { PlanRequest } from '../../../shared/plan.ts'
+import type { Entry, Source } from '../../../shared/sources.ts'
 import { entryNameFault } from '../config/entry-name.ts'
 import type { Home } from '../hermes/home.ts'
 import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
-import { discover } from '../sources/discover.ts'
+import { readCatalog } from '../sources/catalog.ts'
+import { readItems } from '../sources/discover.ts'
+import { pathOf, type SourceItem } from '../sources/items.ts'
 import { sameRepositoryKey } from '../sources/reference.ts'
 import { shorten, slug } from './naming/candidates.ts'
 import type { PlanningContext } from './planner.ts'
-import { selectionOf } from './selection.ts'
+import { changedSelection, newSelection, selectItems } from './selection.ts'
 import { formerNames } from './survey.ts'
 
 /** One entry for each plugin. Ticking more of a plugin that has an entry adds to that entry. */
 export async function entriesFor(
-  choices: readonly Choice[],
+  { choices, keepSelection }: PlanRequest & { type: 'import' },
   known: readonly Entry[],
   context: PlanningContext,
 ): Promise<Entry[]> {
   const entries: Entry[] = []
   for (const { source, plugin, paths } of choices) {
     const existing = known.find((entry) => isSameSource(entry, source))
-    const entry = existing ?? {
-      name: freeName(context.bench.home, plugin, [...known, ...entries]),
-      ...source,
+    if (existing) {
+      const wanted = (selected: string[]): string[] => [...selected, ...paths]
+      entries.push(keepSelection ? existing : await withSelection(existing, wanted, context))
+    } else {
+      const entry = {
+        name: freeName(context.bench.home, plugin, [...known, ...entries]),
+        ...source,
+      }
+      entries.push({ ...entry, ...newSelection(await itemsOf(entry, context), new Set(paths)) })
     }
-    const installed = [...context.state.items.values()]
-      .filter((item) => item.entry === entry.name)
-      .map(({ upstream }) => upstream.path || '.')
-    entries.push(await withSelection(entry, [...installed, ...paths], context))
   }
   return entries
 }
 
+/** `wanted` turns the paths that the entry selects now into those that it should. */
 export async function withSelection(
   entry: Entry,
-  paths: readonly string[],
-  { fetcher, state, task }: PlanningContext,
+  wanted: (selected: string[]) => readonly string[],
+  context: PlanningContext,
 ): Promise<Entry> {
+  const items = await itemsOf(entry, context)
+  const paths = new Set(wanted(selectItems(items, entry).items.map(pathOf)))
+  return { ...entry, ...changedSelection(items, entry, paths) }
+}
+
+/** Everything in an entry's source, declared or not. */
+export async function itemsOf(
+  entry: Entry,
+  { fetcher, state, task }: Pick<PlanningContext, 'fetcher' | 'state' | 'task'>,
+): Promise<SourceItem[]> {
   const knownAs = formerNames(entry, state.entries.get(entry.name))
-  return {
-    ...entry,
-    ...selectionOf(await discover(fetcher, entry, { ...task, knownAs }), new Set(paths)),
-  }
+  const { plugins } = await readCatalog(fetcher, entry, { ...task, knownAs, undeclared: true })
+  return readItems(plugins)
 }
 
 export function entryNameFor(plugin: string): string {

@@ -1,5 +1,9 @@
+import { SKILL_FILE } from '../hermes/rules.ts'
 import type { SourceItem } from '../sources/items.ts'
 import type { ItemRecord } from '../store/records.ts'
+import { fileIn } from '../store/tree.ts'
+import { essenceOf, mostAlike } from './merge/similarity.ts'
+import type { Workbench } from './workbench.ts'
 
 interface Identity {
   readonly plugin?: string
@@ -42,4 +46,52 @@ export function matchRecords(
     }
   }
   return matches
+}
+
+/**
+ * Pairs by content what has lost both its name and its place, so that edits can follow it.
+ * Without edits, removing the old item and adding the new one comes to the same.
+ */
+export function matchRenamed(
+  bench: Workbench,
+  offered: readonly SourceItem[],
+  selected: readonly SourceItem[],
+  records: readonly ItemRecord[],
+  matches: ReadonlyMap<SourceItem, ItemRecord>,
+): Map<SourceItem, ItemRecord> {
+  const renamed = new Map<SourceItem, ItemRecord>()
+  const newcomers = new Set(selected.filter((item) => !matches.has(item)))
+  if (newcomers.size === 0 || matches.size === records.length) return renamed
+  // An item that was merely unticked is still there under its own name.
+  const present = new Set([...matches.values(), ...matchRecords(offered, records).values()])
+  const essences = new Map(
+    newcomers
+      .values()
+      .map((item) => [
+        item,
+        essenceOf(item.content instanceof Error ? undefined : item.content.data),
+      ]),
+  )
+  for (const record of records.filter((one) => !present.has(one))) {
+    const original = editedOriginal(bench, record)
+    const candidates = newcomers.values().filter(({ kind }) => kind === record.kind)
+    const item =
+      original &&
+      mostAlike(essenceOf(original), candidates, (one) => essences.get(one) ?? new Set())
+    if (item && newcomers.delete(item)) renamed.set(item, record)
+  }
+  return renamed
+}
+
+/** The SKILL.md of an edited item as installed, or as it is now where that is not known. */
+function editedOriginal(bench: Workbench, { key, base }: ItemRecord): Buffer | undefined {
+  try {
+    const live = bench.readLive(key)
+    const main = fileIn(base ?? live, SKILL_FILE)
+    const isEdited = live && (!base || bench.edits(base, live).length > 0)
+    return main && isEdited ? bench.content(main.hash) : undefined
+  } catch {
+    // The failure is reported when the item is decided on.
+    return undefined
+  }
 }

@@ -1,13 +1,14 @@
 // hermetic keeps a clone for each entry in `plugins/`, where Hermes may take it for a plugin.
 import { existsSync } from 'node:fs'
 import path from 'node:path'
+import type { Committed } from '../../../shared/plan.ts'
 import { count } from '../../../shared/words.ts'
 import type { Home } from '../hermes/home.ts'
 import { sameRepositoryKey } from '../sources/reference.ts'
 import { readIfExists } from '../store/files.ts'
 import { NO_CHANGES, type State } from '../store/records.ts'
 import { readState } from '../store/state.ts'
-import { commit, recover, type Committed } from '../store/store.ts'
+import { commit, recover } from '../store/store.ts'
 
 const MOVED_TO = 'satchel/old-clones'
 

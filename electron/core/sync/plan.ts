@@ -8,9 +8,8 @@ import { SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { Fetcher } from '../sources/fetcher.ts'
 import { manifestFile, readManifest } from '../store/manifest.ts'
+import { observe } from '../store/observe.ts'
 import type { State } from '../store/records.ts'
-import { readState } from '../store/state.ts'
-import { recover } from '../store/store.ts'
 import type { Task } from '../task.ts'
 import { entriesFor, withSelection } from './imports.ts'
 import { planEntries, planRemoval, type EntryWork, type PlanningContext } from './planner.ts'
@@ -56,12 +55,11 @@ export async function makePlan(
   const configPath = options.configFile ?? configPathOf(home)
   const config =
     request.type === 'remove' && request.keepInConfig ? undefined : readConfig(configPath)
-  if (!options.dryRun) await recover(home, options)
+  const { state } = await observe(home, options)
   await using ownFetcher = new Fetcher(home, {
     baseFolder: path.dirname(configPath),
     temporary: options.dryRun,
   })
-  const state = readState(home)
   const bench = new Workbench(home)
   const { signal, onProgress, proxyFor, fetcher = ownFetcher } = options
 
@@ -143,7 +141,7 @@ async function interpret(
       return { title, work: await planEntries(entries, context), configEdit: {} }
     }
     case 'import': {
-      const entries = await entriesFor(request.choices, known, context)
+      const entries = await entriesFor(request, known, context)
       return change(
         `Import ${someOf(
           entries.map(({ name }) => name),
@@ -153,7 +151,11 @@ async function interpret(
       )
     }
     case 'select': {
-      const entry = await withSelection(entryNamed(known, request.name), request.paths, context)
+      const entry = await withSelection(
+        entryNamed(known, request.name),
+        () => request.paths,
+        context,
+      )
       return change(`Change the items of ${request.name}`, [entry], true)
     }
     case 'pin': {

@@ -7,10 +7,11 @@ import { toProblem } from '../errors.ts'
 import type { Fetcher } from '../sources/fetcher.ts'
 import { hideCredentials } from '../sources/reference.ts'
 import { readManifest } from '../store/manifest.ts'
-import type { Change, EntryRecord, ItemRecord, State } from '../store/records.ts'
+import type { Change, EntryRecord, State } from '../store/records.ts'
 import type { Task } from '../task.ts'
 import { decideArrivals } from './arrivals.ts'
-import { asEditedCopy, decideDeparture, type Decision } from './decide.ts'
+import type { Decision } from './decide.ts'
+import { decideDepartures, depart } from './departures.ts'
 import type { Applicant } from './naming/assign.ts'
 import { contentQuestions, removalQuestion } from './questions.ts'
 import { decideWithoutSource, fingerprint } from './shortcut.ts'
@@ -47,7 +48,7 @@ export async function planEntries(
   const { bench, state, fetcher, task } = context
   const recordsOf = Map.groupBy(state.items.values(), ({ entry }) => entry)
   const work = new Map<string, EntryWork>()
-  const drafts: Draft[] = []
+  const surveys: Survey[] = []
 
   await mapLimited(entries, async (entry) => {
     const previous = state.entries.get(entry.name)
@@ -62,13 +63,7 @@ export async function planEntries(
         work.set(entry.name, { plan, decisions, record: { before: previous, after: previous } })
         return
       }
-      const survey = await surveyEntry(bench.home, fetcher, entry, previous, records, task)
-      const departures = survey.gone.map((record) => depart(bench, record, false))
-      drafts.push({
-        survey,
-        departures,
-        question: context.isDeliberate ? undefined : removalQuestion(survey, departures),
-      })
+      surveys.push(await surveyEntry(bench, fetcher, entry, previous, records, task))
     } catch (error) {
       task.signal?.throwIfAborted()
       const plan = { ...emptyPlan(entry.name, previous), problems: [toProblem(error)] }
@@ -76,7 +71,13 @@ export async function planEntries(
     }
   })
 
-  drafts.sort((a, b) => compareText(a.survey.entry.name, b.survey.entry.name))
+  // One at a time from here on, since they share the workbench.
+  const drafts: Draft[] = []
+  for (const survey of surveys.toSorted((a, b) => compareText(a.entry.name, b.entry.name))) {
+    const departures = await decideDepartures(bench, survey, task)
+    const question = context.isDeliberate ? undefined : removalQuestion(survey, departures)
+    drafts.push({ survey, departures, question })
+  }
   const applicants = applicantsOf(drafts)
   const arrivals = await decideArrivals(bench, state, [...applicants.values()].flat(), task)
   for (const draft of drafts) {
@@ -96,7 +97,7 @@ export function planRemoval(
   const previous = state.entries.get(name)
   const decisions = [...state.items.values()]
     .filter(({ entry }) => entry === name)
-    .map((record) => depart(bench, record, true))
+    .map((record) => depart(bench, record, { forget: true }))
   return {
     plan: { ...emptyPlan(name, previous), items: decisions.map(({ plan }) => plan) },
     decisions,
@@ -114,19 +115,6 @@ async function mapLimited<T>(
     for (const value of queue) await visit(value)
   }
   await Promise.all(Array.from({ length: 8 }, worker))
-}
-
-function depart(bench: Workbench, record: ItemRecord, forget: boolean): Decision {
-  try {
-    const decision = decideDeparture(bench, record, forget)
-    bench.retain(decision.change?.after.record?.base)
-    return decision
-  } catch (error) {
-    const { kind, name, key } = record
-    return {
-      plan: { action: 'fail', kind, name, key, notes: [], files: [], problem: toProblem(error) },
-    }
-  }
 }
 
 /** A name that waits on a question is free only to its own entry, which waits along with it. */
@@ -158,12 +146,11 @@ function finishEntry(
   // With no record of the entry, a folder that matches upstream shows that the records were lost.
   const hasLostRecords =
     survey.records.length === 0 &&
-    arrivals.some(({ plan }) => plan.action === 'replace') &&
-    (arrivals.some(({ plan }) => plan.action === 'adopt') || readManifest(bench.home) === 'corrupt')
+    arrivals.some(({ asEditedCopy }) => asEditedCopy) &&
+    (arrivals.some(({ plan }) => plan.action === 'adopt' || plan.action === 'update') ||
+      readManifest(bench.home) === 'corrupt')
   const decisions = [
-    ...arrivals.map((decision) =>
-      hasLostRecords && decision.plan.action === 'replace' ? asEditedCopy(decision) : decision,
-    ),
+    ...arrivals.map((decision) => (hasLostRecords && decision.asEditedCopy) || decision),
     ...departures,
   ]
   const items = decisions.map(({ plan }) => plan)
@@ -181,7 +168,7 @@ function finishEntry(
       items,
       notes: survey.notes,
       leftOut: [...catalog.leftOut, ...pluginsLeftOut],
-      questions: [...(question ? [question] : []), ...contentQuestions(survey, items)],
+      questions: [...(question ? [question] : []), ...contentQuestions(survey, decisions)],
       problems: catalog.broken.map(({ error }) => toProblem(error)),
     },
     decisions,

@@ -1,5 +1,5 @@
 // What a plan must not do without asking.
-import { changesFiles, type ItemPlan, type Question } from '../../../shared/plan.ts'
+import { changesFiles, type Question } from '../../../shared/plan.ts'
 import { count } from '../../../shared/words.ts'
 import type { Decision } from './decide.ts'
 import type { Survey } from './survey.ts'
@@ -19,15 +19,21 @@ export function removalQuestion(
     const loss = removed > 0 ? ` Going ahead removes its ${count(removed, 'installed item')}.` : ''
     return ask('nothing-found', `Nothing to import was found for ${entry.name}.${loss}`)
   }
-  if (removed === 0 || departures.length * 2 <= records.length) return undefined
+  const orphans = records.filter(({ orphaned }) => orphaned).length
+  if (removed === 0 || (departures.length - orphans) * 2 <= records.length - orphans)
+    return undefined
   return ask(
     'mass-removal',
     `This removes ${removed} of the ${count(records.length, 'item')} of ${entry.name}.`,
   )
 }
 
-export function contentQuestions({ entry }: Survey, items: readonly ItemPlan[]): Question[] {
-  const arriving = items.filter((item) => changesFiles(item) && item.action !== 'remove')
+export function contentQuestions({ entry }: Survey, decisions: readonly Decision[]): Question[] {
+  const items = decisions.map(({ plan }) => plan)
+  // An update that waits on a conflict counts, since resolving it installs upstream's content.
+  const arriving = decisions.filter(({ plan, change }) =>
+    plan.action === 'conflict' ? change : changesFiles(plan) && plan.action !== 'remove',
+  )
   const review: Question = {
     id: `review:${entry.name}`,
     kind: 'review',
@@ -41,7 +47,8 @@ export function contentQuestions({ entry }: Survey, items: readonly ItemPlan[]):
         id: `unmanaged:${key}`,
         kind: 'unmanaged',
         key,
-        message: `skills/${key} was not installed by Satchel, and differs from upstream. Replacing it can be undone.`,
+        alternative: `merge:${key}`,
+        message: `skills/${key} was not installed by Satchel, and differs from upstream.`,
       })),
   ]
 }

@@ -1,11 +1,13 @@
 // An entry's `include` and `exclude`.
 import picomatch from 'picomatch'
-import type { Discovery, Entry } from '../../../shared/sources.ts'
+import type { Entry } from '../../../shared/sources.ts'
 import { ancestorsOf, below, resolveInside } from '../paths.ts'
-import type { SourceItem } from '../sources/items.ts'
+import { pathOf, type SourceItem } from '../sources/items.ts'
 
 /** In `include`: everything that the source declares, now or later. */
 const DECLARED = '*'
+
+type Patterns = Pick<Entry, 'include' | 'exclude'>
 
 export interface Selection {
   readonly items: SourceItem[]
@@ -13,7 +15,7 @@ export interface Selection {
   readonly unmatched: string[]
 }
 
-export function selectItems(items: readonly SourceItem[], entry: Entry): Selection {
+export function selectItems(items: readonly SourceItem[], entry: Patterns): Selection {
   const include = (entry.include ?? [DECLARED]).map((pattern) => ({
     pattern,
     matched: matching(items, pattern),
@@ -32,29 +34,57 @@ export function selectItems(items: readonly SourceItem[], entry: Entry): Selecti
  * Spells the user's ticks in few words. Someone who picked a few items gets just those from now on;
  * someone who unticked a few also gets what the plugin adds later.
  */
-export function selectionOf(
-  { items }: Discovery,
-  paths: ReadonlySet<string>,
-): Pick<Entry, 'include' | 'exclude'> {
-  const words = items.flatMap(({ name, path }) => [
-    ...new Set([name, path.replace(/^.*\/|\.md$/g, '')]),
-  ])
-  const uses = Map.groupBy(words, (word) => word)
-  // A name survives a move upstream, so it is preferred wherever it can mean only this item.
-  const patterns = (chosen: typeof items): string[] =>
-    chosen.map(({ name, path }) =>
-      uses.get(name)?.length === 1 && /^[\w:-]+$/.test(name) ? name : `./${path}`,
-    )
+export function newSelection(items: readonly SourceItem[], paths: ReadonlySet<string>): Patterns {
+  const ticked = items.filter((item) => paths.has(pathOf(item)))
+  const declared = (some: readonly SourceItem[]): number =>
+    some.filter(({ undeclared }) => !undeclared).length
+  if (2 * declared(ticked) <= declared(items)) return { include: spell(items, ticked) }
+  return changedSelection(items, {}, paths)
+}
 
-  const ticked = items.filter(({ path }) => paths.has(path))
-  const unticked = items.filter(({ path, selected }) => selected && !paths.has(path))
-  const extra = ticked.filter(({ selected }) => !selected)
-  if (ticked.length - extra.length <= unticked.length)
-    return { include: patterns(ticked), exclude: undefined }
+/** The least change to the user's own patterns that selects just these paths. */
+export function changedSelection(
+  items: readonly SourceItem[],
+  old: Patterns,
+  paths: ReadonlySet<string>,
+): Patterns {
+  const isWanted = (item: SourceItem): boolean => paths.has(pathOf(item))
+  const kept = (old.include ?? [DECLARED]).filter((pattern) => {
+    const matched = matching(items, pattern)
+    return pattern.includes('*') || matched.length === 0 || matched.some(isWanted)
+  })
+  const covered = new Set(selectItems(items, { include: kept }).items)
+  const include = [
+    ...kept,
+    ...spell(
+      items,
+      items.filter((item) => isWanted(item) && !covered.has(item)),
+    ),
+  ]
+  const exclusions = (old.exclude ?? []).filter(
+    (pattern) => !matching(items, pattern).some(isWanted),
+  )
+  const surplus = selectItems(items, { include, exclude: exclusions }).items.filter(
+    (item) => !isWanted(item),
+  )
+  const exclude = [...exclusions, ...spell(items, surplus)]
   return {
-    include: extra.length > 0 ? [DECLARED, ...patterns(extra)] : undefined,
-    exclude: unticked.length > 0 ? patterns(unticked) : undefined,
+    include: !old.include && include.length === 1 ? undefined : include,
+    exclude: exclude.length > 0 ? exclude : undefined,
   }
+}
+
+/** A name survives a move upstream, so it is preferred wherever it can mean only this item. */
+function spell(items: readonly SourceItem[], chosen: readonly SourceItem[]): string[] {
+  const uses = Map.groupBy(
+    items.flatMap(({ name, stem }) => [...new Set([name, stem])]),
+    (word) => word,
+  )
+  return chosen.map((item) =>
+    uses.get(item.name)?.length === 1 && /^[\w:-]+$/.test(item.name)
+      ? item.name
+      : `./${pathOf(item)}`,
+  )
 }
 
 /** A word is a name. With a slash or `.md` it is a path, from the plugin or from the source's root. */

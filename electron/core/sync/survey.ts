@@ -14,8 +14,9 @@ import { sameRepositoryKey } from '../sources/reference.ts'
 import type { EntryRecord, ItemRecord } from '../store/records.ts'
 import { skillFolder } from '../store/staging.ts'
 import type { Task } from '../task.ts'
-import { matchRecords } from './matching.ts'
+import { matchRecords, matchRenamed } from './matching.ts'
 import { selectItems } from './selection.ts'
+import type { Workbench } from './workbench.ts'
 
 /** What one entry has upstream, beside what it has installed. */
 export interface Survey {
@@ -31,21 +32,24 @@ export interface Survey {
 }
 
 export async function surveyEntry(
-  home: Home,
+  bench: Workbench,
   fetcher: Fetcher,
   entry: Entry,
   previous: EntryRecord | undefined,
   records: readonly ItemRecord[],
   task: Task,
 ): Promise<Survey> {
-  requireOwnFolder(home, entry.name, records)
+  requireOwnFolder(bench.home, entry.name, records)
   const options = { ...task, knownAs: formerNames(entry, previous) }
   const catalog = await readCatalog(fetcher, entry, {
     ...options,
     undeclared: Boolean(entry.include),
   })
-  const { items, unmatched } = selectItems(await readItems(catalog.plugins), entry)
+  const offered = await readItems(catalog.plugins)
+  const { items, unmatched } = selectItems(offered, entry)
   const matches = matchRecords(items, records)
+  for (const [item, record] of matchRenamed(bench, offered, items, records, matches))
+    matches.set(item, record)
   const matched = new Set(matches.values())
 
   const notes = [

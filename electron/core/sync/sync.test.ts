@@ -182,6 +182,30 @@ describe('choosing items', () => {
     expect((await sync(box)).operation).toBeNull()
   })
 
+  test("a change of ticks keeps the user's own patterns and comments", async ({ box }) => {
+    const { url } = box.upstream({ ...ABC, 'skills/lang-x/SKILL.md': skill('lang-x') })
+    const config = `- name: kit\n  git: ${url}\n  exclude:\n    - lang-* # never these\n`
+    writeFiles(box.home.root, { 'plugin-sync.yaml': `${config}    - b\n` })
+    await box.satchel('add', url)
+    expect(Object.keys(box.skills())).toEqual(['kit/a/SKILL.md', 'kit/c/SKILL.md'])
+    await perform(box, { type: 'select', name: 'kit', paths: ['skills/a', 'skills/b'] })
+    expect(readFileSync(box.configFile, 'utf8')).toBe(`${config}    - c\n`)
+  })
+
+  test('a plugin that shares its skills with another can be added alone', async ({ box }) => {
+    const { url } = box.upstream({
+      ...ABC,
+      ...marketplace([
+        { name: 'all', source: './' },
+        { name: 'one', source: './', skills: ['./skills/a'] },
+      ]),
+    })
+    expect((await discover(box, { git: url })).plugins[1].shared).toEqual(['skills/a'])
+    expect((await box.satchel('add', url, '--plugin', 'one', '--dry-run')).code).toBe(0)
+    await box.satchel('add', url, '--plugin', 'one')
+    expect(Object.keys(box.skills())).toEqual(['one/a/SKILL.md'])
+  })
+
   test('include brings in what no manifest declares', async ({ box }) => {
     box.entry(
       { ...pluginManifest({ name: 'kit' }), ...ABC, 'drafts/d/SKILL.md': skill('d') },

@@ -3,6 +3,7 @@ import type { Home } from '../hermes/home.ts'
 import { Objects } from '../store/objects.ts'
 import { skillFolder } from '../store/staging.ts'
 import { compareTrees, readTree, type Tree } from '../store/tree.ts'
+import type { Decision } from './decide.ts'
 
 /** The file contents that one plan works with: upstream's, the live ones and the stored ones. */
 export class Workbench {
@@ -33,8 +34,12 @@ export class Workbench {
     return compareTrees(base, live, this.content)
   }
 
-  /** Holds on to the contents of these trees, and lets go of all else that was read. */
-  retain(...trees: (Tree | null | undefined)[]): void {
+  /** Holds on to the contents that a decision needs, and lets go of all else that was read. */
+  retain(decision?: Decision): void {
+    const trees = [decision, decision?.asEditedCopy].flatMap((one) => {
+      const { tree, record } = one?.change?.after ?? {}
+      return [tree, record?.base, record?.pending?.base]
+    })
     for (const { hash } of trees.flatMap((tree) => tree ?? [])) {
       const data = this.#scratch.get(hash)
       if (data) this.needed.set(hash, data)

@@ -34,6 +34,9 @@ const FETCH = [
   '--no-auto-gc',
 ]
 
+const MAX_VERSIONS = 100
+const MAX_RECENT_TREES = 24
+
 export function cacheFolder(cacheRoot: string, url: string): string {
   const readable = repositoryName(url)
     .replace(/[^\w.-]/g, '')
@@ -47,7 +50,9 @@ export class GitCache implements Disposable {
   readonly #folder: string
   readonly #repository: string
   readonly #blobs: BlobReader
+  readonly #recentTrees = new Map<string, SourceTree>()
   #remote?: RemoteRefs
+  #history?: Promise<void>
 
   constructor(cacheRoot: string, url: string) {
     this.#url = url
@@ -68,6 +73,31 @@ export class GitCache implements Disposable {
         : await this.#tip(revision.branch, isNew, options)
       return { tree: await commitTree(this.#repository, commit, this.#blobs), commit, branch }
     })
+  }
+
+  /** The latest commits up to `commit` that changed any of these paths. Downloads the history. */
+  async log(commit: string, paths: readonly string[], task: Task): Promise<string[]> {
+    await (this.#history ??= this.#use(task, (options) => this.#downloadHistory(options)))
+    const args = [
+      'rev-list',
+      `--max-count=${MAX_VERSIONS}`,
+      commit,
+      '--',
+      ...paths.map((one) => `:(top,literal)${one}`),
+    ]
+    return (await runGit(this.#repository, args, { signal: task.signal }))
+      .split('\n')
+      .filter(Boolean)
+  }
+
+  /** The items of one plugin share their commits, so the last few are kept. */
+  async treeAt(commit: string): Promise<SourceTree> {
+    const tree =
+      this.#recentTrees.get(commit) ?? (await commitTree(this.#repository, commit, this.#blobs))
+    this.#recentTrees.delete(commit)
+    const [oldest = ''] = this.#recentTrees.set(commit, tree).keys()
+    if (this.#recentTrees.size > MAX_RECENT_TREES) this.#recentTrees.delete(oldest)
+    return tree
   }
 
   checkoutFolder({ branch, commit }: Revision): string {

@@ -27,9 +27,11 @@ export class Claims {
     const claims = new Claims()
     for (const name of [...BUNDLED_SKILLS, ...recordedBundledSkills(home)])
       claims.addName(name, HERMES)
-    for (const { key, name } of state.items.values()) {
-      claims.addName(name, key)
-      claims.addFolder(key, key)
+    for (const record of state.items.values()) {
+      for (const { key, name } of record.pending ? [record, record.pending] : [record]) {
+        claims.addName(name, record.key)
+        claims.addFolder(key, record.key)
+      }
     }
     for (const root of [home.skills, ...readSkillSettings(home).externalFolders]) {
       const ownerOf = (key: string): string => (root === home.skills ? key : path.join(root, key))

@@ -2,7 +2,7 @@ import { byteSize } from '../../../../shared/words.ts'
 import { SatchelError } from '../../errors.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
 import { LIMITS, overLimit } from '../../limits.ts'
-import { isPortableName, joinPath } from '../../paths.ts'
+import { isPortableName, isWithin, joinPath } from '../../paths.ts'
 import { brokenLink, isFolderItem, type ItemContent, type SourceItem } from '../../sources/items.ts'
 import type { FileNode, SourceTree } from '../../sources/source-tree.ts'
 import { EXECUTABLE_MODE, FILE_MODE, sha256, sortTree, type Tree } from '../../store/tree.ts'
@@ -31,9 +31,15 @@ export class Bundle {
     const { tree } = item.plugin.snapshot
     const bundle = new Bundle(tree)
     if (isFolderItem(item)) {
-      // A plugin that is one skill also holds its manifest, agents and commands.
+      // A plugin that is one skill also holds its manifest, and perhaps items that stand alone.
+      const { root, items } = item.plugin
+      const standsAlone = (folder: string): boolean =>
+        items.some(({ path }) => isWithin(path, joinPath(root, folder))) &&
+        !content.decoded.text.includes(`${folder}/`)
       const notOwn =
-        item.path === item.plugin.root ? ['.claude-plugin', '.github', 'agents', 'commands'] : []
+        item.path === root
+          ? ['.claude-plugin', '.github', ...['agents', 'commands'].filter(standsAlone)]
+          : []
       const isOwn = (path: string): boolean => path !== SKILL_FILE && !notOwn.includes(path)
       await bundle.add(item.path, '', { filter: isOwn, strict: true })
     }

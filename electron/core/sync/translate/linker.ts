@@ -39,11 +39,20 @@ export class Linker {
     const { type } = this.tree.resolve(source)
     if (!isWithin(source, this.pluginRoot) || (type !== 'file' && type !== 'folder'))
       return undefined
-    // A script is likely to import its neighbours.
-    const needsFolder =
-      type === 'file' && !source.endsWith('.md') && parentOf(source) !== this.pluginRoot
-    this.#wanted.add(needsFolder ? parentOf(source) : source)
+    for (const needed of type === 'file' ? this.#withNeighbours(source) : [source])
+      this.#wanted.add(needed)
     return this.#targetOf(source)
+  }
+
+  /** A script is likely to import them. In the plugin's root, only those of its own kind count. */
+  #withNeighbours(file: string): string[] {
+    if (file.endsWith('.md')) return [file]
+    if (parentOf(file) !== this.pluginRoot) return [parentOf(file)]
+    const extension = /\.(py|[cm]?[jt]s|sh|rb)$/.exec(file)?.[0]
+    const others = this.tree
+      .children(this.pluginRoot)
+      .filter(([name]) => extension && name.endsWith(extension))
+    return [file, ...others.map(([name]) => joinPath(this.pluginRoot, name))]
   }
 
   /** Copies what was requested since the last call. */

@@ -1,6 +1,6 @@
 // Relative paths in a skill's text, which must still lead somewhere once it is installed.
 import { SKILL_FILE } from '../../hermes/rules.ts'
-import { isWithin, linkFrom, parentOf, resolveInside } from '../../paths.ts'
+import { ancestorsOf, isWithin, joinPath, linkFrom, parentOf, resolveInside } from '../../paths.ts'
 import { PLUGIN_FILES, type Linker } from './linker.ts'
 
 /** Where another item's file is installed, as seen from this skill's folder. */
@@ -66,10 +66,23 @@ function installedTarget(
   )
 }
 
-/** A copied script keeps its place among the plugin's files, so what it climbs to must come along. */
-export function requestScriptNeeds(text: string, file: LinkedFile, linker: Linker): void {
-  for (const [climb] of text.matchAll(/(?:\.\.\/){1,16}\w[\w.-]*/g)) {
-    const source = resolveInside(parentOf(file.source), climb)
-    if (source !== undefined && !isWithin(file.source, source)) linker.request(source)
-  }
+/** What a script climbs to has to come along, and the way there has to stay right. */
+export function rewriteClimbs(
+  text: string,
+  file: LinkedFile,
+  linker: Linker,
+  sibling: SiblingPath,
+): string {
+  return text.replace(/(?<!\.\.\/)(?:\.\.\/){1,16}\w[\w.-]*(?:\/\w[\w.-]*){0,16}/g, (climb) => {
+    const source = resolveInside(parentOf(file.source), climb) ?? ''
+    // The end may be no path as it stands, such as a module without its extension.
+    const found = [source, ...ancestorsOf(source)].find((path) => linker.tree.has(path))
+    if (!found || isWithin(file.source, found)) return climb
+    const isCopy = isWithin(file.path, PLUGIN_FILES)
+    if (!isCopy && linker.ownPath(found) !== undefined) return climb
+    const target = (!isCopy && sibling(found)) || linker.request(found)
+    if (target === undefined || isCopy) return climb
+    const from = joinPath(SKILL_ROOT, parentOf(file.path))
+    return linkFrom(from, resolveInside(SKILL_ROOT, target) ?? '') + source.slice(found.length)
+  })
 }

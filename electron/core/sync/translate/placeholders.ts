@@ -35,7 +35,9 @@ export function resolvePlaceholders(text: string, context: PlaceholderContext): 
   const resolved = text
     .replace(FOLDER_PATH, (whole, name: string, quote: string, tail: string, offset: number) => {
       if (name === '{baseDir}' && !context.isMarkdown) return whole
-      const relative = tail.replace(/(?<=[^./])\.+$/, '')
+      const [rest = ''] = text.slice(offset + whole.length, offset + whole.length + 200).split('\n')
+      // A name that is filled in later needs all of its folder.
+      const relative = tail.replace(/^[$<{*[]/.test(rest) ? /\/[^/]*$/ : /(?<=[^./])\.+$/, '')
       const isRoot = name.includes('PLUGIN_ROOT')
       const source = resolveInside(isRoot ? linker.pluginRoot : linker.itemFolder, `.${relative}`)
       const isMention =
@@ -51,6 +53,7 @@ export function resolvePlaceholders(text: string, context: PlaceholderContext): 
         if (!isMention) unresolved.add(name + relative)
         return whole
       }
+      if (isRoot && relative === '') requestNamedPaths(rest, linker)
       return joinPath(context.skillDirectory + quote, path) + tail.slice(relative.length)
     })
     .replace(PLUGIN_DATA, () => context.dataDirectory)
@@ -66,6 +69,14 @@ export function resolvePlaceholders(text: string, context: PlaceholderContext): 
     )
   }
   return resolved
+}
+
+/** After `cd` to the plugin's root, the rest of the line may name any of its files. */
+function requestNamedPaths(line: string, linker: Linker): void {
+  for (const [path] of line.matchAll(/[\w.-]+(?:\/[\w.-]+)+/g)) {
+    const source = resolveInside(linker.pluginRoot, path)
+    if (source) linker.request(source)
+  }
 }
 
 /** What Claude Code fills in from the running session, in a skill's main file. */

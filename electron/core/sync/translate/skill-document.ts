@@ -7,6 +7,7 @@ import {
   withField,
   type MarkdownDocument,
 } from '../../text/frontmatter.ts'
+import { asFields, asTextList, isFields } from '../../text/json.ts'
 import type { Placement } from '../naming/assign.ts'
 import { explainInvocation, isOnlyForUser } from './invocation.ts'
 
@@ -43,10 +44,34 @@ export function adaptSkill(
     )
   }
 
+  document = withoutMisreadKeys(document, notes)
   const body = explainInvocation(original, item.kind === 'command', notes)
   if (body !== document.body) document = { ...document, body }
   document = fitListingWindow(document, notes)
   return document === original && !original.repaired ? text : renderMarkdown(document)
+}
+
+/** Keys that mean something else to Hermes would hide the skill, or keep it from loading. */
+function withoutMisreadKeys(document: MarkdownDocument, notes: Set<string>): MarkdownDocument {
+  const platforms = asTextList(document.fields.platforms)
+  const { hermes = {} } = asFields(document.fields.metadata)
+  const namesSystems = platforms.some((name) =>
+    /^(macos|darwin|linux|windows|win32)$/i.test(name.trim()),
+  )
+  if (namesSystems) notes.add(`Hermes offers it only on ${platforms.join(', ')}.`)
+  const misread = [
+    ...(platforms.length > 0 && !namesSystems ? ['platforms'] : []),
+    ...(isFields(hermes) ? [] : ['metadata']),
+  ]
+  if (misread.length === 0) return document
+  for (const key of misread)
+    notes.add(`Its "${key}" is now "upstream-${key}", because Hermes would not load it otherwise.`)
+  const blocks = document.blocks.map(({ key, text }) =>
+    misread.includes(key)
+      ? { key: `upstream-${key}`, text: text.replace(key, `upstream-${key}`) }
+      : { key, text },
+  )
+  return { ...document, blocks }
 }
 
 export function cutDescription(description: string): string {

@@ -105,3 +105,53 @@ test('Hermes reads repaired frontmatter as its author meant it', async ({ box, n
     { name: 'c', description: 'About c.' },
   ])
 })
+
+test("scripts find what they need beyond their skill's folder", async ({ box }) => {
+  const body =
+    'node ${CLAUDE_PLUGIN_ROOT}/main.cjs\ncat ${CLAUDE_PLUGIN_ROOT}/forms/form-${TYPE}.md\ncd ${CLAUDE_PLUGIN_ROOT} && sh skills/a/x.sh\n'
+  box.entry({
+    ...PLUGIN,
+    'skills/a/SKILL.md': skill('a', body),
+    'skills/a/x.sh': 'true\n',
+    'skills/a/scripts/go.cjs': "console.log(require('../../../lib/far'))\n",
+    'lib/far.js': "module.exports = 'far'\n",
+    'main.cjs': "console.log(require('./helper.cjs'))\n",
+    'helper.cjs': "module.exports = 'helped'\n",
+    'forms/form-short.md': 'Short.\n',
+  })
+  await sync(box)
+  const run = (script: string) =>
+    execFileSync(process.execPath, [path.join(box.home.skills, 'kit/a', script)], {
+      encoding: 'utf8',
+    })
+  expect(['scripts/go.cjs', 'assets/plugin/main.cjs'].map(run)).toEqual(['far\n', 'helped\n'])
+  expect(box.read('kit/a/SKILL.md')).toContain(
+    '${HERMES_SKILL_DIR}/assets/plugin/forms/form-${TYPE}.md',
+  )
+  expect(box.skills()).toMatchObject({
+    'kit/a/assets/plugin/forms/form-short.md': 'Short.\n',
+    'kit/a/assets/plugin/skills/a/x.sh': 'true\n',
+  })
+})
+
+test('a skill at the root keeps an agents folder of its own', async ({ box }) => {
+  box.entry({
+    'SKILL.md': skill('solo', 'Read agents/grader.md\n'),
+    'agents/grader.md': 'Grade.\n',
+  })
+  await sync(box)
+  expect(box.read('kit/solo/agents/grader.md')).toBe('Grade.\n')
+})
+
+test('keys that Hermes would misread do not keep a skill from loading', async ({ box, needs }) => {
+  needs('hermes')
+  box.entry({
+    'skills/a/SKILL.md': '---\nname: a\ndescription: A.\nplatforms: [claude-code, cursor]\n---\n',
+    'skills/b/SKILL.md': '---\nname: b\ndescription: B.\nmetadata:\n  hermes: yes please\n---\n',
+  })
+  await sync(box)
+  expect(await new Hermes(box).view(['a', 'b'])).toMatchObject({
+    a: { success: true },
+    b: { success: true },
+  })
+})

@@ -10,7 +10,7 @@ import type { Claims } from '../naming/claims.ts'
 import { delegationSkill } from './agent-document.ts'
 import type { Bundle } from './bundle.ts'
 import { Linker, PLUGIN_FILES } from './linker.ts'
-import { requestScriptNeeds, rewriteLinks, type LinkedFile, type SiblingPath } from './links.ts'
+import { rewriteClimbs, rewriteLinks, type LinkedFile, type SiblingPath } from './links.ts'
 import { moveClashingFiles } from './loose-files.ts'
 import {
   hasPlaceholders,
@@ -104,11 +104,9 @@ function resolvePaths(
   linker: Linker,
 ): string {
   const context = placeholderContext(file.path, bundle, translation, linker)
-  const isCopiedScript = !context.isMarkdown && isWithin(file.path, PLUGIN_FILES)
-  if (isCopiedScript) requestScriptNeeds(text, file, linker)
   const linked = context.isMarkdown
     ? rewriteLinks(text, file, linker, translation.siblingPath)
-    : text
+    : rewriteClimbs(text, file, linker, translation.siblingPath)
   if (linked !== text) bundle.notes.add('Links were adjusted to where their files are installed.')
   return resolvePlaceholders(linked, context)
 }

@@ -1,0 +1,33 @@
+import { commit, type Transaction } from '../core/store/store.ts'
+import { compareTrees } from '../core/store/tree.ts'
+import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from './context.ts'
+
+/** Commits one transaction, unless it is a dry run, and reports it. */
+export async function carryOut(
+  { home, terminal, task }: Context,
+  { json, dryRun = false }: WriteFlags,
+  transaction: Transaction,
+): Promise<ExitCode> {
+  terminal.log('INFO', `Hermes home: ${home.root}`)
+  const { title } = transaction
+  const outcome = dryRun ? { operation: null, missed: [] } : await commit(home, transaction, task)
+  const skills = transaction.skills
+    .map(({ before, after }) => ({
+      key: after.key,
+      files: compareTrees(before.tree ?? [], after.tree ?? []),
+    }))
+    .filter(({ files }) => files.length > 0)
+
+  if (json) terminal.json({ home: home.root, title, dryRun, skills, outcome })
+  else {
+    const lines = skills.flatMap(({ key, files }) =>
+      files.map(({ change, path }) => `  ${change.padEnd(8)} ${key}/${path}`),
+    )
+    terminal.print([title, ...lines].join('\n'))
+  }
+  for (const { key, problem } of outcome.missed) terminal.problem(problem, key)
+  if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  else if (outcome.operation !== null)
+    terminal.log('INFO', `${RELOAD_NOTE} To take it back: satchel undo ${outcome.operation}`)
+  return outcome.missed.length > 0 ? EXIT.failed : EXIT.done
+}

@@ -1,0 +1,50 @@
+import { count } from '../../../shared/words.ts'
+import { describeChanges, openSkill } from '../../core/changes/edited-skill.ts'
+import { diffFiles, patchForUpstream } from '../../core/changes/patch.ts'
+import { pickSkill, readStatus } from '../../core/changes/status.ts'
+import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
+
+export async function diff(
+  { home, terminal, task }: Context,
+  text: string,
+  { json, patch }: ReportFlags & { patch?: boolean },
+): Promise<ExitCode> {
+  const skill = openSkill(home, pickSkill(home, await readStatus(home, task), text).key)
+  const { status, update, commit, files } = describeChanges(skill)
+  const merges = new Map(skill.files.map((file) => [file.path, file]))
+  const diffs = files.map((file) => {
+    const { base, mine, theirs } = merges.get(file.path) ?? {}
+    const between = (from: typeof base, to: typeof base): string =>
+      diffFiles(file.path, from, to, skill.bench.content)
+    return {
+      ...file,
+      myDiff: between(skill.base ? base : theirs, mine),
+      theirDiff: skill.base ? between(base, theirs) : '',
+    }
+  })
+
+  if (json)
+    terminal.json({ ...status, commit, update, files: diffs, patch: patchForUpstream(skill) })
+  else if (patch) terminal.printExact(patchForUpstream(skill))
+  else {
+    const section = (title: string, side: 'myDiff' | 'theirDiff'): string => {
+      const body = diffs.map((file) => file[side]).join('')
+      return body && `# ${title}\n${body}`
+    }
+    const mine = skill.base
+      ? 'Your edits'
+      : "From upstream's version to yours (what was installed is not known)"
+    terminal.printExact(section(mine, 'myDiff') + section("Upstream's changes", 'theirDiff'))
+    for (const { path, conflicts } of files.filter((file) => file.conflicts.length > 0))
+      terminal.log('INFO', `${path} has ${count(conflicts.length, 'conflict')}.`)
+    if (update)
+      terminal.log(
+        'INFO',
+        `Resolve in the app, or with: satchel resolve ${status.key} --mine (or --theirs)`,
+      )
+    else if (!skill.base)
+      terminal.log('INFO', 'What was installed is not known yet. A sync looks for it.')
+    else if (files.length === 0) terminal.log('INFO', `${status.name} is as it was installed.`)
+  }
+  return EXIT.done
+}

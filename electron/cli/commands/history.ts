@@ -1,0 +1,91 @@
+import type { FileVersions, HistoryEntry } from '../../../shared/history.ts'
+import { shortCommit, someOf } from '../../../shared/words.ts'
+import { diffFiles } from '../../core/changes/patch.ts'
+import { pickSkill, readStatus } from '../../core/changes/status.ts'
+import { formerKeys, listHistory, readEntry } from '../../core/history/entries.ts'
+import { joinPath, nameOf } from '../../core/paths.ts'
+import { Objects } from '../../core/store/objects.ts'
+import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
+import { table } from '../terminal.ts'
+
+export async function history(
+  context: Context,
+  text: string | undefined,
+  { json, show }: ReportFlags & { show?: number },
+): Promise<ExitCode> {
+  const { home, terminal, task } = context
+  if (text === undefined) await readStatus(home, task)
+  const key = text && (await keyInHistory(context, text))
+
+  if (show === undefined) {
+    const entries = listHistory(home, key)
+    if (json) terminal.json(entries)
+    else if (entries.length === 0) terminal.print('Nothing has happened yet.')
+    else
+      terminal.print(
+        table([['ID', 'WHEN (UTC)', 'WHAT', 'COMMIT'], ...entries.map(cellsOf)])
+          .map((line) => line.trimEnd())
+          .join('\n'),
+      )
+    return EXIT.done
+  }
+
+  const entry = readEntry(home, show, key)
+  const objects = new Objects(home)
+  const diff = [
+    ...entry.skills.map((skill) => diffVersions(skill.key, skill.files, objects)),
+    diffVersions(
+      '',
+      entry.files.map((file) => ({ ...file, path: file.path.replace(/^.*[/\\]/, '') })),
+      objects,
+    ),
+  ].join('')
+  if (json) terminal.json({ ...entry, diff })
+  else {
+    terminal.print(
+      [
+        cellsOf(entry).join('  '),
+        ...entry.skills.map(({ summary, name }) => `  ${summary}: ${name}`),
+      ].join('\n'),
+    )
+    terminal.printExact(diff)
+  }
+  return EXIT.done
+}
+
+/** Finds a skill by its name or folder, even one that is gone. */
+export async function keyInHistory(
+  { home, task }: Context,
+  text: string,
+  { dryRun }: WriteFlags = {},
+): Promise<string> {
+  const live = await readStatus(home, { ...task, dryRun })
+  try {
+    return pickSkill(home, live, text).key
+  } catch {
+    const present = new Set(live.map(({ key }) => key))
+    const gone = formerKeys(home).filter((key) => !present.has(key))
+    return pickSkill(home, [...live, ...gone.map((key) => ({ key, name: nameOf(key) }))], text).key
+  }
+}
+
+export function diffVersions(
+  folder: string,
+  files: readonly FileVersions[],
+  objects: Objects,
+): string {
+  const side = (hash: string | null): { hash: string; mode: number } | undefined =>
+    hash ? { hash, mode: 0 } : undefined
+  return files
+    .map(({ path, change, before, after }) =>
+      change === 'mode'
+        ? `The mode of ${joinPath(folder, path)} changed.\n`
+        : diffFiles(joinPath(folder, path), side(before), side(after), (hash) => objects.get(hash)),
+    )
+    .join('')
+}
+
+function cellsOf({ id, at, title, commits }: HistoryEntry): string[] {
+  const reached = new Set(commits.flatMap(({ to }) => (to ? [shortCommit(to)] : [])))
+  return [String(id), at.slice(0, 16).replace('T', ' '), title, someOf([...reached], 3)]
+}

@@ -1,0 +1,30 @@
+import { byteSize, count } from '../../../shared/words.ts'
+import { prune as pruneContents, readStorage } from '../../core/history/retention.ts'
+import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
+
+export async function prune(
+  { home, terminal }: Context,
+  { json, dryRun = false, days, dropEdits }: WriteFlags & { days?: number; dropEdits?: boolean },
+): Promise<ExitCode> {
+  terminal.log('INFO', `Hermes home: ${home.root}`)
+  const { expired, onlyCopies } = readStorage(home, days)
+  const planned = dropEdits
+    ? { files: expired.files + onlyCopies.files, bytes: expired.bytes + onlyCopies.bytes }
+    : expired
+  const deleted = dryRun ? planned : await pruneContents(home, { dropEdits, keepDays: days })
+  const storage = readStorage(home, days)
+
+  if (json) terminal.json({ home: home.root, dryRun, deleted, storage })
+  else {
+    const what = `${count(deleted.files, 'old file')} (${byteSize(deleted.bytes)})`
+    terminal.print(
+      `${dryRun ? 'Would delete' : 'Deleted'} ${what}. History takes ${byteSize(storage.bytes)}.`,
+    )
+  }
+  if (!dropEdits && storage.onlyCopies.files > 0)
+    terminal.log(
+      'INFO',
+      `Old edits that exist nowhere else take ${byteSize(storage.onlyCopies.bytes)}. To delete them too, add --drop-edits.`,
+    )
+  return EXIT.done
+}

@@ -1,0 +1,104 @@
+import type {
+  ChangedFile,
+  FileComparison,
+  FileSide,
+  SkillChanges,
+} from '../../../shared/changes.ts'
+import { SatchelError } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
+import type { ItemRecord } from '../store/records.ts'
+import { readState } from '../store/state.ts'
+import { changeBetween, sha256, type ContentLookup, type Tree } from '../store/tree.ts'
+import { conflictsOf, mergeTrees, type FileMerge } from '../sync/merge/trees.ts'
+import { Workbench } from '../sync/workbench.ts'
+import { decodeText } from '../text/encoding.ts'
+import { examine, type Examined } from './status.ts'
+
+const MAX_SHOWN_BYTES = 2 * 1024 ** 2
+
+/** One managed skill in its three versions, as they are at this moment. */
+export interface EditedSkill extends Examined {
+  readonly bench: Workbench
+  readonly revision: number
+  readonly record: ItemRecord
+  /** Upstream's version: the waiting update, or else the base. */
+  readonly theirs: Tree | null
+  readonly files: readonly FileMerge[]
+  readonly digest: string
+}
+
+export function openSkill(home: Home, key: string): EditedSkill {
+  const { items, revision } = readState(home)
+  const record = items.get(key)
+  if (!record) {
+    throw new SatchelError(
+      'not-found',
+      `Satchel did not install skills/${key}, so it has no base to compare with.`,
+      'Its earlier versions are in History.',
+    )
+  }
+  const bench = new Workbench(home)
+  const examined = examine(bench, record)
+  const { base, live } = examined
+  const theirs = record.pending?.base ?? base
+  return {
+    ...examined,
+    bench,
+    revision,
+    record,
+    theirs,
+    files: theirs ? mergeTrees(base, live ?? [], theirs, bench.content) : [],
+    digest: sha256(JSON.stringify([live, base, theirs, record.pending?.key])),
+  }
+}
+
+export function describeChanges({
+  status,
+  digest,
+  record,
+  files,
+  base,
+  bench,
+}: EditedSkill): SkillChanges {
+  const changed = files.map((file): ChangedFile => ({
+    path: file.path,
+    mine: changeBetween(base ? file.base : file.theirs, file.mine, bench.content),
+    theirs: base ? changeBetween(file.base, file.theirs, bench.content) : undefined,
+    conflicts: conflictsOf(file),
+  }))
+  return {
+    status,
+    digest,
+    commit: record.commit,
+    update: record.pending && { commit: record.pending.commit },
+    files: changed.filter(
+      ({ mine, theirs, conflicts }) => (mine ?? theirs) || conflicts.length > 0,
+    ),
+  }
+}
+
+export function compareFile({ files, bench }: EditedSkill, path: string): FileComparison {
+  const file = files.find((candidate) => candidate.path === path)
+  if (!file) throw noSuchFile(path)
+  const side = (name: 'base' | 'mine' | 'theirs'): FileSide =>
+    sideOf(file[name]?.hash, bench.content)
+  return { base: side('base'), mine: side('mine'), theirs: side('theirs'), result: file.result }
+}
+
+export function noSuchFile(path: string): SatchelError {
+  return new SatchelError(
+    'not-found',
+    `The skill has no changed file ${path}.`,
+    'It may have just been reverted.',
+  )
+}
+
+/** A content as it is shown. Line ends are no edit, so they are all the same here. */
+export function sideOf(hash: string | null | undefined, content: ContentLookup): FileSide {
+  if (!hash) return { type: 'absent' }
+  const data = content(hash)
+  if (!data) return { type: 'expired' }
+  if (data.length > MAX_SHOWN_BYTES) return { type: 'too-large', size: data.length }
+  const text = decodeText(data)?.text.replaceAll('\r\n', '\n')
+  return text === undefined ? { type: 'binary', size: data.length } : { type: 'text', text }
+}

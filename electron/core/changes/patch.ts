@@ -1,0 +1,74 @@
+import { readFileSync } from 'node:fs'
+import path from 'node:path'
+import { linesOf } from '../../../shared/changes.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { entryAt, joinPath } from '../paths.ts'
+import { changeBetween, normalText, type ContentLookup, type TreeFile } from '../store/tree.ts'
+import { isClean } from '../sync/merge/lines.ts'
+import { mergeText, splitText } from '../sync/merge/text.ts'
+import type { FileMerge } from '../sync/merge/trees.ts'
+import { isPlainText } from '../text/encoding.ts'
+import type { EditedSkill } from './edited-skill.ts'
+import { unifiedDiff, type DiffSide } from './unified-diff.ts'
+
+/** For reading, so without differences of line ends. */
+export function diffFiles(
+  name: string,
+  from: Pick<TreeFile, 'hash' | 'mode'> | undefined,
+  to: typeof from,
+  content: ContentLookup,
+): string {
+  const [before, after] = [sideOf(from, content), sideOf(to, content)]
+  if ((from && !before) || (to && !after)) return `The contents of ${name} are no longer kept.\n`
+  return unifiedDiff(name, before, after)
+}
+
+/** The user's edits as a patch for upstream's repository, with Satchel's adaptations taken out. */
+export function patchForUpstream(skill: EditedSkill): string {
+  const { files, record, bench } = skill
+  const { upstream, sourcePath } = record.pending ?? record
+  const isOneFile = record.kind !== 'skill' || upstream.path.endsWith('.md')
+  return files
+    .filter(({ base, mine }) => skill.base && changeBetween(base, mine, bench.content))
+    .map((file) => {
+      const inside = isOneFile && file.path === SKILL_FILE ? '' : file.path
+      const name = joinPath(
+        isOneFile && inside ? path.posix.dirname(upstream.path) : upstream.path,
+        inside,
+      )
+      return (
+        rebased(name, file, path.join(sourcePath, inside), bench.content) ??
+        diffFiles(name, file.base, file.mine, bench.content)
+      )
+    })
+    .join('')
+}
+
+/** Carries an edit over to the file as its author has it. Undefined where that does not merge. */
+function rebased(
+  name: string,
+  { base, mine }: FileMerge,
+  source: string,
+  content: ContentLookup,
+): string | undefined {
+  if (!base || !entryAt(source)?.isFile()) return undefined
+  const original = { data: readFileSync(source), mode: base.mode }
+  if (!mine) return unifiedDiff(name, original, undefined)
+  const [old, own, theirs] = [content(base.hash), content(mine.hash), original.data].map(splitText)
+  if (!old || !own || !theirs) return undefined
+  const { segments, toBytes } = mergeText(name, old, { ...old, lines: own.lines }, theirs)
+  if (!isClean(segments)) return undefined
+  const lines = linesOf(
+    segments.filter((segment) => 'lines' in segment),
+    () => undefined,
+  )
+  return unifiedDiff(name, original, { data: toBytes(lines), mode: mine.mode })
+}
+
+function sideOf(
+  file: Pick<TreeFile, 'hash' | 'mode'> | undefined,
+  content: ContentLookup,
+): DiffSide | undefined {
+  const data = file && content(file.hash)
+  return data && { data: isPlainText(data) ? Buffer.from(normalText(data)) : data, mode: file.mode }
+}

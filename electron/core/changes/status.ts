@@ -1,0 +1,105 @@
+import path from 'node:path'
+import type { SkillStatus } from '../../../shared/changes.ts'
+import { compareText, someOf } from '../../../shared/words.ts'
+import { SatchelError, toProblem } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { nameOf, toSlashes } from '../paths.ts'
+import { observe, type ObserveOptions } from '../store/observe.ts'
+import type { ItemRecord } from '../store/records.ts'
+import { fileIn, isAbsent, isSameTree, type Tree } from '../store/tree.ts'
+import { findBase, hasOrigin } from '../sync/base/known.ts'
+import { Workbench } from '../sync/workbench.ts'
+
+/** How every skill in the home differs from what was installed. New versions enter History. */
+export async function readStatus(home: Home, options: ObserveOptions = {}): Promise<SkillStatus[]> {
+  const { state, skills } = await observe(home, options)
+  const bench = new Workbench(home)
+  const trees = new Map(skills.map(({ key, tree }) => [key, tree ?? null]))
+
+  const managed = [...state.items.values()].map((record): SkillStatus => {
+    const { key, name, entry, base, pending, orphaned } = record
+    const plain = { ...describe(home, key, name), entry, hasBase: base !== null }
+    if (base && !pending && !orphaned && isSameTree(base, trees.get(key) ?? null))
+      return { ...plain, state: 'clean' }
+    try {
+      return examine(bench, record).status
+    } catch (error) {
+      return { ...plain, state: 'unreadable', problem: toProblem(error) }
+    } finally {
+      bench.retain()
+    }
+  })
+  const others = skills
+    .filter(({ key }) => !state.items.has(key))
+    .map(({ key, name }) => describe(home, key, name))
+  return [...managed, ...others].toSorted((a, b) => compareText(a.key, b.key))
+}
+
+function describe(home: Home, key: string, name: string): SkillStatus {
+  const folder = home.skills + path.sep + key.replaceAll('/', path.sep)
+  return { name, path: folder, key, entry: null, state: 'unmanaged', hasBase: false, files: [] }
+}
+
+export interface Examined {
+  readonly status: SkillStatus
+  readonly live: Tree | null
+  readonly base: Tree | null
+}
+
+export function examine(bench: Workbench, record: ItemRecord): Examined {
+  const live = bench.readLive(record.key)
+  const base = findBase(bench, record, live ?? [])
+  // Without a base, the manifest can still tell whether SKILL.md is as it was installed.
+  const isMainEdited = !base && record.originHash !== '' && !hasOrigin(bench, record, live ?? [])
+  const files = base
+    ? bench.edits(base, live ?? [])
+    : isMainEdited
+      ? [
+          {
+            path: SKILL_FILE,
+            change: fileIn(live, SKILL_FILE) ? ('changed' as const) : ('deleted' as const),
+          },
+        ]
+      : []
+  const status: SkillStatus = {
+    ...describe(bench.home, record.key, record.name),
+    entry: record.entry,
+    state: isAbsent(live) ? 'missing' : conditionOf(record, files.length > 0),
+    hasBase: base !== null,
+    files,
+  }
+  return { status, live, base }
+}
+
+function conditionOf({ pending, orphaned }: ItemRecord, isEdited: boolean): SkillStatus['state'] {
+  if (pending) return 'conflict'
+  if (orphaned) return 'no-upstream'
+  return isEdited ? 'modified' : 'clean'
+}
+
+/** The one skill that a user means by its name, its folder or its path. */
+export function pickSkill<T extends { key: string; name: string }>(
+  home: Home,
+  skills: readonly T[],
+  text: string,
+): T {
+  const asKey = toSlashes(text).replace(/\/+$/, '')
+  const fromPath = toSlashes(path.relative(home.skills, path.resolve(text)))
+  const ways: ((skill: T) => boolean)[] = [
+    ({ name }) => name === text,
+    ({ key }) => key === asKey || key === fromPath,
+    ({ key, name }) =>
+      [nameOf(key), nameOf(name)].some((own) => own.toLowerCase() === asKey.toLowerCase()),
+  ]
+  const found = ways.map((way) => skills.filter(way)).find((matches) => matches.length > 0) ?? []
+  const [only] = found
+  if (only && found.length === 1) return only
+  throw new SatchelError(
+    'not-found',
+    only ? `"${text}" can mean several skills.` : `There is no skill "${text}" in ${home.skills}.`,
+    only
+      ? `Name its folder: ${someOf(found.map(({ key }) => key))}.`
+      : 'List them with: satchel status --all',
+  )
+}

@@ -1,0 +1,132 @@
+import type {
+  FileVersions,
+  HistoryDetail,
+  HistoryEntry,
+  SkillVersions,
+} from '../../../shared/history.ts'
+import { SatchelError } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
+import { nameOf } from '../paths.ts'
+import { readDatabase, type StateDatabase, type Touch } from '../store/database.ts'
+import { Objects } from '../store/objects.ts'
+import type { Change, FileChange, Operation, SkillState } from '../store/records.ts'
+import { swapsFolder } from '../store/staging.ts'
+import { describeChange, summarise } from '../store/summary.ts'
+import { compareTrees, type ContentLookup, type Tree } from '../store/tree.ts'
+
+/** Newest first. With a key, only the entries of that skill, under the folders that it has had. */
+export function listHistory(home: Home, key?: string): HistoryEntry[] {
+  return readDatabase(home, (database) => {
+    if (key === undefined) return database.history()
+    const ids = new Set(touchesOf(database.touches(), key).map(({ operation }) => operation))
+    return database.history().filter(({ id }) => ids.has(id))
+  })
+}
+
+/** The folders of all skills that History knows, deleted ones included. */
+export function formerKeys(home: Home): string[] {
+  return readDatabase(home, (database) => [
+    ...new Set(database.touches().map(({ after }) => after)),
+  ])
+}
+
+/** Newest first. */
+export function touchesOf(touches: readonly Touch[], key: string): Touch[] {
+  let current = key
+  return touches.toReversed().filter(({ before, after }) => {
+    if (after !== current) return false
+    current = before
+    return true
+  })
+}
+
+/** Where the skill that lay at `key` after operation `id` is now. */
+export function keyAfterMoves(touches: readonly Touch[], id: number, key: string): string {
+  return touches
+    .filter(({ operation }) => operation > id)
+    .reduce((current, { before, after }) => (before === current ? after : current), key)
+}
+
+/** The folder that the skill now at `key` had right after an entry. */
+export function keyInEntry(home: Home, id: number, key: string): string | undefined {
+  const touches = readDatabase(home, (database) => database.touches())
+  return touchesOf(touches, key).find(({ operation }) => operation === id)?.after
+}
+
+export function requireEntry(
+  database: StateDatabase,
+  id: number,
+): { operation: Operation; entry: HistoryEntry } {
+  const operation = database.operation(id)
+  const entry = operation && summarise(operation)
+  if (operation && entry) return { operation, entry }
+  throw new SatchelError(
+    'not-found',
+    `History has no entry ${id}.`,
+    'List them with: satchel history',
+  )
+}
+
+/** With a key, only that skill's part of the entry. */
+export function readEntry(home: Home, id: number, key?: string): HistoryDetail {
+  const objects = new Objects(home)
+  return readDatabase(home, (database) => {
+    const { operation, entry } = requireEntry(database, id)
+    const then = key && keyInEntry(home, id, key)
+    const skills = operation.skills
+      .filter(({ after }) => key === undefined || after.key === then)
+      .flatMap((change) => skillVersions(change, operation, objects) ?? [])
+    return { ...entry, skills, files: key ? [] : operation.files.map(fileVersions) }
+  })
+}
+
+function skillVersions(
+  change: Change<SkillState>,
+  { observed }: Operation,
+  objects: Objects,
+): SkillVersions | undefined {
+  const { before, after } = change
+  const summary = observed === 'found' ? 'First seen' : describeChange(change)
+  if (!summary) return undefined
+  // For a conflict, what there is to see is the update that arrived.
+  const waiting = swapsFolder(change) ? undefined : after.record?.pending
+  return {
+    key: after.key,
+    name: nameIn(change),
+    summary,
+    files: waiting
+      ? versionsBetween(after.record?.base ?? before.tree, waiting.base)
+      : versionsBetween(before.tree, after.tree),
+    restorable: (swapsFolder(change)
+      ? (['before', 'after'] as const)
+      : (['after'] as const)
+    ).filter((side) => change[side].tree && isKept(change[side].tree, objects)),
+  }
+}
+
+export function nameIn({ before, after }: Change<SkillState>): string {
+  return (after.record ?? before.record)?.name ?? nameOf(after.key)
+}
+
+export function isKept(tree: Tree | null, objects: Objects): boolean {
+  return (tree ?? []).every(({ hash }) => hash === '' || objects.has(hash))
+}
+
+export function versionsBetween(
+  from: Tree | null,
+  to: Tree | null,
+  content?: ContentLookup,
+): FileVersions[] {
+  const [old, latest] = [from, to].map(
+    (tree) => new Map(tree?.map(({ path, hash }) => [path, hash])),
+  )
+  return compareTrees(from ?? [], to ?? [], content).map((difference) => ({
+    ...difference,
+    before: old?.get(difference.path) ?? null,
+    after: latest?.get(difference.path) ?? null,
+  }))
+}
+
+export function fileVersions({ path, before, after }: FileChange): FileVersions {
+  return { path, before, after, change: before && after ? 'changed' : after ? 'added' : 'deleted' }
+}

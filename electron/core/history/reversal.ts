@@ -1,0 +1,227 @@
+// Undoing an entry, and restoring one skill. Either is a new operation, and so can be undone.
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import type { Committed } from '../../../shared/plan.ts'
+import type { Reversal, ReversalRequest } from '../../../shared/history.ts'
+import { SatchelError } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
+import { readDatabase, type StateDatabase, type Touch } from '../store/database.ts'
+import { Objects } from '../store/objects.ts'
+import { observe } from '../store/observe.ts'
+import {
+  NO_CHANGES,
+  type Change,
+  type Changes,
+  type Operation,
+  type SkillState,
+  type State,
+} from '../store/records.ts'
+import { skillFolder, swapsFolder } from '../store/staging.ts'
+import { stateOf } from '../store/state.ts'
+import { commit, type Transaction } from '../store/store.ts'
+import { isAbsent, isSameTree, sha256, type Tree } from '../store/tree.ts'
+import { Workbench } from '../sync/workbench.ts'
+import { isKept, keyAfterMoves, nameIn, requireEntry, versionsBetween } from './entries.ts'
+import { undoFile } from './undo-file.ts'
+
+export interface PreparedReversal extends Reversal {
+  readonly transaction: Transaction
+}
+
+interface Context {
+  readonly bench: Workbench
+  readonly state: State
+  readonly operation: Operation
+  readonly moves: readonly Touch[]
+}
+
+type Draft = Changes &
+  Pick<Transaction, 'title' | 'undoes' | 'contents'> &
+  Pick<Reversal, 'inTheWay'>
+
+/** Applies it, unless later changes are in the way and `confirmed` is not the digest that showed them. */
+export async function reverse(
+  home: Home,
+  request: ReversalRequest,
+  confirmed?: string,
+): Promise<Reversal & { outcome?: Committed }> {
+  await observe(home)
+  const { transaction, ...reversal } = planReversal(home, request)
+  const mayProceed = reversal.inTheWay.length === 0 || confirmed === reversal.digest
+  return { ...reversal, outcome: mayProceed ? await commit(home, transaction) : undefined }
+}
+
+export function planReversal(home: Home, request: ReversalRequest): PreparedReversal {
+  const context = readDatabase(home, (database) => ({
+    bench: new Workbench(home),
+    state: stateOf(home, database),
+    operation: requireEntry(database, request.id ?? lastOperation(database)).operation,
+    moves: database.touches().filter(({ before, after }) => before !== after),
+  }))
+  const { inTheWay, ...draft } =
+    request.type === 'undo' ? draftUndo(context) : draftRestore(context, request)
+  requireFeasible(home, draft)
+  return {
+    title: draft.title,
+    inTheWay,
+    digest: sha256(JSON.stringify([draft.skills, draft.files])),
+    transaction: { ...draft, revision: context.state.revision },
+  }
+}
+
+function lastOperation(database: StateDatabase): number {
+  const last = database.history().find(({ kind }) => kind === 'operation')
+  if (last) return last.id
+  throw new SatchelError('not-found', 'There is nothing to undo.', 'Nothing was changed.')
+}
+
+/** The skill that the operation left at `key`, as it is now. */
+function currentState({ bench, state, operation, moves }: Context, formerKey: string): SkillState {
+  const key = keyAfterMoves(moves, operation.id, formerKey)
+  return { key, tree: bench.readLive(key), record: state.items.get(key) ?? null }
+}
+
+function draftUndo(context: Context): Draft {
+  const { bench, state, operation } = context
+  if (operation.observed === 'found') {
+    throw new SatchelError(
+      'bad-input',
+      `Entry ${operation.id} only records skills as they were first seen.`,
+      'You can restore a skill to that state.',
+    )
+  }
+  const inTheWay: Reversal['inTheWay'][number][] = []
+  const skills = operation.skills.flatMap((change): Change<SkillState>[] => {
+    const now = currentState(context, change.after.key)
+    if (!swapsFolder(change)) {
+      const isStillSo = isDeepStrictEqual(now.record, change.after.record)
+      return isStillSo ? [{ before: now, after: { ...now, record: change.before.record } }] : []
+    }
+    const after = operation.observed ? { ...now, tree: change.before.tree } : change.before
+    const files = versionsBetween(change.after.tree, now.tree, bench.content)
+    const isUndoneAlready = isSameTree(now.tree, after.tree)
+    if (files.length > 0 && !isUndoneAlready) inTheWay.push({ name: nameIn(change), files })
+    bench.retain()
+    return isDeepStrictEqual(now, after) ? [] : [{ before: now, after }]
+  })
+
+  const contents = new Map<string, Buffer>()
+  const files = operation.files.flatMap((change) => {
+    const undone = undoFile(change, bench.content, contents)
+    if (undone.later) inTheWay.push({ name: path.basename(change.path), files: [undone.later] })
+    return undone.change.before === undone.change.after ? [] : [undone.change]
+  })
+  const isAt = (folder: string): boolean => existsSync(path.join(bench.home.root, folder))
+  return {
+    title: operation.title.startsWith('Undo: ')
+      ? operation.title.replace('Undo', 'Redo')
+      : `Undo: ${operation.title.replace(/^Redo: /, '')}`,
+    undoes: operation.id,
+    ...withEntries(state, operation, skills),
+    files,
+    moves: operation.moves
+      .filter(({ before, after }) => isAt(after) && !isAt(before))
+      .map(({ before, after }) => ({ before: after, after: before })),
+    contents,
+    inTheWay,
+  }
+}
+
+/** Takes the entries back too, in such a way that every managed skill still has one. */
+function withEntries(
+  state: State,
+  operation: Operation,
+  skills: readonly Change<SkillState>[],
+): Pick<Changes, 'skills' | 'entries'> {
+  const touched = new Set(skills.map(({ before }) => before.key))
+  const inUse = new Set(
+    [...state.items.values()].filter(({ key }) => !touched.has(key)).map(({ entry }) => entry),
+  )
+  const entries = operation.entries.flatMap(({ before, after }) => {
+    const name = (before ?? after)?.name ?? ''
+    const now = state.entries.get(name) ?? null
+    return isDeepStrictEqual(now, before) || (!before && inUse.has(name))
+      ? []
+      : [{ before: now, after: before }]
+  })
+  const remaining = new Set(state.entries.keys())
+  for (const { before, after } of entries) {
+    if (after) remaining.add(after.name)
+    else if (before) remaining.delete(before.name)
+  }
+  return {
+    entries,
+    skills: skills.map(({ before, after }) => ({
+      before,
+      after:
+        after.record && !remaining.has(after.record.entry) ? { ...after, record: null } : after,
+    })),
+  }
+}
+
+/** Only the files go back. The base stays, so the old state counts as an edit and survives a sync. */
+function draftRestore(
+  context: Context,
+  { key, side }: ReversalRequest & { type: 'restore' },
+): Draft {
+  const { bench, operation } = context
+  const change = operation.skills.find(({ after }) => after.key === key)
+  const tree: Tree | null | undefined = change?.[side].tree
+  if (!change || !tree) {
+    throw new SatchelError(
+      'not-found',
+      `There is no version of ${key} ${side} entry ${operation.id}.`,
+      'See its versions with: satchel history SKILL',
+    )
+  }
+  const now = currentState(context, key)
+  const name = now.record?.name ?? nameIn(change)
+  const isEdited =
+    !isAbsent(now.tree) &&
+    (!now.record?.base || bench.edits(now.record.base, now.tree ?? []).length > 0)
+  const files = isEdited ? versionsBetween(tree, now.tree, bench.content) : []
+  return {
+    ...NO_CHANGES,
+    title: `Restore ${name}`,
+    skills: isSameTree(now.tree, tree) ? [] : [{ before: now, after: { ...now, tree } }],
+    contents: new Map(),
+    inTheWay: files.length > 0 ? [{ name, files }] : [],
+  }
+}
+
+function requireFeasible(
+  home: Home,
+  { skills, entries, files, moves, contents }: Omit<Draft, 'inTheWay'>,
+): void {
+  if (entries.length + files.length + moves.length + skills.length === 0) {
+    throw new SatchelError(
+      'not-found',
+      'There is nothing to take back: it is so already, or later changes replaced it.',
+      'Nothing was changed.',
+    )
+  }
+  const objects = new Objects(home)
+  const isExpired =
+    skills.some((change) => swapsFolder(change) && !isKept(change.after.tree, objects)) ||
+    files.some(({ after }) => after && !contents.has(after) && !objects.has(after))
+  if (isExpired) {
+    throw new SatchelError(
+      'not-found',
+      'The contents of that version are no longer kept.',
+      'To get an old version from upstream, pin its commit.',
+    )
+  }
+  const vacated = new Set(skills.map(({ before }) => before.key))
+  const blocked = skills.find(
+    ({ after }) =>
+      after.tree && !vacated.has(after.key) && existsSync(skillFolder(home, after.key)),
+  )
+  if (blocked) {
+    throw new SatchelError(
+      'in-the-way',
+      `Another skill now lies at ${skillFolder(home, blocked.after.key)}.`,
+      'Move it away, and try again.',
+    )
+  }
+}

@@ -1,0 +1,64 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { FileVersions } from '../../../shared/history.ts'
+import type { Entry } from '../../../shared/sources.ts'
+import { editConfig } from '../config/edit.ts'
+import { parseConfig } from '../config/parse.ts'
+import { readIfExists } from '../store/files.ts'
+import type { FileChange } from '../store/records.ts'
+import { sha256, type ContentLookup } from '../store/tree.ts'
+import { decodeText, encodeText } from '../text/encoding.ts'
+import { fileVersions } from './entries.ts'
+
+/** Takes back a change to a file outside `skills/`. `later` is what that would replace. */
+export function undoFile(
+  change: FileChange,
+  content: ContentLookup,
+  contents: Map<string, Buffer>,
+): { change: FileChange; later?: FileVersions } {
+  const live = readIfExists(change.path)
+  const now = live ? sha256(live) : null
+  const whole = { ...change, before: now, after: change.before }
+  if (now === change.after || now === change.before) return { change: whole }
+
+  const data = change.isConfig && live ? undoEntries(change, live, content) : undefined
+  if (!data)
+    return { change: whole, later: fileVersions({ ...change, before: change.after, after: now }) }
+  contents.set(sha256(data), data)
+  return { change: { ...whole, after: sha256(data) } }
+}
+
+/** Takes back just the entries that were changed. Undefined if one of them has changed again. */
+function undoEntries(
+  { path, before, after }: FileChange,
+  live: Buffer,
+  content: ContentLookup,
+): Buffer | undefined {
+  const entriesIn = (data: Buffer | undefined): Map<string, Entry> => {
+    const text = data && decodeText(data)?.text
+    if (text === undefined) throw new Error('That version cannot be read.')
+    return new Map(parseConfig(text, path).entries.map((entry) => [entry.name, entry]))
+  }
+  const stored = (hash: string | null): Map<string, Entry> =>
+    entriesIn(hash ? content(hash) : Buffer.alloc(0))
+  try {
+    const [old, then, now, decoded] = [
+      stored(before),
+      stored(after),
+      entriesIn(live),
+      decodeText(live),
+    ]
+    const names = [...new Set([...old.keys(), ...then.keys()])].filter(
+      (name) => !isDeepStrictEqual(old.get(name), then.get(name)),
+    )
+    const isUntouched = (name: string): boolean =>
+      [old, then].some((version) => isDeepStrictEqual(version.get(name), now.get(name)))
+    if (!decoded || !names.every(isUntouched)) return undefined
+    const edit = {
+      put: names.flatMap((name) => old.get(name) ?? []),
+      remove: names.filter((name) => !old.has(name)),
+    }
+    return encodeText({ ...decoded, text: editConfig(decoded.text, path, edit) })
+  } catch {
+    return undefined
+  }
+}

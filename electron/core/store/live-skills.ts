@@ -1,0 +1,78 @@
+// Every skill folder in a home as it is now, managed or not.
+import { readdirSync } from 'node:fs'
+import path from 'node:path'
+import type { Problem } from '../../../shared/problem.ts'
+import { errorCode, toProblem } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
+import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
+import { findSkillFolders } from '../hermes/skill-folders.ts'
+import { readListing } from '../hermes/skill-listing.ts'
+import { LIMITS } from '../limits.ts'
+import { ancestorsOf, joinPath } from '../paths.ts'
+import type { Seen } from './database.ts'
+import type { State } from './records.ts'
+import { glanceAt } from './stamp.ts'
+import { readTree, type Tree } from './tree.ts'
+
+export interface LiveSkill {
+  readonly key: string
+  readonly name: string
+  /** Missing for one that is not recorded: behind a link, past the limits, or unreadable. */
+  readonly tree?: Tree
+  readonly stamp: string | null
+  readonly problem?: Problem
+}
+
+/** `keep` gets the contents of the skills that had to be read. */
+export function readLiveSkills(
+  home: Home,
+  { items }: State,
+  seen: ReadonlyMap<string, Seen>,
+  keep?: (hash: string, data: Buffer) => void,
+): LiveSkill[] {
+  const skills: LiveSkill[] = []
+  const holders = new Set([...items.keys()].flatMap(ancestorsOf)).add('')
+  const nameOf = (key: string): string =>
+    items.get(key)?.name ?? readListing(path.join(home.skills, key)).name
+
+  function read(key: string, folder: string): LiveSkill {
+    const { stamp, bytes, files } = glanceAt(folder)
+    const known = seen.get(key)
+    if (stamp && stamp === known?.stamp)
+      return {
+        key,
+        name: items.get(key)?.name ?? known.name ?? nameOf(key),
+        tree: known.tree,
+        stamp,
+      }
+    if (bytes > LIMITS.itemBytes || files > LIMITS.itemFiles)
+      return { key, name: nameOf(key), stamp: null }
+    return { key, name: nameOf(key), tree: readTree(folder, keep) ?? undefined, stamp }
+  }
+
+  function walk(key: string, folder: string): void {
+    try {
+      const entries = items.has(key) ? undefined : readdirSync(folder, { withFileTypes: true })
+      if (!entries || (!holders.has(key) && entries.some(({ name }) => name === SKILL_FILE))) {
+        skills.push(read(key, folder))
+        return
+      }
+      for (const entry of entries.filter(({ name }) => !SKIPPED_FOLDERS.has(name))) {
+        const [child, location] = [joinPath(key, entry.name), folder + path.sep + entry.name]
+        if (entry.isDirectory()) walk(child, location)
+        else if (entry.isSymbolicLink()) {
+          const keys = findSkillFolders(location).skills.map((found) => joinPath(child, found.key))
+          skills.push(...keys.map((linked) => ({ key: linked, name: nameOf(linked), stamp: null })))
+        }
+      }
+    } catch (error) {
+      // A file that vanished in mid-walk is an edit in progress, which the next look will see.
+      const problem = errorCode(error) === 'ENOENT' ? undefined : toProblem(error)
+      if (items.has(key) || seen.has(key))
+        skills.push({ key, name: nameOf(key), stamp: null, problem })
+    }
+  }
+
+  walk('', home.skills)
+  return skills
+}

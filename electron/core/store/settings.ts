@@ -1,0 +1,35 @@
+// The choices that belong to one Hermes home.
+import path from 'node:path'
+import type { Committed } from '../../../shared/plan.ts'
+import type { Home } from '../hermes/home.ts'
+import { readOptionalJson, type Fields } from '../text/json.ts'
+import { hashOfFile } from './files.ts'
+import { NO_CHANGES } from './records.ts'
+import { readState } from './state.ts'
+import { commit, recover } from './store.ts'
+import { sha256 } from './tree.ts'
+
+function settingsFile(home: Home): string {
+  return path.join(home.satchel, 'settings.json')
+}
+
+export function readSettings(home: Home): Fields {
+  return readOptionalJson(settingsFile(home))
+}
+
+export async function changeSettings(
+  home: Home,
+  title: string,
+  changes: Fields,
+): Promise<Committed> {
+  await recover(home)
+  const file = settingsFile(home)
+  const data = Buffer.from(`${JSON.stringify({ ...readSettings(home), ...changes }, null, 2)}\n`)
+  return commit(home, {
+    ...NO_CHANGES,
+    title,
+    revision: readState(home).revision,
+    files: [{ path: file, before: hashOfFile(file), after: sha256(data) }],
+    contents: new Map([[sha256(data), data]]),
+  })
+}

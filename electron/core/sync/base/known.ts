@@ -1,0 +1,92 @@
+// What a skill looked like when it was installed, from what is at hand.
+import path from 'node:path'
+import { SKILL_FILE } from '../../hermes/rules.ts'
+import { entryAt, isConfined } from '../../paths.ts'
+import type { ItemRecord } from '../../store/records.ts'
+import { fileIn, isLitter, normalText, readTree, sha256, type Tree } from '../../store/tree.ts'
+import { parseMarkdown } from '../../text/frontmatter.ts'
+import type { Incoming } from '../decide.ts'
+import { cloneFolders } from '../old-clones.ts'
+import { PERSONA_HEADING } from '../translate/agent-document.ts'
+import type { Workbench } from '../workbench.ts'
+
+/** How much later than SKILL.md a file of the same checkout may have been written. */
+const CHECKOUT_MS = 100
+
+/** Null if nothing at hand can vouch for a base. */
+export function findBase(
+  bench: Workbench,
+  record: ItemRecord,
+  live: Tree,
+  incoming?: Incoming,
+): Tree | null {
+  if (record.base) return record.base
+  const vouched = (trees: readonly Tree[]): Tree[] =>
+    trees
+      .map((tree) => asInstalled(bench, record, live, tree))
+      .filter((tree) => hasOrigin(bench, record, tree))
+  const [cloned] = vouched(treesInOldClones(bench, record))
+  if (cloned) return cloned
+
+  // The manifest vouches for SKILL.md alone, so every other file has to be as upstream has it.
+  const today = incoming ? [incoming.untranslated, incoming.record.base] : []
+  const files = live.filter((file) => !isLitter(file.path))
+  const isUpstreams = files.every(
+    (file) =>
+      file.path === SKILL_FILE || today.some((tree) => fileIn(tree, file.path)?.hash === file.hash),
+  )
+  if (!isUpstreams) return null
+  const main = fileIn(
+    [files, ...vouched(today)].find((tree) => hasOrigin(bench, record, tree)) ?? [],
+    SKILL_FILE,
+  )
+  return main && fileIn(files, SKILL_FILE)
+    ? files.map((file) => (file.path === SKILL_FILE ? main : file))
+    : null
+}
+
+/** Whether this is the SKILL.md that the manifest recorded. On Windows, hermetic hashed it as LF. */
+export function hasOrigin(bench: Workbench, { originHash }: ItemRecord, tree: Tree): boolean {
+  const hash = fileIn(tree, SKILL_FILE)?.hash
+  const data = hash && hash !== originHash ? bench.content(hash) : undefined
+  return hash === originHash || (data !== undefined && sha256(normalText(data)) === originHash)
+}
+
+/** What hermetic made of an untranslated item. An agent got a header, which the live copy shows. */
+export function asInstalled(bench: Workbench, record: ItemRecord, live: Tree, source: Tree): Tree {
+  if (record.kind !== 'agent' || !record.fromHermetic) return source
+  const main = fileIn(live, SKILL_FILE)
+  const [installed, agent] = [main, fileIn(source, SKILL_FILE)].map(
+    (file) => file && bench.content(file.hash),
+  )
+  if (!main || !installed || !agent) return source
+  const heading = `\n${PERSONA_HEADING}\n\n`
+  const [header] = normalText(installed).split(heading)
+  const data = Buffer.from(header + heading + parseMarkdown(normalText(agent)).body.trimStart())
+  bench.keep(sha256(data), data)
+  return [{ ...main, hash: sha256(data) }]
+}
+
+/** For an undoable removal of hermetic's copy, with no clone to compare: no file is any newer. */
+export function looksUntouched(bench: Workbench, record: ItemRecord, live: Tree): boolean {
+  const writtenAt = (file: string): number =>
+    entryAt(path.join(bench.home.skills, record.key, file))?.mtimeMs ?? 0
+  return (
+    record.fromHermetic === true &&
+    record.kind === 'skill' &&
+    hasOrigin(bench, record, live) &&
+    live.every(
+      (file) => isLitter(file.path) || writtenAt(file.path) <= writtenAt(SKILL_FILE) + CHECKOUT_MS,
+    )
+  )
+}
+
+function treesInOldClones(bench: Workbench, { fromHermetic, entry, upstream }: ItemRecord): Tree[] {
+  if (!fromHermetic || !isConfined(upstream.path)) return []
+  return cloneFolders(bench.home, entry).map((clone) =>
+    (readTree(path.join(clone, upstream.path), bench.keep) ?? []).map((file) => ({
+      ...file,
+      path: file.path || SKILL_FILE,
+    })),
+  )
+}

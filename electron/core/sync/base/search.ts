@@ -1,0 +1,115 @@
+// Looks for a lost base among the versions that a source has had.
+import { diffLines } from '../../../../shared/line-diff.ts'
+import type { ItemKind } from '../../../../shared/sources.ts'
+import { SKILL_FILE } from '../../hermes/rules.ts'
+import type { Snapshot } from '../../sources/fetcher.ts'
+import { fileItem, readItem, skillAt, type Plugin, type SourceItem } from '../../sources/items.ts'
+import type { ItemRecord } from '../../store/records.ts'
+import { fileIn, isSameTree, sortTree, type Tree } from '../../store/tree.ts'
+import type { Task } from '../../task.ts'
+import { essenceOf, mostAlike } from '../merge/similarity.ts'
+import { splitText } from '../merge/text.ts'
+import type { Workbench } from '../workbench.ts'
+import { asInstalled, hasOrigin } from './known.ts'
+
+export interface Search {
+  readonly key: string
+  readonly kind: ItemKind
+  /** Missing if the manifest was lost too. */
+  readonly record?: ItemRecord
+  readonly plugin: Plugin
+  /** Where the item is upstream now, if it still is. */
+  readonly path?: string
+  /** Its files before and after translation. */
+  readonly treesOf: (item: SourceItem) => Promise<readonly [untranslated: Tree, translated: Tree]>
+}
+
+export async function searchBase(
+  bench: Workbench,
+  search: Search,
+  task: Task,
+): Promise<Tree | undefined> {
+  const { record, plugin } = search
+  const live = bench.readLive(search.key) ?? []
+  const paths = [...new Set([record?.upstream.path, search.path])].filter(
+    (path) => path !== undefined,
+  )
+  const versions: Tree[] = []
+  try {
+    for await (const snapshot of plugin.snapshot.versions(paths, task)) {
+      const item = await itemIn(snapshot, paths, search)
+      const trees = item && (await search.treesOf(item).catch(() => undefined))
+      if (!trees) continue
+      for (const tree of [
+        trees[1],
+        record ? asInstalled(bench, record, live, trees[0]) : trees[0],
+      ]) {
+        if (bench.edits(tree, live).length === 0) return tree
+        if (!versions.some((known) => isSameTree(known, tree))) versions.push(tree)
+      }
+    }
+  } catch {
+    // A history that cannot be fetched is no failure: the item is compared two ways instead.
+    task.signal?.throwIfAborted()
+    return undefined
+  }
+  return record?.originHash
+    ? vouchedBase(bench, record, live, versions)
+    : likelyBase(bench, live, versions)
+}
+
+/** The manifest says which SKILL.md was installed. The other files narrow that down. */
+function vouchedBase(
+  bench: Workbench,
+  record: ItemRecord,
+  live: Tree,
+  versions: readonly Tree[],
+): Tree | undefined {
+  const matching = versions.filter((tree) => hasOrigin(bench, record, tree))
+  // Of equals the oldest, which at worst shows a conflict where there is none.
+  if (matching.length > 0) return closest(bench, live, matching).at(-1)
+  const main = fileIn(live, SKILL_FILE)
+  const nearest = closest(bench, live, versions).at(-1)
+  if (!main || !nearest || !hasOrigin(bench, record, live)) return undefined
+  return sortTree([main, ...nearest.filter(({ path }) => path !== SKILL_FILE)])
+}
+
+/** A wrong guess loses no edit: a merge replaces only text that upstream itself once wrote. */
+function likelyBase(bench: Workbench, live: Tree, versions: readonly Tree[]): Tree | undefined {
+  const essence = (tree: Tree): ReadonlySet<string> =>
+    essenceOf(bench.content(fileIn(tree, SKILL_FILE)?.hash ?? ''))
+  const nearest = closest(bench, live, versions)
+  return nearest.length === 1 ? mostAlike(essence(live), nearest, essence) : undefined
+}
+
+/** The versions from which the fewest lines have to change to give the live one. */
+function closest(bench: Workbench, live: Tree, versions: readonly Tree[]): Tree[] {
+  const linesOf = (tree: Tree, path: string): readonly string[] => {
+    const file = fileIn(tree, path)
+    return file ? (splitText(bench.content(file.hash))?.lines ?? [file.hash]) : []
+  }
+  const distances = versions.map((tree) =>
+    bench
+      .edits(tree, live)
+      .flatMap(({ path }) => diffLines(linesOf(tree, path), linesOf(live, path)))
+      .reduce((sum, hunk) => sum + hunk.aEnd - hunk.aStart + hunk.bEnd - hunk.bStart, 0),
+  )
+  return versions.filter((_, index) => distances[index] === Math.min(...distances))
+}
+
+async function itemIn(
+  snapshot: Snapshot,
+  paths: readonly string[],
+  { kind, plugin, path: current }: Search,
+): Promise<SourceItem | undefined> {
+  const found = paths
+    .map((path) => (snapshot.tree.isFolder(path) ? skillAt(path) : fileItem(kind, path)))
+    .find(({ file }) => snapshot.tree.has(file))
+  if (!found) return undefined
+  // The plugin may have lain elsewhere then.
+  const root =
+    found.path === current
+      ? plugin.root
+      : (/^(.*?)\/?\b(?:skills|agents|commands)\//.exec(found.path)?.[1] ?? '')
+  return readItem({ ...plugin, snapshot, root }, found)
+}

@@ -1,0 +1,58 @@
+import { toProblem } from '../errors.ts'
+import type { ItemRecord } from '../store/records.ts'
+import type { Task } from '../task.ts'
+import { loadBundle } from './arrivals.ts'
+import { searchBase } from './base/search.ts'
+import { decideDeparture, type Decision } from './decide.ts'
+import type { Survey } from './survey.ts'
+import type { Workbench } from './workbench.ts'
+
+/** Decides on the items that upstream no longer offers. */
+export async function decideDepartures(
+  bench: Workbench,
+  { gone, catalog }: Survey,
+  task: Task,
+): Promise<Decision[]> {
+  const [plugin] = catalog.plugins
+  const decisions: Decision[] = []
+  for (const record of gone) {
+    const decision = depart(bench, record)
+    const { key, kind, orphaned } = record
+    const foundBase =
+      decision.lacksBase && plugin && !orphaned
+        ? await searchBase(
+            bench,
+            {
+              key,
+              kind,
+              record,
+              plugin,
+              treesOf: async (item) => {
+                const tree = (await loadBundle(item)).toTree(bench.keep)
+                return [tree, tree]
+              },
+            },
+            task,
+          )
+        : undefined
+    decisions.push(foundBase ? depart(bench, record, { foundBase }) : decision)
+  }
+  return decisions
+}
+
+export function depart(
+  bench: Workbench,
+  record: ItemRecord,
+  options?: Parameters<typeof decideDeparture>[2],
+): Decision {
+  try {
+    const decision = decideDeparture(bench, record, options)
+    bench.retain(decision)
+    return decision
+  } catch (error) {
+    const { kind, name, key } = record
+    return {
+      plan: { action: 'fail', kind, name, key, notes: [], files: [], problem: toProblem(error) },
+    }
+  }
+}

@@ -1,0 +1,22 @@
+import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import { planResolve, planRevert, requireUnchanged } from '../core/changes/actions.ts'
+import { compareFile, describeChanges, openSkill } from '../core/changes/edited-skill.ts'
+import { patchForUpstream } from '../core/changes/patch.ts'
+import { readStatus } from '../core/changes/status.ts'
+import type { Home } from '../core/hermes/home.ts'
+import { commit } from '../core/store/store.ts'
+import type { Task } from '../core/task.ts'
+
+export function changesHandlers(home: Home): Handlers<EngineChannel & `changes.${string}`, Task> {
+  return {
+    'changes.list': async () =>
+      (await readStatus(home)).filter(({ state }) => state !== 'clean' && state !== 'unmanaged'),
+    'changes.skill': ({ key }) => describeChanges(openSkill(home, key)),
+    'changes.file': ({ key, path }) => compareFile(openSkill(home, key), path),
+    'changes.patch': ({ key }) => patchForUpstream(openSkill(home, key)),
+    'changes.resolve': ({ key, digest, answer }) =>
+      commit(home, planResolve(requireUnchanged(openSkill(home, key), digest), answer)),
+    'changes.revert': ({ key, digest, path }) =>
+      commit(home, planRevert(requireUnchanged(openSkill(home, key), digest), path)),
+  }
+}

@@ -1,0 +1,29 @@
+import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import { sideOf } from '../core/changes/edited-skill.ts'
+import type { Home } from '../core/hermes/home.ts'
+import { listHistory, readEntry } from '../core/history/entries.ts'
+import { prune, readStorage, setKeepDays } from '../core/history/retention.ts'
+import { reverse } from '../core/history/reversal.ts'
+import { Objects } from '../core/store/objects.ts'
+import type { Task } from '../core/task.ts'
+
+export function historyHandlers(home: Home): Handlers<EngineChannel & `history.${string}`, Task> {
+  const objects = new Objects(home)
+  const content = (hash: string): Buffer | undefined => objects.get(hash)
+  return {
+    'history.list': ({ key }) => listHistory(home, key),
+    'history.entry': ({ id, key }) => readEntry(home, id, key),
+    'history.contents': ({ before, after }) => ({
+      before: sideOf(before, content),
+      after: sideOf(after, content),
+    }),
+    'history.reverse': ({ request, confirmed }) => reverse(home, request, confirmed),
+    'history.storage': () => readStorage(home),
+    async 'history.setKeepDays'({ days }) {
+      const committed = await setKeepDays(home, days)
+      await prune(home)
+      return committed
+    },
+    'history.dropOldEdits': () => prune(home, { dropEdits: true }),
+  }
+}

@@ -1,0 +1,87 @@
+import { CircleCheck } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { SkillStatus } from '../../shared/changes.ts'
+import { count } from '../../shared/words.ts'
+import { showScreen } from '../app/store.ts'
+import { Button, SearchBox } from '../ui/controls.tsx'
+import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
+import { RowList, SplitView } from '../ui/panes.tsx'
+import { matcherFor, withoutEntryPrefix } from '../ui/text.ts'
+import { ConditionBadge } from './ConditionBadge.tsx'
+import { SkillChangesView } from './SkillChangesView.tsx'
+import { useChanges } from './store.ts'
+import './changes.css'
+
+export function ChangesScreen(): ReactElement {
+  const list = useChanges((state) => state.list)
+  return (
+    <Loaded result={list}>
+      {(skills) => (skills.length > 0 ? <Skills skills={skills} /> : <NoChanges />)}
+    </Loaded>
+  )
+}
+
+function NoChanges(): ReactElement {
+  return (
+    <EmptyState
+      icon={CircleCheck}
+      title="Every imported skill is as it was installed"
+      action={<Button onPress={() => showScreen('library')}>Open the Library</Button>}
+    >
+      When you or Hermes edit one, the changes appear here, and Satchel carries them through every
+      update.
+    </EmptyState>
+  )
+}
+
+function Skills({ skills }: { skills: readonly SkillStatus[] }): ReactElement {
+  const { query, selected } = useChanges()
+  const matches = matcherFor(query)
+  const shown = skills
+    .filter(({ name, key, state }) => matches(name, key, state))
+    .toSorted((a, b) => Number(b.state === 'conflict') - Number(a.state === 'conflict'))
+  const current = shown.find(({ key }) => key === selected) ?? shown[0]
+
+  return (
+    <SplitView
+      isNarrow
+      toolbar={
+        <SearchBox
+          label="Search changes"
+          value={query}
+          onChange={(text) => useChanges.setState({ query: text })}
+        />
+      }
+      list={
+        <RowList
+          label="Changed skills"
+          rows={shown}
+          rowHeight={50}
+          selected={current}
+          idOf={({ key }) => key}
+          textOf={({ name }) => name}
+          onSelect={(key) => useChanges.setState({ selected: key })}
+        >
+          {({ name, entry, state, files }) => (
+            <>
+              <span className="row-line" title={name}>
+                <strong className="truncate spacer">{withoutEntryPrefix(name, entry)}</strong>
+                <ConditionBadge state={state} />
+              </span>
+              <span className="muted truncate">
+                {files.length > 0 && `${count(files.length, 'file')} · `}
+                {entry}
+              </span>
+            </>
+          )}
+        </RowList>
+      }
+    >
+      {current ? (
+        <SkillChangesView key={current.key} status={current} />
+      ) : (
+        <NoMatch what="skill" onClear={() => useChanges.setState({ query: '' })} />
+      )}
+    </SplitView>
+  )
+}

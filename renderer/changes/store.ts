@@ -1,0 +1,73 @@
+import { create } from 'zustand'
+import type { Resolution, SkillChanges, SkillStatus } from '../../shared/changes.ts'
+import type { Input } from '../../shared/ipc.ts'
+import type { Result } from '../../shared/problem.ts'
+import { call, Latest } from '../api.ts'
+import { showScreen } from '../app/store.ts'
+import { announceResult } from '../history/announce.ts'
+import { showProblem, showToast } from '../ui/toasts.ts'
+
+export type Resolutions = Readonly<Record<string, Resolution>>
+
+interface ChangesState {
+  readonly list?: Result<readonly SkillStatus[]>
+  readonly query: string
+  readonly selected?: string
+  /** Decisions not yet applied, by skill and conflict. They outlast a look at another screen. */
+  readonly resolutions: Readonly<Record<string, Resolutions>>
+}
+
+export const useChanges = create<ChangesState>(() => ({ query: '', resolutions: {} }))
+const loading = new Latest()
+
+export async function loadChanges(): Promise<void> {
+  const signal = loading.start()
+  const list = await call('changes.list', undefined)
+  if (!signal.aborted) useChanges.setState({ list })
+}
+
+export function showInChanges(key?: string): void {
+  useChanges.setState({ selected: key, query: '' })
+  showScreen('changes')
+}
+
+/** Without a resolution, the conflicts are open again. */
+export function decide(key: string, ids: readonly string[], resolution?: Resolution): void {
+  useChanges.setState(({ resolutions }) => {
+    const others = Object.entries(resolutions[key] ?? {}).filter(([id]) => !ids.includes(id))
+    const decided = resolution ? ids.map((id) => [id, resolution] as const) : []
+    return { resolutions: { ...resolutions, [key]: Object.fromEntries([...others, ...decided]) } }
+  })
+}
+
+export async function resolve(
+  { status, digest }: SkillChanges,
+  answer: Input<'changes.resolve'>['answer'],
+  doneMessage: string,
+): Promise<void> {
+  const result = await call('changes.resolve', { key: status.key, digest, answer })
+  if (announceResult(result, doneMessage) && typeof answer !== 'string')
+    decide(status.key, Object.keys(answer))
+}
+
+export async function revert({ status, digest }: SkillChanges, path?: string): Promise<void> {
+  announceResult(
+    await call('changes.revert', { key: status.key, digest, path }),
+    `Reverted ${path ?? status.name}`,
+  )
+}
+
+export async function copyPatch(key: string): Promise<void> {
+  const patch = await call('changes.patch', { key })
+  if (!patch.ok) return showProblem(patch.problem)
+  await call('app.copy', { text: patch.value })
+  showToast({
+    title: 'Copied your edits as a patch',
+    detail: "Apply it in upstream's repository with git apply.",
+  })
+}
+
+export async function openInEditor(path: string): Promise<void> {
+  const result = await call('app.edit', { path })
+  if (!result.ok) showProblem(result.problem)
+}

@@ -1,0 +1,115 @@
+import { Eye, History, PackageCheck, PenLine, Undo2, X } from 'lucide-react'
+import { useMemo, type ReactElement } from 'react'
+import type { HistoryEntry } from '../../shared/history.ts'
+import { count } from '../../shared/words.ts'
+import { useQuery } from '../app/use-query.ts'
+import { startImport } from '../import/store.ts'
+import { Button, SearchBox } from '../ui/controls.tsx'
+import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
+import { RowList, SplitView } from '../ui/panes.tsx'
+import { matcherFor, timeAgo } from '../ui/text.ts'
+import { EntryDetail } from './EntryDetail.tsx'
+import { showHistoryOf, useHistory } from './store.ts'
+
+export function HistoryScreen(): ReactElement {
+  const skill = useHistory((state) => state.skill)
+  const list = useQuery('history.list', { key: skill?.key })
+  return (
+    <Loaded result={list}>
+      {(entries) =>
+        entries.length > 0 || skill ? (
+          <Entries entries={entries} />
+        ) : (
+          <EmptyState
+            icon={History}
+            title="Nothing has happened yet"
+            action={<Button onPress={() => startImport()}>Import plugins</Button>}
+          >
+            Every import, update and edit is recorded here, and any of them can be undone.
+          </EmptyState>
+        )
+      }
+    </Loaded>
+  )
+}
+
+function Entries({ entries }: { entries: readonly HistoryEntry[] }): ReactElement {
+  const { query, selected, skill } = useHistory()
+  const shown = useMemo(() => {
+    const matches = matcherFor(query)
+    return entries.filter(({ title, commits }) =>
+      matches(title, ...commits.map(({ entry, to }) => `${entry} ${to ?? ''}`)),
+    )
+  }, [entries, query])
+  const current = shown.find(({ id }) => id === selected) ?? shown[0]
+
+  return (
+    <SplitView
+      isNarrow
+      toolbar={
+        skill ? (
+          <>
+            <strong className="truncate spacer" title={skill.name}>
+              {skill.name}
+            </strong>
+            <Button
+              variant="quiet"
+              icon={X}
+              aria-label="Show all of History"
+              onPress={() => showHistoryOf(undefined)}
+            />
+          </>
+        ) : (
+          <SearchBox
+            label="Search history"
+            value={query}
+            onChange={(text) => useHistory.setState({ query: text })}
+          />
+        )
+      }
+      list={
+        <RowList
+          label="History"
+          rows={shown}
+          rowHeight={50}
+          selected={current}
+          idOf={({ id }) => String(id)}
+          textOf={({ title }) => title}
+          onSelect={(id) => useHistory.setState({ selected: Number(id) })}
+        >
+          {(entry) => <EntryRow entry={entry} />}
+        </RowList>
+      }
+    >
+      {current && <EntryDetail key={current.id} entry={current} skillKey={skill?.key} />}
+      {!current && skill && (
+        <EmptyState icon={History} title="No versions are recorded">
+          Satchel records no skill that lies behind a link or is larger than its limits.
+        </EmptyState>
+      )}
+      {!current && !skill && (
+        <NoMatch what="entry" onClear={() => useHistory.setState({ query: '' })} />
+      )}
+    </SplitView>
+  )
+}
+
+function EntryRow({
+  entry: { title, at, kind, undoes, skillCount },
+}: {
+  entry: HistoryEntry
+}): ReactElement {
+  const Icon = undoes ? Undo2 : { operation: PackageCheck, edit: PenLine, found: Eye }[kind]
+  return (
+    <>
+      <span className="row-line" title={title}>
+        <Icon className="muted" />
+        <strong className="truncate">{title}</strong>
+      </span>
+      <span className="muted truncate">
+        {timeAgo(at)}
+        {skillCount > 1 && ` · ${count(skillCount, 'skill')}`}
+      </span>
+    </>
+  )
+}
