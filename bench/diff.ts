@@ -57,9 +57,11 @@ async function timeOpening(page: Page, name: string): Promise<number> {
   await page.getByRole('option', { name: 'a-small-one' }).click()
   await page.getByText('Selected first.').waitFor()
   const watching = await page.evaluateHandle(() => ({
-    elapsed: new Promise<number>((resolve) => {
+    elapsed: new Promise<number>((resolve, reject) => {
+      setTimeout(() => reject(new Error('The diff did not appear.')), 10_000)
       const check = (start: number): void => {
-        const isDrawn = document.querySelector('.cm-changedText')?.textContent === 'edited'
+        const isDrawn =
+          document.querySelector('.cm-merge-b .cm-changedText')?.textContent === 'edited'
         // A task that a frame queues runs once that frame has been painted.
         if (isDrawn) setTimeout(() => resolve(performance.now() - start))
         else requestAnimationFrame(() => check(start))

@@ -84,7 +84,9 @@ export function DiffText({
     }
   }, [path, before, after, layout, firstLine])
 
-  return <div className="diff selectable" ref={holder} />
+  return (
+    <div className={before && after ? 'diff selectable' : 'diff whole selectable'} ref={holder} />
+  )
 }
 
 function textOf(side: FileSide): string | undefined {

@@ -1,7 +1,15 @@
 import { FileText, FlaskConical, FolderOpen, SquarePen } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { call } from '../api.ts'
-import { openDemo, pickHome, refresh, setEditor, setTheme, useApp } from '../app/store.ts'
+import {
+  openDemo,
+  pickHome,
+  refresh,
+  setEditor,
+  setTheme,
+  shortPath,
+  useApp,
+} from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { Button, Segments } from '../ui/controls.tsx'
 import { Loaded } from '../ui/feedback.tsx'
@@ -33,7 +41,7 @@ export function SettingsScreen(): ReactElement | null {
           title="Hermes home"
           about="The folder whose skills Satchel manages. Each Hermes profile is a home of its own."
         >
-          <code className="selectable">{session.home}</code>
+          <code className="selectable">{shortPath(session.home ?? '')}</code>
           {session.homes.length > 0 && <HomeList homes={session.homes} current={session.home} />}
           <div className="cluster">
             <Button icon={FolderOpen} onPress={() => void pickHome()}>
@@ -51,7 +59,7 @@ export function SettingsScreen(): ReactElement | null {
           about="Your plugins are recorded in this file, which suits version control. A config file of hermetic works as it is."
         >
           <Loaded result={info}>
-            {({ configFile }) => <code className="selectable">{configFile}</code>}
+            {({ configFile }) => <code className="selectable">{shortPath(configFile)}</code>}
           </Loaded>
           <div className="cluster">
             <Button icon={FileText} onPress={() => void pickConfig()}>

@@ -6,7 +6,7 @@ import { agent, longSkill, readFiles, skill, writeFiles } from '../../../testing
 import { states, sync, test } from '../../../testing/test.ts'
 import { commit } from '../store/store.ts'
 import { planRevert, requireUnchanged } from './actions.ts'
-import { openSkill } from './edited-skill.ts'
+import { describeChanges, openSkill } from './edited-skill.ts'
 import { patchForUpstream } from './patch.ts'
 import { readStatus } from './status.ts'
 
@@ -74,6 +74,20 @@ test('a view that was opened before an edit cannot overwrite it', async ({ box }
   expect(() => requireUnchanged(openSkill(box.home, 'kit/a'), view.digest)).toThrow('changed after')
   await expect(commit(box.home, planRevert(view))).rejects.toMatchObject({ code: 'stale' })
   expect(box.read('kit/a/one')).toBe('second\n')
+})
+
+test('each file is listed with the side that changed it', async ({ box }) => {
+  const upstream = box.entry(A)
+  await sync(box)
+  box.edit({ 'kit/a/one': 'mine\n', 'kit/a/my-file': 'x' })
+  upstream.commit({ 'skills/a/one': 'theirs\n', 'skills/a/their-file': 'x', 'skills/a/two': null })
+  await sync(box)
+  expect(describeChanges(openSkill(box.home, 'kit/a')).files).toEqual([
+    { path: 'my-file', mine: 'added', conflicts: [] },
+    { path: 'one', mine: 'changed', theirs: 'changed', conflicts: [expect.any(String)] },
+    { path: 'their-file', theirs: 'added', conflicts: [] },
+    { path: 'two', theirs: 'deleted', conflicts: [] },
+  ])
 })
 
 test('one file is reverted, or the whole skill', async ({ box }) => {

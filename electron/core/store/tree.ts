@@ -113,7 +113,7 @@ export function changeBetween(
   b?: TreeFile,
   contents?: ContentLookup,
 ): FileDifference['change'] | undefined {
-  if (!a || !b) return a ? 'deleted' : 'added'
+  if (!a || !b) return a ? 'deleted' : b && 'added'
   if (!hasSameContent(a, b, contents)) return 'changed'
   return hasSameMode(a, b) ? undefined : 'mode'
 }
