@@ -7,7 +7,7 @@ import {
   type Question,
 } from '../../shared/plan.ts'
 import { SatchelError } from '../core/errors.ts'
-import { applyPlan } from '../core/sync/apply.ts'
+import { applyPlan, planAsAnswered } from '../core/sync/apply.ts'
 import type { PreparedPlan } from '../core/sync/plan.ts'
 import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from './context.ts'
 import { describeEntry, logTrouble } from './plan-report.ts'
@@ -47,7 +47,8 @@ export async function execute(
     try {
       const outcome = await applyPlan(prepared, { ...context.task, accept })
       const lostRace = outcome.missed.some(({ problem }) => problem.code === 'stale')
-      if (!lostRace || !mayRetry) return report(context, flags, prepared.plan, outcome)
+      if (!lostRace || !mayRetry)
+        return report(context, flags, planAsAnswered(prepared, accept), outcome)
       if (!flags.json) printPlan(context, prepared.plan, outcome)
     } catch (error) {
       if (!(error instanceof SatchelError && error.code === 'stale' && mayRetry)) throw error

@@ -4,6 +4,7 @@ import { TextArea, TextField, ToggleButton } from 'react-aria-components'
 import { resolvedLines, type Conflict, type Resolution } from '../../shared/changes.ts'
 import { DiffLabels, DiffText } from '../diff/DiffView.tsx'
 import { useDiffLayout } from '../diff/store.ts'
+import { useChanges } from './store.ts'
 
 type Side = 'mine' | 'theirs' | 'both' | 'edit'
 
@@ -70,8 +71,9 @@ export function ConflictCard({
   const layout = useDiffLayout()
   const card = useRef<HTMLElement>(null)
   const isNear = useIsNear(card)
-  // Typed text comes back if the user tries another choice and then returns to it.
-  const [typed, setTyped] = useState(typeof resolution === 'object' ? resolution.text : undefined)
+  // Not tied to my side of the conflict, so that typed text outlasts an edit on disk.
+  const draftKey = JSON.stringify([path, conflict.theirs, above])
+  const typed = useChanges((state) => state.drafts[draftKey])
   const excerpt = (lines: readonly string[]): string => [...above, ...lines, ...below].join('\n')
   const start = resolvedLines(conflict, resolution ?? (conflict.canKeepBoth ? 'both' : 'mine'))
 
@@ -84,6 +86,9 @@ export function ConflictCard({
       <header>
         {resolution ? <CircleCheck /> : <GitMerge />}
         <strong className="truncate spacer">Line {line}</strong>
+        {typed !== undefined && typeof resolution !== 'object' && (
+          <span className="muted truncate">Your text is under Edit</span>
+        )}
         <SideButtons
           sides={
             conflict.canKeepBoth ? ['mine', 'theirs', 'both', 'edit'] : ['mine', 'theirs', 'edit']
@@ -110,7 +115,7 @@ export function ConflictCard({
           aria-label="Your text for these lines"
           value={resolution.text}
           onChange={(text) => {
-            setTyped(text)
+            useChanges.setState(({ drafts }) => ({ drafts: { ...drafts, [draftKey]: text } }))
             onDecide({ text })
           }}
           autoFocus={typed === undefined}

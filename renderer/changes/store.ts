@@ -15,9 +15,11 @@ interface ChangesState {
   readonly selected?: string
   /** Decisions not yet applied, by skill and conflict. They outlast a look at another screen. */
   readonly resolutions: Readonly<Record<string, Resolutions>>
+  /** What was typed for a conflict, even if another choice was made afterwards. */
+  readonly drafts: Readonly<Record<string, string>>
 }
 
-export const useChanges = create<ChangesState>(() => ({ query: '', resolutions: {} }))
+export const useChanges = create<ChangesState>(() => ({ query: '', resolutions: {}, drafts: {} }))
 const loading = new Latest()
 
 export async function loadChanges(): Promise<void> {

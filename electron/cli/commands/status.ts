@@ -26,6 +26,6 @@ function describe({ state, name, key, files, problem }: SkillStatus): string[] {
     ...(state === 'missing' ? [] : files).map(
       ({ change, path }) => `  ${change.padEnd(9)} ${path}`,
     ),
-    ...(problem ? [`  ${problem.message}`] : []),
+    ...(problem ? [`  ${problem.message} ${problem.hint}`] : []),
   ]
 }

@@ -29,6 +29,7 @@ export function patchForUpstream(skill: EditedSkill): string {
   const { upstream, sourcePath } = record.pending ?? record
   const isOneFile = record.kind !== 'skill' || upstream.path.endsWith('.md')
   return files
+    .filter((file) => !/(^|\/)\.git\//.test(file.path))
     .filter(({ base, mine }) => skill.base && changeBetween(base, mine, bench.content))
     .map((file) => {
       const inside = isOneFile && file.path === SKILL_FILE ? '' : file.path

@@ -9,6 +9,7 @@ import { observe, type ObserveOptions } from '../store/observe.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { fileIn, isAbsent, isSameTree, type Tree } from '../store/tree.ts'
 import { findBase, hasOrigin } from '../sync/base/known.ts'
+import { LINK_NOTE } from '../sync/decide.ts'
 import { Workbench } from '../sync/workbench.ts'
 
 /** How every skill in the home differs from what was installed. New versions enter History. */
@@ -49,6 +50,8 @@ export interface Examined {
 
 export function examine(bench: Workbench, record: ItemRecord): Examined {
   const live = bench.readLive(record.key)
+  if (fileIn(live, ''))
+    throw new SatchelError('in-the-way', `${record.name} cannot be compared.`, LINK_NOTE)
   const base = findBase(bench, record, live ?? [])
   // Without a base, the manifest can still tell whether SKILL.md is as it was installed.
   const isMainEdited = !base && record.originHash !== '' && !hasOrigin(bench, record, live ?? [])

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { afterEach, describe, expect, vi } from 'vitest'
 import { longSkill, skill, writeFiles } from '../../../testing/files.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
-import { forceReversal, perform, states, sync, test } from '../../../testing/test.ts'
+import { forceReversal, perform, resolve, states, sync, test } from '../../../testing/test.ts'
 import { readConfig } from '../config/file.ts'
 import { Objects } from '../store/objects.ts'
 import { sha256 } from '../store/tree.ts'
@@ -113,6 +113,26 @@ describe('undo', () => {
     expect(box.skills()).toEqual({})
     await undo(box)
     expect(box.read('kit/a/note')).toBe('Second.')
+  })
+
+  test('of an edit keeps the update that came after it', async ({ box }) => {
+    const upstream = box.entry(version(1))
+    await sync(box)
+    box.edit({ 'kit/a/SKILL.md': longSkill('a', { 1: 'Mine.', 9: 'Version 1.' }) })
+    upstream.commit(version(2))
+    await sync(box)
+    expect((await undo(box, 2)).inTheWay).toEqual([])
+    expect(await states(box)).toEqual({ 'kit/a': 'clean' })
+  })
+
+  test('of a sync whose conflict was resolved since asks first', async ({ box }) => {
+    const upstream = box.entry(version(1))
+    await sync(box)
+    box.edit({ 'kit/a/SKILL.md': longSkill('a', { 9: 'Mine.' }) })
+    upstream.commit(version(2))
+    const { operation } = await sync(box)
+    await resolve(box, 'kit/a', 'theirs')
+    expect((await undo(box, operation)).inTheWay).toMatchObject([{ name: 'a' }])
   })
 
   test('of a removal does not overwrite a skill that took the place', async ({ box }) => {

@@ -20,7 +20,9 @@ import {
 import { skillFolder, swapsFolder } from '../store/staging.ts'
 import { stateOf } from '../store/state.ts'
 import { commit, type Transaction } from '../store/store.ts'
+import { isWorthListing } from '../store/summary.ts'
 import { isAbsent, isSameTree, sha256, type Tree } from '../store/tree.ts'
+import { conflictsOf, mergedTree, mergeTrees } from '../sync/merge/trees.ts'
 import { Workbench } from '../sync/workbench.ts'
 import { isKept, keyAfterMoves, nameIn, requireEntry, versionsBetween } from './entries.ts'
 import { undoFile } from './undo-file.ts'
@@ -92,21 +94,19 @@ function draftUndo(context: Context): Draft {
     )
   }
   const inTheWay: Reversal['inTheWay'][number][] = []
+  const contents = new Map<string, Buffer>()
   const skills = operation.skills.flatMap((change): Change<SkillState>[] => {
     const now = currentState(context, change.after.key)
-    if (!swapsFolder(change)) {
-      const isStillSo = isDeepStrictEqual(now.record, change.after.record)
-      return isStillSo ? [{ before: now, after: { ...now, record: change.before.record } }] : []
-    }
-    const after = operation.observed ? { ...now, tree: change.before.tree } : change.before
-    const files = versionsBetween(change.after.tree, now.tree, bench.content)
+    const { after, isForced } = operation.observed
+      ? withoutEdit(bench, change, now, contents)
+      : withoutChange(change, now)
+    const files = isForced ? versionsBetween(change.after.tree, now.tree, bench.content) : []
     const isUndoneAlready = isSameTree(now.tree, after.tree)
     if (files.length > 0 && !isUndoneAlready) inTheWay.push({ name: nameIn(change), files })
     bench.retain()
     return isDeepStrictEqual(now, after) ? [] : [{ before: now, after }]
   })
 
-  const contents = new Map<string, Buffer>()
   const files = operation.files.flatMap((change) => {
     const undone = undoFile(change, bench.content, contents)
     if (undone.later) inTheWay.push({ name: path.basename(change.path), files: [undone.later] })
@@ -118,6 +118,7 @@ function draftUndo(context: Context): Draft {
       ? operation.title.replace('Undo', 'Redo')
       : `Undo: ${operation.title.replace(/^Redo: /, '')}`,
     undoes: operation.id,
+    marks: [],
     ...withEntries(state, operation, skills),
     files,
     moves: operation.moves
@@ -126,6 +127,43 @@ function draftUndo(context: Context): Draft {
     contents,
     inTheWay,
   }
+}
+
+/** `isForced` if whatever has happened to the skill since would be replaced. */
+interface Undone {
+  readonly after: SkillState
+  readonly isForced: boolean
+}
+
+function withoutChange(change: Change<SkillState>, now: SkillState): Undone {
+  if (!swapsFolder(change) && isDeepStrictEqual(now.record, change.after.record))
+    return { after: { ...now, record: change.before.record }, isForced: false }
+  return isWorthListing(change)
+    ? { after: change.before, isForced: true }
+    : { after: now, isForced: false }
+}
+
+/** An edit is merged out again, so that the updates and edits since then stay. */
+function withoutEdit(
+  bench: Workbench,
+  { before, after }: Change<SkillState>,
+  now: SkillState,
+  contents: Map<string, Buffer>,
+): Undone {
+  if (!before.tree || !after.tree || !now.tree || isSameTree(now.tree, after.tree))
+    return { after: { ...now, tree: before.tree }, isForced: true }
+  const files = mergeTrees(after.tree, now.tree, before.tree, bench.content)
+  const tree = mergedTree(
+    files,
+    now.tree,
+    (hash, data) => contents.set(hash, data),
+    () => 'theirs',
+  )
+  for (const { hash } of tree) {
+    const data = bench.content(hash)
+    if (data) contents.set(hash, data)
+  }
+  return { after: { ...now, tree }, isForced: files.some((file) => conflictsOf(file).length > 0) }
 }
 
 /** Takes the entries back too, in such a way that every managed skill still has one. */
@@ -203,13 +241,16 @@ function requireFeasible(
   }
   const objects = new Objects(home)
   const isExpired =
-    skills.some((change) => swapsFolder(change) && !isKept(change.after.tree, objects)) ||
-    files.some(({ after }) => after && !contents.has(after) && !objects.has(after))
+    skills.some(
+      (change) =>
+        swapsFolder(change) &&
+        !isKept(change.after.tree?.filter(({ hash }) => !contents.has(hash)) ?? null, objects),
+    ) || files.some(({ after }) => after && !contents.has(after) && !objects.has(after))
   if (isExpired) {
     throw new SatchelError(
       'not-found',
       'The contents of that version are no longer kept.',
-      'To get an old version from upstream, pin its commit.',
+      'Settings has the rule for how long they are. If it came from upstream, pin its commit.',
     )
   }
   const vacated = new Set(skills.map(({ before }) => before.key))

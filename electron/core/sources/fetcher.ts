@@ -40,8 +40,12 @@ export interface Snapshot {
   readonly versions: (
     paths: readonly string[],
     task: Task,
-  ) => AsyncIterable<Snapshot> | Iterable<Snapshot>
+  ) => AsyncIterable<Version> | Iterable<Version>
+  /** False for a pinned commit that no branch or tag of the repository holds. */
+  readonly isPublished: (task: Task) => Promise<boolean>
 }
+
+export type Version = Snapshot & { readonly committedAt: number }
 
 export interface FetcherOptions {
   /** What relative paths start from. */
@@ -126,6 +130,7 @@ export class Fetcher implements AsyncDisposable {
       commit: null,
       folder,
       versions: () => [],
+      isPublished: async () => true,
     }
   }
 
@@ -161,9 +166,10 @@ export class Fetcher implements AsyncDisposable {
       url: hideCredentials(url),
       folder: cache.checkoutFolder(source),
       async *versions(paths, options) {
-        for (const commit of await cache.log(fetched.commit, paths, options))
-          yield { ...snapshot, commit, tree: await cache.treeAt(commit) }
+        for (const version of await cache.log(fetched.commit, paths, options))
+          yield { ...snapshot, ...version, tree: await cache.treeAt(version.commit) }
       },
+      isPublished: async (options) => !source.commit || cache.isPublished(fetched.commit, options),
     }
     return snapshot
   }

@@ -1,11 +1,18 @@
 // `state.db` is the journal folded into tables. It can be deleted at any time.
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync, rmSync, statSync } from 'node:fs'
 import path from 'node:path'
 import Database from 'better-sqlite3'
 import type { HistoryEntry } from '../../../shared/history.ts'
 import { errorCode } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
-import { newerFormat, readJournal, type JournalRecord } from './journal.ts'
+import {
+  appendToJournal,
+  journalFile,
+  newerFormat,
+  readJournal,
+  type JournalRecord,
+} from './journal.ts'
+import type { Mark } from './marks.ts'
 import type { EntryRecord, ItemRecord, Operation, State } from './records.ts'
 import { isWorthListing, summarise } from './summary.ts'
 import type { Tree } from './tree.ts'
@@ -17,6 +24,7 @@ const SCHEMA = `
   INSERT INTO progress VALUES (0, 0);
   CREATE TABLE entries (name TEXT PRIMARY KEY, json TEXT NOT NULL);
   CREATE TABLE items (key TEXT PRIMARY KEY, json TEXT NOT NULL);
+  CREATE TABLE marks (id TEXT PRIMARY KEY, json TEXT NOT NULL);
   CREATE TABLE unfinished (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
   -- Mere bookkeeping has no summary, and is not listed.
   CREATE TABLE operations (id INTEGER PRIMARY KEY, summary TEXT, json TEXT NOT NULL);
@@ -115,12 +123,30 @@ export class StateDatabase {
     })()
   }
 
+  /** Writes all that the tables know to a journal that has lost it. */
+  rewriteJournal(): void {
+    const { entries, items, marks } = this.state()
+    appendToJournal(
+      this.#home,
+      ...this.operations().map((operation) => ({ type: 'seen' as const, operation })),
+      {
+        type: 'adopt',
+        entries: [...entries.values()],
+        items: [...items.values()],
+        marks: [...marks.values()],
+        isAll: true,
+      },
+    )
+    this.#run('UPDATE progress SET journal_offset = ?', [[statSync(journalFile(this.#home)).size]])
+  }
+
   state(): State {
     return this.#sql.transaction(() => ({
       revision: this.#progress('revision'),
       entries: new Map(
         this.#json<EntryRecord>('SELECT json FROM entries').map((entry) => [entry.name, entry]),
       ),
+      marks: new Map(this.#json<Mark>('SELECT json FROM marks').map((mark) => [mark.id, mark])),
       items: new Map(
         this.#json<ItemRecord>('SELECT json FROM items').map((item) => [item.key, item]),
       ),
@@ -192,7 +218,9 @@ export class StateDatabase {
       case 'seen':
         return this.#putOperation(record.operation)
       case 'adopt':
-        return this.#put(record.entries, record.items)
+        if (record.isAll)
+          this.#sql.exec('DELETE FROM entries; DELETE FROM items; DELETE FROM marks')
+        return this.#put(record.entries, record.items, record.marks ?? [])
       case 'synced':
         return this.#run(
           "UPDATE entries SET json = json_set(json, '$.syncedAt', ?) WHERE name = ?",
@@ -205,7 +233,11 @@ export class StateDatabase {
     const [begun] = this.#json<Operation>('SELECT json FROM unfinished WHERE id = ?', id)
     if (!begun) return
     const skills = begun.skills.filter((_, index) => !missed.includes(index))
-    const { entries } = begun
+    const { entries, marks } = begun
+    this.#run(
+      'DELETE FROM marks WHERE id = ?',
+      marks.flatMap(({ before }) => (before ? [[before.id]] : [])),
+    )
     this.#run(
       'DELETE FROM items WHERE key = ?',
       skills.flatMap(({ before }) => (before.record ? [[before.key]] : [])),
@@ -217,13 +249,22 @@ export class StateDatabase {
     this.#put(
       entries.flatMap(({ after }) => after ?? []),
       skills.flatMap(({ after }) => after.record ?? []),
+      marks.flatMap(({ after }) => after ?? []),
     )
     this.#putOperation({ ...begun, skills })
     this.#run('DELETE FROM unfinished WHERE id = ?', [[id]])
     this.#run('UPDATE progress SET revision = ?', [[id]])
   }
 
-  #put(entries: readonly EntryRecord[], items: readonly ItemRecord[]): void {
+  #put(
+    entries: readonly EntryRecord[],
+    items: readonly ItemRecord[],
+    marks: readonly Mark[],
+  ): void {
+    this.#run(
+      'REPLACE INTO marks VALUES (?, ?)',
+      marks.map((mark) => [mark.id, JSON.stringify(mark)]),
+    )
     this.#run(
       'REPLACE INTO entries VALUES (?, ?)',
       entries.map((entry) => [entry.name, JSON.stringify(entry)]),

@@ -196,14 +196,17 @@ describe('state.db', () => {
     expect(foldersOf(box)).toEqual(before)
   })
 
-  test('keeps the bases when the journal is lost, even if it is then lost too', async ({ box }) => {
+  test('keeps bases and History when the journal is lost, even if it is then lost too', async ({
+    box,
+  }) => {
     await prepare(box)
-    const { items } = readState(box.home)
+    const [{ items }, history] = [readState(box.home), listHistory(box.home)]
     for (const file of ['journal.jsonl', 'state.db']) {
       writeFiles(box.home.satchel, { [file]: null })
       await states(box)
     }
     expect(readState(box.home).items).toEqual(items)
+    expect(listHistory(box.home)).toEqual(history)
   })
 
   test('from a newer Satchel is refused', async ({ box }) => {

@@ -3,6 +3,7 @@ import path from 'node:path'
 import { ifExists, SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { isFields } from '../text/json.ts'
+import type { Mark } from './marks.ts'
 import type { EntryRecord, ItemRecord, Operation } from './records.ts'
 
 const FORMAT = 1
@@ -13,13 +14,15 @@ export type JournalRecord =
   | { readonly type: 'begin'; readonly operation: Operation }
   /** `missed` holds the positions of skills that were left as they were. */
   | { readonly type: 'commit'; readonly id: number; readonly missed: readonly number[] }
-  /** Someone else changed skills. Nothing is left to do. */
+  /** For History alone, as when someone else changed skills. Nothing is left to do. */
   | { readonly type: 'seen'; readonly operation: Operation }
-  /** Records taken over from a manifest. */
+  /** Records taken over from a manifest, or with `isAll`, from `state.db` in place of all others. */
   | {
       readonly type: 'adopt'
       readonly entries: readonly EntryRecord[]
       readonly items: readonly ItemRecord[]
+      readonly marks?: readonly Mark[]
+      readonly isAll?: true
     }
   /** These entries were synced. */
   | { readonly type: 'synced'; readonly at: string; readonly names: readonly string[] }

@@ -1,5 +1,6 @@
 // What the store remembers. These shapes are written to the journal: add to them, never rename.
 import type { Entry, ItemKind } from '../../../shared/sources.ts'
+import type { Mark } from './marks.ts'
 import type { Tree } from './tree.ts'
 
 export interface EntryRecord {
@@ -70,12 +71,13 @@ export interface FileChange extends Change<string | null> {
 export interface Changes {
   readonly skills: readonly Change<SkillState>[]
   readonly entries: readonly Change<EntryRecord | null>[]
+  readonly marks: readonly Change<Mark | null>[]
   readonly files: readonly FileChange[]
   /** Folders that are moved whole, by their paths from the home. */
   readonly moves: readonly Change<string>[]
 }
 
-export const NO_CHANGES: Changes = { skills: [], entries: [], files: [], moves: [] }
+export const NO_CHANGES: Changes = { skills: [], entries: [], marks: [], files: [], moves: [] }
 
 export interface Operation extends Changes {
   readonly id: number
@@ -92,6 +94,7 @@ export interface State {
   readonly revision: number
   readonly entries: ReadonlyMap<string, EntryRecord>
   readonly items: ReadonlyMap<string, ItemRecord>
+  readonly marks: ReadonlyMap<string, Mark>
 }
 
 /** UTC with microseconds, as hermetic writes it. */

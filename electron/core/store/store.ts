@@ -21,6 +21,8 @@ export interface Transaction extends Changes, Pick<Operation, 'title' | 'undoes'
   readonly revision: number
   /** Contents that the store may not have yet, by hash. */
   readonly contents: ReadonlyMap<string, Buffer>
+  /** Contents that the store should have, and has lost. */
+  readonly repairs?: ReadonlyMap<string, Buffer>
   /** Entries whose time of last sync becomes now. */
   readonly synced?: readonly string[]
 }
@@ -58,10 +60,7 @@ export class Store {
   }
 
   recover(): void {
-    if (this.database.hasLostJournal) {
-      const { entries, items } = this.database.state()
-      this.#record({ type: 'adopt', entries: [...entries.values()], items: [...items.values()] })
-    }
+    if (this.database.hasLostJournal) this.database.rewriteJournal()
     const unfinished = this.database.unfinished()
     if (unfinished) {
       for (const [position, { after }] of unfinished.skills.entries())
@@ -84,12 +83,16 @@ export class Store {
     )
   }
 
-  commit({ revision, contents, synced = [], ...changes }: Transaction, task: Task): Committed {
+  commit(
+    { revision, contents, repairs, synced = [], ...changes }: Transaction,
+    task: Task,
+  ): Committed {
     const state = this.database.state()
     if (state.revision !== revision) throw changedMeanwhile(`The Hermes home ${this.#home.root}`)
     this.#checkInputs(changes)
     task.signal?.throwIfAborted()
 
+    for (const [hash, data] of repairs ?? []) this.objects.put(hash, data)
     const adopted = findUnrecorded(this.#home, state)
     if (adopted.entries.length + adopted.items.length > 0)
       this.#record({ type: 'adopt', ...adopted })

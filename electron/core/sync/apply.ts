@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isAnswered, type Outcome, type Question } from '../../../shared/plan.ts'
+import { isAnswered, type Outcome, type Plan, type Question } from '../../../shared/plan.ts'
 import { SatchelError } from '../errors.ts'
 import { applyRetention } from '../history/retention.ts'
 import { NO_CHANGES, type FileChange } from '../store/records.ts'
@@ -7,8 +7,10 @@ import { commit } from '../store/store.ts'
 import { sha256 } from '../store/tree.ts'
 import type { Task } from '../task.ts'
 import { encodeText } from '../text/encoding.ts'
+import type { Decision } from './decide.ts'
 import { editedConfig, type PreparedPlan } from './plan.ts'
 import type { EntryWork } from './planner.ts'
+import { mergeAnswer } from './questions.ts'
 import { dropUnusedCaches } from './unused-caches.ts'
 
 export interface ApplyOptions extends Task {
@@ -32,11 +34,6 @@ export async function applyPlan(
   const questions = prepared.plan.entries.flatMap((entry) => entry.questions)
   const held = questions.filter(isHeld)
   const heldKeys = new Set(held.map(({ key }) => key))
-  const merging = new Set(
-    questions
-      .filter(({ alternative }) => alternative && accept.includes(alternative))
-      .map(({ key }) => key),
-  )
   const going = prepared.work.filter(
     ({ plan, record }) =>
       record && !plan.questions.some((question) => !question.key && isHeld(question)),
@@ -53,11 +50,12 @@ export async function applyPlan(
       title: prepared.plan.title,
       revision: prepared.revision,
       contents,
+      repairs: prepared.repairs,
       files,
       skills: going
         .flatMap(({ decisions }) => decisions)
         .filter(({ plan }) => !heldKeys.has(plan.key))
-        .map((decision) => (merging.has(decision.plan.key) && decision.asEditedCopy) || decision)
+        .map((decision) => asAnswered(decision, accept))
         .flatMap(({ change }) => change ?? []),
       entries: going.flatMap(({ record }) =>
         record && !isDeepStrictEqual(record.before, record.after) ? [record] : [],
@@ -72,6 +70,19 @@ export async function applyPlan(
   )
   if (committed.operation !== null) await applyRetention(prepared.home)
   return { ...committed, held }
+}
+
+/** The plan with each folder that is kept as an edited copy shown as such. */
+export function planAsAnswered({ plan, work }: PreparedPlan, accept: readonly string[]): Plan {
+  const entries = work.map((entry) => ({
+    ...entry.plan,
+    items: entry.decisions.map((decision) => asAnswered(decision, accept).plan),
+  }))
+  return { ...plan, entries }
+}
+
+function asAnswered(decision: Decision, accept: readonly string[]): Decision {
+  return (accept.includes(mergeAnswer(decision.plan.key)) && decision.asEditedCopy) || decision
 }
 
 /** Only entries that go ahead are written. An untouched config is still checked for changes. */

@@ -7,10 +7,10 @@ import { readListing } from '../hermes/skill-listing.ts'
 import { ancestorsOf, below, entryAt, joinPath, linkFrom } from '../paths.ts'
 import { isFolderItem, type SourceItem } from '../sources/items.ts'
 import type { State } from '../store/records.ts'
-import { fileIn } from '../store/tree.ts'
+import { fileIn, type Tree } from '../store/tree.ts'
 import type { Task } from '../task.ts'
 import { searchBase, type Search } from './base/search.ts'
-import { decideArrival, type Decision, type Incoming } from './decide.ts'
+import { decideArrival, isEdited, type Decision, type Incoming } from './decide.ts'
 import { identityOf } from './matching.ts'
 import { assignPlaces, describePlacement, type Applicant, type Placement } from './naming/assign.ts'
 import { naturalKey, naturalName } from './naming/candidates.ts'
@@ -65,20 +65,43 @@ async function decide(
   task: Task,
 ): Promise<Decision> {
   const { item, record } = applicant
-  const first = decideArrival(bench, incoming, record)
+  const search = (): Promise<Tree | undefined> => {
+    const treesOf: Search['treesOf'] = async (version) => {
+      const past = await preparer.prepare(applicant, await loadBundle(version), version)
+      return [past.untranslated, past.record.base]
+    }
+    const { key } = record ?? incoming.record
+    return searchBase(
+      bench,
+      { key, kind: item.kind, record, plugin: item.plugin, path: item.path, treesOf },
+      task,
+    )
+  }
+
+  let first = decideArrival(bench, incoming, record)
+  if (record && isEdited(first) && !bench.repair(record)) {
+    await search()
+    bench.repair(record)
+    first = decideArrival(bench, incoming, record)
+  }
+  if (record && first.plan.action === 'add' && !preparer.isNameFree(applicant)) {
+    const notes = [
+      'Its folder is gone, and another skill has its name. Move that one back to get updates again.',
+    ]
+    return { plan: { ...first.plan, action: 'skip', notes, files: [] } }
+  }
   // With no change to record, the last sync has searched already.
   if (!first.lacksBase || !first.change) return first
 
-  const treesOf: Search['treesOf'] = async (version) => {
-    const past = await preparer.prepare(applicant, await loadBundle(version), version)
-    return [past.untranslated, past.record.base]
-  }
-  const { key } = first.change.before
-  const { kind, plugin, path: current } = item
-  const base = await searchBase(bench, { key, kind, record, plugin, path: current, treesOf }, task)
-  const second = decideArrival(bench, incoming, record, { base: base ?? null })
+  const base = await search()
+  const { plan, ...rest } = decideArrival(bench, incoming, record, { base: base ?? null })
+  const notes = [
+    ...plan.notes,
+    ...(base ? ["What was installed was worked out from the source's history."] : []),
+  ]
+  const second = { ...rest, plan: { ...plan, notes } }
   // An old version with no edit is upstream's own work, whoever put it there.
-  return record || second.plan.action === 'update' ? second : { ...first, asEditedCopy: second }
+  return record || plan.action === 'update' ? second : { ...first, asEditedCopy: second }
 }
 
 export async function loadBundle(item: SourceItem): Promise<Bundle> {
@@ -112,6 +135,11 @@ export class Preparer {
     )
     for (const [{ entry, item }, { key }] of this.#placements)
       this.#keys.set(joinPath(entry, item.path), { key, item })
+  }
+
+  isNameFree(applicant: Applicant): boolean {
+    const placement = this.#placements.get(applicant)
+    return placement !== undefined && this.#claims().isNameUnused(placement.name, placement.exempt)
   }
 
   /** `item` may be an earlier version of the applicant's. */

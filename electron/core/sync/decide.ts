@@ -9,6 +9,9 @@ import { findBase, looksUntouched } from './base/known.ts'
 import { conflictsOf, mergedTree, mergeTrees } from './merge/trees.ts'
 import type { Workbench } from './workbench.ts'
 
+export const LINK_NOTE =
+  'Its folder is a link, and Satchel writes through none. Put a real folder there to get updates.'
+
 /** An item as upstream has it now. */
 export interface Incoming {
   readonly record: Offer
@@ -26,6 +29,10 @@ export interface Decision {
   readonly lacksBase?: boolean
   /** For a folder in the way: what happens if it is taken for an edited copy of the item. */
   readonly asEditedCopy?: Decision
+}
+
+export function isEdited({ plan }: Decision): boolean {
+  return ['skip', 'merge', 'conflict'].includes(plan.action)
 }
 
 /** `assumed` takes the folder for the item, even without a record, and gives its base. */
@@ -56,6 +63,7 @@ export function decideArrival(
   ): Decision => decision(action, before, { ...before, record: kept }, notes, files)
 
   if (!live || isAbsent(live)) return write('add', record ? ['Its folder was missing.'] : [])
+  if (record && fileIn(live, '')) return keep('skip', record, [LINK_NOTE])
   const settled = record ? 'unchanged' : 'adopt'
   const isInPlace = key === next.key
   const base = assumed?.base ?? (record ? findBase(bench, record, live, incoming) : null)

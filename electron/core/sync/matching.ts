@@ -49,49 +49,65 @@ export function matchRecords(
 }
 
 /**
- * Pairs by content what has lost both its name and its place, so that edits can follow it.
- * Without edits, removing the old item and adding the new one comes to the same.
+ * Corrects `matches` by content, for what has lost both its name and its place. That matters where
+ * there are edits to carry over, or with `isReviewed`, an approved version to keep live meanwhile.
  */
-export function matchRenamed(
+export function followRenames(
   bench: Workbench,
-  offered: readonly SourceItem[],
-  selected: readonly SourceItem[],
-  records: readonly ItemRecord[],
-  matches: ReadonlyMap<SourceItem, ItemRecord>,
-): Map<SourceItem, ItemRecord> {
-  const renamed = new Map<SourceItem, ItemRecord>()
+  { offered, selected, records, isReviewed }: Candidates,
+  matches: Map<SourceItem, ItemRecord>,
+): void {
   const newcomers = new Set(selected.filter((item) => !matches.has(item)))
-  if (newcomers.size === 0 || matches.size === records.length) return renamed
-  // An item that was merely unticked is still there under its own name.
-  const present = new Set([...matches.values(), ...matchRecords(offered, records).values()])
-  const essences = new Map(
-    newcomers
-      .values()
-      .map((item) => [
-        item,
-        essenceOf(item.content instanceof Error ? undefined : item.content.data),
-      ]),
-  )
-  for (const record of records.filter((one) => !present.has(one))) {
-    const original = editedOriginal(bench, record)
-    const candidates = newcomers.values().filter(({ kind }) => kind === record.kind)
-    const item =
-      original &&
-      mostAlike(essenceOf(original), candidates, (one) => essences.get(one) ?? new Set())
-    if (item && newcomers.delete(item)) renamed.set(item, record)
+  if (newcomers.size === 0 || records.length === 0) return
+  const essences = new Map<SourceItem, ReadonlySet<string>>()
+  const essence = (item: SourceItem): ReadonlySet<string> => {
+    const known =
+      essences.get(item) ?? essenceOf(item.content instanceof Error ? undefined : item.content.data)
+    essences.set(item, known)
+    return known
   }
-  return renamed
+  // An item that was merely unticked is still there under its own name.
+  const namesakes = new Map(
+    [...matchRecords(offered, records), ...matches].map(([item, record]) => [record, item]),
+  )
+  for (const record of records) {
+    const namesake = namesakes.get(record)
+    const original = originalOf(bench, record, isReviewed && !namesake)
+    if (!original || (namesake && mostAlike(original, [namesake], essence))) continue
+    const item = mostAlike(
+      original,
+      newcomers.values().filter(({ kind }) => kind === record.kind),
+      essence,
+    )
+    if (!item) continue
+    newcomers.delete(item)
+    if (namesake) matches.delete(namesake)
+    matches.set(item, record)
+  }
+}
+
+interface Candidates {
+  readonly offered: readonly SourceItem[]
+  readonly selected: readonly SourceItem[]
+  readonly records: readonly ItemRecord[]
+  readonly isReviewed: boolean
 }
 
 /** The SKILL.md of an edited item as installed, or as it is now where that is not known. */
-function editedOriginal(bench: Workbench, { key, base }: ItemRecord): Buffer | undefined {
+function originalOf(
+  bench: Workbench,
+  { key, base }: ItemRecord,
+  evenUnedited: boolean,
+): ReadonlySet<string> | undefined {
   try {
     const live = bench.readLive(key)
     const main = fileIn(base ?? live, SKILL_FILE)
     const isEdited = live && (!base || bench.edits(base, live).length > 0)
-    return main && isEdited ? bench.content(main.hash) : undefined
+    return main && (isEdited || evenUnedited) ? essenceOf(bench.content(main.hash)) : undefined
   } catch {
     // The failure is reported when the item is decided on.
     return undefined
+  } finally {
+    bench.retain()
   }
 }

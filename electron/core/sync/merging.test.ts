@@ -214,6 +214,21 @@ describe('edits follow', () => {
     expect(await states(box)).toEqual({ 'kit/b': 'modified', 'kit/x': 'clean', 'kit/y': 'clean' })
   })
 
+  test('a skill whose old place goes to another', async ({ box }) => {
+    const upstream = await diverge(box, {}, MINE, {
+      'SKILL.md': longSkill('a', {}, 'something else'),
+    })
+    upstream.commit({ 'skills/old/SKILL.md': longSkill('old', {}, 'a') })
+    await sync(box)
+    expect(box.read('kit/old/SKILL.md')).toBe(longSkill('old', { 1: 'Mine.' }, 'a'))
+    expect(Object.values(await states(box)).toSorted()).toEqual([
+      'clean',
+      'clean',
+      'clean',
+      'modified',
+    ])
+  })
+
   test('a file that is renamed', async ({ box }) => {
     await diverge(
       box,
@@ -324,7 +339,7 @@ describe('with no base', () => {
     expect(box.read('kit/a/SKILL.md')).toBe(longSkill('a', { 1: 'Mine.', 9: 'Theirs.' }))
   })
 
-  test('lost contents of a base cost no edit', async ({ box }) => {
+  test('lost contents of a base are fetched again', async ({ box }) => {
     await diverge(
       box,
       {},
@@ -332,7 +347,36 @@ describe('with no base', () => {
       { 'SKILL.md': longSkill('a', { 9: 'Theirs.' }) },
     )
     writeFiles(box.home.satchel, { objects: null })
-    expect((await sync(box)).actions['kit/a']).toBe('conflict')
-    expect(box.read('kit/a/SKILL.md')).toContain('Mine.')
+    await sync(box)
+    expect(box.read('kit/a/SKILL.md')).toBe(longSkill('a', { 1: 'Mine.', 9: 'Theirs.' }))
   })
+
+  test("an edit that takes back upstream's last change is not taken for an old version", async ({
+    box,
+  }) => {
+    process.env.GIT_COMMITTER_DATE = '2020-01-01T00:00:00Z'
+    const upstream = box.entry({
+      ...OTHERS,
+      'skills/a/SKILL.md': longSkill('a'),
+      'skills/a/go.sh': 'safe\n',
+    })
+    upstream.commit({ 'skills/a/go.sh': 'risky\n' })
+    await sync(box)
+    box.edit({ 'kit/a/go.sh': 'safe\n', '../satchel': null })
+    expect((await sync(box)).actions['kit/a']).toBe('skip')
+  })
+})
+
+test('a folder that the user moved or made a link is left alone, with the reason', async ({
+  box,
+}) => {
+  await diverge(box, {}, {}, { new: 'x' })
+  box.edit({
+    'kit/a': null,
+    'mine/a/SKILL.md': longSkill('a'),
+    'kit/x': { link: box.path('dotfiles') },
+  })
+  const { actions, notes } = await sync(box)
+  expect(actions).toMatchObject({ 'kit/a': 'skip', 'kit/x': 'skip' })
+  expect(notes).toMatch(/another skill has its name[^]*is a link/)
 })

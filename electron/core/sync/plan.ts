@@ -32,6 +32,7 @@ export interface PreparedPlan {
   readonly isDryRun: boolean
   readonly work: readonly EntryWork[]
   readonly contents: ReadonlyMap<string, Buffer>
+  readonly repairs: ReadonlyMap<string, Buffer>
   readonly config?: ConfigFile
   readonly configEdit: ConfigEdit
 }
@@ -80,6 +81,7 @@ export async function makePlan(
     isDryRun: options.dryRun ?? false,
     work,
     contents: bench.needed,
+    repairs: bench.repairs,
     config,
     configEdit,
   }

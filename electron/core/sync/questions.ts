@@ -47,8 +47,12 @@ export function contentQuestions({ entry }: Survey, decisions: readonly Decision
         id: `unmanaged:${key}`,
         kind: 'unmanaged',
         key,
-        alternative: `merge:${key}`,
+        alternative: mergeAnswer(key),
         message: `skills/${key} was not installed by Satchel, and differs from upstream.`,
       })),
   ]
+}
+
+export function mergeAnswer(key: string): string {
+  return `merge:${key}`
 }

@@ -6,7 +6,7 @@ import { ENTRY_KEYS } from '../config/parse.ts'
 import type { Home } from '../hermes/home.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { sha256 } from '../store/tree.ts'
-import { decideArrival, type Decision } from './decide.ts'
+import { decideArrival, isEdited, type Decision } from './decide.ts'
 import type { PlanningContext } from './planner.ts'
 
 /**
@@ -49,8 +49,9 @@ export async function decideWithoutSource(
     const decision =
       base &&
       decideArrival(bench, { record: { ...record, base }, untranslated: [], notes: [] }, record)
+    const isSettled = decision && !decision.change && (!isEdited(decision) || bench.repair(record))
     bench.retain()
-    if (!decision || decision.change) return undefined
+    if (!isSettled) return undefined
     decisions.push(decision)
   }
   return decisions

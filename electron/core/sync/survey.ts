@@ -14,7 +14,7 @@ import { sameRepositoryKey } from '../sources/reference.ts'
 import type { EntryRecord, ItemRecord } from '../store/records.ts'
 import { skillFolder } from '../store/staging.ts'
 import type { Task } from '../task.ts'
-import { matchRecords, matchRenamed } from './matching.ts'
+import { followRenames, matchRecords } from './matching.ts'
 import { selectItems } from './selection.ts'
 import type { Workbench } from './workbench.ts'
 
@@ -48,8 +48,11 @@ export async function surveyEntry(
   const offered = await readItems(catalog.plugins)
   const { items, unmatched } = selectItems(offered, entry)
   const matches = matchRecords(items, records)
-  for (const [item, record] of matchRenamed(bench, offered, items, records, matches))
-    matches.set(item, record)
+  followRenames(
+    bench,
+    { offered, selected: items, records, isReviewed: entry.trust === 'review' },
+    matches,
+  )
   const matched = new Set(matches.values())
 
   const notes = [

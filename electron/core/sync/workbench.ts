@@ -1,6 +1,7 @@
 import type { FileDifference } from '../../../shared/plan.ts'
 import type { Home } from '../hermes/home.ts'
 import { Objects } from '../store/objects.ts'
+import type { ItemRecord } from '../store/records.ts'
 import { skillFolder } from '../store/staging.ts'
 import { compareTrees, readTree, type Tree } from '../store/tree.ts'
 import type { Decision } from './decide.ts'
@@ -10,6 +11,8 @@ export class Workbench {
   readonly home: Home
   /** What the plan will hand to the store. */
   readonly needed = new Map<string, Buffer>()
+  /** Contents of bases that the store has lost, and that were found again. */
+  readonly repairs = new Map<string, Buffer>()
   readonly #objects: Objects
   readonly #scratch = new Map<string, Buffer>()
 
@@ -32,6 +35,18 @@ export class Workbench {
   /** Differences that a person made, so not those of line ends. */
   edits(base: Tree, live: Tree): FileDifference[] {
     return compareTrees(base, live, this.content)
+  }
+
+  /** Notes what the store lacks of a record and is at hand. False if something is still missing. */
+  repair({ base, pending }: ItemRecord): boolean {
+    const lost = [...(base ?? []), ...(pending?.base ?? [])].filter(
+      ({ hash }) => hash && !this.#objects.has(hash),
+    )
+    for (const { hash } of lost) {
+      const data = this.#scratch.get(hash)
+      if (data) this.repairs.set(hash, data)
+    }
+    return lost.every(({ hash }) => this.repairs.has(hash))
   }
 
   /** Holds on to the contents that a decision needs, and lets go of all else that was read. */

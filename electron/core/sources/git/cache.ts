@@ -76,18 +76,37 @@ export class GitCache implements Disposable {
   }
 
   /** The latest commits up to `commit` that changed any of these paths. Downloads the history. */
-  async log(commit: string, paths: readonly string[], task: Task): Promise<string[]> {
-    await (this.#history ??= this.#use(task, (options) => this.#downloadHistory(options)))
+  async log(
+    commit: string,
+    paths: readonly string[],
+    task: Task,
+  ): Promise<{ commit: string; committedAt: number }[]> {
+    await this.#withHistory(task)
+    const pathspecs = paths.map((one) => `:(top,literal)${one}`)
     const args = [
       'rev-list',
+      '--timestamp',
       `--max-count=${MAX_VERSIONS}`,
       commit,
       '--',
-      ...paths.map((one) => `:(top,literal)${one}`),
+      ...pathspecs,
     ]
-    return (await runGit(this.#repository, args, { signal: task.signal }))
-      .split('\n')
-      .filter(Boolean)
+    const listing = await runGit(this.#repository, args, { signal: task.signal })
+    return [...listing.matchAll(/^(\d+) (\w+)$/gm)].map(([, seconds, id = '']) => ({
+      commit: id,
+      committedAt: 1000 * Number(seconds),
+    }))
+  }
+
+  /** Whether a branch or tag holds the commit. GitHub also serves the commits of every fork. */
+  async isPublished(commit: string, task: Task): Promise<boolean> {
+    await this.#withHistory(task)
+    const args = ['for-each-ref', '--count=1', `--contains=${commit}`, 'refs/heads', 'refs/tags']
+    return (await runGit(this.#repository, args)).trim() !== ''
+  }
+
+  #withHistory(task: Task): Promise<void> {
+    return (this.#history ??= this.#use(task, (options) => this.#downloadHistory(options)))
   }
 
   /** The items of one plugin share their commits, so the last few are kept. */

@@ -2,9 +2,11 @@
 import { diffLines } from '../../../../shared/line-diff.ts'
 import type { ItemKind } from '../../../../shared/sources.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
+import { entryAt } from '../../paths.ts'
 import type { Snapshot } from '../../sources/fetcher.ts'
 import { fileItem, readItem, skillAt, type Plugin, type SourceItem } from '../../sources/items.ts'
 import type { ItemRecord } from '../../store/records.ts'
+import { skillFolder } from '../../store/staging.ts'
 import { fileIn, isSameTree, sortTree, type Tree } from '../../store/tree.ts'
 import type { Task } from '../../task.ts'
 import { essenceOf, mostAlike } from '../merge/similarity.ts'
@@ -24,6 +26,9 @@ export interface Search {
   readonly treesOf: (item: SourceItem) => Promise<readonly [untranslated: Tree, translated: Tree]>
 }
 
+/** git counts whole seconds. */
+const GIT_CLOCK_MS = 1000
+
 export async function searchBase(
   bench: Workbench,
   search: Search,
@@ -35,6 +40,10 @@ export async function searchBase(
     (path) => path !== undefined,
   )
   const versions: Tree[] = []
+  // hermetic left other files as they were for as long as SKILL.md did not change.
+  const installedAt = record?.fromHermetic
+    ? 0
+    : writtenAt(skillFolder(bench.home, search.key), live)
   try {
     for await (const snapshot of plugin.snapshot.versions(paths, task)) {
       const item = await itemIn(snapshot, paths, search)
@@ -47,6 +56,9 @@ export async function searchBase(
         if (bench.edits(tree, live).length === 0) return tree
         if (!versions.some((known) => isSameTree(known, tree))) versions.push(tree)
       }
+      // This one was out when the skill was installed, so a likeness to an older one is an edit.
+      const fits = !record?.originHash || versions.some((tree) => hasOrigin(bench, record, tree))
+      if (fits && snapshot.committedAt + GIT_CLOCK_MS <= installedAt) break
     }
   } catch {
     // A history that cannot be fetched is no failure: the item is compared two ways instead.
@@ -56,6 +68,12 @@ export async function searchBase(
   return record?.originHash
     ? vouchedBase(bench, record, live, versions)
     : likelyBase(bench, live, versions)
+}
+
+/** The earliest time that the folder shows. */
+function writtenAt(folder: string, live: Tree): number {
+  const times = live.map(({ path }) => entryAt(`${folder}/${path}`)?.mtimeMs ?? Infinity)
+  return times.reduce((a, b) => Math.min(a, b), entryAt(folder)?.birthtimeMs || Infinity)
 }
 
 /** The manifest says which SKILL.md was installed. The other files narrow that down. */
@@ -74,7 +92,7 @@ function vouchedBase(
   return sortTree([main, ...nearest.filter(({ path }) => path !== SKILL_FILE)])
 }
 
-/** A wrong guess loses no edit: a merge replaces only text that upstream itself once wrote. */
+/** A wrong guess loses nothing that the user wrote: only text that upstream once had is replaced. */
 function likelyBase(bench: Workbench, live: Tree, versions: readonly Tree[]): Tree | undefined {
   const essence = (tree: Tree): ReadonlySet<string> =>
     essenceOf(bench.content(fileIn(tree, SKILL_FILE)?.hash ?? ''))

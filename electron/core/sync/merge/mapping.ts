@@ -1,5 +1,6 @@
 // YAML mappings merge by key, so that neighbouring keys do not conflict. Lines stay as written.
 import { isDeepStrictEqual } from 'node:util'
+import { parse } from 'yaml'
 import { parseMapping } from '../../text/yaml.ts'
 import { isClean, isSameLines, mergeLines, tidy, type Lines, type Merged } from './lines.ts'
 
@@ -62,9 +63,14 @@ function keyOrder(mine: readonly string[], theirs: readonly string[]): string[] 
   return order
 }
 
-function valueOf(lines: Lines): object | undefined {
+/** With every scalar as text, so that 1.1 and 1.10 differ. Undefined unless it is valid. */
+function valueOf(lines: Lines): unknown {
+  const text = `${lines.join('\n')}\n`
   try {
-    return parseMapping(`${lines.join('\n')}\n`)
+    return (
+      parseMapping(text) &&
+      (parse(text, { schema: 'failsafe', uniqueKeys: false, logLevel: 'silent' }) ?? {})
+    )
   } catch {
     return undefined
   }

@@ -88,6 +88,7 @@ describe('frontmatter', () => {
     ],
     ['a new value against new quotes', 'd: one\n  two', 'd: mine', 'd: "one two"', 'd: mine'],
     ['new quotes against a new value', 'd: one', "d: 'one'", 'd: theirs', 'd: theirs'],
+    ['numbers that are equal, and not the same', 'v: 1.1', 'v: 1.10', 'v: 1.2', '«v: 1.10|v: 1.2»'],
     ['one key', 'a: 1\nb: 1', 'a: 2\nb: 1', 'a: 3\nb: 2', '«a: 2|a: 3»\nb: 2'],
     [
       'one key added in two places',

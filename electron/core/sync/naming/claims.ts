@@ -65,6 +65,11 @@ export class Claims {
     )
   }
 
+  /** No other skill has it. Weaker than being free, and enough to keep a name that was given. */
+  isNameUnused(name: string, exempt: Exempt): boolean {
+    return this.#commands.isFree(slashCommand(name), (owner) => owner === HERMES || exempt(owner))
+  }
+
   isFolderFree(key: string, exempt: Exempt): boolean {
     return [key, nameOf(key)].every((lookup) => this.#isLookupFree(lookup, exempt))
   }

@@ -1,0 +1,80 @@
+// What review has decided, and what waits for it. These shapes are written to the journal.
+import type { Origin, ReviewState } from '../../../shared/review.ts'
+import type { Finding } from '../../../shared/scan.ts'
+import type { Change, Offer, State } from './records.ts'
+import { sha256, type Tree } from './tree.ts'
+
+/** A version that Hermes does not get yet. Its contents lie in the store alone. */
+export interface Held {
+  readonly type: 'held'
+  readonly id: string
+  /** The folder that the item has now, or will have. */
+  readonly key: string
+  readonly state: ReviewState
+  readonly offer: Offer
+  readonly digest: string
+  readonly origin: Origin
+  readonly findings: readonly Pick<Finding, 'id' | 'severity'>[]
+  readonly notes: readonly string[]
+  /** Only a decision on this very item lets it in, whatever its source. */
+  readonly needsApproval?: true
+  /** Since a revocation: the folders that no undo or restore may fill until a version is allowed. */
+  readonly locked?: readonly string[]
+}
+
+/** A decision on exact content. */
+export interface Ruling {
+  readonly type: 'ruling'
+  readonly id: string
+  readonly name: string
+  readonly isAllowed: boolean
+}
+
+/** A finding that the user has seen, and does not want counted again for this item. */
+export interface Dismissal {
+  readonly type: 'dismissal'
+  readonly id: string
+  readonly name: string
+}
+
+export type Mark = Held | Ruling | Dismissal
+
+export const heldId = (key: string): string => `held ${key}`
+export const rulingId = (digest: string): string => `ruling ${digest}`
+export const dismissalId = (key: string, finding: string): string => `dismissal ${key} ${finding}`
+
+/** Names every byte of a version, with each file's path and whether it is executable. */
+export function digestOf(tree: Tree): string {
+  return sha256(
+    JSON.stringify(
+      tree.map(({ path, hash, mode }) => [
+        path,
+        hash,
+        mode === 'link' ? mode : (mode & 0o100) !== 0,
+      ]),
+    ),
+  )
+}
+
+export function heldItems({ marks }: Pick<State, 'marks'>): Held[] {
+  return [...marks.values()].filter((mark) => mark.type === 'held')
+}
+
+export function heldAt({ marks }: Pick<State, 'marks'>, key: string): Held | undefined {
+  const mark = marks.get(heldId(key))
+  return mark?.type === 'held' ? mark : undefined
+}
+
+/** Undefined if there has been no decision on it. */
+export function isAllowed({ marks }: Pick<State, 'marks'>, tree: Tree): boolean | undefined {
+  const mark = marks.get(rulingId(digestOf(tree)))
+  return mark?.type === 'ruling' ? mark.isAllowed : undefined
+}
+
+export function ruling(state: State, { name, base }: Offer, allowed: boolean): Change<Mark | null> {
+  const id = rulingId(digestOf(base))
+  return {
+    before: state.marks.get(id) ?? null,
+    after: { type: 'ruling', id, name, isAllowed: allowed },
+  }
+}

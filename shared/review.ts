@@ -1,0 +1,48 @@
+import type { FileVersions } from './history.ts'
+import type { Capability, Finding, Verdict } from './scan.ts'
+import type { ItemKind } from './sources.ts'
+
+/** Where the bytes came from, which need not be the marketplace that lists them. */
+export interface Origin {
+  /** A URL or a folder. */
+  readonly address: string
+  readonly commit: string | null
+  /** The entry of the trusted list that its owner's name imitates. */
+  readonly imitates?: string
+}
+
+export type ReviewState = 'waiting' | 'rejected' | 'revoked'
+
+export interface ReviewItem {
+  readonly name: string
+  readonly key: string
+  readonly entry: string
+  readonly kind: ItemKind
+  readonly state: ReviewState
+  /** Names the exact bytes. An approval has to repeat it. */
+  readonly digest: string
+  readonly verdict: Verdict
+  readonly origin: Origin
+  /** An earlier version is installed, and stays meanwhile. */
+  readonly isUpdate: boolean
+}
+
+export interface ReviewDetail extends ReviewItem {
+  readonly description: string
+  readonly notes: readonly string[]
+  /** What "trust this source" would add to the trusted list, if it can be trusted. */
+  readonly trustable?: string
+  readonly capabilities: readonly (Capability & { readonly isNew: boolean })[]
+  readonly findings: readonly (Finding & {
+    readonly isNew: boolean
+    readonly isDismissed: boolean
+  })[]
+  readonly files: readonly { readonly path: string; readonly hash: string }[]
+  /** For an update: what differs from the version that is installed. */
+  readonly changes: readonly FileVersions[]
+}
+
+export interface Approval {
+  readonly key: string
+  readonly digest: string
+}

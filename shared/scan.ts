@@ -1,0 +1,87 @@
+/** From best to worst. None of them means "safe". */
+export const VERDICTS = ['clear', 'review', 'dangerous'] as const
+export type Verdict = (typeof VERDICTS)[number]
+export type Severity = Exclude<Verdict, 'clear'>
+
+export const CAPABILITY_LABELS = {
+  program: 'Runs',
+  host: 'Contacts',
+  variable: 'Reads variables',
+  credential: 'Reads credentials',
+  write: 'Writes outside the project',
+  package: 'Installs',
+  script: 'Ships scripts',
+  binary: 'Ships binaries',
+  tool: 'Asks for tools',
+  delegation: 'Delegates with',
+} as const
+
+/** A plain fact about what a skill would do, and where it first says so. */
+export interface Capability {
+  readonly kind: keyof typeof CAPABILITY_LABELS
+  readonly value: string
+  readonly file: string
+  readonly line: number
+}
+
+/** A reason for suspicion. */
+export interface Finding {
+  /** Stays the same while the line does, wherever in its file it moves. */
+  readonly id: string
+  readonly rule: string
+  readonly severity: Severity
+  readonly file: string
+  readonly line: number
+  readonly reason: string
+  /** The line, or the part of a long one that matters. */
+  readonly excerpt: string
+}
+
+export interface ScanReport {
+  readonly verdict: Verdict
+  readonly capabilities: readonly Capability[]
+  readonly findings: readonly Finding[]
+}
+
+export const VERDICT_WORDS: Record<Verdict, string> = {
+  clear: 'No findings',
+  review: 'Needs a look',
+  dangerous: 'Dangerous',
+}
+
+export function verdictOf(findings: readonly Pick<Finding, 'severity'>[]): Verdict {
+  if (findings.some(({ severity }) => severity === 'dangerous')) return 'dangerous'
+  return findings.length > 0 ? 'review' : 'clear'
+}
+
+/** Characters that take no room on screen, or reorder what is around them. */
+export const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}]|[^\P{Cc}\t\n\r]/gu
+
+const TAGS = /[\u{E0020}-\u{E007E}]+/gu
+
+/** Unicode's tag characters mirror ASCII: no person sees them, and a model reads them. */
+export function decodeTags(text: string, wrap = (hidden: string): string => hidden): string {
+  return text.replace(TAGS, (tags) =>
+    wrap(
+      Array.from(tags, (tag) => String.fromCodePoint((tag.codePointAt(0) ?? 0) - 0xe_00_00)).join(
+        '',
+      ),
+    ),
+  )
+}
+
+/** Spells out whatever a reader would miss. Line numbers stay as they are. */
+export function revealHidden(text: string): string {
+  return decodeTags(text, (hidden) => `⟦hidden: ${hidden}⟧`)
+    .replace(INVISIBLE, (character, offset: number, whole: string) => {
+      const isEmoji = /^\p{Emoji}\uFE0F$/u.test(
+        Array.from(whole.slice(Math.max(0, offset - 2), offset + 1))
+          .slice(-2)
+          .join(''),
+      )
+      return isEmoji
+        ? character
+        : `⟦U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}⟧`
+    })
+    .replace(/[^\S\r\n]{120,}/g, (spaces) => `⟦${spaces.length} spaces⟧`)
+}
