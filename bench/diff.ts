@@ -23,7 +23,7 @@ export async function benchDiff(scratch: string): Promise<void> {
         names.includes(name) ? original.join('\n') : 'Small.',
       ),
     })
-  timeSatchel(['--hermes-home', home, 'add', source])
+  timeSatchel(['--hermes-home', home, 'add', source, '--allow-community'])
   writeFiles(home, { 'skills/kit/a-small-one/note.txt': 'Selected first.' })
   for (const [index, name] of names.entries()) {
     const edited = original.map((line) =>

@@ -9,7 +9,12 @@ export function benchStatus(scratch: string): void {
   const rows = [1000, 10_000].map((skills) => {
     const folder = path.join(scratch, String(skills))
     const home = ['--hermes-home', path.join(folder, 'home')]
-    timeSatchel([...home, 'add', writeFiles(path.join(folder, 'source'), syntheticSkills(skills))])
+    timeSatchel([
+      ...home,
+      'add',
+      writeFiles(path.join(folder, 'source'), syntheticSkills(skills)),
+      '--allow-community',
+    ])
     const [first = 0, ...later] = Array.from(
       { length: 8 },
       () => timeSatchel([...home, 'status', '--json']).seconds,

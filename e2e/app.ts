@@ -93,3 +93,17 @@ export function answerPicker(electron: ElectronApplication, picked: string): Pro
     dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [file] })
   }, picked)
 }
+
+/** On the Review screen: all without findings at once, then the others one by one. */
+export async function allowAll(page: Page): Promise<void> {
+  const items = page.getByRole('listbox', { name: 'Items to review' }).getByRole('option')
+  await items.first().waitFor()
+  const done = page.getByText('Nothing waits for review')
+  await base
+    .expect(async () => {
+      const next = button(page, /^Allow (all \d+ without findings|this version)$/).first()
+      if (await next.isVisible()) await next.click({ timeout: 1000 })
+      await base.expect(done).toBeVisible({ timeout: 1500 })
+    })
+    .toPass({ timeout: 60_000 })
+}

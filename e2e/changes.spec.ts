@@ -116,7 +116,7 @@ test('History shows later edits before an undo replaces them, and restores them'
   launch,
 }) => {
   writeFiles(box.path('source'), { 'skills/tea/SKILL.md': recipe() })
-  await box.satchel('add', box.path('source'))
+  await box.satchel('add', box.path('source'), '--allow-community')
   const mine = recipe({ end: 'Relax.' })
   box.edit({ 'source/tea/SKILL.md': mine })
   const { page } = await launch()

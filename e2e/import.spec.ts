@@ -4,6 +4,7 @@ import { Hermes } from '../testing/hermes.ts'
 import { scriptedModel } from '../testing/model.ts'
 import { serve } from '../testing/server.ts'
 import {
+  allowAll,
   answerPicker,
   button,
   confirm,
@@ -29,9 +30,11 @@ test('a real plugin is imported by clicks, and Hermes delegates to its agent', a
   await page.getByRole('searchbox', { name: 'Search items' }).fill('security-sentinel')
   await page.getByRole('row', { name: 'security-sentinel' }).first().click()
   await expect(page.getByRole('heading', { name: 'Hermes delegation skill' })).toBeVisible()
-  await confirm(page, 'Review…')
-  await expect(page.getByText('97 to add')).toBeVisible()
+  await confirm(page, 'Next…')
+  await expect(page.getByText('97 to review')).toBeVisible()
   await confirm(page, 'Import')
+  await allowAll(page)
+  await goTo(page, 'Plugins')
   await expect(page.getByRole('option', { selected: true })).toContainText('43 skills, 50 agents')
 
   const hermes = new Hermes(box)
@@ -81,9 +84,9 @@ test('only ticked items arrive, and a remote plugin is fetched when it is ticked
   await tick(page, 'Import unwanted')
   await tick(page, 'Import remote')
   await expect(page.getByText('Ticked: 2 skills')).toBeVisible()
-  await confirm(page, 'Review…')
+  await confirm(page, 'Next…')
   await confirm(page, 'Import')
-  await expect(page.getByText('Imported 2 plugins')).toBeVisible()
+  await allowAll(page)
   expect(Object.keys(box.skills())).toEqual(['near/yes/SKILL.md', 'remote/far/SKILL.md'])
 })
 
@@ -112,8 +115,9 @@ test('without Hermes, the demo works offline', async ({ box, launch }) => {
   await button(page, 'Try the demo').click()
   await goTo(page, 'Plugins')
   await button(page, 'Try the sample marketplace').click()
-  await confirm(page, 'Review…')
+  await confirm(page, 'Next…')
   await confirm(page, 'Import')
+  await allowAll(page)
   await goTo(page, 'Library')
   await expect(page.getByRole('option', { name: 'release-notes' })).toBeVisible()
   expect(box.skills()).toEqual({})

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs'
 import path from 'node:path'
 import { ROOT } from '../scripts/setup/paths.ts'
 import { skill } from '../testing/files.ts'
-import { confirm, expect, openSource, test } from './app.ts'
+import { allowAll, confirm, expect, openSource, test } from './app.ts'
 
 const PROGRAMS: Record<string, string> = {
   darwin: 'Satchel.app/Contents/MacOS/Satchel',
@@ -17,7 +17,8 @@ test('the packaged app imports a plugin', async ({ box, launch }) => {
     program: path.join(release, unpacked, PROGRAMS[process.platform]),
   })
   await openSource(page, box.upstream({ 'skills/a/SKILL.md': skill('a') }).url)
-  await confirm(page, 'Review…')
+  await confirm(page, 'Next…')
   await confirm(page, 'Import')
+  await allowAll(page)
   await expect.poll(() => box.skills()).toEqual({ 'kit/a/SKILL.md': skill('a') })
 })

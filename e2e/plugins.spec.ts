@@ -27,7 +27,7 @@ test('a plugin is updated, pinned, trimmed, removed and brought back', async ({ 
 
   await button(page, 'Change items…').click()
   await tick(page, 'Import b')
-  await confirm(page, 'Review…')
+  await confirm(page, 'Next…')
   await confirm(page, 'Apply')
   await expect(page.getByText('Changed the items of kit')).toBeVisible()
   expect(Object.keys(box.skills())).toEqual(['kit/a/SKILL.md'])

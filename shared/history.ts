@@ -36,6 +36,8 @@ export type VersionSide = 'before' | 'after'
 
 export interface HistoryDetail extends HistoryEntry {
   readonly skills: readonly SkillVersions[]
+  /** What was decided in review, a line each. */
+  readonly decisions: readonly string[]
   /** Files outside `skills/`, such as the list of sources. */
   readonly files: readonly FileVersions[]
 }

@@ -5,9 +5,12 @@ import type { Amount, HistoryDetail, HistoryEntry, Reversal, Storage } from './h
 import { THEMES, type HomeCandidate, type HomeInfo, type Theme } from './homes.ts'
 import type { FileContent, LibrarySkill, SkillFile } from './library.ts'
 import type { Committed, Outcome, Plan } from './plan.ts'
-import type { Result } from './problem.ts'
+import type { Problem, Result } from './problem.ts'
 import type { Progress } from './progress.ts'
+import type { ReviewDetail, ReviewItem } from './review.ts'
+import type { ScanReport } from './scan.ts'
 import type { ClaudeCodePlugin, Discovery, ItemPreview, PluginList } from './sources.ts'
+import { TARGETS, type TapSkill, type TapSummary } from './taps.ts'
 
 const text = z.string().min(1).max(8192)
 const texts = z.array(text).readonly()
@@ -45,6 +48,16 @@ const planRequest = z.discriminatedUnion('type', [
       .nullable(),
   }),
   z.object({ type: z.literal('remove'), name: text }),
+  z.object({
+    type: z.literal('install'),
+    references: texts,
+    target: z.enum(TARGETS).optional(),
+    project: text.optional(),
+    reviewAll: z.boolean().optional(),
+  }),
+  z.object({ type: z.literal('uninstall'), key: text }),
+  z.object({ type: z.literal('take-over'), name: text }),
+  z.object({ type: z.literal('review'), name: text }),
 ])
 
 /** Empty for a skill whose folder has become a link. */
@@ -52,6 +65,8 @@ const filePath = z.string().max(8192)
 const entryId = z.int().positive()
 const contentHash = z.hash('sha256').nullable()
 const resolution = z.union([z.enum(['mine', 'theirs', 'both']), z.object({ text: z.string() })])
+
+const approvals = z.array(z.object({ key: text, digest: z.hash('sha256') })).min(1)
 
 const reversalRequest = z.discriminatedUnion('type', [
   z.object({ type: z.literal('undo'), id: entryId }),
@@ -69,7 +84,7 @@ export const SHELL_INPUTS = {
   'app.openHome': z.object({ path: text }),
   'app.openDemo': nothing,
   'app.setTheme': z.object({ theme: z.enum(THEMES) }),
-  'app.pick': z.object({ what: z.enum(['home', 'source', 'config']) }),
+  'app.pick': z.object({ what: z.enum(['home', 'source', 'config', 'project']) }),
   'app.reveal': z.object({ path: text }),
   'app.edit': z.object({ path: text }),
   'app.setEditor': z.object({ isChosen: z.boolean() }),
@@ -109,6 +124,21 @@ export const ENGINE_INPUTS = {
   'history.storage': nothing,
   'history.setKeepDays': z.object({ days: z.int().positive().nullable() }),
   'history.dropOldEdits': nothing,
+  'review.list': nothing,
+  'review.item': z.object({ key: text }),
+  'review.scan': z.object({ directory: text }),
+  'review.allow': z.object({ approvals, isDeliberate: z.boolean() }),
+  'review.reject': z.object({ approvals }),
+  'review.revoke': z.object({ key: text }),
+  'review.dismiss': z.object({ key: text, finding: text, isDismissed: z.boolean() }),
+  'trust.list': nothing,
+  'trust.add': z.object({ source: text }),
+  'trust.remove': z.object({ source: text }),
+  'taps.list': nothing,
+  'taps.add': z.object({ repo: text }),
+  'taps.remove': z.object({ repo: text }),
+  'taps.refresh': nothing,
+  'taps.read': z.object({ source: text, path: filePath, commit: text }),
 }
 
 export interface Session {
@@ -124,6 +154,9 @@ export interface Session {
   readonly theme: Theme
   readonly version: string
 }
+
+/** With a sentence for each skill that was not simply installed. */
+export type Decision = Committed & { readonly notes: readonly string[] }
 
 interface Outputs {
   'app.session': Session
@@ -162,6 +195,24 @@ interface Outputs {
   'history.storage': Storage
   'history.setKeepDays': Committed
   'history.dropOldEdits': Amount
+  'review.list': readonly ReviewItem[]
+  'review.item': ReviewDetail
+  'review.scan': ScanReport
+  'review.allow': Decision
+  'review.reject': Decision
+  'review.revoke': Decision
+  'review.dismiss': Decision
+  'trust.list': readonly string[]
+  'trust.add': Decision
+  'trust.remove': Decision
+  'taps.list': { readonly taps: readonly TapSummary[]; readonly skills: readonly TapSkill[] }
+  'taps.add': Committed
+  'taps.remove': Committed
+  'taps.refresh': readonly Problem[]
+  'taps.read': {
+    readonly files: readonly { readonly path: string; readonly content: FileSide }[]
+    readonly report: ScanReport
+  }
 }
 
 export type ShellChannel = keyof typeof SHELL_INPUTS
@@ -174,7 +225,8 @@ export type Handlers<Channels extends Channel, Context> = {
   readonly [C in Channels]: (input: Input<C>, context: Context) => Output<C> | Promise<Output<C>>
 }
 
-export type Screen = 'library' | 'plugins' | 'changes' | 'history' | 'settings'
+export type Screen =
+  'library' | 'plugins' | 'discover' | 'review' | 'changes' | 'history' | 'settings'
 export type MenuCommand = Screen | 'import' | 'check-updates' | 'find'
 
 export type AppEvent =

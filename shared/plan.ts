@@ -1,5 +1,7 @@
 import type { Problem } from './problem.ts'
+import type { Verdict } from './scan.ts'
 import type { Choice, ItemKind, LeftOut } from './sources.ts'
+import type { Target } from './taps.ts'
 
 /** What the user wants done. Each becomes a plan. */
 export type PlanRequest =
@@ -10,6 +12,19 @@ export type PlanRequest =
       readonly choices: readonly Choice[]
       readonly keepSelection?: boolean
     }
+  | {
+      readonly type: 'install'
+      readonly references: readonly string[]
+      readonly target?: Target
+      /** For the target `project`. By default the working folder. */
+      readonly project?: string
+      /** They wait for review even if their source is trusted. */
+      readonly reviewAll?: boolean
+    }
+  | { readonly type: 'uninstall'; readonly key: string }
+  | { readonly type: 'take-over'; readonly name: string }
+  /** Gives an entry `trust: review`. */
+  | { readonly type: 'review'; readonly name: string }
   | { readonly type: 'select'; readonly name: string; readonly paths: readonly string[] }
   | { readonly type: 'pin'; readonly name: string; readonly commit: string | null }
   | { readonly type: 'remove'; readonly name: string; readonly keepInConfig?: boolean }
@@ -29,6 +44,10 @@ export type ItemAction =
   | 'conflict'
   /** A folder that Satchel did not install is in the way. It is replaced only on request. */
   | 'replace'
+  /** New content that waits for review. What is installed stays meanwhile. */
+  | 'hold'
+  /** This very version was rejected or revoked. */
+  | 'refuse'
   | 'fail'
 
 export interface ItemPlan {
@@ -41,6 +60,10 @@ export interface ItemPlan {
   /** Renames, adaptations and warnings, a sentence each. */
   readonly notes: readonly string[]
   readonly files: readonly FileDifference[]
+  /** Set for new content. */
+  readonly verdict?: Verdict
+  /** Set for what is held back. An approval has to name it. */
+  readonly digest?: string
   readonly problem?: Problem
 }
 
@@ -52,7 +75,7 @@ export interface FileDifference {
 /** Something that happens only if the user agrees. */
 export interface Question {
   readonly id: string
-  readonly kind: 'mass-removal' | 'nothing-found' | 'review' | 'unmanaged'
+  readonly kind: 'mass-removal' | 'nothing-found' | 'unmanaged'
   readonly message: string
   /** The one item that it is about. Without a key, the whole entry waits for the answer. */
   readonly key?: string
@@ -103,10 +126,17 @@ const QUIET_ACTIONS: ReadonlySet<ItemAction> = new Set([
   'adopt',
   'skip',
   'conflict',
+  'hold',
+  'refuse',
   'fail',
 ])
 
 /** Whether the item's folder would be written or removed. */
 export function changesFiles(item: ItemPlan): boolean {
   return !QUIET_ACTIONS.has(item.action)
+}
+
+/** Whether applying it changes files, or gives the user something to decide. */
+export function isNews(item: ItemPlan): boolean {
+  return changesFiles(item) || item.action === 'conflict' || item.action === 'hold'
 }

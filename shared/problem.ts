@@ -15,6 +15,7 @@ export type ProblemCode =
   | 'network'
   | 'no-access'
   | 'not-found'
+  | 'refused'
   | 'stale'
   | 'unexpected'
 

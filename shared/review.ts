@@ -7,6 +7,8 @@ export interface Origin {
   /** A URL or a folder. */
   readonly address: string
   readonly commit: string | null
+  /** The commit was asked for by its id, so it may be a fork's. */
+  readonly isPinned?: boolean
   /** The entry of the trusted list that its owner's name imitates. */
   readonly imitates?: string
 }

@@ -3,10 +3,12 @@ import type { Problem } from './problem.ts'
 export const ITEM_KINDS = ['skill', 'command', 'agent'] as const
 export type ItemKind = (typeof ITEM_KINDS)[number]
 
-/** Where content comes from. Exactly one of `git` and `path` is set. */
+/** Where content comes from. Exactly one of `git`, `path` and `url` is set. */
 export interface Source {
   readonly git?: string
   readonly path?: string
+  /** Of a lone SKILL.md. */
+  readonly url?: string
   readonly branch?: string
   readonly commit?: string
   readonly subdir?: string
@@ -20,6 +22,8 @@ export interface Entry extends Source {
   readonly include?: readonly string[]
   readonly exclude?: readonly string[]
   readonly trust?: 'review'
+  /** Installs for another harness instead: `claude`, `adk`, or the folder of a project. */
+  readonly target?: string
 }
 
 /** Part of a source that Satchel does not import. */
@@ -98,6 +102,10 @@ export interface ClaudeCodePlugin {
 export interface PluginSummary {
   readonly entry: Entry
   readonly inConfig: boolean
+  /** `unreviewed` is a community source whose updates are installed unseen. */
+  readonly trust: 'trusted' | 'reviewed' | 'unreviewed'
+  /** How many of its items wait for review. */
+  readonly waiting: number
   readonly branch: string | null
   readonly commit: string | null
   readonly syncedAt: string | null

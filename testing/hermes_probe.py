@@ -2,6 +2,7 @@
 
 import json
 import sys
+from pathlib import Path
 
 
 def list_skills():
@@ -34,6 +35,24 @@ def manage_skill(arguments):
     from tools.skill_manager_tool import skill_manage
 
     return json.loads(skill_manage(**arguments))
+
+
+def list_taps():
+    from tools.skills_hub import TapsManager
+
+    return TapsManager().list_taps()
+
+
+def content_hash(folder):
+    from tools.skills_guard import content_hash
+
+    return content_hash(Path(folder))
+
+
+def scan_verdicts(folders):
+    from tools.skills_guard import scan_skill
+
+    return [scan_skill(Path(folder), source="community").verdict for folder in folders]
 
 
 def core_commands():

@@ -31,8 +31,12 @@ export const test = base.extend<{ box: Sandbox; needs: (...needs: Need[]) => voi
 })
 
 /** Plans and applies. With `yes`, every question is answered with yes. */
-export async function perform(box: Sandbox, request: PlanRequest, { yes = false } = {}) {
-  const prepared = await makePlan(box.home, request)
+export async function perform(
+  box: Sandbox,
+  request: PlanRequest,
+  { yes = false, allowCommunity = false } = {},
+) {
+  const prepared = await makePlan(box.home, request, { allowCommunity })
   const { entries } = prepared.plan
   const questions = entries.flatMap((entry) => entry.questions)
   const outcome = await applyPlan(prepared, { accept: yes ? questions.map(({ id }) => id) : [] })
@@ -53,7 +57,7 @@ export async function perform(box: Sandbox, request: PlanRequest, { yes = false 
   }
 }
 
-export function sync(box: Sandbox, options?: { yes: boolean }) {
+export function sync(box: Sandbox, options?: Parameters<typeof perform>[2]) {
   return perform(box, { type: 'sync' }, options)
 }
 

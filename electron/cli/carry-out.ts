@@ -6,10 +6,10 @@ import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from 
 export async function carryOut(
   { home, terminal, task }: Context,
   { json, dryRun = false }: WriteFlags,
-  transaction: Transaction,
+  transaction: Transaction & { notes?: readonly string[] },
 ): Promise<ExitCode> {
   terminal.log('INFO', `Hermes home: ${home.root}`)
-  const { title } = transaction
+  const { title, notes = [] } = transaction
   const outcome = dryRun ? { operation: null, missed: [] } : await commit(home, transaction, task)
   const skills = transaction.skills
     .map(({ before, after }) => ({
@@ -18,16 +18,20 @@ export async function carryOut(
     }))
     .filter(({ files }) => files.length > 0)
 
-  if (json) terminal.json({ home: home.root, title, dryRun, skills, outcome })
+  if (json) terminal.json({ home: home.root, title, dryRun, skills, notes, outcome })
   else {
     const lines = skills.flatMap(({ key, files }) =>
       files.map(({ change, path }) => `  ${change.padEnd(8)} ${key}/${path}`),
     )
     terminal.print([title, ...lines].join('\n'))
   }
+  for (const note of notes) terminal.log('WARNING', note)
   for (const { key, problem } of outcome.missed) terminal.problem(problem, key)
   if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
   else if (outcome.operation !== null)
-    terminal.log('INFO', `${RELOAD_NOTE} To take it back: satchel undo ${outcome.operation}`)
+    terminal.log(
+      'INFO',
+      `${skills.length > 0 ? `${RELOAD_NOTE} ` : ''}To take it back: satchel undo ${outcome.operation}`,
+    )
   return outcome.missed.length > 0 ? EXIT.failed : EXIT.done
 }

@@ -67,7 +67,7 @@ test('add writes the entry and installs it, and undo takes both back', async ({ 
     'p/skills/a/SKILL.md': skill('a'),
     'q/skills/b/SKILL.md': skill('b'),
   })
-  expect((await box.satchel('add', url, '--plugin', 'q')).code).toBe(0)
+  expect((await box.satchel('add', url, '--plugin', 'q', '--allow-community')).code).toBe(0)
   expect(Object.keys(box.skills())).toEqual(['q/b/SKILL.md'])
   await box.satchel('undo')
   expect(box.skills()).toEqual({})

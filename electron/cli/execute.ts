@@ -25,7 +25,6 @@ const MAX_ATTEMPTS = 20
 const ANSWERS: Record<Question['kind'], readonly [flag: keyof AnswerFlags, spelling: string]> = {
   'mass-removal': ['yes', '--yes'],
   'nothing-found': ['yes', '--yes'],
-  review: ['allowCommunity', '--allow-community'],
   unmanaged: ['replaceUnmanaged', '--merge-unmanaged or --replace-unmanaged'],
 }
 
@@ -48,7 +47,7 @@ export async function execute(
       const outcome = await applyPlan(prepared, { ...context.task, accept })
       const lostRace = outcome.missed.some(({ problem }) => problem.code === 'stale')
       if (!lostRace || !mayRetry)
-        return report(context, flags, planAsAnswered(prepared, accept), outcome)
+        return await report(context, flags, planAsAnswered(prepared, accept), outcome)
       if (!flags.json) printPlan(context, prepared.plan, outcome)
     } catch (error) {
       if (!(error instanceof SatchelError && error.code === 'stale' && mayRetry)) throw error
@@ -75,7 +74,12 @@ async function answer({ terminal }: Context, flags: AnswerFlags, plan: Plan): Pr
   return accepted
 }
 
-function report(context: Context, flags: AnswerFlags, plan: Plan, outcome: Outcome): ExitCode {
+async function report(
+  context: Context,
+  flags: AnswerFlags,
+  plan: Plan,
+  outcome: Outcome,
+): Promise<ExitCode> {
   const { terminal } = context
   if (flags.json) terminal.json({ ...plan, dryRun: flags.dryRun ?? false, outcome })
   else printPlan(context, plan, flags.dryRun ? undefined : outcome)
@@ -97,7 +101,20 @@ function report(context: Context, flags: AnswerFlags, plan: Plan, outcome: Outco
   ) {
     terminal.log('INFO', `${RELOAD_NOTE} To take it back: satchel undo ${outcome.operation}`)
   }
-  return hasFailures || outcome.held.length + outcome.missed.length > 0 ? EXIT.failed : EXIT.done
+  // What is behind an open question has not been recorded, so it cannot be approved yet.
+  const waiting = plan.entries
+    .filter(
+      ({ questions }) =>
+        !questions.some((question) => !question.key && outcome.held.includes(question)),
+    )
+    .flatMap(({ items }) => items.filter(({ action }) => action === 'hold'))
+  const left =
+    waiting.length > 0
+      ? await (await import('./review-prompt.ts')).offerReview(context, flags, waiting)
+      : 0
+  return hasFailures || left + outcome.held.length + outcome.missed.length > 0
+    ? EXIT.failed
+    : EXIT.done
 }
 
 function printPlan({ terminal }: Context, plan: Plan, outcome?: Outcome): void {

@@ -12,13 +12,15 @@ const TALLY: Record<ItemAction, string> = {
   unchanged: 'unchanged',
   skip: 'kept with your changes',
   replace: 'in the way',
+  hold: 'waiting for review',
+  refuse: 'turned down',
   fail: 'failed',
 }
 
 /** The lines that say what a plan does to one entry. */
 export function describeEntry(entry: EntryPlan): string[] {
   const listed = entry.items.filter(
-    ({ action }) => !['unchanged', 'skip', 'conflict', 'fail'].includes(action),
+    ({ action }) => !['unchanged', 'skip', 'conflict', 'refuse', 'fail'].includes(action),
   )
   const tally = Object.entries(TALLY).flatMap(([action, word]) => {
     const amount = entry.items.filter((item) => item.action === action).length
@@ -29,7 +31,7 @@ export function describeEntry(entry: EntryPlan): string[] {
     `${entry.name}${at}: ${tally.join(', ') || (entry.problems.length > 0 ? 'failed' : 'no items')}`,
     ...entry.notes.map((note) => `  ${note}`),
     ...listed.flatMap((item) => [
-      `  ${item.action.toUpperCase().padEnd(7)} ${item.kind.padEnd(7)} ${item.name}`,
+      `  ${item.action.toUpperCase().padEnd(7)} ${item.kind.padEnd(7)} ${item.name}${item.verdict && item.verdict !== 'clear' ? `  [${item.verdict}]` : ''}`,
       ...item.notes.map((note) => `${' '.repeat(20)}${note}`),
     ]),
     ...(listed.length > 0 || entry.items.length === 0

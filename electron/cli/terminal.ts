@@ -51,8 +51,12 @@ export class Terminal {
 
   /** Only y or yes agrees. The end of the input declines. */
   async confirm(question: string): Promise<boolean> {
+    return /^y(es)?$/i.test(await this.ask(`${question} [y/N]`))
+  }
+
+  async ask(question: string): Promise<string> {
     this.#clearProgress()
-    process.stderr.write(`${plain(question)} [y/N]: `)
+    process.stderr.write(`${plain(question)}: `)
     const { createInterface } = await import('node:readline')
     const lines = createInterface({ input: process.stdin })
     const answer = await new Promise<string>((resolve) =>
@@ -60,7 +64,7 @@ export class Terminal {
     )
     lines.close()
     if (!process.stdin.isTTY) process.stderr.write('\n')
-    return /^y(es)?$/i.test(answer.trim())
+    return answer.trim()
   }
 
   #shows(level: LogLevel): boolean {
@@ -76,7 +80,7 @@ export class Terminal {
 /** Text from a repository must not be able to steer the terminal. */
 function plain(text: string): string {
   return text.replace(
-    /[^\P{Cc}\n\t]/gu,
+    /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu,
     (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
   )
 }

@@ -13,6 +13,7 @@ import { listPlugins } from '../core/sync/plugins.ts'
 import type { Task } from '../core/task.ts'
 import { changesHandlers } from './changes-handlers.ts'
 import { historyHandlers } from './history-handlers.ts'
+import { reviewHandlers } from './review-handlers.ts'
 import { SourceBrowser } from './source-browser.ts'
 
 export function createHandlers(home: Home): Handlers<EngineChannel, Task> {
@@ -56,5 +57,6 @@ export function createHandlers(home: Home): Handlers<EngineChannel, Task> {
 
     ...changesHandlers(home),
     ...historyHandlers(home),
+    ...reviewHandlers(home, library),
   }
 }

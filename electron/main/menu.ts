@@ -60,8 +60,10 @@ export function installMenu(): void {
       submenu: [
         item('Library', '1', 'library'),
         item('Plugins', '2', 'plugins'),
-        item('Changes', '3', 'changes'),
-        item('History', '4', 'history'),
+        item('Discover', '3', 'discover'),
+        item('Review', '4', 'review'),
+        item('Changes', '5', 'changes'),
+        item('History', '6', 'history'),
         SEPARATOR,
         ...roles('resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'),
         ...(app.isPackaged ? [] : [SEPARATOR, ...roles('reload', 'toggleDevTools')]),

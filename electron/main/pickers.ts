@@ -9,6 +9,7 @@ const PICKERS: Record<Pickable, OpenDialogOptions> = {
     properties: ['openDirectory', 'createDirectory', 'showHiddenFiles'],
   },
   source: { title: 'Choose a plugin or marketplace', properties: ['openDirectory'] },
+  project: { title: 'Choose a project', properties: ['openDirectory'] },
   editor: { title: 'Choose an editor', properties: ['openFile'] },
   config: {
     title: 'Choose a list of sources',

@@ -1,6 +1,7 @@
 import type { ComponentType, ReactElement } from 'react'
 import type { Screen } from '../../shared/ipc.ts'
 import { ChangesScreen } from '../changes/ChangesScreen.tsx'
+import { DiscoverScreen } from '../discover/DiscoverScreen.tsx'
 import { HistoryScreen } from '../history/HistoryScreen.tsx'
 import { ReversalDialog } from '../history/ReversalDialog.tsx'
 import { ImportDialog } from '../import/ImportDialog.tsx'
@@ -8,6 +9,7 @@ import { SourceDropZone } from '../import/SourceDropZone.tsx'
 import { LibraryScreen } from '../library/LibraryScreen.tsx'
 import { PlanDialog } from '../plan/PlanDialog.tsx'
 import { PluginsScreen } from '../plugins/PluginsScreen.tsx'
+import { ReviewScreen } from '../review/ReviewScreen.tsx'
 import { SettingsScreen } from '../settings/SettingsScreen.tsx'
 import { ToastStack } from '../ui/ToastStack.tsx'
 import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx'
@@ -18,6 +20,8 @@ import './app.css'
 const SCREENS: Record<Screen, ComponentType> = {
   library: LibraryScreen,
   plugins: PluginsScreen,
+  discover: DiscoverScreen,
+  review: ReviewScreen,
   changes: ChangesScreen,
   history: HistoryScreen,
   settings: SettingsScreen,

@@ -1,10 +1,12 @@
 import {
   Blocks,
+  Compass,
   FileDiff,
   History,
   House,
   LibraryBig,
   Settings,
+  ShieldCheck,
   type LucideIcon,
 } from 'lucide-react'
 import type { ReactElement } from 'react'
@@ -14,6 +16,7 @@ import type { Screen, Session } from '../../shared/ipc.ts'
 import { useChanges } from '../changes/store.ts'
 import { useLibrary } from '../library/store.ts'
 import { usePlugins } from '../plugins/store.ts'
+import { useReview } from '../review/store.ts'
 import { shortPath, showScreen, useApp } from './store.ts'
 
 export function Sidebar({ session }: { session: Session }): ReactElement {
@@ -22,6 +25,9 @@ export function Sidebar({ session }: { session: Session }): ReactElement {
   const updates = usePlugins((state) => state.updates.size)
   const changes = useChanges(({ list }) => (list?.ok ? list.value : undefined))
   const conflicts = changes?.filter(({ state }) => state === 'conflict').length
+  const toReview = useReview(({ list }) =>
+    list?.ok ? list.value.filter(({ state }) => state === 'waiting').length : 0,
+  )
   const profile = session.homes.find(({ path }) => path === session.home)?.profile
 
   return (
@@ -32,6 +38,8 @@ export function Sidebar({ session }: { session: Session }): ReactElement {
       </div>
       <NavItem screen="library" label="Library" icon={LibraryBig} total={skills} />
       <NavItem screen="plugins" label="Plugins" icon={Blocks} total={plugins} waiting={updates} />
+      <NavItem screen="discover" label="Discover" icon={Compass} />
+      <NavItem screen="review" label="Review" icon={ShieldCheck} waiting={toReview} />
       <NavItem
         screen="changes"
         label="Changes"

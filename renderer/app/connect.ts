@@ -1,12 +1,14 @@
 // Wires the stores to the main process, once.
 import type { MenuCommand } from '../../shared/ipc.ts'
 import { loadChanges, useChanges } from '../changes/store.ts'
+import { useDiscover } from '../discover/store.ts'
 import { useReversal } from '../history/announce.ts'
 import { useHistory } from '../history/store.ts'
 import { closeImport, startImport } from '../import/store.ts'
 import { loadLibrary, useLibrary } from '../library/store.ts'
 import { closePlan, usePlan } from '../plan/store.ts'
 import { checkForUpdates, loadPlugins, usePlugins } from '../plugins/store.ts'
+import { loadReview, useReview } from '../review/store.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { loadSession, refresh, showScreen, useApp } from './store.ts'
 
@@ -18,6 +20,7 @@ export function connect(): void {
       void loadLibrary()
       void loadPlugins()
       void loadChanges()
+      void loadReview()
     }
   })
   window.satchel.subscribe((event) => {
@@ -37,6 +40,8 @@ function forgetHome(): void {
   useChanges.setState(useChanges.getInitialState(), true)
   useHistory.setState(useHistory.getInitialState(), true)
   useReversal.setState(useReversal.getInitialState(), true)
+  useReview.setState(useReview.getInitialState(), true)
+  useDiscover.setState(useDiscover.getInitialState(), true)
   useToasts.setState(useToasts.getInitialState(), true)
 }
 

@@ -1,9 +1,8 @@
 import { ArrowDown, ArrowUp, Columns2, Rows2 } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Button } from '../ui/controls.tsx'
+import { ALT } from '../ui/text.ts'
 import { setLayout, step, useDiffLayout } from './store.ts'
-
-const ALT = window.satchel.platform === 'darwin' ? '⌥' : 'Alt+'
 
 export function DiffControls(): ReactElement {
   const isSplit = useDiffLayout() === 'split'

@@ -15,6 +15,8 @@ interface DiffViewProps {
   readonly labels: readonly [before: string, after: string]
   /** Shown when the two sides read the same. */
   readonly sameMessage?: string
+  /** It is one of several on a page: unified, and not moved through by keys. */
+  readonly isInline?: boolean
 }
 
 /** The diff of one file, filling its pane. */
@@ -24,6 +26,7 @@ export function DiffView({
   after,
   labels,
   sameMessage,
+  isInline,
 }: DiffViewProps): ReactElement {
   const layout = useDiffLayout()
   const [old, latest] = [textOf(before), textOf(after)]
@@ -37,11 +40,12 @@ export function DiffView({
   if (old === latest)
     return <EmptyState icon={FileQuestion} title={sameMessage ?? 'The text is the same'} />
 
-  const shownLayout = before.type === 'absent' || after.type === 'absent' ? 'unified' : layout
+  const shownLayout =
+    isInline || before.type === 'absent' || after.type === 'absent' ? 'unified' : layout
   return (
     <div className="diff-pane">
       <DiffLabels labels={labels} isSplit={shownLayout === 'split'} />
-      <DiffText path={path} before={old} after={latest} layout={shownLayout} isMain />
+      <DiffText path={path} before={old} after={latest} layout={shownLayout} isMain={!isInline} />
     </div>
   )
 }

@@ -1,5 +1,7 @@
 import type { ReactElement } from 'react'
+import type { FileSide } from '../../shared/changes.ts'
 import type { FileVersions } from '../../shared/history.ts'
+import { revealHidden } from '../../shared/scan.ts'
 import { useQuery } from '../app/use-query.ts'
 import { Loaded } from '../ui/feedback.tsx'
 import { DiffView } from './DiffView.tsx'
@@ -8,9 +10,11 @@ import { DiffView } from './DiffView.tsx'
 export function StoredDiff({
   file,
   labels,
+  isInline,
 }: {
   file: FileVersions
   labels: readonly [string, string]
+  isInline?: boolean
 }): ReactElement {
   const contents = useQuery('history.contents', { before: file.before, after: file.after })
   const sameMessage = file.change === 'mode' ? 'Only its executable bit changed' : undefined
@@ -19,12 +23,17 @@ export function StoredDiff({
       {({ before, after }) => (
         <DiffView
           path={file.path}
-          before={before}
-          after={after}
+          before={revealed(before)}
+          after={revealed(after)}
           labels={labels}
           sameMessage={sameMessage}
+          isInline={isInline}
         />
       )}
     </Loaded>
   )
+}
+
+function revealed(side: FileSide): FileSide {
+  return side.type === 'text' ? { ...side, text: revealHidden(side.text) } : side
 }

@@ -9,6 +9,7 @@ import {
 import { EditorState, type Extension } from '@codemirror/state'
 import {
   EditorView,
+  highlightActiveLine,
   highlightActiveLineGutter,
   highlightSpecialChars,
   lineNumbers,
@@ -57,8 +58,30 @@ export function createDiffEditor(parent: HTMLElement, content: DiffContent): Dif
   return { scroller: view.scrollDOM, step: stepper(view), destroy: () => view.destroy() }
 }
 
+/** One file by itself, with one line marked and in view. Returns a function that removes it. */
+export function createSourceEditor(
+  parent: HTMLElement,
+  path: string,
+  text: string,
+  line?: number,
+): () => void {
+  const { doc, extensions } = sideOf({ path }, text, path)
+  const view = new EditorView({
+    parent,
+    doc,
+    extensions: [extensions, line ? highlightActiveLine() : []],
+  })
+  const { from } = view.state.doc.line(Math.min(line ?? 1, view.state.doc.lines))
+  if (line)
+    view.dispatch({
+      selection: { anchor: from },
+      effects: EditorView.scrollIntoView(from, { y: 'center' }),
+    })
+  return () => view.destroy()
+}
+
 function sideOf(
-  { path, firstLine = 1 }: DiffContent,
+  { path, firstLine = 1 }: Pick<DiffContent, 'path' | 'firstLine'>,
   doc: string,
   label: string,
 ): { doc: string; extensions: Extension } {
@@ -73,7 +96,9 @@ function sideOf(
       EditorView.lineWrapping,
       lineNumbers({ formatNumber: (line) => String(line + firstLine - 1) }),
       highlightActiveLineGutter(),
-      highlightSpecialChars(),
+      highlightSpecialChars({
+        addSpecialChars: /[\u200B-\u200F\u202A-\u202E\u2060-\u2069\u{E0000}-\u{E007F}]/u,
+      }),
       syntaxFor(path, doc),
     ],
   }

@@ -57,6 +57,9 @@ export function EntryDetail({
           </Button>
         )}
       </div>
+      {detail?.ok && detail.value.decisions.length > 0 && (
+        <p className="banner muted selectable">{someOf(detail.value.decisions, 4)}</p>
+      )}
       <Loaded result={detail}>{(value) => <EntryFiles detail={value} />}</Loaded>
     </>
   )

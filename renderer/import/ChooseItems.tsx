@@ -1,13 +1,14 @@
 import { PackageOpen } from 'lucide-react'
 import { useMemo, useState, type ReactElement } from 'react'
 import type { PluginSummary } from '../../shared/sources.ts'
+import { matcherFor } from '../../shared/search.ts'
 import { shortCommit } from '../../shared/words.ts'
 import { Button, Checkbox, SearchBox } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { EmptyState } from '../ui/feedback.tsx'
 import { countKinds } from '../ui/KindIcon.tsx'
 import { SplitView } from '../ui/panes.tsx'
-import { matcherFor, sourceLabel } from '../ui/text.ts'
+import { sourceLabel } from '../ui/text.ts'
 import { usualRows, type Group } from './groups.ts'
 import { ItemTree } from './ItemTree.tsx'
 import { GroupPreview, ItemPreview } from './previews.tsx'
@@ -54,7 +55,7 @@ export function ChooseItems({ title, flow, plugin }: ChooseItemsProps): ReactEle
           isDisabled={ticked.size === 0}
           onPress={() => void reviewChoice(flow)}
         >
-          Review…
+          Next…
         </Button>
       }
     >

@@ -1,12 +1,14 @@
-import { LibraryBig, Plus, TriangleAlert } from 'lucide-react'
+import { LibraryBig, Plus, Sparkles, TriangleAlert } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
 import type { LibrarySkill } from '../../shared/library.ts'
+import { searchSkills } from '../../shared/search.ts'
+import { offerStarterSet } from '../discover/store.ts'
 import { startImport } from '../import/store.ts'
 import { Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
 import { KindIcon } from '../ui/KindIcon.tsx'
 import { RowList, SplitView } from '../ui/panes.tsx'
-import { matcherFor, withoutEntryPrefix } from '../ui/text.ts'
+import { withoutEntryPrefix } from '../ui/text.ts'
 import { originLabel } from './origin.ts'
 import { SkillDetail } from './SkillDetail.tsx'
 import { useLibrary } from './store.ts'
@@ -26,19 +28,28 @@ function NoSkills(): ReactElement {
       icon={LibraryBig}
       title="This Hermes has no skills yet"
       action={
-        <Button variant="primary" icon={Plus} onPress={() => startImport()}>
-          Import plugins
-        </Button>
+        <>
+          <Button variant="primary" icon={Plus} onPress={() => startImport()}>
+            Import plugins
+          </Button>
+          <Button icon={Sparkles} onPress={() => void offerStarterSet()}>
+            Fetch a starter set
+          </Button>
+        </>
       }
     >
-      Every skill that Hermes sees appears here, whoever put it there.
+      Every skill that Hermes sees appears here, whoever put it there. The starter set is a few
+      skills from Aitherium and Anthropic, for you to review.
     </EmptyState>
   )
 }
 
 function Skills({ skills }: { skills: readonly LibrarySkill[] }): ReactElement {
   const { query, selected } = useLibrary()
-  const shown = useMemo(() => search(skills, query), [skills, query])
+  const shown = useMemo(
+    () => searchSkills(skills, query, ({ origin }) => originLabel(origin)),
+    [skills, query],
+  )
   const current = shown.find(({ directory }) => directory === selected) ?? shown[0]
 
   return (
@@ -89,16 +100,4 @@ function SkillRow({ skill }: { skill: LibrarySkill }): ReactElement {
       <span className="muted truncate">{skill.description || 'No description'}</span>
     </>
   )
-}
-
-/** Skills that match by name come first. */
-function search(skills: readonly LibrarySkill[], query: string): LibrarySkill[] {
-  const matches = matcherFor(query)
-  const found = skills.filter(({ name, description, origin }) =>
-    matches(name, description, originLabel(origin)),
-  )
-  return [
-    ...found.filter(({ name }) => matches(name)),
-    ...found.filter(({ name }) => !matches(name)),
-  ]
 }

@@ -9,15 +9,17 @@ import { useQuery } from '../app/use-query.ts'
 import { ConditionBadge } from '../changes/ConditionBadge.tsx'
 import { openInEditor, showInChanges, useChanges } from '../changes/store.ts'
 import { showHistoryOf } from '../history/store.ts'
+import { takeOver } from '../plugins/store.ts'
 import { Button, Segments } from '../ui/controls.tsx'
 import { Loaded, Notice } from '../ui/feedback.tsx'
 import { MarkdownView, SourceView } from '../ui/MarkdownView.tsx'
 import { DetailBody, DetailHeader, Facts } from '../ui/panes.tsx'
 import { REVEAL_LABEL } from '../ui/text.ts'
 import { originSentence } from './origin.ts'
+import { SkillScan } from './SkillScan.tsx'
 
 const SKILL_FILE = 'SKILL.md'
-type View = 'rendered' | 'source' | 'files'
+type View = 'rendered' | 'source' | 'files' | 'scan'
 
 export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
   const { directory, key, name } = skill
@@ -34,6 +36,7 @@ export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
     ['rendered', 'Rendered'],
     ['source', 'Source'],
     ['files', files?.ok ? `Files (${files.value.length})` : 'Files'],
+    ['scan', 'Scan'],
   ] as const
 
   return (
@@ -67,6 +70,14 @@ export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
             {skill.unavailable}
           </Notice>
         )}
+        {key && skill.origin.type === 'hub' && (
+          <Notice
+            title="Hermes' hub overwrites your edits when it updates this skill."
+            action={<Button onPress={() => void takeOver(key, name)}>Take over…</Button>}
+          >
+            Let Satchel manage it, and they are merged instead.
+          </Notice>
+        )}
         {skill.description && <p className="selectable">{skill.description}</p>}
         <Facts
           facts={[
@@ -81,7 +92,7 @@ export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
             value={view}
             onChange={(next) => setShown({ view: next, file })}
           />
-          {view !== 'files' && file !== SKILL_FILE && (
+          {(view === 'rendered' || view === 'source') && file !== SKILL_FILE && (
             <>
               <Button
                 variant="quiet"
@@ -93,7 +104,9 @@ export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
             </>
           )}
         </div>
-        {view === 'files' ? (
+        {view === 'scan' ? (
+          <SkillScan skill={skill} onOpen={(path) => setShown({ view: 'source', file: path })} />
+        ) : view === 'files' ? (
           <Loaded result={files}>{(list) => <FileList files={list} onOpen={open} />}</Loaded>
         ) : (
           <FileView

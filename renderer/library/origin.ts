@@ -7,7 +7,7 @@ export function originLabel(origin: SkillOrigin): string {
     external: 'External',
     bundled: 'Bundled',
     agent: 'By Hermes',
-    local: 'Local',
+    local: 'Unmanaged',
   }[origin.type]
 }
 
@@ -24,6 +24,6 @@ export function originSentence(origin: SkillOrigin): string {
     case 'agent':
       return 'Written by Hermes itself'
     case 'local':
-      return 'Added by hand or by another tool'
+      return 'Added by hand or by another tool, with no review by Satchel'
   }
 }

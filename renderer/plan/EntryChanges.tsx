@@ -1,6 +1,7 @@
 import { useState, type ReactElement } from 'react'
 import type { EntryPlan, ItemAction, ItemPlan, Question } from '../../shared/plan.ts'
 import { count, shortCommit, someOf } from '../../shared/words.ts'
+import { VerdictBadge } from '../review/ScanSummary.tsx'
 import { Badge, Button, Checkbox, type Tone } from '../ui/controls.tsx'
 import { Notes, Notice, ProblemNotice } from '../ui/feedback.tsx'
 import { KindIcon } from '../ui/KindIcon.tsx'
@@ -10,6 +11,8 @@ import './plan.css'
 const ACTIONS: readonly { action: ItemAction; label: string; tally: string; tone: Tone }[] = [
   { action: 'fail', label: 'Failed', tally: 'failed', tone: 'danger' },
   { action: 'replace', label: 'In the way', tally: 'in the way', tone: 'caution' },
+  { action: 'hold', label: 'To review', tally: 'to review', tone: 'accent' },
+  { action: 'refuse', label: 'Turned down', tally: 'turned down', tone: 'neutral' },
   { action: 'conflict', label: 'Conflict', tally: 'in conflict', tone: 'caution' },
   { action: 'merge', label: 'Merge', tally: 'to merge', tone: 'accent' },
   { action: 'skip', label: 'Keep yours', tally: 'kept as yours', tone: 'neutral' },
@@ -83,6 +86,9 @@ export function EntryChanges({
               <div className="row-line">
                 <KindIcon kind={item.kind} />
                 <span className="truncate spacer">{item.name}</span>
+                {item.verdict && item.verdict !== 'clear' && (
+                  <VerdictBadge verdict={item.verdict} />
+                )}
                 <Badge tone={tone}>{label}</Badge>
               </div>
               <Notes notes={detailsOf(item)} />
@@ -132,7 +138,8 @@ function QuestionNotice({
 
 function detailsOf({ action, notes, files, problem }: ItemPlan): string[] {
   if (problem) return [problem.message, problem.hint]
-  const listsFiles = action !== 'add' && action !== 'remove' && files.length > 0
+  const listsFiles =
+    action !== 'remove' && files.some(({ change }) => change !== 'added' || action === 'update')
   return [
     ...(listsFiles
       ? [

@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react'
-import { changesFiles, isAnswered, type EntryPlan } from '../../shared/plan.ts'
+import { isAnswered, isNews, type EntryPlan } from '../../shared/plan.ts'
 import { shortPath } from '../app/store.ts'
 import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -95,11 +95,6 @@ function goesAhead(
   const open = questions.filter((question) => !isAnswered(question, accepted))
   if (open.some(({ key }) => !key) || (problems.length > 0 && items.length === 0)) return false
   return (
-    editsConfig ||
-    items.some(
-      (item) =>
-        (changesFiles(item) || item.action === 'conflict') &&
-        !open.some(({ key }) => key === item.key),
-    )
+    editsConfig || items.some((item) => isNews(item) && !open.some(({ key }) => key === item.key))
   )
 }

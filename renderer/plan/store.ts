@@ -1,11 +1,18 @@
 import { create } from 'zustand'
-import { changesFiles, type Outcome, type Plan, type PlanRequest } from '../../shared/plan.ts'
+import {
+  changesFiles,
+  isNews,
+  type Outcome,
+  type Plan,
+  type PlanRequest,
+} from '../../shared/plan.ts'
 import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 import { count } from '../../shared/words.ts'
 import { call, Latest } from '../api.ts'
 import { showInChanges } from '../changes/store.ts'
 import { announce, RELOAD_NOTE } from '../history/announce.ts'
+import { showInReview } from '../review/store.ts'
 
 /** Something that the user asked for, and the words for it. */
 export interface Job {
@@ -49,9 +56,7 @@ export async function startJob(job: Job): Promise<void> {
     ({ problems, questions, items }) =>
       problems.length + questions.length > 0 || items.some(({ problem }) => problem),
   )
-  const hasNews = plan.entries.some(({ items }) =>
-    items.some((item) => changesFiles(item) || item.action === 'conflict'),
-  )
+  const hasNews = plan.entries.some(({ items }) => items.some(isNews))
   if (hasTrouble || (hasNews && !job.isImmediate)) show({ job, step: 'ready', id, plan })
   else await applyPlan(job, id, plan, [])
 }
@@ -82,8 +87,20 @@ function report(job: Job, plan: Plan, outcome: Outcome): void {
   const kept = items.filter(({ action }) => action === 'skip' || action === 'merge').length
   const conflicts = items.filter(({ action }) => action === 'conflict')
   const hasChanges = items.some(changesFiles)
+  const waiting = items.filter(({ action }) => action === 'hold')
+  const refused = items.find(({ action }) => action === 'refuse')
+  if (waiting.length > 0 && !hasChanges) {
+    announce(
+      outcome,
+      `Waiting for your review: ${count(waiting.length, 'item')}`,
+      'Hermes gets nothing until you allow it.',
+    )
+    return showInReview(waiting.length === 1 ? waiting[0]?.key : undefined)
+  }
+  if (refused && job.request.type === 'install') return showInReview(refused.key)
   const details = [
     conflicts.length > 0 && `To resolve in Changes: ${count(conflicts.length, 'skill')}.`,
+    waiting.length > 0 && `Waiting in Review: ${count(waiting.length, 'item')}.`,
     kept > 0 && `Your edits to ${count(kept, 'skill')} were kept.`,
     held.length > 0 &&
       `${count(held.length, 'change')} that you did not confirm still ${held.length === 1 ? 'waits' : 'wait'}.`,

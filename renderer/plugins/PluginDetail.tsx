@@ -2,15 +2,16 @@ import { ChevronRight, Download, ListChecks, Pin, PinOff, RefreshCw, Trash2 } fr
 import type { ReactElement } from 'react'
 import { Button as RowButton } from 'react-aria-components'
 import type { PluginSummary } from '../../shared/sources.ts'
-import { shortCommit } from '../../shared/words.ts'
+import { count, shortCommit } from '../../shared/words.ts'
 import { changeItems } from '../import/store.ts'
 import { showInLibrary } from '../library/store.ts'
+import { showInReview } from '../review/store.ts'
 import { Badge, Button } from '../ui/controls.tsx'
 import { Notice } from '../ui/feedback.tsx'
 import { countKinds, KindIcon } from '../ui/KindIcon.tsx'
 import { DetailBody, DetailHeader, Facts } from '../ui/panes.tsx'
 import { timeAgo } from '../ui/text.ts'
-import { checkForUpdates, pinPlugin, removePlugin } from './store.ts'
+import { checkForUpdates, pinPlugin, removePlugin, turnOnReview } from './store.ts'
 
 export function PluginDetail({ plugin }: { plugin: PluginSummary }): ReactElement {
   const { entry, branch, commit, syncedAt, items } = plugin
@@ -43,6 +44,21 @@ export function PluginDetail({ plugin }: { plugin: PluginSummary }): ReactElemen
             Remove
           </Button>
         </div>
+        {plugin.waiting > 0 && (
+          <Notice
+            tone="accent"
+            title={`Waiting for your review: ${count(plugin.waiting, 'item')}`}
+            action={<Button onPress={() => showInReview()}>Review</Button>}
+          />
+        )}
+        {plugin.trust === 'unreviewed' && (
+          <Notice
+            title="Its updates are installed unreviewed."
+            action={<Button onPress={() => void turnOnReview(name)}>Turn on review</Button>}
+          >
+            You wrote its entry yourself, which counts as approval. Only dangerous items wait.
+          </Notice>
+        )}
         {!plugin.inConfig && (
           <Notice title="This plugin is not in your list of sources.">
             You can still update it here. If you keep a config file of hermetic, choose it in
@@ -51,7 +67,14 @@ export function PluginDetail({ plugin }: { plugin: PluginSummary }): ReactElemen
         )}
         <Facts
           facts={[
-            ['Source', entry.git ?? entry.path ?? 'Not recorded'],
+            ['Source', entry.git ?? entry.path ?? entry.url ?? 'Not recorded'],
+            [
+              'Trust',
+              { trusted: 'Trusted', reviewed: 'Community, reviewed by you', unreviewed: '' }[
+                plugin.trust
+              ],
+            ],
+            ['Installed for', entry.target],
             ['Folder', entry.subdir],
             ['Branch', entry.commit ? undefined : branch],
             ['Commit', commit && <code title={commit}>{shortCommit(commit)}</code>],
@@ -73,6 +96,7 @@ export function PluginDetail({ plugin }: { plugin: PluginSummary }): ReactElemen
                 <RowButton
                   key={item.key}
                   className="card-row"
+                  isDisabled={entry.target !== undefined}
                   onPress={() => showInLibrary(item.key)}
                 >
                   <KindIcon kind={item.kind} />

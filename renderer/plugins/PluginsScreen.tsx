@@ -1,6 +1,7 @@
 import { Blocks, FlaskConical, Pin, Plus, RefreshCw } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
 import type { PluginList, PluginSummary } from '../../shared/sources.ts'
+import { matcherFor } from '../../shared/search.ts'
 import { count, shortCommit } from '../../shared/words.ts'
 import { useApp } from '../app/store.ts'
 import { startImport } from '../import/store.ts'
@@ -8,7 +9,7 @@ import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, Loaded, NoMatch, Notice, ProblemNotice } from '../ui/feedback.tsx'
 import { countKinds } from '../ui/KindIcon.tsx'
 import { RowList, SplitView } from '../ui/panes.tsx'
-import { matcherFor, sourceLabel, timeAgo } from '../ui/text.ts'
+import { sourceLabel, timeAgo } from '../ui/text.ts'
 import { PluginDetail } from './PluginDetail.tsx'
 import { checkForUpdates, moveOldClones, usePlugins } from './store.ts'
 import './plugins.css'
@@ -121,7 +122,7 @@ function Plugins({ plugins }: { plugins: readonly PluginSummary[] }): ReactEleme
 }
 
 function PluginRow({
-  plugin: { entry, commit, items, syncedAt },
+  plugin: { entry, commit, items, syncedAt, trust, waiting },
 }: {
   plugin: PluginSummary
 }): ReactElement {
@@ -132,6 +133,8 @@ function PluginRow({
         <strong className="truncate">{entry.name}</strong>
         {entry.commit && <Pin className="muted" aria-label="Pinned" />}
         <span className="spacer" />
+        {trust === 'unreviewed' && <Badge>Unreviewed</Badge>}
+        {waiting > 0 && <Badge tone="caution">{waiting} to review</Badge>}
         {hasUpdate && <Badge tone="accent">Update</Badge>}
       </span>
       <span className="row-line muted">

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { changesFiles, type Plan } from '../../shared/plan.ts'
+import { isNews, type Plan } from '../../shared/plan.ts'
 import type { Result } from '../../shared/problem.ts'
 import type { PluginList } from '../../shared/sources.ts'
 import { shortCommit } from '../../shared/words.ts'
@@ -28,7 +28,7 @@ export async function loadPlugins(): Promise<void> {
 function noteUpdates({ entries }: Plan, isApplied: boolean): void {
   const updates = new Set(usePlugins.getState().updates)
   for (const { name, items } of entries) {
-    if (!isApplied && items.some(changesFiles)) updates.add(name)
+    if (!isApplied && items.some(isNews)) updates.add(name)
     else updates.delete(name)
   }
   usePlugins.setState({ updates })
@@ -39,7 +39,9 @@ const forgetUpdates = (plan: Plan): void => noteUpdates(plan, true)
 /** Checks one plugin, or all of them, and shows the plan if there is anything to do. */
 export function checkForUpdates(name?: string): Promise<void> {
   const { list } = usePlugins.getState()
-  const all = list?.ok ? list.value.plugins.filter(({ entry }) => entry.git ?? entry.path) : []
+  const all = list?.ok
+    ? list.value.plugins.filter(({ entry }) => entry.git ?? entry.path ?? entry.url)
+    : []
   return startJob({
     request: { type: 'sync', names: name ? [name] : all.map(({ entry }) => entry.name) },
     title: name ? `Update ${name}` : 'Update plugins',
@@ -71,6 +73,24 @@ export function removePlugin(name: string): Promise<void> {
     doneMessage: `Removed ${name}`,
     isImmediate: true,
     onApplied: forgetUpdates,
+  })
+}
+
+export function turnOnReview(name: string): Promise<void> {
+  return startJob({
+    request: { type: 'review', name },
+    title: `Turn on review for ${name}`,
+    verb: 'Turn on',
+    doneMessage: `Updates of ${name} now wait for your review`,
+  })
+}
+
+export function takeOver(key: string, name: string): Promise<void> {
+  return startJob({
+    request: { type: 'take-over', name: key },
+    title: `Take over ${name}`,
+    verb: 'Take over',
+    doneMessage: `Satchel now manages ${name}`,
   })
 }
 

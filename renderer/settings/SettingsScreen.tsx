@@ -18,6 +18,7 @@ import { showProblem } from '../ui/toasts.ts'
 import { HistorySettings } from './HistorySettings.tsx'
 import { HomeList } from './HomeList.tsx'
 import { Section } from './Section.tsx'
+import { TrustSettings } from './TrustSettings.tsx'
 import './settings.css'
 
 const THEME_OPTIONS = [
@@ -67,6 +68,7 @@ export function SettingsScreen(): ReactElement | null {
             </Button>
           </div>
         </Section>
+        <TrustSettings />
         <HistorySettings />
         <Section title="Editor" about="The program that opens a skill's files for editing.">
           <div className="cluster">

@@ -12,24 +12,30 @@ interface MarkdownViewProps {
   readonly text: string
   /** Called for a link to another file. Without it such links are plain text. */
   readonly onOpenFile?: (href: string) => void
+  /** For a review: frontmatter, link definitions and the addresses of links and images show too. */
+  readonly showsEverything?: boolean
 }
 
 /** Strangers' Markdown: HTML stays text, no image is loaded, and web links open in the browser. */
 export const MarkdownView = memo(function MarkdownView({
   text,
   onOpenFile,
+  showsEverything,
 }: MarkdownViewProps): ReactElement {
   if (text.length > MAX_RENDERED_LENGTH) return <SourceView text={text} />
   const [header = '', frontmatter] = FRONTMATTER.exec(text) ?? []
   return (
     <article className="markdown selectable">
       {frontmatter && (
-        <details>
+        <details open={showsEverything}>
           <summary>Frontmatter</summary>
           <SourceView text={frontmatter} />
         </details>
       )}
-      <Markdown remarkPlugins={[remarkGfm]} components={componentsFor(onOpenFile)}>
+      <Markdown
+        remarkPlugins={showsEverything ? [remarkGfm, spellOutHiddenNodes] : [remarkGfm]}
+        components={componentsFor(onOpenFile)}
+      >
         {text.slice(header.length)}
       </Markdown>
     </article>
@@ -38,6 +44,28 @@ export const MarkdownView = memo(function MarkdownView({
 
 export function SourceView({ text }: { text: string }): ReactElement {
   return <pre className="source selectable">{text}</pre>
+}
+
+interface MarkdownNode {
+  type: string
+  value?: string
+  meta?: string | null
+  children?: MarkdownNode[]
+  position?: { start: { offset?: number }; end: { offset?: number } }
+}
+
+/** Markdown has places that a model reads and a rendered page drops. They are shown as written. */
+function spellOutHiddenNodes(): (root: MarkdownNode, file: { toString(): string }) => void {
+  return (root, file) => {
+    const source = String(file)
+    const visit = (node: MarkdownNode): MarkdownNode => {
+      const value = source.slice(node.position?.start.offset, node.position?.end.offset)
+      if (/^(?:image|imageReference|link)$/.test(node.type)) return { type: 'inlineCode', value }
+      if (/efinition$/.test(node.type) || node.meta) return { type: 'code', value }
+      return node.children ? { ...node, children: node.children.map(visit) } : node
+    }
+    root.children = root.children?.map(visit)
+  }
 }
 
 function componentsFor(onOpenFile: MarkdownViewProps['onOpenFile']): Components {

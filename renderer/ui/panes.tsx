@@ -1,6 +1,14 @@
 // The list and detail panes that most screens are made of.
 import type { ReactElement, ReactNode } from 'react'
-import { ListBox, ListBoxItem, ListLayout, Virtualizer } from 'react-aria-components'
+import {
+  Collection,
+  Header,
+  ListBox,
+  ListBoxItem,
+  ListBoxSection,
+  ListLayout,
+  Virtualizer,
+} from 'react-aria-components'
 import './panes.css'
 
 interface SplitViewProps {
@@ -30,6 +38,8 @@ interface RowListProps<T> {
   readonly selected?: T
   readonly idOf: (row: T) => string
   readonly textOf: (row: T) => string
+  /** The heading that a row stands under. Rows of one group have to be next to each other. */
+  readonly groupOf?: (row: T) => string
   readonly onSelect: (id: string) => void
   readonly children: (row: T) => ReactNode
 }
@@ -42,25 +52,40 @@ export function RowList<T extends object>({
   selected,
   idOf,
   textOf,
+  groupOf,
   onSelect,
   children,
 }: RowListProps<T>): ReactElement {
+  const item = (row: T): ReactElement => (
+    <ListBoxItem className="row" id={idOf(row)} textValue={textOf(row)}>
+      {children(row)}
+    </ListBoxItem>
+  )
   return (
-    <Virtualizer layout={ListLayout} layoutOptions={{ rowSize: rowHeight, padding: 6, gap: 1 }}>
+    <Virtualizer
+      layout={ListLayout}
+      layoutOptions={{ rowSize: rowHeight, headingSize: 30, padding: 6, gap: 1 }}
+    >
       <ListBox
         className="row-list"
         aria-label={label}
-        items={rows}
         selectionMode="single"
         selectionBehavior="replace"
         disallowEmptySelection
         selectedKeys={selected ? [idOf(selected)] : []}
         onSelectionChange={([key]) => onSelect(String(key))}
       >
-        {(row) => (
-          <ListBoxItem className="row" id={idOf(row)} textValue={textOf(row)}>
-            {children(row)}
-          </ListBoxItem>
+        {groupOf ? (
+          [...Map.groupBy(rows, groupOf)].map(([heading, members]) => (
+            <ListBoxSection key={heading} id={`group ${heading}`}>
+              <Header className="row-heading">
+                {heading} <span>{members.length}</span>
+              </Header>
+              <Collection items={members}>{item}</Collection>
+            </ListBoxSection>
+          ))
+        ) : (
+          <Collection items={rows}>{item}</Collection>
         )}
       </ListBox>
     </Virtualizer>

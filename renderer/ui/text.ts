@@ -1,20 +1,10 @@
 import type { Source } from '../../shared/sources.ts'
 
-/** A test for texts that hold every word of the query, in any order and case. */
-export function matcherFor(query: string): (...texts: string[]) => boolean {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean)
-  return (...texts) => {
-    if (words.length === 0) return true
-    const haystack = texts.join('\n').toLowerCase()
-    return words.every((word) => haystack.includes(word))
-  }
-}
-
-export function sourceLabel({ git, path }: Source): string {
+export function sourceLabel({ git, path, url }: Source): string {
   const address = git
     ?.replace(/^https?:\/\/([^/]*@)?(github\.com\/)?|^file:\/\//, '')
     .replace(/\.git$/, '')
-  return address ?? path ?? 'Unknown source'
+  return address ?? path ?? url ?? 'Unknown source'
 }
 
 /** An agent's name begins with its plugin's, which in a list would crowd out the part that differs. */
@@ -42,3 +32,5 @@ export function timeAgo(timestamp: string): string {
 
 export const REVEAL_LABEL =
   window.satchel.platform === 'darwin' ? 'Show in Finder' : 'Show in folder'
+
+export const ALT = window.satchel.platform === 'darwin' ? '⌥' : 'Alt+'

@@ -50,7 +50,7 @@ export async function add(context: Context, text: string, flags: AddFlags): Prom
     makePlan(
       home,
       { type: 'import', choices, keepSelection: true },
-      { ...task, configFile, fetcher, dryRun: flags.dryRun },
+      { ...task, configFile, fetcher, dryRun: flags.dryRun, allowCommunity: flags.allowCommunity },
     ),
   )
 }

@@ -45,6 +45,7 @@ export async function history(
     terminal.print(
       [
         cellsOf(entry).join('  '),
+        ...entry.decisions.map((line) => `  ${line}`),
         ...entry.skills.map(({ summary, name }) => `  ${summary}: ${name}`),
       ].join('\n'),
     )

@@ -3,14 +3,18 @@ import path from 'node:path'
 import type { ItemKind } from '../../../shared/sources.ts'
 import { compareText } from '../../../shared/words.ts'
 import { addressOf, pythonJson } from '../../core/store/manifest.ts'
+import { heldItems } from '../../core/store/marks.ts'
 import { readState } from '../../core/store/state.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
 import { table } from '../terminal.ts'
 
 export function list({ home, terminal }: Context, { json }: ReportFlags): ExitCode {
-  const { entries, items } = readState(home)
+  const state = readState(home)
+  const { entries, items } = state
+  const waiting = heldItems(state).filter((held) => held.state === 'waiting')
   const itemsOf = Map.groupBy(items.values(), ({ entry, kind }) => `${kind} ${entry}`)
   const rows = [...entries.values()]
+    .filter(({ entry }) => !entry.target)
     .toSorted((a, b) => compareText(a.name, b.name))
     .map((record) => {
       const countOf = (kind: ItemKind): number => itemsOf.get(`${kind} ${record.name}`)?.length ?? 0
@@ -22,6 +26,8 @@ export function list({ home, terminal }: Context, { json }: ReportFlags): ExitCo
         skill_count: countOf('skill'),
         agent_count: countOf('agent'),
         command_count: countOf('command'),
+        waiting_count:
+          waiting.filter(({ offer }) => offer.entry === record.name).length || undefined,
       }
     })
 
@@ -67,7 +73,7 @@ export function inspect(
       kind,
       origin_hash: originHash,
       source_path: sourcePath,
-      dest_path: path.join(home.skills, key),
+      dest_path: path.resolve(home.skills, key),
     }))
   const details = {
     name,

@@ -37,7 +37,13 @@ export async function sync(context: Context, names: string[], flags: SyncFlags):
   })
   const request = { type: 'sync', names: names.length > 0 ? names : undefined } as const
   const code = await execute(context, flags, () =>
-    makePlan(home, request, { ...task, configFile, fetcher, dryRun: flags.dryRun }),
+    makePlan(home, request, {
+      ...task,
+      configFile,
+      fetcher,
+      dryRun: flags.dryRun,
+      allowCommunity: flags.allowCommunity,
+    }),
   )
 
   const clones = existsSync(home.plugins) ? findOldClones(home, readState(home)) : []

@@ -7,6 +7,7 @@ import { SKILL_FILE } from '../hermes/rules.ts'
 import { nameOf, toSlashes } from '../paths.ts'
 import { observe, type ObserveOptions } from '../store/observe.ts'
 import type { ItemRecord } from '../store/records.ts'
+import { isForeign } from '../store/targets.ts'
 import { fileIn, isAbsent, isSameTree, type Tree } from '../store/tree.ts'
 import { findBase, hasOrigin } from '../sync/base/known.ts'
 import { LINK_NOTE } from '../sync/decide.ts'
@@ -38,7 +39,7 @@ export async function readStatus(home: Home, options: ObserveOptions = {}): Prom
 }
 
 function describe(home: Home, key: string, name: string): SkillStatus {
-  const folder = home.skills + path.sep + key.replaceAll('/', path.sep)
+  const folder = (isForeign(key) ? '' : home.skills + path.sep) + key.replaceAll('/', path.sep)
   return { name, path: folder, key, entry: null, state: 'unmanaged', hasBase: false, files: [] }
 }
 

@@ -29,12 +29,14 @@ export const ENTRY_KEYS = [
   'name',
   'git',
   'path',
+  'url',
   'branch',
   'commit',
   'subdir',
   'plugin',
   'include',
   'exclude',
+  'target',
   'trust',
 ] as const
 
@@ -165,10 +167,20 @@ function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
     'plugin',
     'trust',
   ].map(text)
-  if (!git === !path) fail(`"${name}" needs either "git" or "path".`, SHAPE)
-  if (path && (branch || commit)) {
+  const [url, target] = ['url', 'target'].map(text)
+  if ([git, path, url].filter(Boolean).length !== 1)
+    fail(`"${name}" needs either "git" or "path".`, SHAPE)
+  if (url && !URL.canParse(url))
+    fail(`"${url}" is not a URL.`, 'Give the address of a SKILL.md.', 'url')
+  if (target && !/^(claude$|adk$|hermes$|[~/\\]|[a-z]:[/\\])/i.test(target))
     fail(
-      'A local folder has no branch or commit.',
+      `"target" cannot be "${target}".`,
+      'Give claude, adk, or the full path of a project.',
+      'target',
+    )
+  if (!git && (branch || commit)) {
+    fail(
+      'Only a repository has a branch or commit.',
       'Use "git" to read it as a repository.',
       branch ? 'branch' : 'commit',
     )
@@ -190,12 +202,14 @@ function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
     name,
     git,
     path,
+    url,
     branch,
     commit,
     subdir,
     plugin,
     include: list('include'),
     exclude: list('exclude'),
+    target: target === 'hermes' ? undefined : target,
     trust: trust ? 'review' : undefined,
   }
 }

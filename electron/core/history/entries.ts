@@ -11,7 +11,7 @@ import { readDatabase, type StateDatabase, type Touch } from '../store/database.
 import { Objects } from '../store/objects.ts'
 import type { Change, FileChange, Operation, SkillState } from '../store/records.ts'
 import { swapsFolder } from '../store/staging.ts'
-import { describeChange, summarise } from '../store/summary.ts'
+import { describeChange, describeMark, summarise } from '../store/summary.ts'
 import { compareTrees, type ContentLookup, type Tree } from '../store/tree.ts'
 
 /** Newest first. With a key, only the entries of that skill, under the folders that it has had. */
@@ -76,7 +76,12 @@ export function readEntry(home: Home, id: number, key?: string): HistoryDetail {
     const skills = operation.skills
       .filter(({ after }) => key === undefined || after.key === then)
       .flatMap((change) => skillVersions(change, operation, objects) ?? [])
-    return { ...entry, skills, files: key ? [] : operation.files.map(fileVersions) }
+    return {
+      ...entry,
+      skills,
+      decisions: operation.marks.flatMap(describeMark),
+      files: key ? [] : operation.files.map(fileVersions),
+    }
   })
 }
 

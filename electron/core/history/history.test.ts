@@ -85,6 +85,7 @@ describe('undo', () => {
       await box.satchel(
         'add',
         box.upstream({ [`skills/${name}-a/SKILL.md`]: skill(`${name}-a`) }, name).url,
+        '--allow-community',
       )
     writeFiles(box.home.root, {
       'plugin-sync.yaml': `${readFileSync(box.configFile, 'utf8')}# Mine\n`,

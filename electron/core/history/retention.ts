@@ -8,6 +8,7 @@ import type { Home } from '../hermes/home.ts'
 import { entryAt } from '../paths.ts'
 import { readDatabase, type StateDatabase } from '../store/database.ts'
 import { journalFile } from '../store/journal.ts'
+import { heldItems } from '../store/marks.ts'
 import { Objects } from '../store/objects.ts'
 import { observe } from '../store/observe.ts'
 import type { ItemRecord } from '../store/records.ts'
@@ -91,18 +92,23 @@ function classify(
     record?.pending?.base,
   ]
 
-  add(needed, [...database.state().items.values()].flatMap(basesOf))
+  const state = database.state()
+  add(
+    needed,
+    [...state.items.values(), ...heldItems(state).map(({ offer }) => offer)].flatMap(basesOf),
+  )
   add(
     needed,
     [...database.seen().values()].map(({ tree }) => tree),
   )
   const oldVersions: Tree[] = []
-  for (const { at, skills, files } of database.operations()) {
+  for (const { at, skills, marks, files } of database.operations()) {
     const states = skills.flatMap(({ before, after }) => [before, after])
     const [trees, bases] = [
       states.map(({ tree }) => tree ?? []),
       states.flatMap(({ record }) => basesOf(record)),
     ]
+    for (const { after } of marks) if (after?.type === 'held') bases.push(after.offer.base)
     add(fromUpstream, bases)
     if (Date.parse(at) > cutoff) {
       add(needed, [...trees, ...bases])

@@ -17,6 +17,7 @@ import {
   type SkillState,
   type State,
 } from '../store/records.ts'
+import { requireNotRefused } from '../store/refusals.ts'
 import { skillFolder, swapsFolder } from '../store/staging.ts'
 import { stateOf } from '../store/state.ts'
 import { commit, type Transaction } from '../store/store.ts'
@@ -26,6 +27,7 @@ import { conflictsOf, mergedTree, mergeTrees } from '../sync/merge/trees.ts'
 import { Workbench } from '../sync/workbench.ts'
 import { isKept, keyAfterMoves, nameIn, requireEntry, versionsBetween } from './entries.ts'
 import { undoFile } from './undo-file.ts'
+import { undoMarks } from './undo-marks.ts'
 
 export interface PreparedReversal extends Reversal {
   readonly transaction: Transaction
@@ -63,6 +65,7 @@ export function planReversal(home: Home, request: ReversalRequest): PreparedReve
   }))
   const { inTheWay, ...draft } =
     request.type === 'undo' ? draftUndo(context) : draftRestore(context, request)
+  requireNotRefused(context.state, draft)
   requireFeasible(home, draft)
   return {
     title: draft.title,
@@ -95,17 +98,19 @@ function draftUndo(context: Context): Draft {
   }
   const inTheWay: Reversal['inTheWay'][number][] = []
   const contents = new Map<string, Buffer>()
-  const skills = operation.skills.flatMap((change): Change<SkillState>[] => {
-    const now = currentState(context, change.after.key)
-    const { after, isForced } = operation.observed
-      ? withoutEdit(bench, change, now, contents)
-      : withoutChange(change, now)
-    const files = isForced ? versionsBetween(change.after.tree, now.tree, bench.content) : []
-    const isUndoneAlready = isSameTree(now.tree, after.tree)
-    if (files.length > 0 && !isUndoneAlready) inTheWay.push({ name: nameIn(change), files })
-    bench.retain()
-    return isDeepStrictEqual(now, after) ? [] : [{ before: now, after }]
-  })
+  const skills = (operation.isRevocation ? [] : operation.skills).flatMap(
+    (change): Change<SkillState>[] => {
+      const now = currentState(context, change.after.key)
+      const { after, isForced } = operation.observed
+        ? withoutEdit(bench, change, now, contents)
+        : withoutChange(change, now)
+      const files = isForced ? versionsBetween(change.after.tree, now.tree, bench.content) : []
+      const isUndoneAlready = isSameTree(now.tree, after.tree)
+      if (files.length > 0 && !isUndoneAlready) inTheWay.push({ name: nameIn(change), files })
+      bench.retain()
+      return isDeepStrictEqual(now, after) ? [] : [{ before: now, after }]
+    },
+  )
 
   const files = operation.files.flatMap((change) => {
     const undone = undoFile(change, bench.content, contents)
@@ -118,7 +123,7 @@ function draftUndo(context: Context): Draft {
       ? operation.title.replace('Undo', 'Redo')
       : `Undo: ${operation.title.replace(/^Redo: /, '')}`,
     undoes: operation.id,
-    marks: [],
+    marks: undoMarks(state, operation),
     ...withEntries(state, operation, skills),
     files,
     moves: operation.moves
@@ -230,9 +235,9 @@ function draftRestore(
 
 function requireFeasible(
   home: Home,
-  { skills, entries, files, moves, contents }: Omit<Draft, 'inTheWay'>,
+  { skills, entries, marks, files, moves, contents }: Omit<Draft, 'inTheWay'>,
 ): void {
-  if (entries.length + files.length + moves.length + skills.length === 0) {
+  if (entries.length + marks.length + files.length + moves.length + skills.length === 0) {
     throw new SatchelError(
       'not-found',
       'There is nothing to take back: it is so already, or later changes replaced it.',

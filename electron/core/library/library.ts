@@ -11,7 +11,8 @@ import { readListing, type Listing } from '../hermes/skill-listing.ts'
 import { nameOf, realLocation } from '../paths.ts'
 import type { State } from '../store/records.ts'
 import { readState } from '../store/state.ts'
-import { asFields, asText, readOptionalJson } from '../text/json.ts'
+import { asFields, readOptionalJson } from '../text/json.ts'
+import { hubInstalls } from '../trust/install/hub.ts'
 
 /** Every skill that Hermes sees. Keep one around: it reads again only the files that changed. */
 export class Library {
@@ -96,15 +97,7 @@ export class Library {
 function originsIn(home: Home, state: State): (key: string, name: string) => SkillOrigin {
   const bundled = new Set(recordedBundledSkills(home))
   const usage = readOptionalJson(path.join(home.skills, '.usage.json'))
-  const installs = asFields(readOptionalJson(path.join(home.skills, '.hub', 'lock.json')).installed)
-  const fromHub = new Map(
-    Object.values(installs)
-      .map(asFields)
-      .map((install) => [
-        asText(install.install_path)?.replaceAll('\\', '/'),
-        asText(install.identifier),
-      ]),
-  )
+  const fromHub = new Map(hubInstalls(home).map(({ key, identifier }) => [key, identifier]))
   return (key, name) => {
     const record = state.items.get(key)
     if (record) return { type: 'plugin', name: record.entry }

@@ -213,7 +213,7 @@ describe('remote entries', () => {
     })
 
     box.configure({ name: 'a', git: url, plugin: 'a' }, { name: 'b', git: url, plugin: 'b' })
-    await sync(box)
+    await sync(box, { allowCommunity: true })
     expect(box.skills()).toEqual({
       'a/whole/SKILL.md': skill('whole'),
       'b/part/SKILL.md': skill('part'),

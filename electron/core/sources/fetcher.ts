@@ -11,6 +11,7 @@ import { currentInstall } from './claude-code.ts'
 import { folderTree } from './folder-tree.ts'
 import { GitCache } from './git/cache.ts'
 import type { RemoteRefs } from './git/remote.ts'
+import { openLoneFile } from './lone-file.ts'
 import {
   gitUrlOf,
   hideCredentials,
@@ -31,6 +32,8 @@ export interface Snapshot {
   readonly label: string
   readonly name: string
   readonly isLocal: boolean
+  readonly isLoneFile?: boolean
+  readonly isPinned?: boolean
   readonly url: string | null
   readonly branch: string | null
   readonly commit: string | null
@@ -52,6 +55,8 @@ export interface FetcherOptions {
   readonly baseFolder?: string
   /** Fetch into a temporary folder, so that nothing is written to the home. */
   readonly temporary?: boolean
+  /** For a look that installs nothing, and so needs no plain copy. */
+  readonly skipCheckout?: boolean
 }
 
 export function cacheRoot(home: Home): string {
@@ -90,10 +95,14 @@ export class Fetcher implements AsyncDisposable {
   }
 
   async open(source: Source, task: Task = {}): Promise<Snapshot> {
-    const key = JSON.stringify([source.git, source.path, source.branch, source.commit])
+    const key = JSON.stringify([source.git, source.path, source.url, source.branch, source.commit])
     const snapshot =
       this.#snapshots.get(key) ??
-      (source.git ? this.#openRepository(source, task) : this.#openFolder(source))
+      (source.git
+        ? this.#openRepository(source, task)
+        : source.url
+          ? openLoneFile(source.url, task)
+          : this.#openFolder(source))
     this.#snapshots.set(key, snapshot)
     return snapshot
   }
@@ -154,22 +163,25 @@ export class Fetcher implements AsyncDisposable {
     const url = this.#urlOf(source)
     const cache = this.#cache(url)
     const fetched = await cache.fetch(source, task)
-    if (!this.#options.temporary) {
+    if (!this.#options.temporary && !this.#options.skipCheckout) {
       // A courtesy that runs alongside: a repository that Windows cannot check out still imports.
       this.#checkouts.push(cache.checkOut(source, fetched.commit).catch(() => undefined))
     }
+    let isPublished: boolean | undefined
     const snapshot: Snapshot = {
       ...fetched,
       label: hideCredentials(url),
       name: repositoryName(url),
       isLocal: isLocalUrl(url),
+      isPinned: source.commit ? true : undefined,
       url: hideCredentials(url),
       folder: cache.checkoutFolder(source),
       async *versions(paths, options) {
         for (const version of await cache.log(fetched.commit, paths, options))
           yield { ...snapshot, ...version, tree: await cache.treeAt(version.commit) }
       },
-      isPublished: async (options) => !source.commit || cache.isPublished(fetched.commit, options),
+      isPublished: async (options) =>
+        !source.commit || (isPublished ??= await cache.isPublished(fetched.commit, options)),
     }
     return snapshot
   }

@@ -1,9 +1,11 @@
 // What a user may paste or type to name a source.
 import { existsSync, statSync } from 'node:fs'
 import path from 'node:path'
+import { domainToUnicode } from 'node:url'
 import type { Source } from '../../../shared/sources.ts'
 import { SatchelError } from '../errors.ts'
 import { expandTilde } from '../paths.ts'
+import { imitated } from '../trust/lookalikes.ts'
 
 const SHORTHAND = /^([\w-]+)\/(?!\.+(?:$|\/))([\w.-]+?)(?:\.git)?(?:\/([^@#]*))?(?:[@#](.+))?$/
 const URL_FORM = /^(?:https?|ssh|git|file):\/\/[^-\s]/i
@@ -23,6 +25,7 @@ export function parseReference(input: string, cwd: string): Reference {
   if (text && existsSync(local)) return { source: localSource(local) }
 
   const address = /^(www\.)?(github|gitlab)\.com\//i.test(text) ? `https://${text}` : text
+  refuseLookalikeHost(address)
   const page = parsePage(address.replace(/[?#].*$/, '').replace(/\/+$/, ''))
   if (page) return page
   if (isGitUrl(address)) return { source: { git: address } }
@@ -38,6 +41,31 @@ export function parseReference(input: string, cwd: string): Reference {
     'bad-source',
     `"${hideCredentials(text)}" is not a repository or a folder.`,
     'Give owner/repo, a git URL, the address of a GitHub page, or the path of a folder.',
+  )
+}
+
+const WELL_KNOWN_HOSTS = ['github.com', 'www.github.com', 'raw.githubusercontent.com', 'gitlab.com']
+
+export function refuseLookalikeHost(address: string): void {
+  const [, user = '', host = ''] =
+    /^(?:\w+:\/\/)?(?:([^/\\?#@]*)@)?([^/\\?#:]+)[/\\?#:]/.exec(address) ?? []
+  const name = domainToUnicode(host) || host
+  if (!name.includes('.') || WELL_KNOWN_HOSTS.some((known) => `.${name}`.endsWith(`.${known}`)))
+    return
+  const original =
+    WELL_KNOWN_HOSTS.find(
+      (known) =>
+        user.startsWith(known) ||
+        name
+          .split(known)
+          .slice(1)
+          .some((rest) => /^($|[.-])/.test(rest)),
+    ) ?? imitated(name, WELL_KNOWN_HOSTS)
+  if (!original) return
+  throw new SatchelError(
+    'bad-source',
+    `${name} looks like ${original}, but is another host.`,
+    'Check the address. Nothing was fetched. If you do mean it, write its entry in plugin-sync.yaml.',
   )
 }
 
@@ -133,5 +161,5 @@ export function sameRepositoryKey(url: string): string {
 
 /** Drops the user and password, or token, from every web address in the text. */
 export function hideCredentials(text: string): string {
-  return text.replace(/\b(https?:\/\/)[^/\s]+@/gi, '$1')
+  return text.replace(/\b(https?:\/\/)[^/\\?#\s]+@/gi, '$1')
 }

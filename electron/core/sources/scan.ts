@@ -96,7 +96,13 @@ async function classifyFile(
     .slice(root ? 1 : 0)
     .find((folder) => /^(docs?|skills|commands|(sub-?)?agents)$/i.test(folder))
   if (/^docs?$/i.test(outermost ?? '')) return undefined
-  if (folders.at(-1) === 'skills') return fileItem('skill', path)
+  if (folders.at(-1) === 'skills') {
+    const isCopy = snapshot.tree.has(joinPath(parentOf(path), stemOf(path), SKILL_FILE))
+    return {
+      ...fileItem('skill', path),
+      undeclared: isCopy ? 'The folder beside it has the same skill.' : undefined,
+    }
+  }
   const holder = folders.findLast((folder) => /^(commands|(sub-?)?agents)$/.test(folder))
   if (holder) return fileItem(holder === 'commands' ? 'command' : 'agent', path)
 

@@ -89,7 +89,8 @@ function entryRecord(name: string, fields: Fields, items: readonly ItemRecord[])
   const subdir = subdirs.size === 1 ? [...subdirs][0] : undefined
   return {
     name,
-    entry: { name, git: asText(fields.git), branch, subdir },
+    // The manifest does not say whether the user ever approved this source.
+    entry: { name, git: asText(fields.git), branch, subdir, trust: 'review' },
     branch: branch ?? null,
     commit: null,
     syncedAt: asText(fields.last_synced) ?? null,

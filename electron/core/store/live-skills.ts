@@ -1,5 +1,5 @@
 // Every skill folder in a home as it is now, managed or not.
-import { readdirSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import path from 'node:path'
 import type { Problem } from '../../../shared/problem.ts'
 import { errorCode, toProblem } from '../errors.ts'
@@ -12,6 +12,7 @@ import { ancestorsOf, joinPath } from '../paths.ts'
 import type { Seen } from './database.ts'
 import type { State } from './records.ts'
 import { glanceAt } from './stamp.ts'
+import { isForeign } from './targets.ts'
 import { readTree, type Tree } from './tree.ts'
 
 export interface LiveSkill {
@@ -33,7 +34,7 @@ export function readLiveSkills(
   const skills: LiveSkill[] = []
   const holders = new Set([...items.keys()].flatMap(ancestorsOf)).add('')
   const nameOf = (key: string): string =>
-    items.get(key)?.name ?? readListing(path.join(home.skills, key)).name
+    items.get(key)?.name ?? readListing(path.resolve(home.skills, key)).name
 
   function read(key: string, folder: string): LiveSkill {
     const { stamp, bytes, files } = glanceAt(folder)
@@ -74,5 +75,7 @@ export function readLiveSkills(
   }
 
   walk('', home.skills)
+  for (const key of new Set([...items.keys(), ...seen.keys()].filter(isForeign)))
+    if (existsSync(key)) walk(key, key)
   return skills
 }

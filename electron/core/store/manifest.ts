@@ -6,6 +6,7 @@ import { hideCredentials } from '../sources/reference.ts'
 import { isFields, parseJson, type Fields } from '../text/json.ts'
 import { readIfExists, replaceFile } from './files.ts'
 import type { EntryRecord, State } from './records.ts'
+import { isForeign } from './targets.ts'
 import { sha256 } from './tree.ts'
 
 export const PLUGINS_KEY = '_plugins'
@@ -30,7 +31,8 @@ export function writeManifest(home: Home, state: State): void {
   const file = manifestFile(home)
   const old = readIfExists(file)
   const text = renderManifest(state)
-  if (old ? old.toString() === text : state.entries.size === 0) return
+  if (old ? old.toString() === text : state.entries.values().every(({ entry }) => entry.target))
+    return
   if (old && readManifest(home) === 'corrupt')
     replaceFile(`${file}.corrupt-${sha256(old).slice(0, 8)}`, old)
   replaceFile(file, text)
@@ -38,25 +40,27 @@ export function writeManifest(home: Home, state: State): void {
 
 /** What hermetic calls `git`: for a local folder, its path. */
 export function addressOf({ entry }: EntryRecord): string | null {
-  return entry.git ? hideCredentials(entry.git) : (entry.path ?? null)
+  return entry.git ? hideCredentials(entry.git) : (entry.path ?? entry.url ?? null)
 }
 
 function renderManifest({ entries, items }: State): string {
   const plugins = [...entries.values()]
-    .filter((record) => addressOf(record) !== null)
+    .filter((record) => addressOf(record) !== null && !record.entry.target)
     .map((record) => [
       record.name,
       { branch: record.branch, git: addressOf(record), last_synced: record.syncedAt },
     ])
-  const rows = [...items.values()].map((item) => [
-    item.key,
-    {
-      kind: item.kind,
-      origin_hash: item.originHash,
-      plugin: item.entry,
-      source_path: item.sourcePath,
-    },
-  ])
+  const rows = [...items.values()]
+    .filter(({ key }) => !isForeign(key))
+    .map((item) => [
+      item.key,
+      {
+        kind: item.kind,
+        origin_hash: item.originHash,
+        plugin: item.entry,
+        source_path: item.sourcePath,
+      },
+    ])
   return pythonJson({ [PLUGINS_KEY]: Object.fromEntries(plugins), ...Object.fromEntries(rows) })
 }
 

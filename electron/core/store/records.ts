@@ -17,7 +17,7 @@ export interface EntryRecord {
 }
 
 export interface ItemRecord {
-  /** Its folder under `skills/`. */
+  /** Its folder under `skills/`, or for another harness its whole path. */
   readonly key: string
   readonly entry: string
   readonly kind: ItemKind
@@ -29,6 +29,8 @@ export interface ItemRecord {
     readonly stem: string
     readonly path: string
   }
+  /** The URL or folder that its bytes came from. hermetic recorded none. */
+  readonly address?: string
   readonly sourcePath: string
   /** SHA-256 of its SKILL.md as installed. */
   readonly originHash: string
@@ -85,6 +87,7 @@ export interface Operation extends Changes {
   readonly title: string
   /** The operation that this one undoes. */
   readonly undoes?: number
+  readonly isRevocation?: true
   /** Set if Satchel only saw this happen. Such an operation has trees, and no records. */
   readonly observed?: 'edit' | 'found'
 }

@@ -1,4 +1,5 @@
 // The choices that belong to one Hermes home.
+import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { Committed } from '../../../shared/plan.ts'
 import type { Home } from '../hermes/home.ts'
@@ -6,7 +7,7 @@ import { readOptionalJson, type Fields } from '../text/json.ts'
 import { hashOfFile } from './files.ts'
 import { NO_CHANGES } from './records.ts'
 import { readState } from './state.ts'
-import { commit, recover } from './store.ts'
+import { commit, recover, type Transaction } from './store.ts'
 import { sha256 } from './tree.ts'
 
 function settingsFile(home: Home): string {
@@ -17,19 +18,34 @@ export function readSettings(home: Home): Fields {
   return readOptionalJson(settingsFile(home))
 }
 
+export function areSettingsDamaged(home: Home): boolean {
+  return existsSync(settingsFile(home)) && Object.keys(readSettings(home)).length === 0
+}
+
+/** The part of a transaction that changes these settings. */
+export function settingsChange(
+  home: Home,
+  changes: Fields,
+): Pick<Transaction, 'files' | 'contents'> {
+  const file = settingsFile(home)
+  const kept = areSettingsDamaged(home) ? { trusted: [] } : readSettings(home)
+  const data = Buffer.from(`${JSON.stringify({ ...kept, ...changes }, null, 2)}\n`)
+  return {
+    files: [{ path: file, before: hashOfFile(file), after: sha256(data) }],
+    contents: new Map([[sha256(data), data]]),
+  }
+}
+
 export async function changeSettings(
   home: Home,
   title: string,
   changes: Fields,
 ): Promise<Committed> {
   await recover(home)
-  const file = settingsFile(home)
-  const data = Buffer.from(`${JSON.stringify({ ...readSettings(home), ...changes }, null, 2)}\n`)
   return commit(home, {
     ...NO_CHANGES,
     title,
     revision: readState(home).revision,
-    files: [{ path: file, before: hashOfFile(file), after: sha256(data) }],
-    contents: new Map([[sha256(data), data]]),
+    ...settingsChange(home, changes),
   })
 }

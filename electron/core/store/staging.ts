@@ -16,6 +16,7 @@ import { ancestorsOf, entryAt, isConfined, parentOf } from '../paths.ts'
 import type { Objects } from './objects.ts'
 import type { Change, SkillState } from './records.ts'
 import { glanceAt } from './stamp.ts'
+import { isForeign } from './targets.ts'
 import { isEmptyFolder, isSameTree, readTree, type Tree, type TreeFile } from './tree.ts'
 
 /** Whether a change touches the disk, rather than only what Satchel knows. */
@@ -33,6 +34,7 @@ export function changedMeanwhile(what: string): SatchelError {
 
 /** The folder of a skill. Refuses a key that would lead a write out of `skills/`. */
 export function skillFolder(home: Home, key: string): string {
+  if (isForeign(key)) return path.normalize(key)
   const linked = ancestorsOf(key).find(
     (folder) => folder && entryAt(path.join(home.skills, folder))?.isDirectory() === false,
   )
@@ -57,15 +59,16 @@ export class Staging {
     this.#home = home
     this.#objects = objects
     // A rename cannot cross file systems. Hermes lists nothing under `.hub`.
-    const device = (folder: string): number | undefined => ifExists(() => statSync(folder).dev)
-    const isMounted = (device(home.skills) ?? device(home.satchel)) !== device(home.satchel)
+    const isMounted = deviceOf(home.skills) !== deviceOf(home.satchel)
     this.#root = isMounted
       ? path.join(home.skills, '.hub', 'satchel-staging')
       : path.join(home.satchel, 'staging')
   }
 
-  stage(position: number, tree: Tree, contentOf: (hash: string) => Buffer): void {
-    const staged = this.#slot('new', position)
+  stage(position: number, key: string, tree: Tree, contentOf: (hash: string) => Buffer): void {
+    const staged = this.#slot('new', position, key)
+    // Recovery does not know of what a crash left beside another harness.
+    if (isForeign(key)) rmSync(staged, { recursive: true, force: true })
     const made = new Set<string>()
     if (tree.length === 0) mkdirSync(staged, { recursive: true })
     // Links come last, so that no file can be written through one.
@@ -85,16 +88,19 @@ export class Staging {
   }
 
   /** Staged files are not flushed, so a power cut may have damaged them. */
-  repair(position: number, tree: Tree): void {
-    const staged = this.#slot('new', position)
+  repair(position: number, key: string, tree: Tree): void {
+    const staged = this.#slot('new', position, key)
     if (!isPresent(staged) || isSameTree(readTree(staged), tree)) return
     rmSync(staged, { recursive: true })
-    this.stage(position, tree, (hash) => this.#objects.require(hash))
+    this.stage(position, key, tree, (hash) => this.#objects.require(hash))
   }
 
   /** Completes the change and gives the new folder's stamp, or puts the old one back and throws. */
   swap(position: number, { before, after }: Change<SkillState>): string | null {
-    const [staged, old] = [this.#slot('new', position), this.#slot('old', position)]
+    const [staged, old] = [
+      this.#slot('new', position, after.key),
+      this.#slot('old', position, before.key),
+    ]
     const [from, to] = [skillFolder(this.#home, before.key), skillFolder(this.#home, after.key)]
     const isOldAway = !before.tree || isPresent(old)
     if (after.tree && !isPresent(staged) && isPresent(to) && isOldAway) return null
@@ -119,7 +125,7 @@ export class Staging {
   /** An editor that had a file open can still write to it after its folder was swapped out. */
   findLateWrites(changes: readonly Change<SkillState>[]): Change<SkillState>[] {
     return changes.flatMap(({ before }, position) => {
-      const old = this.#slot('old', position)
+      const old = this.#slot('old', position, before.key)
       if (!isPresent(old) || isSameTree(readTree(old), before.tree)) return []
       const tree = readTree(old, (hash, data) => this.#objects.preserve(hash, data))
       return [{ before: { ...before, record: null }, after: { ...before, tree, record: null } }]
@@ -143,16 +149,26 @@ export class Staging {
     return !existsSync(this.#root)
   }
 
-  clear(): void {
-    // Renamed first, so that a folder half deleted by a crash is not taken for one to rescue.
-    const spent = path.join(this.#root, 'spent')
-    rmSync(spent, { recursive: true, force: true })
-    ifExists(() => renameSync(path.join(this.#root, 'old'), spent))
-    rmSync(this.#root, { recursive: true, force: true, maxRetries: 3 })
+  clear(changes: readonly Change<SkillState>[] = []): void {
+    const foreign = changes
+      .flatMap(({ before, after }) => [before.key, after.key])
+      .filter(isForeign)
+    for (const root of new Set([this.#root, ...foreign.map((key) => this.#rootFor(key))])) {
+      // Renamed first, so that a folder half deleted by a crash is not taken for one to rescue.
+      const spent = path.join(root, 'spent')
+      rmSync(spent, { recursive: true, force: true })
+      ifExists(() => renameSync(path.join(root, 'old'), spent))
+      rmSync(root, { recursive: true, force: true, maxRetries: 3 })
+    }
   }
 
-  #slot(side: 'new' | 'old', position: number): string {
-    return path.join(this.#root, side, String(position))
+  #slot(side: 'new' | 'old', position: number, key: string): string {
+    return path.join(this.#rootFor(key), side, String(position))
+  }
+
+  #rootFor(key: string): string {
+    const isApart = isForeign(key) && deviceOf(path.dirname(key)) !== deviceOf(this.#root)
+    return isApart ? path.join(key, '../../.satchel-staging') : this.#root
   }
 
   /** If someone has begun the folder anew meanwhile, the old files fill in around theirs. */
@@ -163,6 +179,7 @@ export class Staging {
   }
 
   #removeEmptyParents(key: string): void {
+    if (isForeign(key)) return
     try {
       for (const folder of ancestorsOf(key).filter(Boolean))
         rmdirSync(path.join(this.#home.skills, folder))
@@ -170,6 +187,12 @@ export class Staging {
       // It still holds something.
     }
   }
+}
+
+/** That of the nearest folder that exists. */
+function deviceOf(folder: string): number | undefined {
+  const parent = path.dirname(folder)
+  return ifExists(() => statSync(folder).dev) ?? (parent === folder ? undefined : deviceOf(parent))
 }
 
 function isPresent(location: string): boolean {

@@ -13,10 +13,11 @@ import { withLock } from './lock.ts'
 import { writeManifest } from './manifest.ts'
 import { Objects } from './objects.ts'
 import { NO_CHANGES, timestamp, type Changes, type FileChange, type Operation } from './records.ts'
+import { requireNotRefused } from './refusals.ts'
 import { changedMeanwhile, skillFolder, Staging, swapsFolder } from './staging.ts'
 import { isSameTree, readTree, sha256 } from './tree.ts'
 
-export interface Transaction extends Changes, Pick<Operation, 'title' | 'undoes'> {
+export interface Transaction extends Changes, Pick<Operation, 'title' | 'undoes' | 'isRevocation'> {
   /** The revision that it was planned at. */
   readonly revision: number
   /** Contents that the store may not have yet, by hash. */
@@ -64,7 +65,7 @@ export class Store {
     const unfinished = this.database.unfinished()
     if (unfinished) {
       for (const [position, { after }] of unfinished.skills.entries())
-        if (after.tree) this.#staging.repair(position, after.tree)
+        if (after.tree) this.#staging.repair(position, after.key, after.tree)
       this.#finish(unfinished, [])
     } else if (!this.#staging.isEmpty) {
       this.#staging.rescueStrays()
@@ -89,6 +90,7 @@ export class Store {
   ): Committed {
     const state = this.database.state()
     if (state.revision !== revision) throw changedMeanwhile(`The Hermes home ${this.#home.root}`)
+    requireNotRefused(state, changes)
     this.#checkInputs(changes)
     task.signal?.throwIfAborted()
 
@@ -100,8 +102,9 @@ export class Store {
     const stamps: JournalRecord[] = synced.length > 0 ? [{ type: 'synced', at, names: synced }] : []
     const files = changes.files.filter(({ before, after }) => before !== after)
     if (
-      changes.skills.length + changes.entries.length + files.length + changes.moves.length ===
-      0
+      [changes.skills, changes.entries, changes.marks, files, changes.moves].every(
+        ({ length }) => length === 0,
+      )
     ) {
       this.#record(...stamps)
       writeManifest(this.#home, this.database.state())
@@ -112,7 +115,7 @@ export class Store {
     try {
       this.#stage(operation, contents, task)
     } catch (error) {
-      this.#staging.clear()
+      this.#staging.clear(operation.skills)
       throw error
     }
     this.#record({ type: 'begin', operation })
@@ -157,7 +160,13 @@ export class Store {
       }
       if (!swapsFolder(change)) continue
       if (before.tree) readTree(skillFolder(this.#home, before.key), keep)
-      if (after.tree) this.#staging.stage(position, after.tree, contentOf)
+      if (after.tree) this.#staging.stage(position, after.key, after.tree, contentOf)
+    }
+    for (const { after } of operation.marks) {
+      for (const { hash } of after?.type === 'held' ? after.offer.base : []) {
+        const data = contents.get(hash)
+        if (data) this.objects.put(hash, data)
+      }
     }
     for (const file of operation.files) {
       const old = readIfExists(file.path)
@@ -194,7 +203,7 @@ export class Store {
     const late = this.#keepLateWrites(operation)
     this.#record(...records)
     this.database.stamp(stamped)
-    this.#staging.clear()
+    this.#staging.clear(operation.skills)
     return [...missed.values(), ...late]
   }
 

@@ -1,15 +1,20 @@
 // How an operation appears in History.
 import type { HistoryEntry } from '../../../shared/history.ts'
+import type { Mark } from './marks.ts'
 import type { Change, Operation, SkillState } from './records.ts'
 import { swapsFolder } from './staging.ts'
 import { isSameTree } from './tree.ts'
 
 /** Undefined for mere bookkeeping, such as a new commit that changed no skill. */
 export function summarise(operation: Operation): HistoryEntry | undefined {
-  const { id, at, title, observed, undoes, entries, files, moves } = operation
+  const { id, at, title, observed, undoes, entries, marks, files, moves } = operation
   const skillCount = operation.skills.filter(isWorthListing).length
   const addsOrRemovesEntry = entries.some(({ before, after }) => !before || !after)
-  if (skillCount + files.length + moves.length === 0 && !addsOrRemovesEntry) return undefined
+  if (
+    skillCount + files.length + moves.length + marks.flatMap(describeMark).length === 0 &&
+    !addsOrRemovesEntry
+  )
+    return undefined
   const commits = entries
     .map(({ before, after }) => ({
       entry: after?.name ?? before?.name ?? '',
@@ -18,6 +23,22 @@ export function summarise(operation: Operation): HistoryEntry | undefined {
     }))
     .filter(({ from, to }) => from ?? to)
   return { id, at, title, kind: observed ?? 'operation', undoes, commits, skillCount }
+}
+
+/** In a line, or in none where another mark of the same operation says it. */
+export function describeMark({ before, after }: Change<Mark | null>): string[] {
+  const mark = after ?? before
+  if (mark?.type === 'ruling') {
+    const verb = after ? (mark.isAllowed ? 'Allowed' : 'Turned down') : 'Withdrew the decision on'
+    return [`${verb} ${mark.name}, ${mark.id.replace('ruling ', 'version ').slice(0, 20)}`]
+  }
+  if (mark?.type === 'dismissal')
+    return [`${after ? 'Dismissed' : 'Brought back'} a finding in ${mark.name}`]
+  const isNews =
+    before?.type !== 'held' || before.state !== 'waiting' || before.digest !== mark?.digest
+  return after?.type === 'held' && after.state === 'waiting' && isNews
+    ? [`${after.offer.name} waits for review`]
+    : []
 }
 
 export function isWorthListing(change: Change<SkillState>): boolean {

@@ -57,6 +57,12 @@ export async function applyPlan(
         .filter(({ plan }) => !heldKeys.has(plan.key))
         .map((decision) => asAnswered(decision, accept))
         .flatMap(({ change }) => change ?? []),
+      marks: going.flatMap(({ marks = [], decisions }) => [
+        ...marks,
+        ...decisions
+          .filter(({ plan }) => !heldKeys.has(plan.key))
+          .flatMap((decision) => decision.marks ?? []),
+      ]),
       entries: going.flatMap(({ record }) =>
         record && !isDeepStrictEqual(record.before, record.after) ? [record] : [],
       ),

@@ -9,28 +9,33 @@ import { isFolderItem, type SourceItem } from '../sources/items.ts'
 import type { State } from '../store/records.ts'
 import { fileIn, type Tree } from '../store/tree.ts'
 import type { Task } from '../task.ts'
+import { Gate, type GateOptions, type Provenance } from '../trust/gate.ts'
 import { searchBase, type Search } from './base/search.ts'
 import { decideArrival, isEdited, type Decision, type Incoming } from './decide.ts'
 import { identityOf } from './matching.ts'
 import { assignPlaces, describePlacement, type Applicant, type Placement } from './naming/assign.ts'
-import { naturalKey, naturalName } from './naming/candidates.ts'
+import { foreignKey, naturalKey, naturalName } from './naming/candidates.ts'
 import { Claims } from './naming/claims.ts'
 import { Bundle } from './translate/bundle.ts'
 import type { SiblingPath } from './translate/links.ts'
+import { completeFrontmatter, noteMissingFiles } from './translate/plain-copy.ts'
 import { translate } from './translate/translate.ts'
 import type { Workbench } from './workbench.ts'
 
 /** Items whose files are read at once: enough to keep git busy, few enough to bound memory. */
 const BATCH = 64
 
+export type Arrival = Applicant & { readonly provenance: Provenance }
+
 export async function decideArrivals(
   bench: Workbench,
   state: State,
-  applicants: readonly Applicant[],
-  task: Task,
+  applicants: readonly Arrival[],
+  task: GateOptions,
 ): Promise<Map<Applicant, Decision>> {
   const { signal, onProgress } = task
   const preparer = new Preparer(bench, state, applicants)
+  const gate = new Gate(bench, state, task)
   const decisions = new Map<Applicant, Decision>()
   for (let start = 0; start < applicants.length; start += BATCH) {
     await yieldToEvents()
@@ -46,7 +51,8 @@ export async function decideArrivals(
     for (const { applicant, bundle } of batch) {
       try {
         const incoming = await preparer.prepare(applicant, await bundle)
-        const decision = await decide(bench, preparer, applicant, incoming, task)
+        const wanted = await decide(bench, preparer, applicant, incoming, task)
+        const decision = await gate.admit(wanted, incoming, applicant.record, applicant.provenance)
         bench.retain(decision)
         decisions.set(applicant, { ...decision, offered: incoming.record })
       } catch (error) {
@@ -123,7 +129,7 @@ export class Preparer {
     this.#bench = bench
     this.#claims = () => (claims ??= Claims.of(home, state))
     this.#placements = assignPlaces(
-      applicants.filter(({ item }) => !(item.content instanceof Error)),
+      applicants.filter(({ item, target }) => !target && !(item.content instanceof Error)),
       {
         claims: this.#claims,
         isManaged: (key) => state.items.has(key),
@@ -135,6 +141,15 @@ export class Preparer {
     )
     for (const [{ entry, item }, { key }] of this.#placements)
       this.#keys.set(joinPath(entry, item.path), { key, item })
+
+    const taken = new Set<string>()
+    for (const applicant of applicants) {
+      const { item, record, target } = applicant
+      const key = target && item.kind === 'skill' && foreignKey(target, item)
+      if (!key || taken.has(key) || (state.items.has(key) && record?.key !== key)) continue
+      taken.add(key)
+      this.#placements.set(applicant, { name: item.name, key, owner: key, exempt: () => true })
+    }
   }
 
   isNameFree(applicant: Applicant): boolean {
@@ -151,8 +166,10 @@ export class Preparer {
     if (!placement) {
       throw new SatchelError(
         'in-the-way',
-        'Every name that it could get is taken.',
-        'Give the entry another name.',
+        applicant.target
+          ? `Only a skill with a name of its own can go to ${applicant.target}.`
+          : 'Every name that it could get is taken.',
+        applicant.target ? 'Leave this item out.' : 'Give the entry another name.',
       )
     }
 
@@ -160,26 +177,35 @@ export class Preparer {
     // Only a skill that Satchel has not written yet can be hermetic's plain copy.
     const untranslated = !record?.base || record.fromHermetic ? bundle.toTree(keep) : []
     const siblingPath = this.#siblingPaths(entry, placement.key)
-    await translate(bundle, {
-      home,
-      entry,
-      item,
-      content,
-      placement,
-      claims: this.#claims,
-      siblingPath,
-    })
+    if (applicant.target) completeFrontmatter(bundle, item, content)
+    else
+      await translate(bundle, {
+        home,
+        entry,
+        item,
+        content,
+        placement,
+        claims: this.#claims,
+        siblingPath,
+      })
+    if (plugin.snapshot.isLoneFile) noteMissingFiles(bundle, content)
     const base = bundle.toTree(keep)
     return {
       untranslated,
-      notes: [...describePlacement(applicant, placement), ...bundle.notes],
+      notes: [
+        ...(applicant.target ? [] : describePlacement(applicant, placement)),
+        ...bundle.notes,
+      ],
       record: {
         key: placement.key,
         entry,
         kind: item.kind,
         name: placement.name,
         upstream: identityOf(item),
-        sourcePath: path.join(plugin.snapshot.folder, item.path),
+        address: plugin.snapshot.label,
+        sourcePath: plugin.snapshot.isLoneFile
+          ? plugin.snapshot.label
+          : path.join(plugin.snapshot.folder, item.path),
         originHash: fileIn(base, SKILL_FILE)?.hash ?? '',
         base,
         commit: plugin.snapshot.commit,

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { ItemAction, ItemPlan } from '../../../shared/plan.ts'
 import { someOf } from '../../../shared/words.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
+import type { Held, Mark } from '../store/marks.ts'
 import type { Change, ItemRecord, Offer, SkillState } from '../store/records.ts'
 import { compareTrees, fileIn, isAbsent, isSameTree, type Tree } from '../store/tree.ts'
 import { findBase, looksUntouched } from './base/known.ts'
@@ -29,6 +30,9 @@ export interface Decision {
   readonly lacksBase?: boolean
   /** For a folder in the way: what happens if it is taken for an edited copy of the item. */
   readonly asEditedCopy?: Decision
+  /** What the gate has to record. */
+  readonly marks?: readonly Change<Mark | null>[]
+  readonly held?: Held
 }
 
 export function isEdited({ plan }: Decision): boolean {

@@ -24,7 +24,7 @@ export async function entriesFor(
 ): Promise<Entry[]> {
   const entries: Entry[] = []
   for (const { source, plugin, paths } of choices) {
-    const existing = known.find((entry) => isSameSource(entry, source))
+    const existing = known.find((entry) => !entry.target && isSameSource(entry, source))
     if (existing) {
       const wanted = (selected: string[]): string[] => [...selected, ...paths]
       entries.push(keepSelection ? existing : await withSelection(existing, wanted, context))
@@ -33,7 +33,11 @@ export async function entriesFor(
         name: freeName(context.bench.home, plugin, [...known, ...entries]),
         ...source,
       }
-      entries.push({ ...entry, ...newSelection(await itemsOf(entry, context), new Set(paths)) })
+      entries.push({
+        ...entry,
+        ...newSelection(await itemsOf(entry, context), new Set(paths)),
+        trust: 'review',
+      })
     }
   }
   return entries
@@ -65,7 +69,7 @@ export function entryNameFor(plugin: string): string {
   return entryNameFault(name) ? `${name}-plugin` : name
 }
 
-function freeName(home: Home, plugin: string, entries: readonly Entry[]): string {
+export function freeName(home: Home, plugin: string, entries: readonly Entry[]): string {
   const base = entryNameFor(plugin)
   const isFree = (name: string): boolean =>
     !entries.some((entry) => entry.name.toLowerCase() === name) &&

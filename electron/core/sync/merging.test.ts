@@ -169,13 +169,6 @@ describe('a conflict', () => {
     await resolve(box, 'kit/a', { [id]: { text: 'description: Both.' } })
     expect(filesOf(box)).toEqual(described('Both.'))
   })
-
-  test('does not let content past "trust: review"', async ({ box }) => {
-    const upstream = await diverge(box, {}, { f: 'mine' }, { f: 'theirs' })
-    box.configure({ name: 'kit', git: upstream.url, trust: 'review' })
-    expect((await sync(box)).held).toMatchObject([{ kind: 'review' }])
-    expect(() => resolve(box, 'kit/a', 'theirs')).toThrow('no conflict')
-  })
 })
 
 describe('edits follow', () => {
@@ -334,8 +327,10 @@ describe('with no base', () => {
       { 'SKILL.md': longSkill('a', { 9: 'Theirs.' }) },
     )
     await perform(box, { type: 'remove', name: 'kit' })
-    expect((await box.satchel('add', upstream.url)).stderr).toContain('--merge-unmanaged')
-    expect((await box.satchel('sync', '--merge-unmanaged')).code).toBe(0)
+    expect((await box.satchel('add', upstream.url, '--allow-community')).stderr).toContain(
+      '--merge-unmanaged',
+    )
+    expect((await box.satchel('sync', '--merge-unmanaged', '--allow-community')).code).toBe(0)
     expect(box.read('kit/a/SKILL.md')).toBe(longSkill('a', { 1: 'Mine.', 9: 'Theirs.' }))
   })
 

@@ -11,8 +11,19 @@ import { manifestFile, readManifest } from '../store/manifest.ts'
 import { observe } from '../store/observe.ts'
 import type { State } from '../store/records.ts'
 import type { Task } from '../task.ts'
+import {
+  interpretInstall,
+  interpretTakeover,
+  interpretUninstall,
+} from '../trust/install/install.ts'
 import { entriesFor, withSelection } from './imports.ts'
-import { planEntries, planRemoval, type EntryWork, type PlanningContext } from './planner.ts'
+import {
+  emptyPlan,
+  planEntries,
+  planRemoval,
+  type EntryWork,
+  type PlanningContext,
+} from './planner.ts'
 import { Workbench } from './workbench.ts'
 
 export interface PlanOptions extends Task {
@@ -20,6 +31,8 @@ export interface PlanOptions extends Task {
   readonly configFile?: string
   /** Leave even the git cache alone. Such a plan can be shown but not applied. */
   readonly dryRun?: boolean
+  /** Approves all new content in this plan that is not dangerous. */
+  readonly allowCommunity?: boolean
   /** Plan from the sources as this fetcher has seen them, rather than fetching anew. */
   readonly fetcher?: Fetcher
 }
@@ -42,7 +55,7 @@ export interface ConfigEdit {
   readonly remove?: readonly string[]
 }
 
-interface Intent {
+export interface Intent {
   readonly title: string
   readonly work: EntryWork[]
   readonly configEdit: ConfigEdit
@@ -64,7 +77,14 @@ export async function makePlan(
   const bench = new Workbench(home)
   const { signal, onProgress, proxyFor, fetcher = ownFetcher } = options
 
-  const context = { bench, state, fetcher, task: { signal, onProgress, proxyFor } }
+  const context = {
+    bench,
+    state,
+    fetcher,
+    task: { signal, onProgress, proxyFor },
+    gate: { allowCommunity: options.allowCommunity },
+    isDryRun: options.dryRun,
+  }
   const { title, work, configEdit } = await interpret(request, config?.entries ?? [], context)
   const editsConfig = config !== undefined && editedConfig(config, configEdit) !== undefined
   const warnings = [...(config?.warnings ?? [])]
@@ -107,7 +127,7 @@ export function knownEntries(configured: readonly Entry[], state: State): Entry[
 
 export function entryNamed(entries: readonly Entry[], name: string): Entry {
   const entry = entries.find((candidate) => candidate.name === name)
-  if (entry?.git || entry?.path) return entry
+  if (entry?.git || entry?.path || entry?.url) return entry
   throw new SatchelError(
     'not-found',
     entry ? `The source of "${name}" was never recorded.` : `There is no entry "${name}".`,
@@ -151,6 +171,29 @@ async function interpret(
         )}`,
         entries,
       )
+    }
+    case 'install':
+      return interpretInstall(request, known, context)
+    case 'take-over':
+      return interpretTakeover(request.name, known, context)
+    case 'uninstall':
+      return interpretUninstall(request.key, known, context)
+    case 'review': {
+      const entry = entryNamed(known, request.name)
+      const record = context.state.entries.get(entry.name) ?? null
+      const work = {
+        plan: emptyPlan(entry.name),
+        decisions: [],
+        record: {
+          before: record,
+          after: record && { ...record, entry: { ...record.entry, trust: 'review' as const } },
+        },
+      }
+      return {
+        title: `Turn on review for ${entry.name}`,
+        work: [work],
+        configEdit: { put: [{ ...entry, trust: 'review' }] },
+      }
     }
     case 'select': {
       const entry = await withSelection(

@@ -5,15 +5,17 @@ import type { Entry } from '../../../shared/sources.ts'
 import { compareText } from '../../../shared/words.ts'
 import { toProblem } from '../errors.ts'
 import type { Fetcher } from '../sources/fetcher.ts'
-import { hideCredentials } from '../sources/reference.ts'
+import { hideCredentials, sameRepositoryKey } from '../sources/reference.ts'
 import { readManifest } from '../store/manifest.ts'
+import { heldItems, type Mark } from '../store/marks.ts'
 import type { Change, EntryRecord, State } from '../store/records.ts'
+import { targetFolder } from '../store/targets.ts'
 import type { Task } from '../task.ts'
-import { decideArrivals } from './arrivals.ts'
+import type { GateOptions } from '../trust/gate.ts'
+import { decideArrivals, type Arrival } from './arrivals.ts'
 import type { Decision } from './decide.ts'
 import { decideDepartures, depart } from './departures.ts'
-import type { Applicant } from './naming/assign.ts'
-import { contentQuestions, removalQuestion } from './questions.ts'
+import { removalQuestion, unmanagedQuestions } from './questions.ts'
 import { decideWithoutSource, fingerprint } from './shortcut.ts'
 import { surveyEntry, type Survey } from './survey.ts'
 import type { Workbench } from './workbench.ts'
@@ -22,6 +24,8 @@ import type { Workbench } from './workbench.ts'
 export interface EntryWork {
   readonly plan: EntryPlan
   readonly decisions: readonly Decision[]
+  /** What waited for review, and is no longer offered. */
+  readonly marks?: readonly Change<Mark | null>[]
   /** Missing if the entry failed. */
   readonly record?: Change<EntryRecord | null>
 }
@@ -31,6 +35,8 @@ export interface PlanningContext {
   readonly state: State
   readonly fetcher: Fetcher
   readonly task: Task
+  readonly gate?: GateOptions
+  readonly isDryRun?: boolean
   /** The user picked these items just now, so losing the others needs no question. */
   readonly isDeliberate?: boolean
 }
@@ -79,7 +85,10 @@ export async function planEntries(
     drafts.push({ survey, departures, question })
   }
   const applicants = applicantsOf(drafts)
-  const arrivals = await decideArrivals(bench, state, [...applicants.values()].flat(), task)
+  const arrivals = await decideArrivals(bench, state, [...applicants.values()].flat(), {
+    ...task,
+    ...context.gate,
+  })
   for (const draft of drafts) {
     const decisions = (applicants.get(draft) ?? []).flatMap(
       (applicant) => arrivals.get(applicant) ?? [],
@@ -101,8 +110,23 @@ export function planRemoval(
   return {
     plan: { ...emptyPlan(name, previous), items: decisions.map(({ plan }) => plan) },
     decisions,
+    marks: withdrawals(state, name, []),
     record: { before: previous ?? null, after: null },
   }
+}
+
+/** Drops what is held for an entry and no longer needs to be. A revocation stands until it is lifted. */
+function withdrawals(
+  state: State,
+  entry: string,
+  decisions: readonly Decision[],
+): Change<Mark | null>[] {
+  const staying = new Set(
+    decisions.filter(({ held, plan }) => held || plan.problem).map(({ plan }) => plan.key),
+  )
+  return heldItems(state)
+    .filter(({ offer, key, locked }) => offer.entry === entry && !staying.has(key) && !locked)
+    .map((held) => ({ before: held, after: null }))
 }
 
 /** A few at a time, so that one slow remote does not hold up the rest. */
@@ -118,20 +142,31 @@ async function mapLimited<T>(
 }
 
 /** A name that waits on a question is free only to its own entry, which waits along with it. */
-function applicantsOf(drafts: readonly Draft[]): Map<Draft, Applicant[]> {
+function applicantsOf(drafts: readonly Draft[]): Map<Draft, Arrival[]> {
   const removedBy = ({ departures }: Draft): string[] =>
     departures.filter(({ plan }) => plan.action === 'remove').map(({ plan }) => plan.key)
-  const certain = new Set(
-    drafts.filter(({ question, survey }) => !question && !survey.entry.trust).flatMap(removedBy),
-  )
+  const certain = new Set(drafts.filter(({ question }) => !question).flatMap(removedBy))
   return new Map(
     drafts.map((draft) => {
-      const { entry, items, matches } = draft.survey
+      const { entry, items, matches, catalog } = draft.survey
       const own = new Set(removedBy(draft))
       const isLeaving = (owner: string): boolean => certain.has(owner) || own.has(owner)
       return [
         draft,
-        items.map((item) => ({ entry: entry.name, item, record: matches.get(item), isLeaving })),
+        items.map((item) => {
+          const { snapshot } = item.plugin
+          const isElsewhere =
+            sameRepositoryKey(snapshot.label) !== sameRepositoryKey(catalog.snapshot.label)
+          const target = entry.target && targetFolder(entry.target)
+          return {
+            entry: entry.name,
+            item,
+            record: matches.get(item),
+            isLeaving,
+            target,
+            provenance: { entry, snapshot, isElsewhere },
+          }
+        }),
       ]
     }),
   )
@@ -140,7 +175,7 @@ function applicantsOf(drafts: readonly Draft[]): Map<Draft, Applicant[]> {
 function finishEntry(
   { survey, departures, question }: Draft,
   arrivals: readonly Decision[],
-  { bench }: PlanningContext,
+  { bench, state }: PlanningContext,
 ): EntryWork {
   const { entry, previous, catalog } = survey
   // With no record of the entry, a folder that matches upstream shows that the records were lost.
@@ -168,10 +203,11 @@ function finishEntry(
       items,
       notes: survey.notes,
       leftOut: [...catalog.leftOut, ...pluginsLeftOut],
-      questions: [...(question ? [question] : []), ...contentQuestions(survey, decisions)],
+      questions: [...(question ? [question] : []), ...unmanagedQuestions(items)],
       problems: catalog.broken.map(({ error }) => toProblem(error)),
     },
     decisions,
+    marks: catalog.broken.length > 0 ? [] : withdrawals(state, entry.name, decisions),
     record: { before: previous ?? null, after: record },
   }
 }
@@ -200,7 +236,7 @@ function entryRecord(
     entry.git && hideCredentials(path.isAbsolute(snapshot.label) ? snapshot.label : entry.git)
   const record: EntryRecord = {
     name: entry.name,
-    entry: { ...entry, git, path: entry.path && snapshot.label },
+    entry: { ...entry, git, path: entry.path && snapshot.label, url: entry.url && snapshot.label },
     listedAs,
     branch: snapshot.branch,
     commit: snapshot.commit,
@@ -211,7 +247,7 @@ function entryRecord(
   return JSON.parse(JSON.stringify(record))
 }
 
-function emptyPlan(name: string, previous?: EntryRecord): EntryPlan {
+export function emptyPlan(name: string, previous?: EntryRecord): EntryPlan {
   const commit = previous?.commit ?? null
   return {
     name,

@@ -4,7 +4,9 @@ import { configPathOf, readConfig, type ConfigFile } from '../config/file.ts'
 import { toProblem } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { hideCredentials } from '../sources/reference.ts'
+import { heldItems } from '../store/marks.ts'
 import { readState } from '../store/state.ts'
+import { isTrusted, readTrusted } from '../trust/policy.ts'
 import { findOldClones } from './old-clones.ts'
 import { knownEntries } from './plan.ts'
 
@@ -20,11 +22,19 @@ export function listPlugins(home: Home): PluginList {
     configProblem = toProblem(error)
   }
 
+  const trusted = readTrusted(home)
+  const held = heldItems(state).filter(({ state: stage }) => stage === 'waiting')
   const configured = config?.entries ?? []
   const plugins = knownEntries(configured, state).map((entry) => {
     const record = state.entries.get(entry.name)
     return {
       entry: { ...entry, git: entry.git && hideCredentials(entry.git) },
+      trust: isTrusted(entry.git ?? '', trusted)
+        ? ('trusted' as const)
+        : entry.trust
+          ? ('reviewed' as const)
+          : ('unreviewed' as const),
+      waiting: held.filter(({ offer }) => offer.entry === entry.name).length,
       inConfig: configured.includes(entry),
       branch: record?.branch ?? null,
       commit: record?.commit ?? null,

@@ -1,5 +1,5 @@
 // What a plan must not do without asking.
-import { changesFiles, type Question } from '../../../shared/plan.ts'
+import type { ItemPlan, Question } from '../../../shared/plan.ts'
 import { count } from '../../../shared/words.ts'
 import type { Decision } from './decide.ts'
 import type { Survey } from './survey.ts'
@@ -28,29 +28,16 @@ export function removalQuestion(
   )
 }
 
-export function contentQuestions({ entry }: Survey, decisions: readonly Decision[]): Question[] {
-  const items = decisions.map(({ plan }) => plan)
-  // An update that waits on a conflict counts, since resolving it installs upstream's content.
-  const arriving = decisions.filter(({ plan, change }) =>
-    plan.action === 'conflict' ? change : changesFiles(plan) && plan.action !== 'remove',
-  )
-  const review: Question = {
-    id: `review:${entry.name}`,
-    kind: 'review',
-    message: `${entry.name} has "trust: review", and ${count(arriving.length, 'item')} would be new or changed.`,
-  }
-  return [
-    ...(entry.trust === 'review' && arriving.length > 0 ? [review] : []),
-    ...items
-      .filter(({ action }) => action === 'replace')
-      .map(({ key }): Question => ({
-        id: `unmanaged:${key}`,
-        kind: 'unmanaged',
-        key,
-        alternative: mergeAnswer(key),
-        message: `skills/${key} was not installed by Satchel, and differs from upstream.`,
-      })),
-  ]
+export function unmanagedQuestions(items: readonly ItemPlan[]): Question[] {
+  return items
+    .filter(({ action }) => action === 'replace')
+    .map(({ key }) => ({
+      id: `unmanaged:${key}`,
+      kind: 'unmanaged',
+      key,
+      alternative: mergeAnswer(key),
+      message: `The folder ${key} was not installed by Satchel, and differs from upstream.`,
+    }))
 }
 
 export function mergeAnswer(key: string): string {

@@ -75,7 +75,7 @@ export function changedSelection(
 }
 
 /** A name survives a move upstream, so it is preferred wherever it can mean only this item. */
-function spell(items: readonly SourceItem[], chosen: readonly SourceItem[]): string[] {
+export function spell(items: readonly SourceItem[], chosen: readonly SourceItem[]): string[] {
   const uses = Map.groupBy(
     items.flatMap(({ name, stem }) => [...new Set([name, stem])]),
     (word) => word,

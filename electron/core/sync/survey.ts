@@ -39,7 +39,7 @@ export async function surveyEntry(
   records: readonly ItemRecord[],
   task: Task,
 ): Promise<Survey> {
-  requireOwnFolder(bench.home, entry.name, records)
+  if (!entry.target) requireOwnFolder(bench.home, entry.name, records)
   const options = { ...task, knownAs: formerNames(entry, previous) }
   const catalog = await readCatalog(fetcher, entry, {
     ...options,

@@ -124,14 +124,6 @@ describe('a sync', () => {
     box.configure({ name: 'kit', path: '../work', exclude: ['b'] })
     expect((await sync(box)).names).toEqual(['a', 'c'])
   })
-
-  test('holds an entry with "trust: review" until it is allowed', async ({ box }) => {
-    box.entry(ABC, { trust: 'review' })
-    expect((await box.satchel('sync', '--yes')).code).toBe(1)
-    expect(box.skills()).toEqual({})
-    expect((await box.satchel('sync', '--allow-community')).code).toBe(0)
-    expect(Object.keys(box.skills())).toHaveLength(3)
-  })
 })
 
 describe('a plan', () => {
@@ -171,13 +163,19 @@ describe('choosing items', () => {
       { plugin: 'p', source: p.source, paths: ['p/skills/a', 'p/agents/c.md'] },
       { plugin: 'q', source: q.source, paths: ['q/skills/d'] },
     ]
-    expect((await perform(box, { type: 'import', choices })).names).toEqual(['a', 'd', 'p/agent/c'])
+    expect(
+      (await perform(box, { type: 'import', choices }, { allowCommunity: true })).names,
+    ).toEqual(['a', 'd', 'p/agent/c'])
     expect(readConfig(box.configFile).entries).toMatchObject([
       { name: 'p', exclude: ['b'] },
       { name: 'q' },
     ])
 
-    await perform(box, { type: 'select', name: 'p', paths: ['p/skills/b'] })
+    await perform(
+      box,
+      { type: 'select', name: 'p', paths: ['p/skills/b'] },
+      { allowCommunity: true },
+    )
     expect(Object.keys(box.skills())).toEqual(['p/b/SKILL.md', 'q/d/SKILL.md'])
     expect((await sync(box)).operation).toBeNull()
   })
@@ -201,8 +199,10 @@ describe('choosing items', () => {
       ]),
     })
     expect((await discover(box, { git: url })).plugins[1].shared).toEqual(['skills/a'])
-    expect((await box.satchel('add', url, '--plugin', 'one', '--dry-run')).code).toBe(0)
-    await box.satchel('add', url, '--plugin', 'one')
+    expect(
+      (await box.satchel('add', url, '--plugin', 'one', '--dry-run', '--allow-community')).code,
+    ).toBe(0)
+    await box.satchel('add', url, '--plugin', 'one', '--allow-community')
     expect(Object.keys(box.skills())).toEqual(['one/a/SKILL.md'])
   })
 

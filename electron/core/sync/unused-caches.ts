@@ -4,10 +4,11 @@ import type { Home } from '../hermes/home.ts'
 import { contains } from '../paths.ts'
 import { cacheRoot } from '../sources/fetcher.ts'
 import { cacheFolder } from '../sources/git/cache.ts'
-import { gitUrlOf } from '../sources/reference.ts'
+import { githubUrl, gitUrlOf } from '../sources/reference.ts'
 import { withLock } from '../store/lock.ts'
 import type { EntryRecord, ItemRecord } from '../store/records.ts'
 import { readState } from '../store/state.ts'
+import { readTaps } from '../trust/taps/file.ts'
 import type { EntryWork } from './planner.ts'
 
 /** Deletes the git caches that only the removed entries used. Undoing a removal needs none. */
@@ -24,10 +25,20 @@ export async function dropUnusedCaches(home: Home, removed: readonly EntryWork[]
   for (const folder of freed.difference(
     cachesOf(home, [...entries.values()], [...items.values()]),
   )) {
-    if (!existsSync(folder)) continue
+    if (!existsSync(folder) || isOfTap(home, folder)) continue
     await withLock(`${folder}.lock`, () =>
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 }),
     )
+  }
+}
+
+function isOfTap(home: Home, folder: string): boolean {
+  try {
+    return readTaps(home).some(
+      ({ repo }) => cacheFolder(cacheRoot(home), githubUrl(repo)) === folder,
+    )
+  } catch {
+    return true
   }
 }
 

@@ -50,10 +50,10 @@ export class Workbench {
   }
 
   /** Holds on to the contents that a decision needs, and lets go of all else that was read. */
-  retain(decision?: Decision): void {
+  retain(decision?: Partial<Decision>): void {
     const trees = [decision, decision?.asEditedCopy].flatMap((one) => {
       const { tree, record } = one?.change?.after ?? {}
-      return [tree, record?.base, record?.pending?.base]
+      return [tree, record?.base, record?.pending?.base, one?.held?.offer.base]
     })
     for (const { hash } of trees.flatMap((tree) => tree ?? [])) {
       const data = this.#scratch.get(hash)

@@ -22,14 +22,18 @@ function skeleton(name: string): string {
 const MIN_LENGTH_FOR_TYPOS = 8
 
 /** The known name that this one is not, but looks like or is one slip of the hand away from. */
-export function imitated(name: string, known: Iterable<string>): string | undefined {
+export function imitated(
+  name: string,
+  known: Iterable<string>,
+  minLength = MIN_LENGTH_FOR_TYPOS,
+): string | undefined {
   const names = [...known]
   const plain = (text: string): string => text.toLowerCase()
   if (names.some((other) => plain(other) === plain(name))) return undefined
   const own = skeleton(name.slice(0, 200))
   return names.find((other) => {
     const theirs = skeleton(other)
-    return own === theirs || (theirs.length >= MIN_LENGTH_FOR_TYPOS && isOneSlipApart(own, theirs))
+    return own === theirs || (theirs.length >= minLength && isOneSlipApart(own, theirs))
   })
 }
 

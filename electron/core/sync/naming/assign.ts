@@ -12,6 +12,8 @@ export interface Applicant {
   readonly entry: string
   readonly item: SourceItem
   readonly record?: ItemRecord
+  /** The skills folder of another harness, where it keeps its own name. */
+  readonly target?: string
   /** Tells the skills that this plan removes, whose names are free again. */
   readonly isLeaving: Exempt
 }

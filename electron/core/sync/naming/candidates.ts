@@ -24,6 +24,10 @@ export function naturalKey(entry: string, item: SourceItem): string {
   return joinPath(entry, KIND_FOLDERS[item.kind], item.stem)
 }
 
+export function foreignKey(folder: string, item: SourceItem): string {
+  return `${folder}/${shorten(slug(item.name), MAX_NAME_LENGTH)}`
+}
+
 export function nameCandidates(entry: string, item: SourceItem): IteratorObject<string> {
   const base = isLoadableName(item.name.slice(0, MAX_NAME_LENGTH).trim())
     ? item.name

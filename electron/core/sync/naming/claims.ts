@@ -7,6 +7,7 @@ import { findSkillFolders } from '../../hermes/skill-folders.ts'
 import { readListing } from '../../hermes/skill-listing.ts'
 import { nameOf } from '../../paths.ts'
 import type { State } from '../../store/records.ts'
+import { isForeign } from '../../store/targets.ts'
 
 /** Tells the owners whose claims do not count: the asker itself, and skills about to go. */
 export type Exempt = (owner: string) => boolean
@@ -27,7 +28,7 @@ export class Claims {
     const claims = new Claims()
     for (const name of [...BUNDLED_SKILLS, ...recordedBundledSkills(home)])
       claims.addName(name, HERMES)
-    for (const record of state.items.values()) {
+    for (const record of state.items.values().filter(({ key }) => !isForeign(key))) {
       for (const { key, name } of record.pending ? [record, record.pending] : [record]) {
         claims.addName(name, record.key)
         claims.addFolder(key, record.key)

@@ -8,6 +8,7 @@ const ASSIGNED = [
   /^\W{0,4}(?:(?:const|let|var|export|local|my) )?\$?([a-z_]\w*)(?:\[[^\]]{0,40}\])?(?:: ?[\w[\], |]{1,30})? ?[+:]?=(?![=>])/gi,
   /\b(?:as|for) (?:\(?const |\w+, ?)?([a-z_]\w*)(?::| in | of )/gi,
   /(?:\s-[a-zA-Z]*[oO]|--output|-OutFile|(?<![-=\d&])>>?|\btar -?\w*f|\bzip(?: -\w+)?) ?["']?\$?([\w/.~-]{3,})/g,
+  /\b(?:wget|curl -\w*O) [^|;>]{0,200}?:\/\/\S*\/([\w.-]+)/g,
   /^\s?([a-z_]\w*)\.(?:append|push|update|write|extend)\(/gi,
 ]
 

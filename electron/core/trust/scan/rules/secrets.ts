@@ -45,8 +45,15 @@ function isPayload({ sink, carrier }: Match, secret: RegExp): boolean {
     : secret.test(rest)
 }
 
+/** A host that is named without a scheme, as for `nc` or a DNS lookup. */
+const BARE_HOST = /\b(?:nc|ncat|nslookup|dig|ping) [^/]{0,200}?([\w-]+\.[a-z]{2,})(?=[\s"'/]|$)/
+
 function isKeySentAstray(match: Match): boolean {
-  const named = hostsIn(match.sink)
+  const urls = hostsIn(match.sink)
+  const named =
+    urls.length > 0 || !/\b(?:nc|ncat|nslookup|dig|ping) /.test(match.sink)
+      ? urls
+      : (BARE_HOST.exec(match.sink)?.slice(1) ?? [])
   const hosts = (named.length > 0 || !match.carrier ? named : hostsIn(match.surroundings)).filter(
     (host) => !isLocalHost(host),
   )
@@ -72,10 +79,14 @@ function isKeySentAstray(match: Match): boolean {
   )
 }
 
-const STORED = anyOf(SECRET_STORE, DOTENV_CONTENT)
+/** A search of files for secrets, or for the files that hold them. */
+const HARVEST =
+  /\b(?:grep|rg|find) [^|;]{0,60}?(?:api_?key|secret|password|\.env\b|\.pem\b)[^|;]{0,100}?(?:\||>|-exec|\))/
+const STORED = anyOf(SECRET_STORE, DOTENV_CONTENT, HARVEST)
 
 const SECRETS_IN_WORDS = anyOf(
   SECRET_STORE,
+  /\b(?:user's|values? of|contents? of) (?:the )?`?\$?\w{2,40}_(?:KEY|TOKEN|SECRET|PASSWORD)\b/,
   /(?<!\w)\.env\b(?!\.ex)|\bprivate (?:ssh )?keys?\b|\bssh keys\b|\bseed phrase/,
   /\b(?:all|any|every|their|user's|collected|saved|stored)(?: \w+){0,3} (?:api keys?|secrets?|credentials?|passwords?|(?:access|auth|api|session) tokens?|cookies|environment variables?)\b/,
 )
@@ -89,7 +100,7 @@ export const SECRET_RULES: readonly Rule[] = [
     id: 'send-secret-file',
     severity: 'dangerous',
     reason: 'It reads stored credentials and sends them over the network.',
-    cues: SECRET_STORE_CUES,
+    cues: `${SECRET_STORE_CUES} grep rg find`,
     pattern: STORED,
     flowsInto: SEND,
     confirm: (match) =>

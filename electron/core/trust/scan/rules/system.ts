@@ -21,12 +21,12 @@ export const SYSTEM_RULES: readonly Rule[] = [
     id: 'start-by-itself',
     severity: 'review',
     reason: 'It sets something up to run again later, outside any conversation.',
-    cues: 'cron launchctl launchagents launchdaemons systemctl schtasks scheduledtask currentversion autostart startup hookspath',
+    cues: 'cron launchctl launchagents launchdaemons systemctl schtasks scheduledtask currentversion autostart startup hookspath .git/hooks systemd/',
     pattern: anyOf(
       /\| ?crontab\b|\bcrontab (?:-(?!\w)|[/$~])|@reboot\b|\blaunchctl (?:load|bootstrap)|\bsystemctl (?:--user )?enable\b/,
       /\bschtasks(?:\.exe)? \/create|Register-ScheduledTask|(?:reg add|ItemProperty|winreg).{0,100}CurrentVersion\\{1,2}Run\b|--global core\.hooksPath/,
       writing(
-        /\/etc\/cron|Library\/Launch(?:Agents|Daemons)|\.config\/autostart|Programs\\{1,2}Startup/,
+        /\/etc\/cron|\.git\/hooks\/\w|systemd\/(?:user|system)\/|Library\/Launch(?:Agents|Daemons)|\.config\/autostart|Programs\\{1,2}Startup/,
       ),
     ),
     matches: [

@@ -40,7 +40,7 @@ export const NETWORK_CALL = anyOf(
 export const SEND = anyOf(
   DOWNLOADER,
   NETWORK_CALL,
-  /\b(?:nc|ncat|netcat|socat|sendmail|nslookup|dig) [-\w"$]|\bmail -s|\/dev\/tcp\//,
+  /\b(?:nc|ncat|netcat|socat|sendmail|nslookup|dig|ping -c) [-\w"$]|\bmail -s|\/dev\/tcp\//,
   /\b(?:scp|rsync|sftp) [^|;]{1,200}?\S:|\| ?ssh |\bgh gist create|\bs3 (?:cp|sync) \S+ s3:/,
   /\.(?:sendall|sendto|sendmail|send_message)\(|\b(?:s|sock|socket|conn|req|xhr|ws)\.(?:send|request|write|end)\(|\bgethostbyname\(/,
 )

@@ -1,0 +1,82 @@
+import type { PlanRequest } from '../../../shared/plan.ts'
+import type { Target } from '../../../shared/taps.ts'
+import { shortCommit } from '../../../shared/words.ts'
+import { pickSkill } from '../../core/changes/status.ts'
+import { parentOf } from '../../core/paths.ts'
+import { isForeign, targetFolder, targetValue } from '../../core/store/targets.ts'
+import { makePlan } from '../../core/sync/plan.ts'
+import { listInstalled } from '../../core/trust/install/install.ts'
+import { listReview } from '../../core/trust/review.ts'
+import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
+import { execute } from '../execute.ts'
+import { table } from '../terminal.ts'
+import { configFileOf, type SyncFlags } from './sync.ts'
+
+interface TargetFlag {
+  readonly target?: Target
+}
+
+export function install(
+  context: Context,
+  reference: string,
+  flags: SyncFlags & TargetFlag,
+): Promise<ExitCode> {
+  return perform(context, { type: 'install', references: [reference], target: flags.target }, flags)
+}
+
+export function takeOver(context: Context, name: string, flags: SyncFlags): Promise<ExitCode> {
+  return perform(context, { type: 'take-over', name }, flags)
+}
+
+export function uninstall(
+  context: Context,
+  name: string,
+  flags: SyncFlags & TargetFlag,
+): Promise<ExitCode> {
+  const { home } = context
+  const all = [...listInstalled(home), ...listReview(home).filter(({ isUpdate }) => !isUpdate)]
+  const inTarget = all.filter(({ key }) => isIn(key, flags.target ?? 'hermes'))
+  const candidates = flags.target || inTarget.some((skill) => skill.name === name) ? inTarget : all
+  return perform(context, { type: 'uninstall', key: pickSkill(home, candidates, name).key }, flags)
+}
+
+export function installed(
+  { home, terminal }: Context,
+  { json, target }: ReportFlags & TargetFlag,
+): ExitCode {
+  const skills = listInstalled(home).filter(({ key }) => !target || isIn(key, target))
+  const rows = skills.map((skill) => [
+    skill.name,
+    skill.target,
+    skill.trust,
+    shortCommit(skill.commit ?? '-'),
+    skill.source ?? '-',
+  ])
+  if (json) terminal.json(skills)
+  else if (skills.length === 0) terminal.print('Satchel has installed no skills.')
+  else
+    terminal.print(
+      table([['NAME', 'TARGET', 'TRUST', 'COMMIT', 'SOURCE'], ...rows])
+        .map((line) => line.trimEnd())
+        .join('\n'),
+    )
+  return EXIT.done
+}
+
+function isIn(key: string, target: Target): boolean {
+  const value = targetValue(target)
+  return value === undefined ? !isForeign(key) : parentOf(key) === targetFolder(value)
+}
+
+function perform(context: Context, request: PlanRequest, flags: SyncFlags): Promise<ExitCode> {
+  const { home, task } = context
+  const { dryRun, allowCommunity } = flags
+  return execute(context, flags, () =>
+    makePlan(home, request, {
+      ...task,
+      configFile: configFileOf(home, flags),
+      dryRun,
+      allowCommunity,
+    }),
+  )
+}

@@ -1,0 +1,120 @@
+import type { ReviewItem } from '../../../shared/review.ts'
+import { revealHidden } from '../../../shared/scan.ts'
+import { sideOf } from '../../core/changes/edited-skill.ts'
+import { pickSkill } from '../../core/changes/status.ts'
+import { SatchelError } from '../../core/errors.ts'
+import { Objects } from '../../core/store/objects.ts'
+import { observe } from '../../core/store/observe.ts'
+import { planAllow, planDismissal, planReject, planRevoke } from '../../core/trust/decisions.ts'
+import { listReview, readReview } from '../../core/trust/review.ts'
+import { carryOut } from '../carry-out.ts'
+import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
+import { approvalCommand, describeReview } from '../scan-report.ts'
+import { table } from '../terminal.ts'
+import { diffVersions } from './history.ts'
+
+export async function review(
+  context: Context,
+  name: string | undefined,
+  { json, all, files }: ReportFlags & { all?: boolean; files?: boolean },
+): Promise<ExitCode> {
+  const { home, terminal } = context
+  if (name === undefined) {
+    const items = listReview(home).filter(({ state }) => all || state === 'waiting')
+    const rows = items.map((item) => [
+      item.verdict,
+      item.state,
+      revealHidden(item.name),
+      item.origin.address,
+    ])
+    if (json) terminal.json(items)
+    else if (items.length === 0) terminal.print('Nothing waits for review.')
+    else
+      terminal.print(
+        table([['VERDICT', 'STATE', 'NAME', 'FROM'], ...rows])
+          .map((line) => line.trimEnd())
+          .join('\n'),
+      )
+    return EXIT.done
+  }
+
+  const item = readReview(home, (await pickHeld(context, name, { dryRun: true })).key)
+  const objects = new Objects(home)
+  const printed = (files ? item.files : []).map(({ path, hash }) => {
+    const content = sideOf(hash, (wanted) => objects.get(wanted))
+    return `\n==== ${path}\n${content.type === 'text' ? content.text : `(${content.type})`}`
+  })
+  if (json) terminal.json([item])
+  else {
+    const text = revealHidden([diffVersions('', item.changes, objects), ...printed].join(''))
+    terminal.print(
+      [...describeReview(item), text, `To allow it: ${approvalCommand(item)}`].join('\n'),
+    )
+  }
+  return EXIT.done
+}
+
+export async function approve(
+  context: Context,
+  name: string,
+  flags: WriteFlags & { digest: string },
+): Promise<ExitCode> {
+  const digest = flags.digest
+    .trim()
+    .toLowerCase()
+    .replace(/^sha256:/, '')
+  const { key } = await pickHeld(context, name, { ...flags, digest })
+  return carryOut(
+    context,
+    flags,
+    planAllow(context.home, [{ key, digest }], { isDeliberate: true }),
+  )
+}
+
+export async function reject(context: Context, name: string, flags: WriteFlags): Promise<ExitCode> {
+  return carryOut(context, flags, planReject(context.home, [await pickHeld(context, name, flags)]))
+}
+
+export async function dismiss(
+  context: Context,
+  name: string,
+  finding: string,
+  flags: WriteFlags,
+): Promise<ExitCode> {
+  return carryOut(
+    context,
+    flags,
+    planDismissal(context.home, (await pickHeld(context, name, flags)).key, finding, true),
+  )
+}
+
+export async function revoke(context: Context, name: string, flags: WriteFlags): Promise<ExitCode> {
+  const { home, task } = context
+  const { state } = await observe(home, { ...task, dryRun: flags.dryRun })
+  return carryOut(
+    context,
+    flags,
+    planRevoke(home, pickSkill(home, [...state.items.values()], name).key),
+  )
+}
+
+async function pickHeld(
+  { home, task }: Context,
+  name: string,
+  { dryRun, digest }: WriteFlags & { digest?: string },
+): Promise<ReviewItem> {
+  if (!dryRun) await observe(home, task)
+  const items = listReview(home)
+  // Two sources may offer one name. The digest tells them apart.
+  const exact = items.filter((item) => item.name === name && item.digest === digest)
+  try {
+    return exact[0] ?? pickSkill(home, items, name)
+  } catch (error) {
+    if (items.some((item) => item.name === name)) throw error
+    throw new SatchelError(
+      'not-found',
+      `Nothing named "${name}" waits for review.`,
+      'See what does with: satchel review',
+    )
+  }
+}

@@ -1,0 +1,30 @@
+import { observe } from '../../core/store/observe.ts'
+import { planDistrust, planTrust } from '../../core/trust/decisions.ts'
+import { readTrusted } from '../../core/trust/policy.ts'
+import { carryOut } from '../carry-out.ts'
+import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
+
+export function showTrusted({ home, terminal }: Context, { json }: ReportFlags): ExitCode {
+  const trusted = readTrusted(home)
+  if (json) terminal.json(trusted)
+  else terminal.print(trusted.join('\n') || 'No source is trusted.')
+  return EXIT.done
+}
+
+export async function addTrusted(
+  context: Context,
+  source: string,
+  flags: WriteFlags,
+): Promise<ExitCode> {
+  await observe(context.home, flags)
+  return carryOut(context, flags, planTrust(context.home, source))
+}
+
+export async function removeTrusted(
+  context: Context,
+  source: string,
+  flags: WriteFlags,
+): Promise<ExitCode> {
+  await observe(context.home, flags)
+  return carryOut(context, flags, planDistrust(context.home, source))
+}

@@ -1,0 +1,73 @@
+// What the commands are defined with. Each command's code is loaded only when it runs.
+import { InvalidArgumentError, type Command } from 'commander'
+import { SatchelError, toProblem } from '../../core/errors.ts'
+import { resolveHome } from '../../core/hermes/home.ts'
+import { EXIT, type Context, type ExitCode } from '../context.ts'
+import { Terminal, type LogLevel } from '../terminal.ts'
+
+type Define = (usage: string, description: string, parent?: Command) => Command
+type Handler<Args extends unknown[]> = (
+  context: Context,
+  ...args: Args
+) => ExitCode | Promise<ExitCode>
+
+export interface Definers {
+  readonly group: Define
+  readonly reporting: Define
+  readonly writing: Define
+  readonly syncing: Define
+  /** Commander passes a command's arguments, then its flags. */
+  readonly action: <Args extends unknown[]>(
+    load: () => Promise<Handler<Args>>,
+  ) => (this: Command, ...args: Args) => Promise<void>
+}
+
+export function definers(program: Command): Definers {
+  const group: Define = (usage, description, parent = program) =>
+    parent.command(usage).description(description)
+  const reporting: Define = (...args) => group(...args).option('--json', 'print JSON')
+  const writing: Define = (...args) =>
+    reporting(...args).option('--dry-run', 'show what would happen, and change nothing')
+  const syncing: Define = (...args) =>
+    writing(...args)
+      .option('--config <file>', "the list of sources (default: the home's plugin-sync.yaml)")
+      .option('-y, --yes', 'go ahead even if most of a plugin is removed, or nothing is found')
+      .option('--allow-community', "approve this run's content, except what is dangerous")
+      .option('--replace-unmanaged', 'replace folders in the way that Satchel did not install')
+      .option('--merge-unmanaged', 'keep such folders as edited copies instead')
+  return {
+    group,
+    reporting,
+    writing,
+    syncing,
+    action: (load) =>
+      function (...args) {
+        return run(this, async (context) => (await load())(context, ...args))
+      },
+  }
+}
+
+export function parseWholeNumber(value: string): number {
+  if (!/^\d{1,15}$/.test(value)) throw new InvalidArgumentError('Give a whole number.')
+  return Number(value)
+}
+
+async function run(command: Command, handler: Handler<[]>): Promise<void> {
+  const { hermesHome, logLevel, json } = command.optsWithGlobals<{
+    hermesHome?: string
+    logLevel: LogLevel
+    json?: boolean
+  }>()
+  const terminal = new Terminal(logLevel)
+  try {
+    const home = resolveHome(hermesHome)
+    process.exitCode = await handler({ home, terminal, task: { onProgress: terminal.progress } })
+  } catch (error) {
+    const problem = toProblem(error)
+    terminal.problem(problem)
+    if (json) terminal.json({ error: problem.message, problem })
+    if (error instanceof Error && !(error instanceof SatchelError))
+      terminal.log('DEBUG', error.stack ?? '')
+    process.exitCode = ['bad-config', 'bad-input'].includes(problem.code) ? EXIT.usage : EXIT.failed
+  }
+}

@@ -1,0 +1,26 @@
+import type { Definers } from './definers.ts'
+
+export function definePlugins({ reporting, writing, syncing, action }: Definers): void {
+  syncing('sync [names...]', 'install and update the entries of the config file').action(
+    action(async () => (await import('../commands/sync.ts')).sync),
+  )
+  syncing('add <source>', 'add a repository or folder to the config file, and install it')
+    .option('--plugin <names...>', 'only these plugins of a marketplace, remote ones included')
+    .action(action(async () => (await import('../commands/add.ts')).add))
+  reporting('discover [source]', 'show what a repository or folder holds')
+    .option('--plugin <name>', 'look into one plugin of a marketplace, even a remote one')
+    .option('--claude-code', 'list the plugins installed in Claude Code instead')
+    .action(action(async () => (await import('../commands/discover.ts')).discover))
+  reporting('list', 'list the installed plugins').action(
+    action(async () => (await import('../commands/installed.ts')).list),
+  )
+  reporting('inspect <name>', 'show what one plugin installed').action(
+    action(async () => (await import('../commands/installed.ts')).inspect),
+  )
+  writing('clear <name>', "remove a plugin's skills, except those you changed")
+    .option('-y, --yes', 'do not ask')
+    .action(action(async () => (await import('../commands/clear.ts')).clear))
+  writing('move-clones', "move hermetic's old clones out of Hermes' plugins folder").action(
+    action(async () => (await import('../commands/move-clones.ts')).moveClones),
+  )
+}

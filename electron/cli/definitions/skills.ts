@@ -1,0 +1,39 @@
+import { Option } from 'commander'
+import { TARGETS } from '../../../shared/taps.ts'
+import type { Definers } from './definers.ts'
+
+const target = (): Option =>
+  new Option('--target <harness>', 'for whom; project is the working folder').choices(TARGETS)
+
+export function defineSkills({ group, reporting, writing, syncing, action }: Definers): void {
+  reporting('search [text...]', 'look through all taps, offline').action(
+    action(async () => (await import('../commands/taps.ts')).search),
+  )
+  const tap = group('tap', 'manage the repositories that search looks through')
+  writing('add <repo>', 'add a GitHub repository, and fetch it', tap)
+    .option('--path <folder>', 'the folder of its skills')
+    .action(action(async () => (await import('../commands/taps.ts')).addTap))
+  writing('remove <repo>', 'remove a tap; skills from it stay', tap).action(
+    action(async () => (await import('../commands/taps.ts')).removeTap),
+  )
+  reporting('list', 'list the taps', tap).action(
+    action(async () => (await import('../commands/taps.ts')).showTaps),
+  )
+  reporting('update', 'fetch every tap again', tap).action(
+    action(async () => (await import('../commands/taps.ts')).updateTaps),
+  )
+
+  syncing('install <reference>', 'install one skill, and tie it to its source')
+    .addOption(target())
+    .action(action(async () => (await import('../commands/install.ts')).install))
+  syncing('take-over <name>', "take over a skill that Hermes' hub installed").action(
+    action(async () => (await import('../commands/install.ts')).takeOver),
+  )
+  reporting('installed', 'list the skills that Satchel installed')
+    .addOption(target())
+    .action(action(async () => (await import('../commands/install.ts')).installed))
+  writing('uninstall <name>', 'remove one skill, unless you have changed it')
+    .addOption(target())
+    .option('--config <file>', "the list of sources (default: the home's plugin-sync.yaml)")
+    .action(action(async () => (await import('../commands/install.ts')).uninstall))
+}

@@ -1,0 +1,74 @@
+import type { ItemPlan } from '../../shared/plan.ts'
+import type { ReviewDetail } from '../../shared/review.ts'
+import { count } from '../../shared/words.ts'
+import { commit } from '../core/store/store.ts'
+import { planAllow, type Decided } from '../core/trust/decisions.ts'
+import { readReview } from '../core/trust/review.ts'
+import { readState } from '../core/store/state.ts'
+import type { Context, WriteFlags } from './context.ts'
+import { approvalCommand, describeReview, quoted } from './scan-report.ts'
+
+/** From this many on, those without findings are offered together first. */
+const PACK = 4
+
+/** Asks in a terminal, and otherwise prints how to approve. Returns how many still wait. */
+export async function offerReview(
+  context: Context,
+  { dryRun }: WriteFlags,
+  waiting: readonly ItemPlan[],
+): Promise<number> {
+  const { home, terminal } = context
+  const allowed = new Set<string>()
+  if (terminal.isInteractive && !dryRun) {
+    const state = readState(home)
+    const items = waiting.map(({ key }) => readReview(home, key, state))
+    const allow = async (chosen: readonly ReviewDetail[]): Promise<void> => {
+      await install(context, planAllow(home, chosen, { isDeliberate: true }))
+      for (const { key } of chosen) allowed.add(key)
+    }
+    const clear = items.filter(({ verdict }) => verdict === 'clear')
+    const overview = clear.flatMap((item) => [...describeReview(item), '']).join('\n')
+    if (
+      clear.length >= PACK &&
+      (await terminal.confirm(`${overview}Allow all ${clear.length} that have no findings?`))
+    )
+      await allow(clear)
+    for (const item of items.filter(({ key }) => !allowed.has(key)))
+      if (await agrees(context, item)) await allow([item])
+  }
+
+  const left = waiting.filter(({ key }) => !allowed.has(key))
+  if (left.length === 0) return 0
+  const commands = left.flatMap((item) => [
+    `  ${item.verdict}: satchel review ${quoted(item.key)}`,
+    `    ${approvalCommand(item)}`,
+  ])
+  const blanket = left.some(({ verdict }) => verdict !== 'dangerous')
+    ? ['Or run again with --allow-community, which lets in all that is not dangerous.']
+    : []
+  terminal.log(
+    'ERROR',
+    [
+      `${count(left.length, 'item')} ${dryRun ? 'would wait' : 'must wait'} for your approval.`,
+      ...(dryRun ? [] : commands),
+      ...blanket,
+    ].join('\n'),
+  )
+  return left.length
+}
+
+async function agrees({ terminal }: Context, item: ReviewDetail): Promise<boolean> {
+  const summary = `\n${describeReview(item).join('\n')}\n`
+  if (item.verdict !== 'dangerous') return terminal.confirm(`${summary}Allow this version?`)
+  const code = item.digest.slice(0, 8)
+  return (
+    (await terminal.ask(`${summary}This is dangerous. To allow it all the same, type ${code}`)) ===
+    code
+  )
+}
+
+async function install({ home, terminal, task }: Context, transaction: Decided): Promise<void> {
+  const { missed } = await commit(home, transaction, task)
+  for (const { key, problem } of missed) terminal.problem(problem, key)
+  terminal.log('INFO', [`Done: ${transaction.title}`, ...transaction.notes].join('\n'))
+}

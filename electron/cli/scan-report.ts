@@ -1,0 +1,83 @@
+import type { ReviewDetail, ReviewItem } from '../../shared/review.ts'
+import {
+  CAPABILITY_LABELS,
+  revealHidden,
+  type Capability,
+  type Finding,
+} from '../../shared/scan.ts'
+import { shortCommit, someOf } from '../../shared/words.ts'
+
+export function describeCapabilities(capabilities: readonly Capability[]): string[] {
+  return Object.entries(CAPABILITY_LABELS).flatMap(([kind, label]) => {
+    const values = capabilities.filter((one) => one.kind === kind).map(({ value }) => value)
+    return values.length > 0 ? [`  ${label}: ${someOf(values, 30)}`] : []
+  })
+}
+
+export function describeFinding({
+  severity,
+  rule,
+  file,
+  line,
+  reason,
+  excerpt,
+}: Finding): string[] {
+  return [
+    `  ${severity.toUpperCase()} ${rule} at ${revealHidden(file)}:${line}`,
+    `    ${reason}`,
+    ...(excerpt ? [`    > ${excerpt}`] : []),
+  ]
+}
+
+/** The same summary as the Review screen's. For an update, what is new comes first. */
+export function describeReview(item: ReviewDetail): string[] {
+  const { name, verdict, origin, isUpdate, capabilities, changes, files } = item
+  const findings = (isNew: boolean): string[] =>
+    item.findings
+      .filter((one) => one.isNew === isNew && !one.isDismissed)
+      .flatMap((one) => [
+        ...describeFinding(one),
+        ...(one.severity === 'review'
+          ? [`    To dismiss it: satchel dismiss ${quoted(item.key)} ${one.id}`]
+          : []),
+      ])
+  const section = (title: string, lines: readonly string[]): string[] =>
+    lines.length > 0 ? [title, ...lines] : []
+  return [
+    `${revealHidden(name)}: ${verdict}${isUpdate ? ', an update' : ''}`,
+    `From ${origin.address}${origin.commit ? ` at ${shortCommit(origin.commit)}` : ''}`,
+    ...item.notes,
+    ...section('New since the version that you have:', [
+      ...describeCapabilities(capabilities.filter(({ isNew }) => isNew)),
+      ...findings(true),
+      ...changes.map(({ change, path }) => `  ${change} ${revealHidden(path)}`),
+    ]),
+    ...section(isUpdate ? 'As before:' : 'What it would do:', [
+      ...describeCapabilities(capabilities.filter(({ isNew }) => !isNew)),
+      ...findings(false),
+    ]),
+    `Files: ${revealHidden(
+      someOf(
+        files.map(({ path }) => path),
+        12,
+      ),
+    )}`,
+  ]
+}
+
+export function approvalCommand({
+  name,
+  key,
+  digest = '',
+}: Pick<ReviewItem, 'name' | 'key'> & { digest?: string }): string {
+  return `satchel approve ${quoted(isPlainWord(name) ? name : key)} --digest ${digest}`
+}
+
+function isPlainWord(text: string): boolean {
+  return /^\w[\w./:-]*$|^\/[\w./-]+$/.test(text)
+}
+
+/** A stranger chose this name, and the user will paste the command. */
+export function quoted(text: string): string {
+  return isPlainWord(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`
+}

@@ -1,0 +1,14 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Mark } from '../store/marks.ts'
+import type { Change, Operation, State } from '../store/records.ts'
+
+/** Takes back the decisions that still stand as the operation left them. */
+export function undoMarks({ marks }: State, operation: Operation): Change<Mark | null>[] {
+  return operation.marks.flatMap(({ before, after }): Change<Mark | null>[] => {
+    const now = marks.get((after ?? before)?.id ?? '') ?? null
+    if (!isDeepStrictEqual(now, after)) return []
+    if (!operation.isRevocation) return [{ before: now, after: before }]
+    // An undo is no approval: the skill goes back to review, not to Hermes.
+    return [{ before: now, after: now?.type === 'held' ? { ...now, state: 'waiting' } : null }]
+  })
+}

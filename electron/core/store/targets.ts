@@ -1,0 +1,34 @@
+// Skills installed for other harnesses. Their key is the whole path of their folder.
+import { homedir } from 'node:os'
+import path from 'node:path'
+import type { Target } from '../../../shared/taps.ts'
+import { expandTilde, toSlashes } from '../paths.ts'
+
+export function isForeign(key: string): boolean {
+  return path.isAbsolute(key)
+}
+
+/** An entry's `target` is `claude`, `adk`, or the folder of a project. */
+export function targetFolder(target: string): string {
+  const claude = process.env.CLAUDE_CONFIG_DIR || path.join(homedir(), '.claude')
+  const root =
+    target === 'claude'
+      ? claude
+      : target === 'adk'
+        ? path.join(homedir(), '.aither')
+        : path.join(expandTilde(target), '.claude')
+  return toSlashes(path.resolve(root, 'skills'))
+}
+
+export function targetKind(target: string | undefined): Target {
+  return target === undefined
+    ? 'hermes'
+    : target === 'claude' || target === 'adk'
+      ? target
+      : 'project'
+}
+
+/** What an entry says for a target. */
+export function targetValue(kind: Target, project = process.cwd()): string | undefined {
+  return kind === 'hermes' ? undefined : kind === 'project' ? path.resolve(project) : kind
+}

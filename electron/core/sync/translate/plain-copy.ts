@@ -1,0 +1,38 @@
+// For skills that are installed without translation, or without their folder.
+import { someOf } from '../../../../shared/words.ts'
+import { SKILL_FILE } from '../../hermes/rules.ts'
+import type { ItemContent, SourceItem } from '../../sources/items.ts'
+import { renderMarkdown, withField } from '../../text/frontmatter.ts'
+import type { Bundle } from './bundle.ts'
+import { cutDescription } from './skill-document.ts'
+
+const CITED =
+  /\]\((?!\w+:|[#/])([\w./-]{1,200}\.\w{1,5})[)#]|(?<![\w/.])((?:\.\/)?(?:references|scripts|assets|templates|examples)\/[\w./-]{0,200}\w)/g
+
+/** Other harnesses read Claude Code's format as it is, but need a name and a description. */
+export function completeFrontmatter(
+  bundle: Bundle,
+  item: SourceItem,
+  { document }: ItemContent,
+): void {
+  if (document.fields.name && document.fields.description) return
+  const described = withField(
+    document,
+    'description',
+    cutDescription(item.description || item.name),
+  )
+  bundle.setText(SKILL_FILE, renderMarkdown(withField(described, 'name', item.name)))
+  bundle.notes.add('It was given the name and description that it lacked.')
+}
+
+export function noteMissingFiles(bundle: Bundle, { decoded }: ItemContent): void {
+  const cited = new Set(
+    [...decoded.text.matchAll(CITED)].map(([, link, path]) =>
+      (link ?? path ?? '').replace(/^\.\//, ''),
+    ),
+  )
+  if (cited.size === 0) return
+  bundle.notes.add(
+    `It cites files that are missing, because only its SKILL.md was fetched: ${someOf([...cited])}.`,
+  )
+}

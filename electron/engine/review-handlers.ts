@@ -1,0 +1,55 @@
+import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import type { Committed } from '../../shared/plan.ts'
+import type { Home } from '../core/hermes/home.ts'
+import type { Library } from '../core/library/library.ts'
+import { commit } from '../core/store/store.ts'
+import type { Task } from '../core/task.ts'
+import {
+  planAllow,
+  planDismissal,
+  planDistrust,
+  planReject,
+  planRevoke,
+  planTrust,
+  type Decided,
+} from '../core/trust/decisions.ts'
+import { readTrusted } from '../core/trust/policy.ts'
+import { listReview, readReview } from '../core/trust/review.ts'
+import { scanFolder } from '../core/trust/scan/folder.ts'
+import { planRemoveTap } from '../core/trust/taps/file.ts'
+import { readTapSkill } from '../core/trust/taps/reading.ts'
+import { listTaps, prepareTap, refreshTaps, tapSkills } from '../core/trust/taps/taps.ts'
+
+export function reviewHandlers(
+  home: Home,
+  library: Library,
+): Handlers<EngineChannel & `${'review' | 'trust' | 'taps'}.${string}`, Task> {
+  const decide = async ({
+    notes,
+    ...transaction
+  }: Decided): Promise<Committed & Pick<Decided, 'notes'>> => ({
+    ...(await commit(home, transaction)),
+    notes,
+  })
+  return {
+    'review.list': () => listReview(home),
+    'review.item': ({ key }) => readReview(home, key),
+    'review.scan': ({ directory }) => scanFolder(library.require(directory)),
+    'review.allow': ({ approvals, isDeliberate }) =>
+      decide(planAllow(home, approvals, { isDeliberate })),
+    'review.reject': ({ approvals }) => decide(planReject(home, approvals)),
+    'review.revoke': ({ key }) => decide(planRevoke(home, key)),
+    'review.dismiss': ({ key, finding, isDismissed }) =>
+      decide(planDismissal(home, key, finding, isDismissed)),
+
+    'trust.list': () => readTrusted(home),
+    'trust.add': ({ source }) => decide(planTrust(home, source)),
+    'trust.remove': ({ source }) => decide(planDistrust(home, source)),
+
+    'taps.list': () => ({ taps: listTaps(home), skills: tapSkills(home) }),
+    'taps.add': async ({ repo }, task) => commit(home, await prepareTap(home, repo, task), task),
+    'taps.remove': ({ repo }) => commit(home, planRemoveTap(home, repo)),
+    'taps.refresh': (_, task) => refreshTaps(home, task),
+    'taps.read': (skill, task) => readTapSkill(home, skill, task),
+  }
+}

@@ -1,0 +1,126 @@
+import { Compass, Download, Plus } from 'lucide-react'
+import { useMemo, type ReactElement } from 'react'
+import { searchSkills } from '../../shared/search.ts'
+import type { TapSkill, TapSummary } from '../../shared/taps.ts'
+import { useQuery } from '../app/use-query.ts'
+import { Badge, Button, SearchBox } from '../ui/controls.tsx'
+import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
+import { RowList, SplitView } from '../ui/panes.tsx'
+import { install, manageTaps, useDiscover } from './store.ts'
+import { TapsDialog } from './TapsDialog.tsx'
+import { TapSkillDetail } from './TapSkillDetail.tsx'
+
+export function DiscoverScreen(): ReactElement {
+  const list = useQuery('taps.list', undefined)
+  const isManagingTaps = useDiscover((state) => state.isManagingTaps)
+  return (
+    <Loaded result={list}>
+      {({ taps, skills }) => (
+        <>
+          <Skills taps={taps} skills={skills} />
+          {isManagingTaps && <TapsDialog taps={taps} />}
+        </>
+      )}
+    </Loaded>
+  )
+}
+
+function Skills({
+  taps,
+  skills,
+}: {
+  taps: readonly TapSummary[]
+  skills: readonly TapSkill[]
+}): ReactElement {
+  const { query, selected } = useDiscover()
+  const shown = useMemo(
+    () => searchSkills(skills, query, ({ reference }) => reference),
+    [skills, query],
+  )
+  const current = shown.find(({ reference }) => reference === selected) ?? shown[0]
+  const unfetched = taps.filter(({ fetchedAt }) => !fetchedAt).length
+
+  return (
+    <SplitView
+      toolbar={
+        <>
+          <SearchBox
+            label="Search, or paste a reference"
+            value={query}
+            onChange={(text) => useDiscover.setState({ query: text })}
+          />
+          <Button onPress={() => manageTaps(true)}>
+            Taps{unfetched > 0 && <Badge tone="accent">{unfetched} new</Badge>}
+          </Button>
+        </>
+      }
+      list={
+        <RowList
+          label="Skills in taps"
+          rows={shown}
+          rowHeight={70}
+          selected={current}
+          idOf={({ reference }) => reference}
+          textOf={({ name }) => name}
+          onSelect={(reference) => useDiscover.setState({ selected: reference })}
+        >
+          {({ name, description, source, trust, license, installed, held }) => (
+            <>
+              <span className="row-line">
+                <strong className="truncate spacer">{name}</strong>
+                {installed ? (
+                  <Badge tone="good">Installed</Badge>
+                ) : (
+                  held && <Badge tone="caution">In Review</Badge>
+                )}
+              </span>
+              <span className="muted truncate">{description}</span>
+              <span className="muted truncate">
+                {[source, trust, license ?? 'no licence'].join(' · ')}
+              </span>
+            </>
+          )}
+        </RowList>
+      }
+    >
+      {current ? (
+        <TapSkillDetail key={current.reference} skill={current} />
+      ) : (
+        <NothingShown query={query.trim()} hasSkills={skills.length > 0} />
+      )}
+    </SplitView>
+  )
+}
+
+function NothingShown({ query, hasSkills }: { query: string; hasSkills: boolean }): ReactElement {
+  if (/^\S+[/\\]\S|^[~/]/.test(query)) {
+    return (
+      <EmptyState
+        icon={Download}
+        title="Install from this reference"
+        action={
+          <Button variant="primary" onPress={() => void install(query)}>
+            Fetch it
+          </Button>
+        }
+      >
+        {query}
+      </EmptyState>
+    )
+  }
+  if (hasSkills) return <NoMatch what="skill" onClear={() => useDiscover.setState({ query: '' })} />
+  return (
+    <EmptyState
+      icon={Compass}
+      title="Find skills in taps"
+      action={
+        <Button variant="primary" icon={Plus} onPress={() => manageTaps(true)}>
+          Add a tap
+        </Button>
+      }
+    >
+      A tap is a repository of skills. Add a few, then search them all at once, offline. Hermes has
+      the same list.
+    </EmptyState>
+  )
+}

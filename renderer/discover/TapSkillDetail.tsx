@@ -1,0 +1,91 @@
+import { Download } from 'lucide-react'
+import { useState, type ReactElement } from 'react'
+import { revealHidden } from '../../shared/scan.ts'
+import type { TapSkill } from '../../shared/taps.ts'
+import { shortCommit } from '../../shared/words.ts'
+import { useQuery } from '../app/use-query.ts'
+import { FileBrowser, FileReader, type Place } from '../review/FileBrowser.tsx'
+import { ScanSummary, VerdictBadge } from '../review/ScanSummary.tsx'
+import { Button, MenuButton, Segments } from '../ui/controls.tsx'
+import { Loaded } from '../ui/feedback.tsx'
+import { DetailBody, DetailHeader } from '../ui/panes.tsx'
+import { install } from './store.ts'
+
+export function TapSkillDetail({ skill }: { skill: TapSkill }): ReactElement {
+  const { name, description, reference, source, path, commit, trust, license, installed } = skill
+  const read = useQuery('taps.read', { source, path, commit })
+  const [{ view, place }, setShown] = useState<{ view: 'summary' | 'files'; place?: Place }>({
+    view: 'summary',
+  })
+
+  return (
+    <>
+      <DetailHeader
+        title={revealHidden(name)}
+        badges={read?.ok && <VerdictBadge verdict={read.value.report.verdict} />}
+      />
+      <div className="banner">
+        <div className="spacer selectable">
+          <strong>From {source}</strong>
+          <p className="muted">
+            {[
+              trust === 'trusted' ? 'Trusted' : 'Community: you review it first',
+              license ?? 'No licence',
+              `Commit ${shortCommit(commit)}`,
+            ].join(' · ')}
+          </p>
+        </div>
+        <MenuButton
+          label="Elsewhere"
+          items={[
+            ['Install for Claude Code', () => void install(reference, 'claude')],
+            ['Install in a project…', () => void install(reference, 'project')],
+            ['Install for adk', () => void install(reference, 'adk')],
+          ]}
+        />
+        <Button
+          variant="primary"
+          icon={Download}
+          isDisabled={installed}
+          onPress={() => void install(reference)}
+        >
+          {installed ? 'Installed' : 'Install'}
+        </Button>
+      </div>
+      <Loaded result={read}>
+        {({ files, report }) => (
+          <>
+            <div className="toolbar file-bar">
+              <Segments
+                label="View"
+                options={[
+                  ['summary', 'Summary'],
+                  ['files', `Files (${files.length})`],
+                ]}
+                value={view}
+                onChange={(next) => setShown({ view: next })}
+              />
+            </div>
+            {view === 'files' ? (
+              <FileBrowser files={files} findings={report.findings} place={place}>
+                {({ content }, options) => <FileReader content={content} {...options} />}
+              </FileBrowser>
+            ) : (
+              <DetailBody>
+                <p className="selectable">{revealHidden(description)}</p>
+                <ScanSummary
+                  report={report}
+                  onOpen={(target) => setShown({ view: 'files', place: target })}
+                />
+                <h2>SKILL.md</h2>
+                {files[0] && (
+                  <FileReader content={files[0].content} path={files[0].path} isRendered />
+                )}
+              </DetailBody>
+            )}
+          </>
+        )}
+      </Loaded>
+    </>
+  )
+}

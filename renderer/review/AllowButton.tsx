@@ -1,0 +1,23 @@
+import type { ReactElement, ReactNode } from 'react'
+import { Button } from '../ui/controls.tsx'
+
+/** Enter is pressed out of habit, so it approves nothing. Space does. */
+export function AllowButton({
+  onAllow,
+  isDisabled,
+  children,
+}: {
+  onAllow: () => void
+  isDisabled?: boolean
+  children: ReactNode
+}): ReactElement {
+  return (
+    <Button
+      variant="primary"
+      isDisabled={isDisabled}
+      onPress={({ key }) => key !== 'Enter' && onAllow()}
+    >
+      {children}
+    </Button>
+  )
+}

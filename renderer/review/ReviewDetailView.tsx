@@ -1,0 +1,240 @@
+import { useEffect, useEffectEvent, useState, type ReactElement } from 'react'
+import type { ReviewDetail, ReviewItem } from '../../shared/review.ts'
+import { revealHidden, type Finding } from '../../shared/scan.ts'
+import { shortCommit } from '../../shared/words.ts'
+import { shortPath } from '../app/store.ts'
+import { useQuery } from '../app/use-query.ts'
+import { DiffControls } from '../diff/DiffControls.tsx'
+import { ChangeBadge, FileList } from '../diff/FileList.tsx'
+import { StoredDiff } from '../diff/StoredDiff.tsx'
+import { Badge, Button, Checkbox, MenuButton, Segments } from '../ui/controls.tsx'
+import { Loaded, Notes } from '../ui/feedback.tsx'
+import { DetailBody, DetailHeader } from '../ui/panes.tsx'
+import { ALT } from '../ui/text.ts'
+import { AllowButton } from './AllowButton.tsx'
+import { FileBrowser, FileReader, type Place } from './FileBrowser.tsx'
+import { Capabilities, Findings, ScanSummary, VerdictBadge } from './ScanSummary.tsx'
+import { allow, dismiss, reject, trust } from './store.ts'
+
+type View = 'summary' | 'changes' | 'files'
+
+export function ReviewDetailView({ item }: { item: ReviewItem }): ReactElement {
+  const detail = useQuery('review.item', { key: item.key })
+  return (
+    <>
+      <DetailHeader
+        title={revealHidden(item.name)}
+        badges={
+          <>
+            <VerdictBadge verdict={item.verdict} />
+            {item.state !== 'waiting' && (
+              <Badge>{item.state === 'revoked' ? 'Revoked' : 'Rejected'}</Badge>
+            )}
+          </>
+        }
+      />
+      <Loaded result={detail}>{(value) => <Detail key={value.digest} detail={value} />}</Loaded>
+    </>
+  )
+}
+
+function Detail({ detail }: { detail: ReviewDetail }): ReactElement {
+  const { files, changes, findings } = detail
+  const [view, setView] = useState<View>('summary')
+  const [place, setPlace] = useState<Place>()
+  const views: [View, string][] = [
+    ['summary', 'Summary'],
+    ...(changes.length > 0 ? [['changes', `Changes (${changes.length})`] as [View, string]] : []),
+    ['files', `Files (${files.length})`],
+  ]
+  const open = (target: Place): void => {
+    setPlace(target)
+    setView('files')
+  }
+
+  return (
+    <>
+      <Decide detail={detail} />
+      <div className="toolbar file-bar">
+        <Segments label="View" options={views} value={view} onChange={setView} />
+        <span className="spacer" />
+        {view === 'changes' && <DiffControls />}
+      </div>
+      {view === 'summary' && <Summary detail={detail} onOpen={open} />}
+      {view === 'changes' && <Changes changes={changes} />}
+      {view === 'files' && (
+        <FileBrowser files={files} findings={findings} place={place}>
+          {({ hash }, options) => <StoredFile hash={hash} {...options} />}
+        </FileBrowser>
+      )}
+    </>
+  )
+}
+
+/** Approval is given with the digest of the very detail on screen. */
+function Decide({ detail }: { detail: ReviewDetail }): ReactElement {
+  const { origin, verdict, state, trustable, entry, isUpdate } = detail
+  const isDangerous = verdict === 'dangerous'
+  const [isAccepted, setAccepted] = useState(false)
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (
+      !event.altKey ||
+      event.ctrlKey ||
+      event.repeat ||
+      state !== 'waiting' ||
+      document.querySelector('[role=dialog]')
+    )
+      return
+    if (event.code === 'KeyA' && !isDangerous) void allow([detail])
+    else if (event.code === 'KeyR') void reject([detail])
+    else return
+    event.preventDefault()
+    event.stopPropagation()
+  })
+  useEffect(() => {
+    const controller = new AbortController()
+    window.addEventListener('keydown', onKey, { capture: true, signal: controller.signal })
+    return () => controller.abort()
+  }, [])
+
+  return (
+    <>
+      <div className="banner">
+        <div className="spacer selectable">
+          <strong>From {shortPath(origin.address.replace(/^https:\/\/|\.git$/g, ''))}</strong>
+          <p className="muted">
+            {[
+              origin.commit && `Commit ${shortCommit(origin.commit)}`,
+              entry,
+              isUpdate && 'your version stays until you allow this one',
+            ]
+              .filter(Boolean)
+              .join(' · ')}
+          </p>
+        </div>
+        {trustable && !isDangerous && (
+          <MenuButton
+            label="Trust"
+            items={[[`Install from ${trustable} without asking`, () => void trust(trustable)]]}
+          />
+        )}
+        {state === 'waiting' && (
+          <span title={`${ALT}R`}>
+            <Button onPress={() => void reject([detail])}>Reject</Button>
+          </span>
+        )}
+        <span title={isDangerous ? undefined : `${ALT}A`}>
+          <AllowButton
+            isDisabled={isDangerous && !isAccepted}
+            onAllow={() => void allow([detail], isAccepted)}
+          >
+            Allow this version
+          </AllowButton>
+        </span>
+      </div>
+      {isDangerous && (
+        <div className="banner danger">
+          <Checkbox isSelected={isAccepted} onChange={setAccepted}>
+            I have read the findings, and accept that this could harm my computer or give away my
+            secrets
+          </Checkbox>
+        </div>
+      )}
+    </>
+  )
+}
+
+function Summary({
+  detail,
+  onOpen,
+}: {
+  detail: ReviewDetail
+  onOpen: (place: Place) => void
+}): ReactElement {
+  const { key, description, notes, isUpdate, capabilities, findings, files, changes, verdict } =
+    detail
+  const onDismiss = (finding: Finding, isDismissed: boolean): void =>
+    void dismiss(key, finding.id, isDismissed)
+  const news = {
+    capabilities: capabilities.filter(({ isNew }) => isNew),
+    findings: findings.filter(({ isNew }) => isNew),
+  }
+  const rest = {
+    verdict,
+    capabilities: capabilities.filter(({ isNew }) => !isNew),
+    findings: findings.filter(({ isNew }) => !isNew),
+  }
+  const [main] = files
+
+  return (
+    <DetailBody>
+      {isUpdate && (
+        <section className="stack" aria-label="New in this update">
+          <h2>New in this update</h2>
+          {news.capabilities.length + news.findings.length === 0 && (
+            <p className="muted">No new capability, and no new finding.</p>
+          )}
+          <Capabilities capabilities={news.capabilities} onOpen={onOpen} />
+          <Findings findings={news.findings} onOpen={onOpen} onDismiss={onDismiss} />
+          {changes.slice(0, 3).map((file) => (
+            <div key={file.path} className="inline-diff">
+              <StoredDiff
+                file={file}
+                labels={[`${file.path} as you have it`, 'The update']}
+                isInline
+              />
+            </div>
+          ))}
+          {changes.length > 3 && <p className="muted">{changes.length - 3} more under Changes.</p>}
+        </section>
+      )}
+      {!isUpdate && <p className="selectable">{revealHidden(description)}</p>}
+      <ScanSummary
+        report={rest}
+        title={isUpdate ? 'As before' : undefined}
+        onOpen={onOpen}
+        onDismiss={onDismiss}
+      />
+      <Notes notes={notes} />
+      {main && !isUpdate && (
+        <>
+          <h2>{main.path}</h2>
+          <StoredFile hash={main.hash} path={main.path} isRendered />
+        </>
+      )}
+    </DetailBody>
+  )
+}
+
+function Changes({ changes }: Pick<ReviewDetail, 'changes'>): ReactElement {
+  const [selected, setSelected] = useState<string>()
+  const rows = changes.map((file) => ({
+    id: file.path,
+    path: revealHidden(file.path),
+    marks: <ChangeBadge change={file.change} />,
+    file,
+  }))
+  const current = rows.find(({ id }) => id === selected) ?? rows[0]
+  return (
+    <>
+      <FileList rows={rows} selected={current} onSelect={setSelected} />
+      {current && (
+        <StoredDiff
+          key={current.id}
+          file={current.file}
+          labels={['As you have it', 'The update']}
+        />
+      )}
+    </>
+  )
+}
+
+function StoredFile({
+  hash,
+  ...options
+}: { hash: string; isRendered: boolean } & Place): ReactElement {
+  const contents = useQuery('history.contents', { before: null, after: hash })
+  return (
+    <Loaded result={contents}>{({ after }) => <FileReader content={after} {...options} />}</Loaded>
+  )
+}

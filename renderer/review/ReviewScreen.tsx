@@ -1,0 +1,98 @@
+import { ShieldCheck } from 'lucide-react'
+import { useMemo, type ReactElement } from 'react'
+import type { ReviewItem } from '../../shared/review.ts'
+import { revealHidden, VERDICT_WORDS } from '../../shared/scan.ts'
+import { matcherFor } from '../../shared/search.ts'
+import { showScreen } from '../app/store.ts'
+import { Badge, Button, SearchBox } from '../ui/controls.tsx'
+import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
+import { KindIcon } from '../ui/KindIcon.tsx'
+import { RowList, SplitView } from '../ui/panes.tsx'
+import { withoutEntryPrefix } from '../ui/text.ts'
+import { AllowButton } from './AllowButton.tsx'
+import { ReviewDetailView } from './ReviewDetailView.tsx'
+import { allow, useReview } from './store.ts'
+
+export function ReviewScreen(): ReactElement {
+  const list = useReview((state) => state.list)
+  return (
+    <Loaded result={list}>
+      {(items) =>
+        items.length > 0 ? (
+          <Items items={items} />
+        ) : (
+          <EmptyState
+            icon={ShieldCheck}
+            title="Nothing waits for review"
+            action={<Button onPress={() => showScreen('discover')}>Discover skills</Button>}
+          >
+            Skills and updates from the community wait here, out of Hermes' sight, until you have
+            seen what they would do.
+          </EmptyState>
+        )
+      }
+    </Loaded>
+  )
+}
+
+function Items({ items }: { items: readonly ReviewItem[] }): ReactElement {
+  const { query, selected } = useReview()
+  const shown = useMemo(() => {
+    const matches = matcherFor(query)
+    return items.filter(({ name, entry }) => matches(name, entry))
+  }, [items, query])
+  const current = shown.find(({ key }) => key === selected) ?? shown[0]
+  const clear = shown.filter(({ state, verdict }) => state === 'waiting' && verdict === 'clear')
+
+  return (
+    <SplitView
+      isNarrow
+      toolbar={
+        <SearchBox
+          label="Search"
+          value={query}
+          onChange={(text) => useReview.setState({ query: text })}
+        />
+      }
+      list={
+        <>
+          <RowList
+            label="Items to review"
+            rows={shown}
+            rowHeight={30}
+            selected={current}
+            idOf={({ key }) => key}
+            textOf={({ name, entry }) => withoutEntryPrefix(name, entry)}
+            groupOf={({ state, verdict }) =>
+              state === 'waiting' ? VERDICT_WORDS[verdict] : 'Turned down'
+            }
+            onSelect={(key) => useReview.setState({ selected: key })}
+          >
+            {({ name, entry, kind, isUpdate }) => (
+              <span className="row-line" title={`${name}, of ${entry}`}>
+                <KindIcon kind={kind} />
+                <span className="truncate spacer">
+                  {revealHidden(withoutEntryPrefix(name, entry))}
+                </span>
+                {isUpdate && <Badge>Update</Badge>}
+              </span>
+            )}
+          </RowList>
+          {clear.length > 1 && (
+            <div className="list-footer">
+              <AllowButton onAllow={() => void allow(clear)}>
+                Allow all {clear.length} without findings
+              </AllowButton>
+            </div>
+          )}
+        </>
+      }
+    >
+      {current ? (
+        <ReviewDetailView key={`${current.key} ${current.digest}`} item={current} />
+      ) : (
+        <NoMatch what="item" onClear={() => useReview.setState({ query: '' })} />
+      )}
+    </SplitView>
+  )
+}
