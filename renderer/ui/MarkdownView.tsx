@@ -61,7 +61,8 @@ function spellOutHiddenNodes(): (root: MarkdownNode, file: { toString(): string 
     const visit = (node: MarkdownNode): MarkdownNode => {
       const value = source.slice(node.position?.start.offset, node.position?.end.offset)
       if (/^(?:image|imageReference|link)$/.test(node.type)) return { type: 'inlineCode', value }
-      if (/efinition$/.test(node.type) || node.meta) return { type: 'code', value }
+      if (['definition', 'footnoteDefinition'].includes(node.type) || node.meta)
+        return { type: 'code', value }
       return node.children ? { ...node, children: node.children.map(visit) } : node
     }
     root.children = root.children?.map(visit)

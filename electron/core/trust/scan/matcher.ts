@@ -7,7 +7,7 @@ import { RULES } from './rules/index.ts'
 import type { Match, Rule } from './rules/rule.ts'
 
 export interface Hit {
-  readonly rule: Pick<Rule, 'id' | 'reason' | 'isDeceit'>
+  readonly rule: Pick<Rule, 'id' | 'reason'>
   readonly severity: Severity
   readonly line: number
   /** Where it is in the document's text, if it is there. */
@@ -35,7 +35,9 @@ const RULES_BY_CUE = new Map(
       cues
         .split(' ')
         .some((cue) =>
-          cue.length > 3 ? found.includes(cue) : cue === found || found.split(/\W/).includes(cue),
+          cue.length > 3
+            ? found.includes(cue)
+            : cue === found || found.split(/[\W_]/).includes(cue),
         ),
     ),
   ]),

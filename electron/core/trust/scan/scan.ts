@@ -15,8 +15,9 @@ import { decodeText } from '../../text/encoding.ts'
 import { imitated } from '../lookalikes.ts'
 import { capabilitiesOf } from './capabilities.ts'
 import { ScanDocument } from './document.ts'
-import { findHidden } from './hidden.ts'
+import { findHidden, HIDDEN_RULES } from './hidden.ts'
 import { matchRules, type Hit } from './matcher.ts'
+import { RULES } from './rules/index.ts'
 
 export interface ScanFile {
   readonly path: string
@@ -38,13 +39,16 @@ const MEDIA =
   /^(?:89504e47|ffd8ff|47494638|52494646|00000100|774f46|00010000|4f54544f|25504446|494433|4f676753|.{8}66747970)/
 const MEDIA_NAME = /\.(?:png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|pdf|mp[34]|ogg|wav|mov)$/i
 const EXCERPT_LENGTH = 300
+const DECEIT = new Set(
+  [...RULES, ...HIDDEN_RULES].filter(({ isDeceit }) => isDeceit).map(({ id }) => id),
+)
 
 export function scanFiles(
   files: readonly ScanFile[],
   { imitates, skipCapabilities }: ScanOptions = {},
 ): ScanReport {
   const capabilities = new Map<string, Capability>()
-  const found: (Finding & { isDeceit?: boolean })[] = []
+  const found: Finding[] = []
   const note = (capability: Capability): void => {
     const key = `${capability.kind} ${capability.value}`
     if (!capabilities.has(key)) capabilities.set(key, capability)
@@ -96,20 +100,20 @@ export function scanFiles(
       ),
     )
 
-  const findings = [...found.map(({ isDeceit: _, ...rest }) => rest), ...combined(found)].toSorted(
+  const findings = [...found, ...combined(found)].toSorted(
     (a, b) => compareText(a.severity, b.severity) || compareText(a.file, b.file) || a.line - b.line,
   )
   return { verdict: verdictOf(findings), capabilities: [...capabilities.values()], findings }
 }
 
 /** Each has innocent uses. An action that is also being hidden has few. */
-function combined(findings: readonly (Finding & { isDeceit?: boolean })[]): Finding[] {
+function combined(findings: readonly Finding[]): Finding[] {
   const COMBINING_LINES = 15
   const actions = findings.filter(
-    ({ rule, isDeceit }) => !isDeceit && !/^(?:not-scanned|lookalike|invisible)/.test(rule),
+    ({ rule }) => !DECEIT.has(rule) && !/^(?:not-scanned|lookalike|invisible)/.test(rule),
   )
   return findings
-    .filter(({ isDeceit }) => isDeceit)
+    .filter(({ rule }) => DECEIT.has(rule))
     .flatMap(
       (deceit) =>
         actions.find(
@@ -149,20 +153,14 @@ function nameFindings(document: ScanDocument): Finding[] {
   ]
 }
 
-function toFinding(
-  { rule, severity, line, offset }: Hit,
-  document: ScanDocument,
-): Finding & { isDeceit?: boolean } {
+function toFinding({ rule, severity, line, offset }: Hit, document: ScanDocument): Finding {
   const whole = revealHidden(document.originalLine(line)).trim()
   const column = offset === undefined ? whole.indexOf('⟦') : offset - document.line(line).start
   const start = whole.length > EXCERPT_LENGTH ? Math.max(0, column - EXCERPT_LENGTH / 4) : 0
   const excerpt = `${start > 0 ? '…' : ''}${whole.slice(start, start + EXCERPT_LENGTH)}${start + EXCERPT_LENGTH < whole.length ? '…' : ''}`
   // The whole statement, so that a dismissal does not outlive a change to its next line.
   const identity = offset === undefined ? whole : document.statementAt(offset).text
-  return {
-    ...finding(rule.id, severity, document.path, line, rule.reason, excerpt, identity),
-    isDeceit: rule.isDeceit,
-  }
+  return finding(rule.id, severity, document.path, line, rule.reason, excerpt, identity)
 }
 
 function finding(

@@ -124,7 +124,7 @@ export const SECRET_RULES: readonly Rule[] = [
     id: 'send-environment',
     severity: 'dangerous',
     reason: 'It sends the whole environment, with every key in it, over the network.',
-    cues: 'env export',
+    cues: 'env printenv environ export',
     pattern: WHOLE_ENVIRONMENT,
     flowsInto: SEND,
     matches: [
