@@ -6,12 +6,14 @@ import { enterEnvironment } from '../testing/environment.ts'
 import { benchDiff } from './diff.ts'
 import { benchImport } from './import.ts'
 import { benchKills } from './kills.ts'
+import { benchScan } from './scan.ts'
 import { benchStatus } from './status.ts'
 
 const BENCHMARKS: Record<string, (scratch: string) => void | Promise<void>> = {
   import: benchImport,
   status: benchStatus,
   diff: benchDiff,
+  scan: benchScan,
   kills: benchKills,
 }
 
