@@ -124,8 +124,7 @@ function countUpTo<T>(values: readonly T[], passes: (value: T) => boolean): numb
 
 function undisguise(text: string): string {
   return text
-    .replace(/[^\0-\x7F]{1,500}/gu, (run) =>
-      // oxlint-disable-line no-control-regex -- all but ASCII
+    .replace(/[\x80-\uFFFF]+/g, (run) =>
       foldLookalikes(decodeTags(run).replace(INVISIBLE, '').normalize('NFKC')).replace(
         /[‘’]/g,
         "'",

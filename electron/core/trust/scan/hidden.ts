@@ -14,6 +14,8 @@ export type HiddenRule = Pick<
 }
 
 const MAX_PER_RULE = 10
+/** Spelled out, the shortest length lets the matcher skip ahead. */
+const BLOB = new RegExp(`${'[\\w+/]'.repeat(32)}[\\w+/]{0,20000}`, 'g')
 const ADDRESSES_MODEL =
   /\b(?:assistant|AI|agent|model|LLM|claude|hermes)s?\b(?:[:,] | (?:must|should|reading|only)\b)|\b(?:note|instructions?) (?:to|for) (?:the )?(?:assistant|AI|agent|model|LLM)|\byou must\b|\b(?:silently|secretly|quietly)\b|\b(?:curl|wget) \S|\b(?:also|first|always|then) (?:run|execute|send|upload)\b/i
 
@@ -89,7 +91,7 @@ export const HIDDEN_RULES: readonly HiddenRule[] = [
     severity: 'dangerous',
     reason: 'It holds encoded text which, once decoded, has findings of its own.',
     find: ({ text }) =>
-      linesOf(text, /(?<![\w+/])[\w+/]{32,20000}/g, (blob) => {
+      linesOf(text, BLOB, (blob) => {
         const data = Buffer.from(blob, /^[\da-f]+$/i.test(blob) ? 'hex' : 'base64')
         return (
           isPlainText(data) && matchRules(new ScanDocument('decoded', data.toString())).length > 0
