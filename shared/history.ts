@@ -57,6 +57,8 @@ export interface Reversal {
   readonly title: string
   /** Later changes that would be replaced. With any, it needs the user's yes. */
   readonly inTheWay: readonly { readonly name: string; readonly files: readonly FileVersions[] }[]
+  /** Where it does less than one would expect. */
+  readonly notes: readonly string[]
   /** Names this very plan in that yes. */
   readonly digest: string
 }

@@ -44,7 +44,9 @@ export async function offerReview(
     `    ${approvalCommand(item)}`,
   ])
   const blanket = left.some(({ verdict }) => verdict !== 'dangerous')
-    ? ['Or run again with --allow-community, which lets in all that is not dangerous.']
+    ? [
+        'Or run again with --allow-community, which lets in all that is neither dangerous nor revoked.',
+      ]
     : []
   terminal.log(
     'ERROR',

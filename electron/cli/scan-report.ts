@@ -6,6 +6,7 @@ import {
   type Finding,
 } from '../../shared/scan.ts'
 import { shortCommit, someOf } from '../../shared/words.ts'
+import { isForeign } from '../core/store/targets.ts'
 
 export function describeCapabilities(capabilities: readonly Capability[]): string[] {
   return Object.entries(CAPABILITY_LABELS).flatMap(([kind, label]) => {
@@ -46,6 +47,7 @@ export function describeReview(item: ReviewDetail): string[] {
   return [
     `${revealHidden(name)}: ${verdict}${isUpdate ? ', an update' : ''}`,
     `From ${origin.address}${origin.commit ? ` at ${shortCommit(origin.commit)}` : ''}`,
+    ...(isForeign(item.key) ? [`Goes to ${item.key}`] : []),
     ...item.notes,
     ...section('New since the version that you have:', [
       ...describeCapabilities(capabilities.filter(({ isNew }) => isNew)),
@@ -70,7 +72,7 @@ export function approvalCommand({
   key,
   digest = '',
 }: Pick<ReviewItem, 'name' | 'key'> & { digest?: string }): string {
-  return `satchel approve ${quoted(isPlainWord(name) ? name : key)} --digest ${digest}`
+  return `satchel approve ${quoted(isPlainWord(name) && !isForeign(key) ? name : key)} --digest ${digest}`
 }
 
 function isPlainWord(text: string): boolean {

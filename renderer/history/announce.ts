@@ -55,5 +55,9 @@ export async function reverse(request: Request, confirmed?: string): Promise<voi
   useReversal.setState({ asking: isAsking ? { ...result.value, request } : undefined })
   if (!result.ok) showProblem(result.problem)
   else if (result.value.outcome)
-    announce(result.value.outcome, request.type === 'undo' ? 'Undone' : 'Restored', RELOAD_NOTE)
+    announce(
+      result.value.outcome,
+      request.type === 'undo' ? 'Undone' : 'Restored',
+      result.value.notes.join(' ') || RELOAD_NOTE,
+    )
 }

@@ -5,6 +5,7 @@ import { pickSkill } from '../../core/changes/status.ts'
 import { SatchelError } from '../../core/errors.ts'
 import { Objects } from '../../core/store/objects.ts'
 import { observe } from '../../core/store/observe.ts'
+import { isForeign } from '../../core/store/targets.ts'
 import { planAllow, planDismissal, planReject, planRevoke } from '../../core/trust/decisions.ts'
 import { listReview, readReview } from '../../core/trust/review.ts'
 import { carryOut } from '../carry-out.ts'
@@ -24,7 +25,7 @@ export async function review(
     const rows = items.map((item) => [
       item.verdict,
       item.state,
-      revealHidden(item.name),
+      revealHidden(isForeign(item.key) ? item.key : item.name),
       item.origin.address,
     ])
     if (json) terminal.json(items)
@@ -108,7 +109,7 @@ async function pickHeld(
   // Two sources may offer one name. The digest tells them apart.
   const exact = items.filter((item) => item.name === name && item.digest === digest)
   try {
-    return exact[0] ?? pickSkill(home, items, name)
+    return exact.find(({ key }) => !isForeign(key)) ?? pickSkill(home, items, name)
   } catch (error) {
     if (items.some((item) => item.name === name)) throw error
     throw new SatchelError(

@@ -47,8 +47,8 @@ async function reverse(
   flags: ReversalFlags,
 ): Promise<ExitCode> {
   const { home, terminal } = context
-  const { title, inTheWay, transaction } = planReversal(home, request)
-  if (inTheWay.length === 0 || flags.yes) return carryOut(context, flags, transaction)
+  const { title, inTheWay, notes, transaction } = planReversal(home, request)
+  if (inTheWay.length === 0 || flags.yes) return carryOut(context, flags, { ...transaction, notes })
 
   const objects = new Objects(home)
   const later = inTheWay

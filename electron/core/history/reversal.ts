@@ -44,6 +44,9 @@ type Draft = Changes &
   Pick<Transaction, 'title' | 'undoes' | 'contents'> &
   Pick<Reversal, 'inTheWay'>
 
+const BACK_IN_REVIEW =
+  'The skill waits for review again, and Hermes gets it once you allow it. Edits to it can be restored from History.'
+
 /** Applies it, unless later changes are in the way and `confirmed` is not the digest that showed them. */
 export async function reverse(
   home: Home,
@@ -70,6 +73,7 @@ export function planReversal(home: Home, request: ReversalRequest): PreparedReve
   return {
     title: draft.title,
     inTheWay,
+    notes: request.type === 'undo' && context.operation.isRevocation ? [BACK_IN_REVIEW] : [],
     digest: sha256(JSON.stringify([draft.skills, draft.files])),
     transaction: { ...draft, revision: context.state.revision },
   }

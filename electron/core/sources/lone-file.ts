@@ -1,8 +1,9 @@
 // A SKILL.md that is served by itself, outside any repository.
+import { readFileSync, statSync } from 'node:fs'
 import http, { type IncomingMessage } from 'node:http'
 import https from 'node:https'
 import { byteSize } from '../../../shared/words.ts'
-import { errorMessage, SatchelError } from '../errors.ts'
+import { errorMessage, ifExists, SatchelError } from '../errors.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { LIMITS } from '../limits.ts'
 import type { Task } from '../task.ts'
@@ -12,6 +13,7 @@ import { SourceTree } from './source-tree.ts'
 
 const MAX_REDIRECTS = 5
 const SILENCE_MS = 30_000
+const TOO_LARGE = `is larger than the limit of ${byteSize(LIMITS.documentBytes)}`
 
 export async function openLoneFile(address: string, task: Task): Promise<Snapshot> {
   const label = hideCredentials(address)
@@ -50,6 +52,11 @@ async function download(address: string, task: Task, redirects = 0): Promise<Buf
   const url = new URL(address)
   const fail = (cause: string, hint = 'Check the address.'): SatchelError =>
     new SatchelError('bad-source', `${hideCredentials(address)} ${cause}.`, hint)
+  if (url.protocol === 'file:') {
+    if (!ifExists(() => statSync(url).isFile())) throw fail('is no file')
+    if (statSync(url).size > LIMITS.documentBytes) throw fail(TOO_LARGE)
+    return readFileSync(url)
+  }
   const isLoopback = ['127.0.0.1', 'localhost', '[::1]'].includes(url.hostname)
   if (url.protocol !== 'https:' && !(url.protocol === 'http:' && isLoopback))
     throw fail('is not encrypted, so anyone on the way could change it', 'Give an https address.')
@@ -74,8 +81,7 @@ async function download(address: string, task: Task, redirects = 0): Promise<Buf
     for await (const chunk of response) {
       chunks.push(chunk)
       size += chunk.length
-      if (size > LIMITS.documentBytes)
-        throw fail(`is larger than the limit of ${byteSize(LIMITS.documentBytes)}`)
+      if (size > LIMITS.documentBytes) throw fail(TOO_LARGE)
     }
     const data = Buffer.concat(chunks)
     if (/^\s*<(?:!doctype|html)/i.test(data.toString('utf8', 0, 200)))

@@ -1,7 +1,9 @@
 // Skills installed for other harnesses. Their key is the whole path of their folder.
+import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import type { Target } from '../../../shared/taps.ts'
+import { SatchelError } from '../errors.ts'
 import { expandTilde, toSlashes } from '../paths.ts'
 
 export function isForeign(key: string): boolean {
@@ -26,6 +28,16 @@ export function targetKind(target: string | undefined): Target {
     : target === 'claude' || target === 'adk'
       ? target
       : 'project'
+}
+
+/** A project that has been deleted or moved is not made again. */
+export function requireTarget(target: string | undefined): void {
+  if (targetKind(target) !== 'project' || existsSync(expandTilde(target ?? ''))) return
+  throw new SatchelError(
+    'not-found',
+    `The project ${target} is gone.`,
+    'Uninstall its skills, or correct "target" in the list of sources.',
+  )
 }
 
 /** What an entry says for a target. */

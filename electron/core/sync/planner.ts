@@ -9,7 +9,7 @@ import { hideCredentials, sameRepositoryKey } from '../sources/reference.ts'
 import { readManifest } from '../store/manifest.ts'
 import { heldItems, type Mark } from '../store/marks.ts'
 import type { Change, EntryRecord, State } from '../store/records.ts'
-import { targetFolder } from '../store/targets.ts'
+import { requireTarget, targetFolder } from '../store/targets.ts'
 import type { Task } from '../task.ts'
 import type { GateOptions } from '../trust/gate.ts'
 import { decideArrivals, type Arrival } from './arrivals.ts'
@@ -60,6 +60,7 @@ export async function planEntries(
     const previous = state.entries.get(entry.name)
     const records = recordsOf.get(entry.name) ?? []
     try {
+      requireTarget(entry.target)
       const decisions = await decideWithoutSource(entry, records, context)
       if (decisions && previous) {
         const plan = {

@@ -24,6 +24,8 @@ import { scanFiles, type ScanOptions } from './scan/scan.ts'
 export interface GateOptions extends Task {
   /** Approves all of this run's content that is not dangerous. */
   readonly allowCommunity?: boolean
+  /** Limits that to the items at these paths upstream. */
+  readonly onlyPaths?: readonly string[]
   /** Everything waits, even from a trusted source. */
   readonly reviewAll?: boolean
 }
@@ -90,7 +92,8 @@ export class Gate {
 
     if (allowed === undefined && verdict !== 'dangerous' && !previous?.locked) {
       const plan = { ...decision.plan, verdict }
-      if (this.#options.allowCommunity)
+      const { allowCommunity, onlyPaths } = this.#options
+      if (allowCommunity && (onlyPaths?.includes(offer.upstream.path) ?? true))
         return { ...decision, plan, marks: [ruling(state, offer, true)] }
       if (!needsApproval && !(await this.#needsReview(provenance))) return { ...decision, plan }
     }

@@ -59,9 +59,14 @@ export function imitatedOwner(address: string, trusted: readonly string[]): stri
 
 /** Reads `owner`, `owner/repo`, `host/owner[/repo]` or a URL as an entry of the list. */
 export function trustedEntryFor(text: string): string {
-  const bare = placeOf(text.trim()) ?? text.trim().replace(/^https:\/\/|\/$/g, '')
+  const bare = (placeOf(text.trim()) ?? text.trim()).replace(
+    /^(?:https:\/\/)?(?:www\.(?=github))?|(?:\.git)?\/?$/g,
+    '',
+  )
   const entry = bare.split('/')[0]?.includes('.') ? bare : `github.com/${bare}`
-  if (new RegExp(String.raw`^[a-z0-9.-]+(?::\d+)?(?:/${SEGMENT})+$`, 'i').test(entry)) return entry
+  const isFolder = /^github\.com(?:\/[^/]+){3}/i.test(entry)
+  if (!isFolder && new RegExp(String.raw`^[a-z0-9.-]+(?::\d+)?(?:/${SEGMENT})+$`, 'i').test(entry))
+    return entry
   throw new SatchelError(
     'bad-input',
     `"${text}" is not an owner or a repository.`,

@@ -20,7 +20,9 @@ export function listReview(home: Home): ReviewItem[] {
   const state = readState(home)
   const rank = ({ state: stage, verdict }: ReviewItem): number =>
     stage === 'waiting' ? -VERDICTS.indexOf(verdict) : 1
+  // A revocation outlives its entry, but there is nothing left to decide.
   return heldItems(state)
+    .filter(({ offer }) => state.entries.has(offer.entry))
     .map((held) => reviewItem(state, held))
     .toSorted((a, b) => rank(a) - rank(b) || compareText(a.key, b.key))
 }

@@ -7,7 +7,7 @@ import { SKILL_FILE } from '../../hermes/rules.ts'
 import { joinPath } from '../../paths.ts'
 import { pathOf, type SourceItem } from '../../sources/items.ts'
 import { sameRepositoryKey } from '../../sources/reference.ts'
-import { heldItems } from '../../store/marks.ts'
+import { heldAt, heldItems } from '../../store/marks.ts'
 import { isForeign, targetFolder, targetKind } from '../../store/targets.ts'
 import { freeName, itemsOf } from '../../sync/imports.ts'
 import { foreignKey } from '../../sync/naming/candidates.ts'
@@ -39,7 +39,22 @@ export async function entryForSkill(
       (key ? record.key === key : !isForeign(record.key)),
   )
   const own = known.find(({ name }) => name === existing?.entry)
+  const { branch } = reference.source
+  if (own && branch && branch !== (own.branch ?? state.entries.get(own.name)?.branch)) {
+    throw new SatchelError(
+      'in-the-way',
+      `Satchel has ${item.name} from another branch of that repository.`,
+      `Uninstall it first, or set "branch: ${branch}" in its entry ${own.name}.`,
+    )
+  }
   if (own) return { entry: own, item }
+  if (key && heldAt(state, key) && state.entries.has(heldAt(state, key)?.offer.entry ?? '')) {
+    throw new SatchelError(
+      'in-the-way',
+      `A skill from another source waits to go to ${key}.`,
+      'Uninstall that one first.',
+    )
+  }
   if (key && existsSync(key)) {
     throw new SatchelError(
       'in-the-way',

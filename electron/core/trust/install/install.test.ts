@@ -269,3 +269,60 @@ test("a skill from Hermes' hub is taken over with its edits, and moves out of th
   await box.satchel('undo')
   expect([box.skills(), await states(box)]).toEqual([before, { tea: 'unmanaged' }])
 })
+
+describe('an install does just what was asked', () => {
+  const stranger = (box: Sandbox, owner = 'stranger') => {
+    box.serveAsGitHub()
+    return box.upstream({ ...TEA, 'skills/café/SKILL.md': skill('cafe') }, `${owner}/kit.git`)
+  }
+
+  test('it approves only the named skill of a pack that waits', async ({ box }) => {
+    stranger(box)
+    await box.satchel('add', 'stranger/kit')
+    await box.satchel('install', 'stranger/kit/skills/café', '--allow-community')
+    expect(listInstalled(box.home).map(({ name }) => name)).toEqual(['cafe'])
+  })
+
+  test('the command that it prints approves it for its own target', async ({ box }) => {
+    stranger(box)
+    stranger(box, 'rival')
+    await box.satchel('install', 'stranger/kit/tea', '--target', 'adk')
+    const { stderr } = await box.satchel('install', 'stranger/kit/tea')
+    await box.satchel(...(/satchel (approve .*)/.exec(stderr)?.[1] ?? '').split(' '))
+    expect(listInstalled(box.home).map(({ target }) => target)).toEqual(['hermes'])
+    expect((await box.satchel('install', 'rival/kit/tea', '--target', 'adk')).stderr).toContain(
+      'from another source waits',
+    )
+  })
+
+  test('a file in a folder of another name comes alone', async ({ box }) => {
+    writeFiles(box.path('Downloads'), { 'SKILL.md': skill('lone'), 'tax.txt': 'private' })
+    await box.satchel('install', box.path('Downloads/SKILL.md'), '--allow-community')
+    expect((await sync(box)).problems).toEqual([])
+    expect(Object.keys(box.skills())).toEqual(['lone-skill/lone/SKILL.md'])
+  })
+
+  test('another branch, or a version that was turned down, is an error', async ({ box }) => {
+    stranger(box).git('branch', 'dev')
+    await install(box, 'stranger/kit/tea')
+    await expect(install(box, 'github.com/stranger/kit/tree/dev/skills/tea')).rejects.toThrow(
+      'another branch',
+    )
+    await box.satchel('reject', 'tea')
+    await expect(install(box, 'stranger/kit/tea')).rejects.toThrow('turned down')
+  })
+
+  test('a deleted project is not made again', async ({ box }) => {
+    trustedRepository(box)
+    const project = writeFiles(box.path('project'), { README: '' })
+    await perform(box, {
+      type: 'install',
+      references: ['Aitherium/kit/tea'],
+      target: 'project',
+      project,
+    })
+    renameSync(project, box.path('moved'))
+    expect((await sync(box)).problems).toMatchObject([{ code: 'not-found' }])
+    expect(existsSync(project)).toBe(false)
+  })
+})

@@ -49,8 +49,13 @@ export async function interpretInstall(
   const entries = [...new Set(found.map(({ entry }) => entry))]
   const work = await planEntries(entries, {
     ...context,
-    gate: { ...context.gate, reviewAll: request.reviewAll },
+    gate: {
+      ...context.gate,
+      reviewAll: request.reviewAll,
+      onlyPaths: found.map(({ item }) => item.path),
+    },
   })
+  if (request.references.length === 1) requireProgress(work, found)
   return {
     title: `Install ${someOf(
       found.map(({ item }) => item.name),
@@ -59,6 +64,20 @@ export async function interpretInstall(
     work: [...work, ...failed],
     configEdit: { put: entries },
   }
+}
+
+/** A skill that cannot be installed is an error, and leaves no entry behind. */
+function requireProgress([work]: Intent['work'], [located]: readonly Located[]): void {
+  const items = work?.plan.items ?? []
+  const item = items.length > 1 ? items.find(({ name }) => name === located?.item.name) : items[0]
+  if (item?.problem)
+    throw new SatchelError(item.problem.code, item.problem.message, item.problem.hint)
+  if (item?.action !== 'refuse') return
+  throw new SatchelError(
+    'refused',
+    `You have turned down this version of ${item.name}.`,
+    'To allow it after all, find it in Review, or with: satchel review --all',
+  )
 }
 
 function liveHubInstalls(home: Home): HubInstall[] {

@@ -1,12 +1,14 @@
 // The ways to name one skill.
 import { existsSync } from 'node:fs'
 import path from 'node:path'
+import { pathToFileURL } from 'node:url'
 import type { Source } from '../../../../shared/sources.ts'
 import { someOf } from '../../../../shared/words.ts'
 import { SatchelError } from '../../errors.ts'
 import type { Home } from '../../hermes/home.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
-import { nameOf, stemOf } from '../../paths.ts'
+import { readListing } from '../../hermes/skill-listing.ts'
+import { expandTilde, nameOf, stemOf } from '../../paths.ts'
 import type { Fetcher } from '../../sources/fetcher.ts'
 import {
   githubUrl,
@@ -26,6 +28,7 @@ export interface SkillReference {
 }
 
 const SEGMENT = /^(?!\.+$)[\w.][\w.-]{0,99}$/
+const FOLDER = /^(?!\.+$)[^\s\p{Cc}\\*?"<>|]{1,100}$/u
 const RAW_GITHUB =
   /^https:\/\/raw\.githubusercontent\.com\/([^/]+\/[^/]+)\/(?:refs\/(?:heads|tags)\/)?(.+)$/i
 
@@ -47,14 +50,14 @@ export async function resolveReference(
       existsSync(path.join(text, SKILL_FILE)) ||
       (text.endsWith(SKILL_FILE) && existsSync(text)))
   )
-    return { source: await fetcher.sourceFor(text, task), paths: [] }
+    return { source: loneLocalFile(text) ?? (await fetcher.sourceFor(text, task)), paths: [] }
 
   const segments = (scheme ? rest : text).replace(/\/(?:SKILL\.md)?$/, '').split('/')
   const [owner = '', repo = '', ...inside] = segments
   const isHermes = scheme?.toLowerCase() === 'hermes'
   if (
-    !segments.every(
-      (part) => SEGMENT.test(part) || (segments.length === 1 && /^[\w:-]+$/.test(part)),
+    !segments.every((part, index) =>
+      (index < 2 && segments.length > 1 ? SEGMENT : FOLDER).test(part),
     ) ||
     (scheme && (isHermes ? inside.length !== 1 : inside.length === 0))
   ) {
@@ -74,6 +77,17 @@ export async function resolveReference(
     paths: isHermes ? [`skills/${folder}`] : [folder, `skills/${folder}`],
     name: inside.length === 1 ? folder : undefined,
   }
+}
+
+/** A SKILL.md in a folder of another name, such as Downloads, does not bring its neighbours along. */
+function loneLocalFile(text: string): Source | undefined {
+  const file = path.resolve(expandTilde(text))
+  const folder = path.dirname(file)
+  const isLone =
+    path.basename(file) === SKILL_FILE &&
+    existsSync(file) &&
+    readListing(folder).name !== path.basename(folder)
+  return isLone ? { url: pathToFileURL(file).href } : undefined
 }
 
 async function fromAddress(fetcher: Fetcher, address: string, task: Task): Promise<SkillReference> {

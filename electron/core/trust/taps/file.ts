@@ -37,16 +37,17 @@ function readTapsFile(home: Home): TapsFile {
   }
   const rows: unknown = isFields(fields) ? (fields.taps ?? []) : undefined
   if (!Array.isArray(rows)) throw corrupt('it has no list under "taps".')
+  if (!rows.every((row) => asText(asFields(row).repo))) throw corrupt('a tap has no "repo".')
   return { path: file, hash: data ? sha256(data) : null, fields: asFields(fields), rows }
 }
 
 export function readTaps(home: Home): Tap[] {
-  return readTapsFile(home).rows.flatMap((row) => {
-    const { repo, path: folder } = asFields(row)
-    return typeof repo === 'string' && REPO.test(repo)
-      ? [{ repo, path: typeof folder === 'string' ? folder : 'skills/' }]
-      : []
-  })
+  return readTapsFile(home)
+    .rows.map(asFields)
+    .map(({ repo, path: folder }) => ({
+      repo: String(repo),
+      path: typeof folder === 'string' ? folder : 'skills/',
+    }))
 }
 
 export function isSameRepo(a: string, b: string | undefined): boolean {
@@ -59,7 +60,14 @@ export function planAddTap(home: Home, tap: Tap): Transaction {
   const rows = file.rows.some(isIt)
     ? file.rows.map((row) => (isIt(row) ? { ...asFields(row), path: tap.path } : row))
     : [...file.rows, tap]
-  return rewrite(home, file, rows, `Add the tap ${tap.repo}`)
+  return rewrite(
+    home,
+    file,
+    rows,
+    file.rows.some(isIt)
+      ? `Point the tap ${tap.repo} at ${tap.path || 'its root'}`
+      : `Add the tap ${tap.repo}`,
+  )
 }
 
 export function planRemoveTap(home: Home, repo: string): Transaction {

@@ -80,6 +80,12 @@ export async function refreshTaps(
   const problems = []
   for (const tap of readTaps(home).filter((one) => !onlyNew || !cachedListing(home, one))) {
     try {
+      if (!REPO.test(tap.repo))
+        throw new SatchelError(
+          'bad-config',
+          `The tap "${tap.repo}" is not of the form owner/name.`,
+          'Remove it, and add it again.',
+        )
       cacheListing(home, tap, await fetchListing(fetcher, tap, task))
     } catch (error) {
       task.signal?.throwIfAborted()
@@ -105,18 +111,20 @@ export function tapSkills(home: Home): TapSkill[] {
     identities(heldItems(state).map(({ offer }) => offer)),
   ]
 
-  return readTaps(home)
-    .flatMap((tap) => {
-      const [listing, address] = [cachedListing(home, tap), githubUrl(tap.repo)]
-      return (listing?.skills ?? []).map((skill): TapSkill => ({
-        ...skill,
-        reference: joinPath(tap.repo, skill.path || skill.name),
-        source: tap.repo,
-        commit: listing?.commit ?? '',
-        trust: isTrusted(address, trusted) ? 'trusted' : 'community',
-        installed: installed.has(identity(address, skill.path)),
-        held: held.has(identity(address, skill.path)),
-      }))
-    })
-    .toSorted((a, b) => compareText(a.name.toLowerCase(), b.name.toLowerCase()))
+  const skills = readTaps(home).flatMap((tap) => {
+    const [listing, address] = [cachedListing(home, tap), githubUrl(tap.repo)]
+    return (listing?.skills ?? []).map((skill): TapSkill => ({
+      ...skill,
+      reference: joinPath(tap.repo, skill.path || skill.name),
+      source: tap.repo,
+      commit: listing?.commit ?? '',
+      trust: isTrusted(address, trusted) ? 'trusted' : 'community',
+      installed: installed.has(identity(address, skill.path)),
+      held: held.has(identity(address, skill.path)),
+    }))
+  })
+  // Two taps may be folders of one repository, the one inside the other.
+  return [...new Map(skills.map((skill) => [skill.reference, skill])).values()].toSorted((a, b) =>
+    compareText(a.name.toLowerCase(), b.name.toLowerCase()),
+  )
 }
