@@ -4,7 +4,7 @@ directories:
   output: release
   buildResources: resources
 files:
-  - dist/{node,preload,renderer}/**
+  - dist/{cli,node,preload,renderer}/**
   - resources/icon.png
   - '!node_modules/better-sqlite3/{deps,src}/**'
 asarUnpack:

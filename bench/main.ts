@@ -5,7 +5,9 @@ import path from 'node:path'
 import { enterEnvironment } from '../testing/environment.ts'
 import { benchDiff } from './diff.ts'
 import { benchImport } from './import.ts'
+import { benchIndex } from './index.ts'
 import { benchKills } from './kills.ts'
+import { benchRanking } from './ranking.ts'
 import { benchScan } from './scan.ts'
 import { benchStatus } from './status.ts'
 
@@ -14,6 +16,8 @@ const BENCHMARKS: Record<string, (scratch: string) => void | Promise<void>> = {
   status: benchStatus,
   diff: benchDiff,
   scan: benchScan,
+  ranking: benchRanking,
+  index: benchIndex,
   kills: benchKills,
 }
 

@@ -4,7 +4,7 @@ import { ROOT } from '../scripts/setup/paths.ts'
 
 export const SATCHEL = path.join(ROOT, 'bin', 'satchel.cjs')
 
-const REPORT_MEMORY = path.join(import.meta.dirname, 'report-memory.cjs')
+export const REPORT_MEMORY = path.join(import.meta.dirname, 'report-memory.cjs')
 
 export interface Run {
   readonly seconds: number
@@ -18,8 +18,13 @@ export function timeCommand(program: string, args: readonly string[]): Run {
   const { status, stderr } = spawnSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 28 })
   const seconds = (performance.now() - start) / 1000
   if (status !== 0) throw new Error(`${program} ${args.join(' ')} failed:\n${stderr}`)
+  return { seconds, megabytes: peakMemory(stderr) }
+}
+
+/** In megabytes, as `REPORT_MEMORY` printed it. */
+export function peakMemory(stderr: string): number | undefined {
   const kilobytes = /^maxRSS (\d+)$/m.exec(stderr)?.[1]
-  return { seconds, megabytes: kilobytes ? Number(kilobytes) / 1024 : undefined }
+  return kilobytes ? Number(kilobytes) / 1024 : undefined
 }
 
 export function timeSatchel(args: readonly string[]): Run {

@@ -4,7 +4,8 @@ import { run, say, TaskError, tool } from './setup/commands.ts'
 import { ensureElectron } from './setup/electron.ts'
 import { ensureHermes } from './setup/hermes.ts'
 import { ensurePackages } from './setup/packages.ts'
-import { FALLBACK_ELECTRON, ROOT } from './setup/paths.ts'
+import { FALLBACK_ELECTRON, LINTERS_VENV, ROOT, venvProgram } from './setup/paths.ts'
+import { ensureVenv } from './setup/python.ts'
 import { electronFlags, ensureSystemPackages, isHeadless, onDisplay } from './setup/system.ts'
 
 function build(): void {
@@ -24,6 +25,12 @@ function builderFlags(electron: string): string[] {
   if (path.dirname(electron) !== FALLBACK_ELECTRON) return []
   const version = readFileSync(path.join(FALLBACK_ELECTRON, 'version'), 'utf8').trim()
   return [`-c.electronDist=${FALLBACK_ELECTRON}`, `-c.electronVersion=${version}`]
+}
+
+function lintPython(program: string, ...args: string[]): void {
+  if (!ensureVenv(LINTERS_VENV, ['ruff==0.17.8', 'mypy==2.5.0']))
+    throw new TaskError('The checks need Python.')
+  run([venvProgram(LINTERS_VENV, program), ...args])
 }
 
 const tasks: Record<string, (args: string[]) => void> = {
@@ -53,12 +60,17 @@ const tasks: Record<string, (args: string[]) => void> = {
     run(tool('prettier', 'prettier', '--check', '--log-level', 'warn', '.'))
     run(tool('oxlint', 'oxlint', '--type-aware', '--deny-warnings'))
     run(tool('typescript', 'tsc'))
+    lintPython('ruff', 'format', '--check', '--quiet')
+    lintPython('ruff', 'check', '--quiet')
+    lintPython('mypy')
   },
   format() {
     run(tool('prettier', 'prettier', '--write', '--log-level', 'warn', '.'))
+    lintPython('ruff', 'format', '--quiet')
   },
   bench(args) {
     prepareElectron()
+    ensureHermes()
     build()
     run(onDisplay([process.execPath, 'bench/main.ts', ...args]))
   },

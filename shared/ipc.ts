@@ -1,12 +1,24 @@
 // The one contract between the page and the rest of the app. Both ends take their types from here.
 import { z } from 'zod'
 import type { FileComparison, FileSide, SkillChanges, SkillStatus } from './changes.ts'
+import {
+  MODES,
+  SIGNALS,
+  type ComposerSettings,
+  type Composition,
+  type LoggedCompose,
+  type Ranking,
+  type Standing,
+  type TreeSkill,
+} from './compose.ts'
 import type { Amount, HistoryDetail, HistoryEntry, Reversal, Storage } from './history.ts'
 import { THEMES, type HomeCandidate, type HomeInfo, type Theme } from './homes.ts'
+import { HOOKS, type HookStatus, type Proof } from './hooks.ts'
 import type { FileContent, LibrarySkill, SkillFile } from './library.ts'
 import type { Committed, Outcome, Plan } from './plan.ts'
 import type { Problem, Result } from './problem.ts'
 import type { Progress } from './progress.ts'
+import type { Proposal } from './proposal.ts'
 import type { ReviewDetail, ReviewItem } from './review.ts'
 import type { ScanReport } from './scan.ts'
 import type { ClaudeCodePlugin, Discovery, ItemPreview, PluginList } from './sources.ts'
@@ -78,13 +90,16 @@ const reversalRequest = z.discriminatedUnion('type', [
   }),
 ])
 
+const trial = { request: z.string().max(1_000_000), mode: z.enum(MODES) }
+const hook = z.enum(HOOKS)
+
 /** Answered by the main process. */
 export const SHELL_INPUTS = {
   'app.session': nothing,
   'app.openHome': z.object({ path: text }),
   'app.openDemo': nothing,
   'app.setTheme': z.object({ theme: z.enum(THEMES) }),
-  'app.pick': z.object({ what: z.enum(['home', 'source', 'config', 'project']) }),
+  'app.pick': z.object({ what: z.enum(['home', 'source', 'config', 'project', 'tree']) }),
   'app.reveal': z.object({ path: text }),
   'app.edit': z.object({ path: text }),
   'app.setEditor': z.object({ isChosen: z.boolean() }),
@@ -139,6 +154,42 @@ export const ENGINE_INPUTS = {
   'taps.remove': z.object({ repo: text }),
   'taps.refresh': nothing,
   'taps.read': z.object({ source: text, path: filePath, commit: text }),
+  'playground.rank': z.object(trial),
+  'playground.standing': z.object({ ...trial, name: text }),
+  'playground.compose': z.object({
+    ...trial,
+    fresh: z.boolean(),
+    phases: z.array(z.string()).optional(),
+  }),
+  'playground.feedback': z.object({ request: trial.request, name: text, signal: z.enum(SIGNALS) }),
+  'playground.saveBundle': z.object({
+    name: text,
+    description: z.string().max(1024),
+    skills: z.array(text).min(1),
+  }),
+  'playground.describe': z.object({ directory: text, description: z.string() }),
+  'playground.recent': nothing,
+  'playground.tree': z.object({ search: z.string() }),
+  'playground.loadTree': z.object({ path: text }),
+  'composer.settings': nothing,
+  'composer.save': z.object({
+    isDisabled: z.boolean(),
+    model: z.string(),
+    baseUrl: z.string(),
+    apiKey: z.string().optional(),
+    temperature: z.number().min(0).max(2),
+    deadlineSeconds: z.number().positive().max(60),
+    recordsQueries: z.boolean(),
+  }),
+  'composer.test': nothing,
+  'hooks.status': z.object({ hook }),
+  'hooks.prove': z.object({ hook }),
+  'hooks.propose': z.object({
+    hook,
+    action: z.enum(['install', 'remove']),
+    replaceRivals: z.boolean().optional(),
+  }),
+  'proposal.apply': z.object({ id: text }),
 }
 
 export interface Session {
@@ -213,6 +264,25 @@ interface Outputs {
     readonly files: readonly { readonly path: string; readonly content: FileSide }[]
     readonly report: ScanReport
   }
+  'playground.rank': Ranking & { readonly suggestions: readonly TreeSkill[] }
+  'playground.standing': Standing
+  'playground.compose': Composition
+  'playground.feedback': void
+  'playground.saveBundle': Committed
+  'playground.describe': Committed
+  'playground.recent': readonly LoggedCompose[]
+  'playground.tree': {
+    readonly source?: string
+    readonly skills: readonly (TreeSkill & { readonly isInstalled: boolean })[]
+  }
+  'playground.loadTree': void
+  'composer.settings': ComposerSettings
+  'composer.save': void
+  'composer.test': string
+  'hooks.status': HookStatus
+  'hooks.prove': Proof
+  'hooks.propose': Proposal & { readonly id: string }
+  'proposal.apply': Committed
 }
 
 export type ShellChannel = keyof typeof SHELL_INPUTS
@@ -226,7 +296,15 @@ export type Handlers<Channels extends Channel, Context> = {
 }
 
 export type Screen =
-  'library' | 'plugins' | 'discover' | 'review' | 'changes' | 'history' | 'settings'
+  | 'library'
+  | 'plugins'
+  | 'discover'
+  | 'review'
+  | 'changes'
+  | 'playground'
+  | 'integrations'
+  | 'history'
+  | 'settings'
 export type MenuCommand = Screen | 'import' | 'check-updates' | 'find'
 
 export type AppEvent =

@@ -15,6 +15,7 @@ export type ProblemCode =
   | 'network'
   | 'no-access'
   | 'not-found'
+  | 'program-failed'
   | 'refused'
   | 'stale'
   | 'unexpected'

@@ -15,6 +15,12 @@ export class Hermes {
     this.#box = box
   }
 
+  /** Lets Satchel find it. */
+  putOnPath(): this {
+    this.#box.putOnPath(venvProgram(HERMES_VENV, 'hermes'))
+    return this
+  }
+
   installBundledSkills(): void {
     cpSync(HERMES_BUNDLED_SKILLS, this.#box.home.skills, { recursive: true })
   }
@@ -30,6 +36,10 @@ export class Hermes {
     Record<string, { success: boolean; error?: string; content: string; folder: string }>
   > {
     return this.probe('view_skills', names)
+  }
+
+  runHooks(...calls: [hook: string, args: object][]) {
+    return this.probe<{ returned: unknown[]; ms: number }[]>('run_hooks', calls)
   }
 
   /** Calls a function of `hermes_probe.py`. */
@@ -64,7 +74,7 @@ export class Hermes {
       '-z',
       request,
       '-t',
-      'terminal,skills,delegation,file',
+      'terminal,skills,delegation,file,satchel',
     ])
     if (code !== 0) throw new Error(`Hermes failed:\n${stdout}${stderr}`)
     return stdout.trim()

@@ -55,6 +55,41 @@ def scan_verdicts(folders):
     return [scan_skill(Path(folder), source="community").verdict for folder in folders]
 
 
+def invoke_bundle(command):
+    from agent.skill_bundles import build_bundle_invocation_message
+
+    return build_bundle_invocation_message(command)
+
+
+def read_yaml(texts):
+    import yaml
+
+    return [yaml.safe_load(text) for text in texts]
+
+
+def run_hooks(calls):
+    """Each call is a hook's name and arguments. Gives what the plugins return, and the time."""
+    import time
+
+    from hermes_cli.plugins import discover_plugins, invoke_hook
+
+    discover_plugins()
+    results = []
+    for hook, arguments in calls:
+        start = time.perf_counter()
+        returned = invoke_hook(hook, **arguments)
+        results.append({"returned": returned, "ms": (time.perf_counter() - start) * 1000})
+    return results
+
+
+def run_tools(calls):
+    from hermes_cli.plugins import discover_plugins
+    from tools.registry import registry
+
+    discover_plugins()
+    return [json.loads(registry.dispatch(name, arguments)) for name, arguments in calls]
+
+
 def core_commands():
     from hermes_cli.commands import COMMAND_REGISTRY
 

@@ -5,10 +5,37 @@ import { serve, type LoopbackServer } from './server.ts'
 export interface ChatRequest {
   messages: { role: string; content: string }[]
   stream?: boolean
+  model: string
+  temperature?: number
+  authorization?: string
   tools?: unknown[]
 }
 
-export type Reply = string | { tool: string; input: object }
+export type Reply =
+  | string
+  | { tool: string; input: object }
+  | { message: object }
+  | { status: number }
+  | typeof SILENCE
+export const SILENCE = { silence: true } as const
+
+/** The composer's question, as opposed to one of Hermes' own. */
+export function composerQuestion({ messages }: ChatRequest) {
+  if (!messages[0]?.content.startsWith('You choose which skills')) return undefined
+  const data: {
+    request: string
+    phases?: string[]
+    candidates: { name: string; description: string }[]
+  } = JSON.parse(messages[1]?.content ?? '')
+  return data
+}
+
+export function choose(...names: (string | object)[]): string {
+  const pick = { load_as: 'must', confidence: 'high', reason: 'It fits.' }
+  return JSON.stringify({
+    skills: names.map((name) => ({ ...pick, ...(typeof name === 'string' ? { name } : name) })),
+  })
+}
 
 export async function scriptedModel(
   script: (request: ChatRequest) => Reply,
@@ -18,10 +45,15 @@ export async function scriptedModel(
     if (!incoming.url?.endsWith('/chat/completions')) return void response.writeHead(404).end()
     // oxlint-disable-next-line no-explicit-any -- the body is whatever Hermes sent
     void json(incoming).then((request: any) => {
-      requests.push(request)
+      requests.push({ ...request, authorization: incoming.headers.authorization })
       const reply = script(request)
+      if (typeof reply === 'object' && 'silence' in reply) return
+      if (typeof reply === 'object' && 'status' in reply)
+        return void response
+          .writeHead(reply.status)
+          .end(JSON.stringify({ error: { message: `Bad: ${incoming.headers.authorization}` } }))
       const message = messageOf(reply, requests.length)
-      const finish_reason = typeof reply === 'string' ? 'stop' : 'tool_calls'
+      const finish_reason = 'tool_calls' in message ? 'tool_calls' : 'stop'
       const envelope = { id: 'chat', created: 0, model: 'scripted' }
       if (!request.stream) {
         response.setHeader('content-type', 'application/json')
@@ -38,8 +70,12 @@ export async function scriptedModel(
   return { ...server, url: `${server.url}/v1`, requests }
 }
 
-function messageOf(reply: Reply, number: number): object {
+function messageOf(
+  reply: Exclude<Reply, { status: number } | typeof SILENCE>,
+  number: number,
+): object {
   if (typeof reply === 'string') return { role: 'assistant', content: reply }
+  if ('message' in reply) return { role: 'assistant', ...reply.message }
   const call = { name: reply.tool, arguments: JSON.stringify(reply.input) }
   return {
     role: 'assistant',

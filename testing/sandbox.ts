@@ -30,6 +30,17 @@ export class Sandbox implements Disposable {
     enterEnvironment(this.user)
   }
 
+  /** As a link in `~/.local/bin`, where Satchel looks too. */
+  putOnPath(program: string): string {
+    writeFiles(this.user, { [`.local/bin/${path.basename(program)}`]: { link: program } })
+    return path.join(this.user, '.local/bin', path.basename(program))
+  }
+
+  /** A file of the Hermes home. */
+  homeFile(name: string): string {
+    return readFileSync(path.join(this.home.root, name), 'utf8')
+  }
+
   path(...parts: string[]): string {
     return path.join(this.folder, ...parts)
   }

@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs'
 import type { Home } from '../core/hermes/home.ts'
 import type { Task } from '../core/task.ts'
 import type { Terminal } from './terminal.ts'
@@ -10,6 +11,11 @@ export interface Context {
   readonly home: Home
   readonly terminal: Terminal
   readonly task: Task
+}
+
+/** The file that this command was started from. */
+export function ownScript(): string {
+  return realpathSync(process.argv[1] ?? '')
 }
 
 export const RELOAD_NOTE = 'A running Hermes sees this after /reload-skills or a restart.'

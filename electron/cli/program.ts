@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
+import { defineComposing } from './definitions/composing.ts'
 import { definers } from './definitions/definers.ts'
 import { defineEdits } from './definitions/edits.ts'
 import { definePlugins } from './definitions/plugins.ts'
@@ -22,7 +23,13 @@ export function createProgram(): Command {
     .exitOverride()
 
   const define = definers(program)
-  for (const defineGroup of [definePlugins, defineSkills, defineReview, defineEdits])
+  for (const defineGroup of [
+    definePlugins,
+    defineSkills,
+    defineReview,
+    defineEdits,
+    defineComposing,
+  ])
     defineGroup(define)
   return program
 }

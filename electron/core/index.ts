@@ -1,8 +1,10 @@
 // What the package exports to other programs.
+export type * from '../../shared/compose.ts'
 export type * from '../../shared/plan.ts'
 export type * from '../../shared/problem.ts'
 export type * from '../../shared/scan.ts'
 export type * from '../../shared/sources.ts'
+export { compose, type ComposeOptions } from './compose/composer.ts'
 export { SatchelError } from './errors.ts'
 export { resolveHome, type Home } from './hermes/home.ts'
 export { applyPlan as apply, type ApplyOptions } from './sync/apply.ts'

@@ -13,12 +13,16 @@ import { listPlugins } from '../core/sync/plugins.ts'
 import type { Task } from '../core/task.ts'
 import { changesHandlers } from './changes-handlers.ts'
 import { historyHandlers } from './history-handlers.ts'
+import { hookHandlers } from './hook-handlers.ts'
+import { playgroundHandlers } from './playground-handlers.ts'
+import { Proposals } from './proposals.ts'
 import { reviewHandlers } from './review-handlers.ts'
 import { SourceBrowser } from './source-browser.ts'
 
 export function createHandlers(home: Home): Handlers<EngineChannel, Task> {
   const library = new Library(home)
   const browser = new SourceBrowser(home)
+  const proposals = new Proposals(home)
   /** The plan on screen. The page gets its description, and applies it by id. */
   let shown: { id: string; prepared: PreparedPlan } | undefined
 
@@ -58,5 +62,7 @@ export function createHandlers(home: Home): Handlers<EngineChannel, Task> {
     ...changesHandlers(home),
     ...historyHandlers(home),
     ...reviewHandlers(home, library),
+    ...playgroundHandlers(home, library),
+    ...hookHandlers(home, proposals),
   }
 }

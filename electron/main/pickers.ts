@@ -10,6 +10,11 @@ const PICKERS: Record<Pickable, OpenDialogOptions> = {
   },
   source: { title: 'Choose a plugin or marketplace', properties: ['openDirectory'] },
   project: { title: 'Choose a project', properties: ['openDirectory'] },
+  tree: {
+    title: 'Choose a capability tree',
+    properties: ['openFile'],
+    filters: [{ name: 'YAML', extensions: ['yaml', 'yml'] }],
+  },
   editor: { title: 'Choose an editor', properties: ['openFile'] },
   config: {
     title: 'Choose a list of sources',

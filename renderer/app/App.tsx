@@ -6,9 +6,12 @@ import { HistoryScreen } from '../history/HistoryScreen.tsx'
 import { ReversalDialog } from '../history/ReversalDialog.tsx'
 import { ImportDialog } from '../import/ImportDialog.tsx'
 import { SourceDropZone } from '../import/SourceDropZone.tsx'
+import { IntegrationsScreen } from '../integrations/IntegrationsScreen.tsx'
 import { LibraryScreen } from '../library/LibraryScreen.tsx'
 import { PlanDialog } from '../plan/PlanDialog.tsx'
+import { PlaygroundScreen } from '../playground/PlaygroundScreen.tsx'
 import { PluginsScreen } from '../plugins/PluginsScreen.tsx'
+import { ProposalDialog } from '../proposal/ProposalDialog.tsx'
 import { ReviewScreen } from '../review/ReviewScreen.tsx'
 import { SettingsScreen } from '../settings/SettingsScreen.tsx'
 import { ToastStack } from '../ui/ToastStack.tsx'
@@ -23,6 +26,8 @@ const SCREENS: Record<Screen, ComponentType> = {
   discover: DiscoverScreen,
   review: ReviewScreen,
   changes: ChangesScreen,
+  playground: PlaygroundScreen,
+  integrations: IntegrationsScreen,
   history: HistoryScreen,
   settings: SettingsScreen,
 }
@@ -41,6 +46,7 @@ export function App(): ReactElement | null {
           </main>
           <ImportDialog />
           <PlanDialog />
+          <ProposalDialog />
           <ReversalDialog />
           <SourceDropZone />
         </div>

@@ -2,9 +2,11 @@ import {
   Blocks,
   Compass,
   FileDiff,
+  FlaskConical,
   History,
   House,
   LibraryBig,
+  Plug,
   Settings,
   ShieldCheck,
   type LucideIcon,
@@ -47,6 +49,8 @@ export function Sidebar({ session }: { session: Session }): ReactElement {
         total={changes?.length}
         waiting={conflicts}
       />
+      <NavItem screen="playground" label="Playground" icon={FlaskConical} />
+      <NavItem screen="integrations" label="Integrations" icon={Plug} />
       <NavItem screen="history" label="History" icon={History} />
       <div className="spacer" />
       <NavItem screen="settings" label="Settings" icon={Settings} />

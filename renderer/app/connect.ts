@@ -7,7 +7,9 @@ import { useHistory } from '../history/store.ts'
 import { closeImport, startImport } from '../import/store.ts'
 import { loadLibrary, useLibrary } from '../library/store.ts'
 import { closePlan, usePlan } from '../plan/store.ts'
+import { cancel as cancelComposing, usePlayground } from '../playground/store.ts'
 import { checkForUpdates, loadPlugins, usePlugins } from '../plugins/store.ts'
+import { closeProposal } from '../proposal/store.ts'
 import { loadReview, useReview } from '../review/store.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { loadSession, refresh, showScreen, useApp } from './store.ts'
@@ -35,6 +37,9 @@ export function connect(): void {
 function forgetHome(): void {
   closeImport()
   closePlan()
+  closeProposal()
+  cancelComposing()
+  usePlayground.setState(usePlayground.getInitialState(), true)
   useLibrary.setState(useLibrary.getInitialState(), true)
   usePlugins.setState(usePlugins.getInitialState(), true)
   useChanges.setState(useChanges.getInitialState(), true)

@@ -15,6 +15,7 @@ import { Button, Segments } from '../ui/controls.tsx'
 import { Loaded } from '../ui/feedback.tsx'
 import { DetailBody, DetailHeader } from '../ui/panes.tsx'
 import { showProblem } from '../ui/toasts.ts'
+import { ComposerSettings } from './ComposerSettings.tsx'
 import { HistorySettings } from './HistorySettings.tsx'
 import { HomeList } from './HomeList.tsx'
 import { Section } from './Section.tsx'
@@ -68,6 +69,7 @@ export function SettingsScreen(): ReactElement | null {
             </Button>
           </div>
         </Section>
+        <ComposerSettings />
         <TrustSettings />
         <HistorySettings />
         <Section title="Editor" about="The program that opens a skill's files for editing.">

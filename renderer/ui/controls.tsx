@@ -64,12 +64,19 @@ export function Checkbox({
 interface SearchBoxProps {
   readonly label: string
   readonly value: string
+  readonly autoFocus?: boolean
   readonly onChange: (value: string) => void
 }
 
-export function SearchBox({ label, value, onChange }: SearchBoxProps): ReactElement {
+export function SearchBox({ label, value, autoFocus, onChange }: SearchBoxProps): ReactElement {
   return (
-    <Aria.SearchField className="field" aria-label={label} value={value} onChange={onChange}>
+    <Aria.SearchField
+      className="field"
+      aria-label={label}
+      value={value}
+      autoFocus={autoFocus}
+      onChange={onChange}
+    >
       <Search />
       <Aria.Input placeholder={label} />
       {value && (

@@ -1,4 +1,11 @@
-import { CircleAlert, Info, SearchX, TriangleAlert, type LucideIcon } from 'lucide-react'
+import {
+  CircleAlert,
+  CircleCheck,
+  Info,
+  SearchX,
+  TriangleAlert,
+  type LucideIcon,
+} from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { ProgressBar } from 'react-aria-components'
 import type { Problem, Result } from '../../shared/problem.ts'
@@ -14,6 +21,7 @@ interface NoticeProps {
 }
 
 const NOTICE_ICONS: Partial<Record<Tone, LucideIcon>> = {
+  good: CircleCheck,
   caution: TriangleAlert,
   danger: CircleAlert,
 }

@@ -2,7 +2,8 @@
 import { InvalidArgumentError, type Command } from 'commander'
 import { SatchelError, toProblem } from '../../core/errors.ts'
 import { resolveHome } from '../../core/hermes/home.ts'
-import { EXIT, type Context, type ExitCode } from '../context.ts'
+import { keepLauncher } from '../../core/hooks/launcher.ts'
+import { EXIT, ownScript, type Context, type ExitCode } from '../context.ts'
 import { Terminal, type LogLevel } from '../terminal.ts'
 
 type Define = (usage: string, description: string, parent?: Command) => Command
@@ -16,6 +17,8 @@ export interface Definers {
   readonly reporting: Define
   readonly writing: Define
   readonly syncing: Define
+  /** For programs, and not listed in the help. */
+  readonly hidden: (usage: string) => Command
   /** Commander passes a command's arguments, then its flags. */
   readonly action: <Args extends unknown[]>(
     load: () => Promise<Handler<Args>>,
@@ -40,6 +43,7 @@ export function definers(program: Command): Definers {
     reporting,
     writing,
     syncing,
+    hidden: (usage) => program.command(usage, { hidden: true }),
     action: (load) =>
       function (...args) {
         return run(this, async (context) => (await load())(context, ...args))
@@ -53,14 +57,16 @@ export function parseWholeNumber(value: string): number {
 }
 
 async function run(command: Command, handler: Handler<[]>): Promise<void> {
-  const { hermesHome, logLevel, json } = command.optsWithGlobals<{
+  const { hermesHome, logLevel, json, dryRun } = command.optsWithGlobals<{
     hermesHome?: string
     logLevel: LogLevel
     json?: boolean
+    dryRun?: boolean
   }>()
   const terminal = new Terminal(logLevel)
   try {
     const home = resolveHome(hermesHome)
+    if (!dryRun) keepLauncher(home, ownScript())
     process.exitCode = await handler({ home, terminal, task: { onProgress: terminal.progress } })
   } catch (error) {
     const problem = toProblem(error)

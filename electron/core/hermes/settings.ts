@@ -1,42 +1,34 @@
-import { readFileSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import path from 'node:path'
 import { ifExists } from '../errors.ts'
 import { expandTilde, realLocation } from '../paths.ts'
-import { decodeText } from '../text/encoding.ts'
-import { asFields, asTextList, type Fields } from '../text/json.ts'
-import { parseMapping } from '../text/yaml.ts'
+import { asFields, asTextList } from '../text/json.ts'
+import { expandVariables, hermesVariables, readHermesConfig } from './config.ts'
 import type { Home } from './home.ts'
+
+export const DISABLED = "It is disabled in Hermes' config."
 
 /** The part of Hermes' `config.yaml` that decides which skills it sees. */
 export interface SkillSettings {
   readonly externalFolders: readonly string[]
   readonly disabled: ReadonlySet<string>
+  /** Those that are disabled only on one of Hermes' platforms, such as `telegram`. */
+  readonly disabledOn: (platform: string) => ReadonlySet<string>
 }
 
 export function readSkillSettings(home: Home): SkillSettings {
-  const skills = asFields(readConfig(home).skills)
+  const skills = asFields(readHermesConfig(home).skills)
   const ownFolder = realLocation(home.skills)
-  const external = asTextList(skills.external_dirs)
-    .map((folder) => folder.trim())
+  const names = (value: unknown): Set<string> =>
+    new Set(asTextList(value).map((name) => name.trim()))
+  const external = [...names(skills.external_dirs)]
     .filter(Boolean)
-    .map((folder) => realLocation(path.resolve(home.root, expandTilde(expandVariables(folder)))))
+    .map((folder) => expandVariables(folder.replace(/\$(\w+)/g, '$${$1}'), hermesVariables(home)))
+    .map((folder) => realLocation(path.resolve(home.root, expandTilde(folder))))
     .filter((folder) => folder !== ownFolder && ifExists(() => statSync(folder).isDirectory()))
-  return { externalFolders: [...new Set(external)], disabled: new Set(asTextList(skills.disabled)) }
-}
-
-/** Hermes drops every setting when it cannot read the file, so that counts as empty here too. */
-function readConfig(home: Home): Fields {
-  try {
-    const data = readFileSync(path.join(home.root, 'config.yaml'))
-    return parseMapping(decodeText(data)?.text ?? '') ?? {}
-  } catch {
-    return {}
+  return {
+    externalFolders: [...new Set(external)],
+    disabled: names(skills.disabled),
+    disabledOn: (platform) => names(asFields(skills.platform_disabled)[platform]),
   }
-}
-
-function expandVariables(text: string): string {
-  return text.replace(
-    /\$\{(\w+)\}|\$(\w+)/g,
-    (whole, braced?: string, bare?: string) => process.env[braced ?? bare ?? ''] ?? whole,
-  )
 }

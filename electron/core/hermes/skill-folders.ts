@@ -10,15 +10,18 @@ export interface SkillFolders {
   readonly skills: { readonly key: string; readonly owner: string }[]
   /** Loose Markdown files, which `skill_view` also matches by name. */
   readonly stems: { readonly stem: string; readonly owner: string }[]
+  /** Every folder that was looked into. */
+  readonly folders: string[]
 }
 
 /** Walks as Hermes does: through links, and around the folders that it skips. */
 export function findSkillFolders(root: string): SkillFolders {
-  const found: SkillFolders = { skills: [], stems: [] }
+  const found: SkillFolders = { skills: [], stems: [], folders: [] }
 
   function walk(key: string, holder: string | undefined, listed: boolean, links: string[]): void {
     const folder = path.join(root, key)
     const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []
+    found.folders.push(key)
     const hasSkill = entries.some((entry) => entry.name === SKILL_FILE && !entry.isDirectory())
     const owner = holder ?? (hasSkill ? key : undefined)
     if (hasSkill && listed) found.skills.push({ key, owner: owner ?? key })

@@ -2,13 +2,13 @@ import { statSync } from 'node:fs'
 import path from 'node:path'
 import type { LibrarySkill, SkillOrigin } from '../../../shared/library.ts'
 import { ifExists, SatchelError } from '../errors.ts'
+import { NameMatches } from '../hermes/ambiguity.ts'
 import type { Home } from '../hermes/home.ts'
 import { recordedBundledSkills } from '../hermes/reserved.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
-import { readSkillSettings } from '../hermes/settings.ts'
+import { DISABLED, readSkillSettings } from '../hermes/settings.ts'
 import { findSkillFolders } from '../hermes/skill-folders.ts'
 import { readListing, type Listing } from '../hermes/skill-listing.ts'
-import { nameOf, realLocation } from '../paths.ts'
 import type { State } from '../store/records.ts'
 import { readState } from '../store/state.ts'
 import { asFields, readOptionalJson } from '../text/json.ts'
@@ -31,20 +31,14 @@ export class Library {
     const cached = this.#listings
     this.#listings = new Map()
 
-    /** What `skill_view` would find for each name. */
-    const matches = new Map<string, Set<string>>()
-    const answerTo = (name: string, place: string): void => {
-      matches.set(name, (matches.get(name) ?? new Set<string>()).add(place))
-    }
-
+    const matches = new NameMatches()
     const skills = [home.skills, ...externalFolders].flatMap((root) => {
       const found = findSkillFolders(root)
-      for (const { stem, owner } of found.stems)
-        answerTo(stem, `${stem}.md in ${path.join(root, owner)}`)
+      matches.addStems(root, found)
       return found.skills.map(({ key, owner }): LibrarySkill => {
         const directory = path.join(root, key)
         const { name, description, fault } = this.#listing(directory, cached)
-        for (const lookup of [name, nameOf(key)]) answerTo(lookup, directory)
+        matches.addSkill(name, directory)
         const isOwn = root === home.skills
         return {
           directory,
@@ -53,20 +47,14 @@ export class Library {
           description,
           kind: (isOwn && state.items.get(key)?.kind) || 'skill',
           origin: isOwn ? originOf(owner, name) : { type: 'external', name: root },
-          unavailable:
-            fault ?? (disabled.has(name) ? "It is disabled in Hermes' config." : undefined),
+          unavailable: fault ?? (disabled.has(name) ? DISABLED : undefined),
         }
       })
     })
 
     return skills.map((skill) => {
-      const rival = [...(matches.get(skill.name) ?? [])].find(
-        (place) =>
-          place !== skill.directory && realLocation(place) !== realLocation(skill.directory),
-      )
-      return rival
-        ? { ...skill, unavailable: skill.unavailable ?? `Its name also matches ${rival}.` }
-        : skill
+      const clash = skill.unavailable ? undefined : matches.clash(skill.name, skill.directory)
+      return clash ? { ...skill, unavailable: clash } : skill
     })
   }
 

@@ -1,5 +1,6 @@
 import path from 'node:path'
 import { watch } from 'chokidar'
+import { composerFiles } from '../compose/log.ts'
 import { configPathOf } from '../config/file.ts'
 import type { Home } from '../hermes/home.ts'
 import { readSkillSettings } from '../hermes/settings.ts'
@@ -11,7 +12,12 @@ const NOISE = /[/\\](\.git|node_modules|__pycache__|\.?venv|index-cache|satchel-
 
 /** Calls `onChange` soon after anyone changes a skill or a config. Returns a function that stops. */
 export function watchHome(home: Home, onChange: () => void): () => Promise<void> {
-  const files = [path.join(home.root, 'config.yaml'), configPathOf(home), journalFile(home)]
+  const files = [
+    path.join(home.root, 'config.yaml'),
+    configPathOf(home),
+    journalFile(home),
+    ...composerFiles(home),
+  ]
   const outside = (): string[] => [...readSkillSettings(home).externalFolders, configPathOf(home)]
   let targets = [home.skills, ...files, ...outside()]
   let timer: NodeJS.Timeout | undefined

@@ -13,7 +13,7 @@ import {
   type JournalRecord,
 } from './journal.ts'
 import type { Mark } from './marks.ts'
-import type { EntryRecord, ItemRecord, Operation, State } from './records.ts'
+import type { EntryRecord, FileChange, ItemRecord, Operation, State } from './records.ts'
 import { isWorthListing, summarise } from './summary.ts'
 import type { Tree } from './tree.ts'
 
@@ -180,6 +180,21 @@ export class StateDatabase {
   }
 
   /** Newest first. */
+  /** The latest change that left a file with this content. */
+  lastFileChange(file: string, after: string): FileChange | undefined {
+    const rows = this.#sql
+      .prepare<[string], string>(
+        'SELECT json FROM operations WHERE instr(json, ?) ORDER BY id DESC',
+      )
+      .pluck()
+    for (const json of rows.all(`"after":"${after}"`)) {
+      const { files }: Operation = JSON.parse(json)
+      const change = files.find((one) => one.path === file && one.after === after)
+      if (change) return change
+    }
+    return undefined
+  }
+
   history(): HistoryEntry[] {
     return this.#json('SELECT summary FROM operations WHERE summary NOT NULL ORDER BY id DESC')
   }

@@ -67,6 +67,8 @@ export interface FileChange extends Change<string | null> {
   readonly path: string
   /** It is the list of sources, whose changes can be undone entry by entry. */
   readonly isConfig?: true
+  /** It may hold secrets, so the hashes are those of its masked text, which is all that is stored. */
+  readonly isMasked?: true
 }
 
 /** Swapping every `before` with its `after` undoes it. */

@@ -1,5 +1,5 @@
 // The only writer of skills and config. `docs/architecture.md` explains the order of its steps.
-import { accessSync, constants, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
+import { accessSync, constants, existsSync, mkdirSync, renameSync } from 'node:fs'
 import path from 'node:path'
 import type { Committed } from '../../../shared/plan.ts'
 import { ifExists, toProblem } from '../errors.ts'
@@ -7,14 +7,15 @@ import type { Home } from '../hermes/home.ts'
 import type { Task } from '../task.ts'
 import { findUnrecorded } from './adoption.ts'
 import { writeDatabase, type Seen, type StateDatabase } from './database.ts'
-import { hashOfFile, readIfExists, replaceFile } from './files.ts'
 import { appendToJournal, journalFile, type JournalRecord } from './journal.ts'
 import { withLock } from './lock.ts'
 import { writeManifest } from './manifest.ts'
+import { unmask } from './masking.ts'
 import { Objects } from './objects.ts'
-import { NO_CHANGES, timestamp, type Changes, type FileChange, type Operation } from './records.ts'
+import { NO_CHANGES, timestamp, type Changes, type Operation } from './records.ts'
 import { requireNotRefused } from './refusals.ts'
 import { changedMeanwhile, skillFolder, Staging, swapsFolder } from './staging.ts'
+import { readTracked, trackedHash, writeTracked } from './tracked-file.ts'
 import { isSameTree, readTree, sha256 } from './tree.ts'
 
 export interface Transaction extends Changes, Pick<Operation, 'title' | 'undoes' | 'isRevocation'> {
@@ -133,7 +134,7 @@ export class Store {
       if (after.tree && !vacated.has(after.key) && readTree(to)?.length) throw changedMeanwhile(to)
     }
     for (const file of files) {
-      if (hashOfFile(file.path) !== file.before) throw changedMeanwhile(file.path)
+      if (trackedHash(file) !== file.before) throw changedMeanwhile(file.path)
       if (file.before !== file.after) requireWritable(file.path, path.dirname(file.path))
     }
     for (const { before, after } of moves) {
@@ -169,9 +170,11 @@ export class Store {
       }
     }
     for (const file of operation.files) {
-      const old = readIfExists(file.path)
+      const old = readTracked(file)
       if (old) keep(sha256(old), old)
-      if (file.after) keep(file.after, contentOf(file.after))
+      if (!file.after) continue
+      keep(file.after, contentOf(file.after))
+      if (file.isMasked) unmask(this.#home, file.path, contentOf(file.after))
     }
   }
 
@@ -191,7 +194,8 @@ export class Store {
         missed.set(position, { key: change.before.key, problem: toProblem(error) })
       }
     }
-    for (const file of operation.files) this.#writeFile(file)
+    for (const file of operation.files)
+      writeTracked(this.#home, file, (hash) => this.objects.require(hash))
     for (const { before, after } of operation.moves) this.#move(before, after)
 
     const records: JournalRecord[] = [
@@ -218,12 +222,6 @@ export class Store {
         problem: { code: 'in-the-way', message, hint: `That edit is entry ${id} of History.` },
       }
     })
-  }
-
-  #writeFile({ path: file, before, after }: FileChange): void {
-    if (hashOfFile(file) !== before) return
-    if (after) replaceFile(file, this.objects.require(after))
-    else rmSync(file)
   }
 
   #move(from: string, to: string): void {

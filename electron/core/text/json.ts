@@ -24,6 +24,15 @@ export function parseJson(data: Buffer): unknown {
   return JSON.parse(decodeText(data)?.text ?? data.toString())
 }
 
+/** For lines of a log or a pipe: what is not a JSON object counts as empty. */
+export function parseFields(text: string): Fields {
+  try {
+    return asFields(JSON.parse(text))
+  } catch {
+    return {}
+  }
+}
+
 /** For files that only add detail: one that is missing or damaged counts as empty. */
 export function readOptionalJson(file: string): Fields {
   try {

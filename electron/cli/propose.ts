@@ -1,0 +1,46 @@
+import type { Committed } from '../../shared/plan.ts'
+import type { Proposal } from '../../shared/proposal.ts'
+import { unifiedDiff } from '../core/changes/unified-diff.ts'
+import { applyProposed, describeProposed, type Proposed } from '../core/store/proposal.ts'
+import type { Context, WriteFlags } from './context.ts'
+
+export interface Done extends Pick<Proposal, 'title' | 'notes'> {
+  readonly home: string
+  readonly dryRun: boolean
+  readonly files: readonly string[]
+  readonly outcome: Committed
+}
+
+function hunksOf(before: string, after: string): string {
+  const diff = unifiedDiff('', { data: Buffer.from(before) }, { data: Buffer.from(after) })
+  return diff.slice(diff.indexOf('@@')).trimEnd().replace(/\r$/gm, '').replace(/^/gm, '    ')
+}
+
+/** Shows a change to files, and makes it unless this is a dry run. The caller prints the JSON. */
+export async function propose(
+  { home, terminal, task }: Context,
+  { json, dryRun = false }: WriteFlags,
+  proposed: Proposed,
+): Promise<Done> {
+  terminal.log('INFO', `Hermes home: ${home.root}`)
+  const { title, notes, files } = describeProposed(home, proposed)
+  const lines = files.map(({ path, before, after }) =>
+    before === null || after === null
+      ? `  ${after === null ? 'delete' : 'add'} ${path}`
+      : `  change ${path}\n${hunksOf(before, after)}`,
+  )
+  if (!json)
+    terminal.print(
+      [files.length > 0 ? title : 'There is nothing to change.', ...lines, ...notes].join('\n'),
+    )
+  const outcome = dryRun
+    ? { operation: null, missed: [] }
+    : await applyProposed(home, proposed, task)
+  if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  else if (outcome.operation !== null)
+    terminal.log(
+      'INFO',
+      `A running Hermes sees this after a restart. To take it back: satchel undo ${outcome.operation}`,
+    )
+  return { home: home.root, title, notes, dryRun, files: files.map(({ path }) => path), outcome }
+}

@@ -1,0 +1,51 @@
+// Answers by their prompt, on disk, so that the playground and Hermes get the same one.
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import type { Home } from '../hermes/home.ts'
+import { sha256 } from '../store/tree.ts'
+import { readOptionalJson } from '../text/json.ts'
+import { borrowedAnswer, type Answer } from './model-call.ts'
+import { composeFolder } from './settings.ts'
+
+const MAX_ANSWERS = 400
+
+export class AnswerCache {
+  readonly #folder: string
+  /** An answer may repeat the request, so with recording off it stays in memory. */
+  readonly #unrecorded = new Map<string, Answer>()
+
+  constructor(home: Home) {
+    this.#folder = path.join(composeFolder(home), 'answers')
+  }
+
+  static keyOf(...parts: unknown[]): string {
+    return sha256(JSON.stringify(parts))
+  }
+
+  get(key: string): Answer | undefined {
+    const stored = readOptionalJson(path.join(this.#folder, key))
+    return typeof stored.text === 'string' ? borrowedAnswer(stored) : this.#unrecorded.get(key)
+  }
+
+  set(key: string, answer: Answer, mayRecord: boolean): void {
+    if (this.#unrecorded.size > MAX_ANSWERS) this.#unrecorded.clear()
+    if (!mayRecord) return void this.#unrecorded.set(key, answer)
+    try {
+      mkdirSync(this.#folder, { recursive: true })
+      writeFileSync(path.join(this.#folder, key), JSON.stringify(answer), { mode: 0o600 })
+      this.#dropOldest()
+    } catch {
+      // The next request asks again.
+    }
+  }
+
+  #dropOldest(): void {
+    const names = readdirSync(this.#folder)
+    if (names.length <= MAX_ANSWERS) return
+    const files = names
+      .map((name) => path.join(this.#folder, name))
+      .map((file) => ({ file, at: statSync(file).mtimeMs }))
+    for (const { file } of files.toSorted((a, b) => a.at - b.at).slice(0, MAX_ANSWERS / 2))
+      rmSync(file, { force: true })
+  }
+}

@@ -1,0 +1,93 @@
+// The ranking as one asker sees it: without what they cannot use, and nudged by feedback.
+import type { Candidate, Mode, Ranking, Standing } from '../../../shared/compose.ts'
+import { SatchelError } from '../errors.ts'
+import type { IndexEntry } from '../index/entry.ts'
+import type { Search } from '../index/ranker.ts'
+import type { SkillIndex } from '../index/skill-index.ts'
+import type { Feedback } from './feedback.ts'
+
+export interface Asker {
+  readonly mode?: Mode
+  /** Where Hermes runs, such as `cli` or `telegram`. */
+  readonly platform?: string
+}
+
+const SHOWN_WORDS = 12
+
+export class Candidates {
+  readonly #index: SkillIndex
+  readonly #search: Search<IndexEntry>
+  readonly #nudges: ReadonlyMap<string, number>
+  readonly #disabled: ReadonlySet<string>
+  readonly #canDelegate: boolean
+  readonly #start = performance.now()
+
+  constructor(
+    index: SkillIndex,
+    feedback: Feedback,
+    request: string,
+    { mode, platform = 'cli' }: Asker,
+  ) {
+    this.#index = index
+    this.#search = index.ranker.search(request)
+    this.#nudges = feedback.nudges(this.#search.query.terms.map(({ term }) => term))
+    this.#disabled = index.settings.disabledOn(platform)
+    this.#canDelegate = mode !== 'subagent'
+  }
+
+  names(amount: number): string[] {
+    return this.#search.top(amount, this.#factor).map(({ item }) => item.name)
+  }
+
+  ranking(amount: number): Ranking {
+    const candidates = this.#search.top(amount, this.#factor).map(({ item, score }): Candidate => {
+      const { matched, coverage } = this.#search.explain(item)
+      const { name, description, directory } = item
+      return {
+        name,
+        description,
+        directory,
+        score,
+        matched: matched.slice(0, SHOWN_WORDS),
+        coverage,
+      }
+    })
+    return {
+      candidates,
+      corrections: this.#search.query.corrections,
+      total: this.#index.ranker.size,
+      ms: performance.now() - this.#start,
+    }
+  }
+
+  standing(name: string): Standing {
+    const { entry, leftOut } = this.#index.find(name) ?? {}
+    if (!entry)
+      throw new SatchelError(
+        'not-found',
+        `Hermes has no skill "${name}".`,
+        'It may wait in Review, or have just been removed.',
+      )
+    const all = this.#search.top(this.#index.ranker.size, this.#factor)
+    const place = all.findIndex(({ item }) => item === entry)
+    const { matched, missing } = this.#search.explain(entry)
+    return {
+      name,
+      description: entry.description,
+      directory: entry.directory,
+      rank: place < 0 ? null : place + 1,
+      score: all[place]?.score ?? 0,
+      matched: matched.slice(0, SHOWN_WORDS),
+      missing: missing.slice(0, SHOWN_WORDS),
+      leftOut: leftOut ?? this.#whyNot(entry),
+    }
+  }
+
+  readonly #factor = (entry: IndexEntry): number =>
+    this.#whyNot(entry) ? 0 : (this.#nudges.get(entry.name) ?? 1)
+
+  #whyNot({ name, delegates }: IndexEntry): string | undefined {
+    if (this.#disabled.has(name)) return 'It is disabled on this platform of Hermes.'
+    return delegates && !this.#canDelegate ? 'It delegates, which a subagent cannot.' : undefined
+  }
+}

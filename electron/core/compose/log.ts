@@ -1,0 +1,125 @@
+// skill-retriever's two logs, with fields of our own added.
+import path from 'node:path'
+import {
+  MODES,
+  type ComposeOrigin,
+  type Composition,
+  type LoggedCompose,
+  type Mode,
+  type Signal,
+} from '../../../shared/compose.ts'
+import type { Home } from '../hermes/home.ts'
+import { shorten } from '../index/query.ts'
+import { appendLines, readLines } from '../text/json-lines.ts'
+import { asText, asTextList } from '../text/json.ts'
+import { pauseFile } from './settings.ts'
+
+const REQUEST_LENGTH = 8000
+const RECENT = 30
+
+const usageFile = (home: Home): string => path.join(home.root, 'state', 'skill-usage.jsonl')
+const healthFile = (home: Home): string =>
+  path.join(home.root, 'state', 'skill-composer-health.jsonl')
+
+/** What Hermes' plugin writes and the app shows. */
+export function composerFiles(home: Home): string[] {
+  return [healthFile(home), usageFile(home), pauseFile(home)]
+}
+
+export interface Occasion {
+  readonly origin: ComposeOrigin
+  readonly session?: string
+  readonly mode: Mode
+  /** Empty while recording is off. */
+  readonly request: string
+}
+
+export function logCompose(
+  home: Home,
+  { origin, session, mode, request }: Occasion,
+  { bundle, source, note, phases, missedDeadline }: Composition,
+): void {
+  const common = { ts: Date.now() / 1000, session_id: session ?? null, origin }
+  write(healthFile(home), [
+    {
+      ...common,
+      event: source === 'model' ? 'success' : missedDeadline ? 'timeout' : 'fallback',
+      detail: note ?? `${bundle.length} skills`,
+      query: request.slice(0, 100).toWellFormed(),
+      request: shorten(request, REQUEST_LENGTH),
+      mode,
+      phases: request ? phases?.map(({ phase }) => phase) : undefined,
+      suggested: bundle.map(({ name }) => name),
+    },
+  ])
+  // A trial in the playground is no use of a skill.
+  if (origin !== 'hermes') return
+  write(
+    usageFile(home),
+    bundle.map(({ name, load_as, confidence }) => ({
+      ...common,
+      event: 'suggested',
+      skill_name: name,
+      load_as,
+      confidence,
+      outcome_signal: null,
+    })),
+  )
+}
+
+/** With a signal it is feedback, and without one Hermes has loaded the skill. */
+export function logUse(
+  home: Home,
+  name: string,
+  { session, signal }: { session?: string; signal?: Signal },
+): void {
+  const row = {
+    ts: Date.now() / 1000,
+    session_id: session ?? null,
+    event: signal ? 'feedback' : 'loaded',
+    skill_name: name,
+  }
+  write(usageFile(home), [
+    { ...row, load_as: null, confidence: null, outcome_signal: signal ?? null },
+  ])
+}
+
+/** Newest first: Hermes' composes, and the different requests that were tried by hand. */
+export function recentComposes(home: Home): LoggedCompose[] {
+  const rows = readLines(healthFile(home))
+    .filter(({ suggested }) => Array.isArray(suggested))
+    .toReversed()
+  const byHand = Map.groupBy(
+    rows.filter(({ origin, request }) => origin !== 'hermes' && request),
+    ({ request }) => request,
+  )
+  const loads = readLines(usageFile(home)).filter(({ event }) => event === 'loaded')
+  return [
+    ...rows.filter(({ origin }) => origin === 'hermes').slice(0, RECENT),
+    ...[...byHand.values()].slice(0, RECENT).flatMap((same) => same.slice(0, 1)),
+  ].map((row) => ({
+    ts: Number(row.ts),
+    origin: row.origin === 'hermes' || row.origin === 'cli' ? row.origin : 'playground',
+    mode: MODES.find((mode) => mode === row.mode) ?? 'turn',
+    request: asText(row.request) ?? '',
+    phases: row.phases ? asTextList(row.phases) : undefined,
+    source: row.event === 'success' ? 'model' : 'ranking',
+    suggested: asTextList(row.suggested),
+    loaded: asTextList(row.suggested).filter((name) =>
+      loads.some(
+        (load) =>
+          load.skill_name === name &&
+          load.session_id === row.session_id &&
+          Number(load.ts) >= Number(row.ts),
+      ),
+    ),
+  }))
+}
+
+function write(file: string, rows: readonly object[]): void {
+  try {
+    appendLines(file, rows)
+  } catch {
+    // A full disk must not cost Hermes its hint.
+  }
+}

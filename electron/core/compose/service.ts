@@ -1,0 +1,121 @@
+// The engine's side of the Hermes plugin: JSON lines over stdio. docs/architecture.md has the protocol.
+import { createInterface } from 'node:readline'
+import type { Readable, Writable } from 'node:stream'
+import { z } from 'zod'
+import { SIGNALS } from '../../../shared/compose.ts'
+import { SatchelError, toProblem } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
+import { asFields, parseFields } from '../text/json.ts'
+import { Composer } from './composer.ts'
+import { logUse } from './log.ts'
+import { borrowedAnswer, type Ask } from './model-call.ts'
+import { readOptions } from './settings.ts'
+
+const PROTOCOL = 1
+/** Left for the answer to reach the plugin before that gives up. */
+const RETURN_SECONDS = 0.15
+
+const session = z.string().optional()
+const request = z.discriminatedUnion('method', [
+  z.object({ method: z.literal('ping') }),
+  z.object({
+    method: z.literal('compose'),
+    request: z.string(),
+    phases: z.array(z.string()).optional(),
+    canDelegate: z.boolean(),
+    platform: z.string(),
+    offline: z.boolean(),
+    /** In seconds since 1970, so that the time to start this process counts. */
+    deadline: z.number(),
+    session,
+  }),
+  z.object({
+    method: z.literal('feedback'),
+    name: z.string(),
+    signal: z.enum(SIGNALS),
+    request: z.string(),
+    session,
+  }),
+  z.object({ method: z.literal('loaded'), name: z.string(), session }),
+  z.object({ method: z.literal('install'), reference: z.string().min(1).max(2000) }),
+])
+
+/** Answers until the input ends. */
+export async function serveComposer(home: Home, input: Readable, output: Writable): Promise<void> {
+  using composer = new Composer(home)
+  const borrowed = new Map<unknown, (reply: unknown) => void>()
+  const send = (message: object): void =>
+    void output.write(`${JSON.stringify({ protocol: PROTOCOL, ...message })}\n`)
+
+  async function answer(id: unknown, message: unknown): Promise<object> {
+    if (asFields(message).protocol !== PROTOCOL)
+      throw new SatchelError(
+        'stale',
+        'The plugin is from another version of Satchel.',
+        'Run: satchel hook install composer',
+      )
+    const parsed = request.safeParse(message)
+    if (!parsed.success)
+      throw new SatchelError('bad-input', 'The arguments are wrong.', z.prettifyError(parsed.error))
+    const asked = parsed.data
+    switch (asked.method) {
+      case 'ping':
+        await import('openai')
+        return { skills: (await composer.index.current()).ranker.size }
+      case 'compose': {
+        if (readOptions(home).isDisabled) return { hint: '', names: [] }
+        const borrow: Ask = async (question) => {
+          send({ id, ask: question })
+          return borrowedAnswer(await new Promise((resolve) => borrowed.set(id, resolve)))
+        }
+        const { hint, bundle, note, missedDeadline, call } = await composer.compose(asked.request, {
+          ...asked,
+          mode: asked.canDelegate ? 'turn' : 'subagent',
+          seconds: asked.deadline - Date.now() / 1000 - RETURN_SECONDS,
+          origin: 'hermes',
+          borrow,
+        })
+        return {
+          hint,
+          names: bundle.map(({ name }) => name),
+          note,
+          missedDeadline,
+          askedModel: call?.isCached === false,
+        }
+      }
+      case 'feedback':
+        await composer.giveFeedback(asked.name, asked.signal, asked.request, asked.session)
+        return {}
+      case 'loaded':
+        logUse(home, asked.name, asked)
+        return {}
+      case 'install':
+        return {
+          message: await (
+            await import('./install-request.ts')
+          ).requestInstall(home, asked.reference),
+        }
+    }
+  }
+
+  const running = new Set<Promise<void>>()
+  for await (const line of createInterface({ input })) {
+    const message = parseFields(line)
+    const { id } = message
+    if ('answer' in message) borrowed.get(id)?.(message.answer)
+    else {
+      const work = answer(id, message)
+        .then(
+          (result) => send({ id, result }),
+          (error: unknown) =>
+            send({ id, error: `${toProblem(error).message} ${toProblem(error).hint}` }),
+        )
+        .finally(() => {
+          borrowed.delete(id)
+          running.delete(work)
+        })
+      running.add(work)
+    }
+  }
+  await Promise.all(running)
+}

@@ -1,0 +1,89 @@
+// The composer's settings: the model's in Hermes' `.env`, under skill-retriever's names; ours in settings.json.
+import path from 'node:path'
+import type { ComposerSettings } from '../../../shared/compose.ts'
+import { SatchelError } from '../errors.ts'
+import { hermesVariables, type Variables } from '../hermes/config.ts'
+import type { Home } from '../hermes/home.ts'
+import { writeEnv } from '../store/env-file.ts'
+import { changeSettings, readSettings } from '../store/settings.ts'
+import { asFields, readOptionalJson } from '../text/json.ts'
+import { describeModel, findModel, isSameOrigin, OVERRIDES } from './model-choice.ts'
+
+export const DEFAULT_TEMPERATURE = 0.3
+const DEFAULT_DEADLINE_SECONDS = 3
+
+export type Options = Pick<
+  ComposerSettings,
+  'isDisabled' | 'temperature' | 'deadlineSeconds' | 'recordsQueries'
+>
+
+export function composeFolder(home: Home): string {
+  return path.join(home.satchel, 'compose')
+}
+
+/** The plugin keeps this file, since it alone knows when the engine does not answer. */
+export function pauseFile(home: Home): string {
+  return path.join(composeFolder(home), 'pause.json')
+}
+
+export function readOptions(home: Home, variables: Variables = hermesVariables(home)): Options {
+  const { deadlineSeconds, recordsQueries } = asFields(readSettings(home).composer)
+  const temperature = Number.parseFloat(variables[OVERRIDES.temperature] ?? '')
+  return {
+    isDisabled: /^(?:1|true|yes|on)$/i.test(variables[OVERRIDES.disable]?.trim() ?? ''),
+    temperature: temperature >= 0 && temperature <= 2 ? temperature : DEFAULT_TEMPERATURE,
+    deadlineSeconds:
+      typeof deadlineSeconds === 'number' && deadlineSeconds > 0
+        ? deadlineSeconds
+        : DEFAULT_DEADLINE_SECONDS,
+    recordsQueries: recordsQueries !== false,
+  }
+}
+
+export function readComposerSettings(home: Home): ComposerSettings {
+  const variables = hermesVariables(home)
+  const { until } = readOptionalJson(pauseFile(home))
+  return {
+    ...readOptions(home, variables),
+    model: variables[OVERRIDES.model] ?? '',
+    baseUrl: variables[OVERRIDES.baseUrl] ?? '',
+    hasKey: Boolean(variables[OVERRIDES.apiKey]),
+    effective: describeModel(findModel(home, variables)),
+    pausedUntil:
+      typeof until === 'number' && until * 1000 > Date.now()
+        ? new Date(until * 1000).toISOString()
+        : null,
+  }
+}
+
+/** Without `apiKey` the stored one stays, unless the endpoint changes. An empty one removes it. */
+export async function saveComposerSettings(
+  home: Home,
+  wanted: Options & Pick<ComposerSettings, 'model' | 'baseUrl'> & { apiKey?: string },
+): Promise<void> {
+  const now = readComposerSettings(home)
+  const [model, baseUrl] = [wanted.model.trim(), wanted.baseUrl.trim()]
+  const url = URL.parse(baseUrl)
+  if (baseUrl && (!url || !/^https?:$/.test(url.protocol) || url.password))
+    throw new SatchelError(
+      'bad-input',
+      'The endpoint must be an http or https address, without a password.',
+      'For example: http://localhost:8080/v1',
+    )
+  const keepsKey = baseUrl === now.baseUrl || isSameOrigin(baseUrl, now.baseUrl)
+  await writeEnv(home, {
+    [OVERRIDES.disable]: wanted.isDisabled ? '1' : null,
+    [OVERRIDES.model]: model || null,
+    [OVERRIDES.baseUrl]: baseUrl || null,
+    [OVERRIDES.temperature]:
+      wanted.temperature === DEFAULT_TEMPERATURE ? null : String(wanted.temperature),
+    ...(wanted.apiKey === undefined && keepsKey
+      ? {}
+      : { [OVERRIDES.apiKey]: wanted.apiKey?.trim() || null }),
+  })
+  const { deadlineSeconds, recordsQueries } = wanted
+  if (deadlineSeconds !== now.deadlineSeconds || recordsQueries !== now.recordsQueries)
+    await changeSettings(home, "Change the composer's settings", {
+      composer: { deadlineSeconds, recordsQueries },
+    })
+}

@@ -1,0 +1,68 @@
+// Hermes' `config.yaml` and `.env`, as Hermes reads them.
+import { existsSync, readFileSync } from 'node:fs'
+import path from 'node:path'
+import { parseEnv } from 'node:util'
+import { SatchelError } from '../errors.ts'
+import { decodeText } from '../text/encoding.ts'
+import type { Fields } from '../text/json.ts'
+import { parseMapping } from '../text/yaml.ts'
+import type { Home } from './home.ts'
+
+export type Variables = Readonly<Record<string, string | undefined>>
+
+export function hermesConfigFile(home: Home): string {
+  return path.join(home.root, 'config.yaml')
+}
+
+export function envFile(home: Home): string {
+  return path.join(home.root, '.env')
+}
+
+/** Nix and the like own such a home's config, and would put their version back. */
+export function requireUnmanaged(home: Home): void {
+  const marker = path.join(home.root, '.managed')
+  const sign = existsSync(marker)
+    ? `${marker} exists`
+    : process.env.HERMES_MANAGED && 'HERMES_MANAGED is set'
+  if (sign)
+    throw new SatchelError(
+      'refused',
+      `Another tool manages this Hermes' config: ${sign}.`,
+      'Make the change through that tool. Nothing was changed.',
+    )
+}
+
+let last: { text: string; fields: Fields } | undefined
+
+/** Hermes drops every setting when it cannot read the file, so that counts as empty here too. */
+export function readHermesConfig(home: Home): Fields {
+  const text = textOf(hermesConfigFile(home))
+  try {
+    // Every request needs it, and Hermes' own sample takes over 10 ms to parse.
+    if (last?.text !== text) last = { text, fields: parseMapping(text) ?? {} }
+    return last.fields
+  } catch {
+    return {}
+  }
+}
+
+export function readEnvFile(home: Home): Variables {
+  return parseEnv(textOf(envFile(home)))
+}
+
+/** As in Hermes, `.env` wins over the environment. */
+export function hermesVariables(home: Home): Variables {
+  return { ...process.env, ...readEnvFile(home) }
+}
+
+export function expandVariables(text: string, variables: Variables): string {
+  return text.replace(/\$\{(\w+)\}/g, (whole, name: string) => variables[name] ?? whole)
+}
+
+function textOf(file: string): string {
+  try {
+    return decodeText(readFileSync(file))?.text ?? ''
+  } catch {
+    return ''
+  }
+}

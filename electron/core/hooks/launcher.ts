@@ -1,0 +1,24 @@
+// `satchel/bin/engine.json` tells the plugin how to start Satchel. It is data, so no shell is involved.
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import type { Home } from '../hermes/home.ts'
+import { readIfExists, replaceFile } from '../store/files.ts'
+
+export function launcherFile(home: Home): string {
+  return path.join(home.satchel, 'bin', 'engine.json')
+}
+
+/** Points the launcher at this very Satchel, whose command line is `script`, if the plugin is there. */
+export function keepLauncher(home: Home, script: string): void {
+  if (!existsSync(path.join(home.plugins, 'satchel-composer'))) return
+  const launcher = {
+    command: [process.execPath, script, '--hermes-home', home.root, 'serve'],
+    env: process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {},
+  }
+  const text = `${JSON.stringify(launcher, null, 2)}\n`
+  try {
+    if (readIfExists(launcherFile(home))?.toString() !== text) replaceFile(launcherFile(home), text)
+  } catch {
+    // A home that cannot be written can still be read. The hook's status tells of a stale launcher.
+  }
+}

@@ -1,0 +1,62 @@
+// skill-retriever's capability tree: categories for installed skills, and a catalogue of others.
+import path from 'node:path'
+import type { TreeSkill } from '../../../shared/compose.ts'
+import type { Home } from '../hermes/home.ts'
+import { readOptionalJson, asText } from '../text/json.ts'
+import { analyse, type Analysis } from './document.ts'
+import { stampOf } from './entry.ts'
+import { Ranker } from './ranker.ts'
+
+export function treeFile(home: Home): string {
+  return path.join(home.satchel, 'capability-tree.json')
+}
+
+export class CapabilityTree {
+  /** The file that it was read from. Undefined if there is no tree. */
+  readonly source?: string
+  readonly skills: readonly TreeSkill[]
+  readonly #stamp: string
+  readonly #tags: ReadonlyMap<string, string>
+  #ranker?: Ranker<TreeSkill & { analysis: Analysis }>
+
+  private constructor(home: Home, stamp: string) {
+    const { source, skills } = readOptionalJson(treeFile(home))
+    this.#stamp = stamp
+    this.source = asText(source)
+    this.skills = Array.isArray(skills) ? skills : []
+    this.#tags = new Map(this.skills.map((skill) => [skill.name, tagsOf(skill)]))
+  }
+
+  static of(home: Home, known?: CapabilityTree): CapabilityTree {
+    const stamp = stampOf(treeFile(home))
+    return known && known.#stamp === stamp ? known : new CapabilityTree(home, stamp)
+  }
+
+  tagsOf(name: string): string {
+    return this.#tags.get(name) ?? ''
+  }
+
+  search(text: string, amount: number): TreeSkill[] {
+    this.#ranker ??= new Ranker<TreeSkill & { analysis: Analysis }>().update(
+      this.skills.map((skill) => ({
+        ...skill,
+        analysis: analyse(skill.name, skill.description, ''),
+      })),
+      this,
+    )
+    return this.#ranker
+      .search(text)
+      .top(amount)
+      .map(({ item: { name, description, categories, url } }) => ({
+        name,
+        description,
+        categories,
+        url,
+      }))
+  }
+}
+
+/** The upper categories are too broad to say anything. */
+function tagsOf({ categories }: TreeSkill): string {
+  return categories.slice(-2).join(', ')
+}

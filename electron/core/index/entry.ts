@@ -1,0 +1,73 @@
+// What the index needs to know of one SKILL.md.
+import { readFileSync, statSync } from 'node:fs'
+import path from 'node:path'
+import { isLoadableName, SKILL_FILE } from '../hermes/rules.ts'
+import { readListing } from '../hermes/skill-listing.ts'
+import { isOnlyForUser } from '../sync/translate/invocation.ts'
+import { parseMarkdown, type MarkdownDocument } from '../text/frontmatter.ts'
+import { asFields, asTextList } from '../text/json.ts'
+import { analyse, type Analysis } from './document.ts'
+
+export interface SkillFacts {
+  readonly name: string
+  readonly description: string
+  /** Why it is never offered, as far as its own file decides that. */
+  readonly leftOut?: string
+  /** It is of no use to a model that cannot delegate. */
+  readonly delegates?: boolean
+}
+
+export interface IndexEntry extends SkillFacts {
+  readonly directory: string
+  /** Changes with every write to its SKILL.md. */
+  readonly stamp: string
+  readonly analysis: Analysis
+}
+
+export function stampOf(file: string): string {
+  try {
+    const { ino, size, ctimeMs } = statSync(file)
+    return `${ino} ${size} ${ctimeMs}`
+  } catch {
+    return ''
+  }
+}
+
+export function readEntry(directory: string, stamp: string): IndexEntry {
+  const { name, description, fault } = readListing(directory)
+  const document = fault ? undefined : readDocument(directory)
+  const leftOut = fault ?? reasonToLeaveOut(name, document)
+  if (leftOut || !document)
+    return { directory, stamp, name, description, leftOut, analysis: analyse('', '', '') }
+
+  const hermes = asFields(asFields(document.fields.metadata).hermes)
+  const needs = asTextList([hermes.requires_toolsets, hermes.requires_tools].flat())
+  const tags = asTextList([hermes.tags, document.fields.tags].flat()).join(', ').slice(0, 500)
+  return {
+    directory,
+    stamp,
+    name,
+    description,
+    delegates: hermes.source_kind === 'agent' || needs.some((need) => need.startsWith('delegat')),
+    analysis: analyse(name, tags ? `${description}. ${tags}` : description, document.body),
+  }
+}
+
+function reasonToLeaveOut(
+  name: string,
+  document: MarkdownDocument | undefined,
+): string | undefined {
+  if (!document) return `Its ${SKILL_FILE} cannot be read.`
+  if (!isLoadableName(name)) return 'Hermes cannot look up a name like this.'
+  return isOnlyForUser(document) ? 'Only the user may invoke it.' : undefined
+}
+
+function readDocument(directory: string): MarkdownDocument | undefined {
+  try {
+    return parseMarkdown(
+      readFileSync(path.join(directory, SKILL_FILE), 'utf8').replace(/^\uFEFF/, ''),
+    )
+  } catch {
+    return undefined
+  }
+}

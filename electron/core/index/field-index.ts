@@ -1,0 +1,108 @@
+// An inverted index of one field, with positions, in typed arrays.
+import type { Term } from './terms.ts'
+
+/** A posting is a document's slot and a position in it, so the next word's posting is one more. */
+const POSITION_BITS = 12
+
+export interface FieldText {
+  readonly slot: number
+  readonly terms: Uint32Array
+}
+
+/** The documents that have a term, and how often. */
+export interface Occurrences {
+  readonly slots: number[]
+  readonly counts: number[]
+}
+
+/** The documents of one batch. It never changes. */
+class Segment {
+  readonly #numbers = new Map<Term, number>()
+  readonly #starts: Uint32Array
+  readonly #postings: Uint32Array
+
+  constructor(texts: readonly FieldText[]) {
+    const counts: number[] = []
+    for (const { terms } of texts) {
+      for (const term of terms) {
+        let number = this.#numbers.get(term)
+        if (number === undefined) this.#numbers.set(term, (number = counts.push(0) - 1))
+        counts[number] = (counts[number] ?? 0) + 1
+      }
+    }
+    let total = 0
+    this.#starts = Uint32Array.from([0, ...counts], (amount) => (total += amount))
+    this.#postings = new Uint32Array(total)
+    const next = this.#starts.slice()
+    for (const { slot, terms } of texts) {
+      let posting = slot << POSITION_BITS
+      for (const term of terms) {
+        const number = this.#numbers.get(term) ?? 0
+        const at = next[number] ?? 0
+        this.#postings[at] = posting++
+        next[number] = at + 1
+      }
+    }
+  }
+
+  postings(term: Term): Uint32Array {
+    const number = this.#numbers.get(term)
+    return number === undefined
+      ? NONE
+      : this.#postings.subarray(this.#starts[number], this.#starts[number + 1])
+  }
+}
+
+const NONE = new Uint32Array(0)
+
+/** Slots only ever grow: a changed document is removed, and added again in a new slot. */
+export class FieldIndex {
+  /** In terms, by slot. Zero once a document is removed. */
+  readonly lengths: number[] = []
+  totalLength = 0
+  readonly #segments: Segment[] = []
+
+  add(texts: readonly FieldText[]): this {
+    if (texts.length > 0) this.#segments.push(new Segment(texts))
+    for (const { slot, terms } of texts) {
+      this.lengths[slot] = terms.length
+      this.totalLength += terms.length
+    }
+    return this
+  }
+
+  remove(slot: number): void {
+    this.totalLength -= this.lengths[slot] ?? 0
+    this.lengths[slot] = 0
+  }
+
+  has(term: Term): boolean {
+    return this.#segments.some((segment) =>
+      segment.postings(term).some((posting) => this.lengths[posting >>> POSITION_BITS]),
+    )
+  }
+
+  /** With `follower`, only where that comes right after the term. */
+  find(term: Term, follower?: Term): Occurrences {
+    const found: Occurrences = { slots: [], counts: [] }
+    let last = -1
+    for (const segment of this.#segments) {
+      const followers = follower === undefined ? undefined : segment.postings(follower)
+      if (followers?.length === 0) continue
+      let ahead = 0
+      for (const posting of segment.postings(term)) {
+        if (followers) {
+          while ((followers[ahead] ?? Infinity) <= posting) ahead += 1
+          if (followers[ahead] !== posting + 1) continue
+        }
+        const slot = posting >>> POSITION_BITS
+        if (slot === last) found.counts.push((found.counts.pop() ?? 0) + 1)
+        else if (this.lengths[slot]) {
+          found.slots.push((last = slot))
+          found.counts.push(1)
+        }
+      }
+    }
+    return found
+  }
+}

@@ -1,0 +1,74 @@
+// Keeps an index true in a process that stays, without looking at every skill for every request.
+import path from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { hermesConfigFile } from '../hermes/config.ts'
+import type { Home } from '../hermes/home.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { FolderWatcher } from '../library/folder-watcher.ts'
+import { treeFile } from './capability-tree.ts'
+import { stampOf } from './entry.ts'
+import { SkillIndex } from './skill-index.ts'
+
+/** Up to here a look at every skill takes a few milliseconds, and needs no help from the system. */
+const SMALL_LIBRARY = 200
+/** Some file systems report no changes, so every skill is looked at this often while in use. */
+const RECHECK_MS = 60_000
+/** Hermes writes these whenever it uses a skill. */
+const BOOKKEEPING = /^\.(?:usage|curator|bundled_manifest|plugin_sync)/
+
+export class LiveIndex implements Disposable {
+  readonly #home: Home
+  readonly #changed = new Set<string>()
+  readonly #watcher = new FolderWatcher((file) => {
+    if (!BOOKKEEPING.test(path.basename(file))) this.#changed.add(file)
+  })
+  #index?: SkillIndex
+  #settingsStamp = ''
+  #checkedAt = 0
+  #recheck?: NodeJS.Timeout
+
+  constructor(home: Home) {
+    this.#home = home
+  }
+
+  async current(): Promise<SkillIndex> {
+    // Lets the system's reports of what has just happened come in.
+    await nextTurn()
+    const changed = [...this.#changed]
+    this.#changed.clear()
+    const index = this.#index
+    const isWatched = index && index.ranker.size > SMALL_LIBRARY && this.#watcher.isComplete
+    if (!isWatched || this.#settingsStamp !== this.#stampSettings()) return this.#refresh()
+
+    const isJustSkillFiles = changed.every((file) => path.basename(file) === SKILL_FILE)
+    if (
+      changed.length > 0 &&
+      !(isJustSkillFiles && index.reread(changed.map((file) => path.dirname(file))))
+    )
+      return this.#refresh()
+    // After this request, so that it does not wait.
+    if (Date.now() - this.#checkedAt > RECHECK_MS)
+      this.#recheck ??= setTimeout(() => this.#refresh(), 500).unref()
+    return index
+  }
+
+  [Symbol.dispose](): void {
+    clearTimeout(this.#recheck)
+    this.#watcher[Symbol.dispose]()
+  }
+
+  #refresh(): SkillIndex {
+    clearTimeout(this.#recheck)
+    this.#recheck = undefined
+    this.#settingsStamp = this.#stampSettings()
+    this.#index?.refresh()
+    const index = (this.#index ??= new SkillIndex(this.#home))
+    if (index.ranker.size > SMALL_LIBRARY) this.#watcher.watch(index.roots, () => index.folders)
+    this.#checkedAt = Date.now()
+    return index
+  }
+
+  #stampSettings(): string {
+    return [hermesConfigFile(this.#home), treeFile(this.#home)].map(stampOf).join()
+  }
+}

@@ -1,0 +1,226 @@
+// Ranks skills for a request: BM25 for each field by itself, summed. docs/composing.md has the reasons.
+import { eachMention, MAX_FIELD_TERMS, shortName, type Analysis } from './document.ts'
+import { FieldIndex, type Occurrences } from './field-index.ts'
+import { parseQuery, type Query } from './query.ts'
+import { hashOf, termsOf } from './terms.ts'
+
+export interface Rankable {
+  readonly name: string
+  readonly analysis: Analysis
+}
+
+export interface Tagger {
+  readonly tagsOf: (name: string) => string
+}
+
+export interface Scored<T> {
+  readonly item: T
+  readonly score: number
+}
+
+export interface Search<T> {
+  readonly query: Query
+  /** The best first, of all that share a word with the request. */
+  readonly top: (amount: number, boost?: (item: T) => number) => Scored<T>[]
+  readonly explain: (item: T) => { matched: string[]; missing: string[]; coverage: number }
+}
+
+/** `saturation` and `lengthPenalty` are BM25's k1 and b; `rarity` is the power of its IDF. */
+const FIELDS = {
+  name: { weight: 0.65, pairWeight: 0, saturation: 1.2, lengthPenalty: 0.6, rarity: 1 },
+  description: { weight: 1, pairWeight: 0.45, saturation: 0.8, lengthPenalty: 0.5, rarity: 1 },
+  body: { weight: 0.55, pairWeight: 0.45, saturation: 1.6, lengthPenalty: 0.85, rarity: 1.3 },
+  /** What other skills, and the capability tree, say about it. */
+  context: { weight: 0.6, pairWeight: 0, saturation: 0.8, lengthPenalty: 0.1, rarity: 1 },
+}
+
+const OWN_FIELDS = ['name', 'description', 'body'] as const
+const MAX_BATCHES = 16
+
+export class Ranker<T extends Rankable> {
+  #items: (T | undefined)[] = []
+  #slots = new Map<T, number>()
+  #fields = emptyFields()
+  #batches = 0
+  #tagger?: Tagger
+
+  get size(): number {
+    return this.#slots.size
+  }
+
+  /** Makes these the skills. One that is the same object as before costs next to nothing. */
+  update(items: readonly T[], tagger?: Tagger): this {
+    if (
+      tagger === this.#tagger &&
+      items.length === this.size &&
+      items.every((item) => this.#slots.has(item))
+    )
+      return this
+    this.#tagger = tagger
+    const wanted = new Set(items)
+    if (++this.#batches > MAX_BATCHES)
+      [this.#items, this.#slots, this.#fields, this.#batches] = [[], new Map(), emptyFields(), 0]
+    for (const [item, slot] of this.#slots) {
+      if (wanted.has(item)) continue
+      for (const field of OWN_FIELDS) this.#fields[field].remove(slot)
+      this.#items[slot] = undefined
+      this.#slots.delete(item)
+    }
+    const added = items
+      .filter((item) => !this.#slots.has(item))
+      .map((item) => ({ item, slot: this.#items.push(item) - 1 }))
+    for (const { item, slot } of added) this.#slots.set(item, slot)
+    for (const field of OWN_FIELDS)
+      this.#fields[field].add(
+        added.map(({ item, slot }) => ({ slot, terms: item.analysis[field] })),
+      )
+    this.#fields.context = this.#contextOf(items)
+    return this
+  }
+
+  search(text: string): Search<T> {
+    const { name, description, body, context } = this.#fields
+    const query = parseQuery(text, {
+      has: (term) => [body, description, name, context].some((field) => field.has(term)),
+      prominence: (term) => name.find(term).slots.length + description.find(term).slots.length,
+    })
+    const [scores, nameScores, nameHits] = [this.#zeros(), this.#zeros(), this.#zeros()]
+    const rarities = query.terms.map(({ term, weight }) => {
+      const [inName, inDescription] = [name.find(term), description.find(term)]
+      this.#score(nameScores, 'name', inName, weight * FIELDS.name.weight)
+      for (const slot of inName.slots) nameHits[slot] = (nameHits[slot] ?? 0) + 1
+      this.#score(scores, 'description', inDescription, weight * FIELDS.description.weight)
+      this.#score(scores, 'body', body.find(term), weight * FIELDS.body.weight)
+      // Few skills are mentioned at all, so descriptions tell better how rare a word is.
+      this.#score(
+        scores,
+        'context',
+        context.find(term),
+        weight * FIELDS.context.weight,
+        inDescription,
+      )
+      return weight * this.#rarity(inDescription)
+    })
+    for (const { term, follower, weight } of query.pairs)
+      for (const field of ['description', 'body'] as const)
+        this.#score(
+          scores,
+          field,
+          this.#fields[field].find(term, follower),
+          weight * FIELDS[field].pairWeight,
+        )
+    // A name counts by how much of it the request has.
+    nameHits.forEach((hits, slot) => {
+      if (hits > 0)
+        scores[slot] =
+          (scores[slot] ?? 0) + (nameScores[slot] ?? 0) * (hits / (name.lengths[slot] ?? 1)) ** 2
+    })
+    return {
+      query,
+      top: (amount, boost) => this.#top(scores, amount, boost),
+      explain: ({ analysis }) => explain(analysis, query, rarities),
+    }
+  }
+
+  #zeros(): Float64Array {
+    return new Float64Array(this.#items.length)
+  }
+
+  #rarity({ slots: { length } }: Occurrences): number {
+    return Math.log(1 + (this.size - length + 0.5) / (length + 0.5))
+  }
+
+  #score(
+    scores: Float64Array,
+    field: keyof typeof FIELDS,
+    found: Occurrences,
+    weight: number,
+    measure = found,
+  ): void {
+    const { saturation, lengthPenalty, rarity } = FIELDS[field]
+    const { lengths, totalLength } = this.#fields[field]
+    const factor = weight * this.#rarity(measure) ** rarity * (saturation + 1)
+    const [floor, slope] = [
+      saturation * (1 - lengthPenalty),
+      (saturation * lengthPenalty * this.size) / totalLength,
+    ]
+    found.slots.forEach((slot, at) => {
+      const times = found.counts[at] ?? 0
+      scores[slot] =
+        (scores[slot] ?? 0) + (factor * times) / (times + floor + slope * (lengths[slot] ?? 0))
+    })
+  }
+
+  #top(scores: Float64Array, amount: number, boost?: (item: T) => number): Scored<T>[] {
+    const boosted = scores.map((score, slot) => {
+      const item = score > 0 && this.#items[slot]
+      return item ? score * (boost?.(item) ?? 1) : 0
+    })
+    const least = Math.max(boosted.toSorted().at(-amount) ?? 0, Number.MIN_VALUE)
+    const best: Scored<T>[] = []
+    boosted.forEach((score, slot) => {
+      const item = score >= least && this.#items[slot]
+      if (item) best.push({ item, score })
+    })
+    return best
+      .toSorted((a, b) => b.score - a.score || (a.item.name < b.item.name ? -1 : 1))
+      .slice(0, amount)
+  }
+
+  /** It depends on all skills at once, and is small, so it is made anew. */
+  #contextOf(items: readonly T[]): FieldIndex {
+    const nameHashes = new Map(items.map((item) => [item, hashOf(shortName(item.name))]))
+    const said = new Map(
+      [...nameHashes.values()].map((nameHash): [number, number[]] => [nameHash, []]),
+    )
+    for (const [{ analysis }, own] of nameHashes) {
+      eachMention(
+        analysis,
+        (target) => target !== own && said.has(target),
+        (target, terms) => said.get(target)?.push(...terms),
+      )
+    }
+    const texts = [...this.#slots].map(([item, slot]) => {
+      const terms = [
+        ...termsOf(this.#tagger?.tagsOf(item.name) ?? ''),
+        ...(said.get(nameHashes.get(item) ?? 0) ?? []),
+      ]
+      return { slot, terms: Uint32Array.from(terms.slice(0, MAX_FIELD_TERMS)) }
+    })
+    return new FieldIndex().add(texts)
+  }
+}
+
+function emptyFields(): Record<keyof typeof FIELDS, FieldIndex> {
+  return {
+    name: new FieldIndex(),
+    description: new FieldIndex(),
+    body: new FieldIndex(),
+    context: new FieldIndex(),
+  }
+}
+
+function explain(
+  analysis: Analysis,
+  { terms }: Query,
+  rarities: readonly number[],
+): ReturnType<Search<never>['explain']> {
+  const words = terms.map(({ word, term }, at) => {
+    const isProminent = analysis.name.includes(term) || analysis.description.includes(term)
+    return {
+      word,
+      rarity: rarities[at] ?? 0,
+      isProminent,
+      isFound: isProminent || analysis.body.includes(term),
+    }
+  })
+  const sorted = words.toSorted(
+    (a, b) => Number(b.isProminent) - Number(a.isProminent) || b.rarity - a.rarity,
+  )
+  const sum = (some: typeof words): number => some.reduce((total, { rarity }) => total + rarity, 0)
+  return {
+    matched: sorted.filter(({ isFound }) => isFound).map(({ word }) => word),
+    missing: sorted.filter(({ isFound }) => !isFound).map(({ word }) => word),
+    coverage: sum(words.filter(({ isProminent }) => isProminent)) / (sum(words) || 1),
+  }
+}

@@ -1,0 +1,123 @@
+// The skills that Hermes can load, ready to be ranked.
+import { statSync } from 'node:fs'
+import path from 'node:path'
+import type { IndexInfo } from '../../../shared/compose.ts'
+import { ifExists } from '../errors.ts'
+import { NameMatches } from '../hermes/ambiguity.ts'
+import type { Home } from '../hermes/home.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { DISABLED, readSkillSettings, type SkillSettings } from '../hermes/settings.ts'
+import { findSkillFolders, type SkillFolders } from '../hermes/skill-folders.ts'
+import { CapabilityTree } from './capability-tree.ts'
+import { readEntry, stampOf, type IndexEntry } from './entry.ts'
+import { indexFile, loadEntries, saveEntries } from './index-file.ts'
+import { Ranker } from './ranker.ts'
+
+export class SkillIndex {
+  readonly home: Home
+  readonly ranker = new Ranker<IndexEntry>()
+  settings: SkillSettings
+  tree: CapabilityTree
+  readonly #isKept: boolean
+  #entries: Map<string, IndexEntry>
+  #roots = new Map<string, SkillFolders>()
+  #leftOut = new Map<IndexEntry, string>()
+
+  /** Without `isKept` it reads every skill, and writes nothing. */
+  constructor(home: Home, { isKept = true } = {}) {
+    this.home = home
+    this.#isKept = isKept
+    this.#entries = isKept ? loadEntries(home) : new Map()
+    this.settings = readSkillSettings(home)
+    this.tree = CapabilityTree.of(home)
+    this.refresh()
+  }
+
+  /** Every folder in which a change could alter the index. */
+  get folders(): string[] {
+    return [...this.#roots].flatMap(([root, { folders }]) =>
+      folders.map((key) => (key ? root + path.sep + path.normalize(key) : root)),
+    )
+  }
+
+  get roots(): string[] {
+    return [...this.#roots.keys()]
+  }
+
+  /** Looks for skills anew, and reads those that changed. */
+  refresh(): void {
+    this.settings = readSkillSettings(this.home)
+    this.tree = CapabilityTree.of(this.home, this.tree)
+    const roots = [this.home.skills, ...this.settings.externalFolders]
+    this.#roots = new Map(roots.map((root) => [root, findSkillFolders(root)]))
+    const directories = new Set(
+      [...this.#roots].flatMap(([root, { skills }]) =>
+        skills.map(({ key }) => path.join(root, key)),
+      ),
+    )
+    this.#update(
+      directories,
+      [...this.#entries.keys()].filter((directory) => !directories.has(directory)),
+    )
+  }
+
+  /** The quick way, for when only these skills' own files changed. False if that is not so. */
+  reread(directories: readonly string[]): boolean {
+    const areKnown = directories.every(
+      (directory) => this.#entries.has(directory) && stampOf(path.join(directory, SKILL_FILE)),
+    )
+    if (areKnown) this.#update(directories, [])
+    return areKnown
+  }
+
+  find(name: string): { entry: IndexEntry; leftOut?: string } | undefined {
+    const named = [...this.#entries.values()].filter((entry) => entry.name === name)
+    const entry = named.find((one) => !this.#leftOut.has(one)) ?? named[0]
+    return entry && { entry, leftOut: this.#leftOut.get(entry) }
+  }
+
+  names(): Set<string> {
+    return new Set(this.#entries.values().map(({ name }) => name))
+  }
+
+  info(): IndexInfo {
+    const file = indexFile(this.home)
+    return {
+      skills: this.ranker.size,
+      leftOut: [...this.#leftOut].map(([{ name, directory }, why]) => ({ name, directory, why })),
+      file,
+      bytes: ifExists(() => statSync(file).size) ?? 0,
+      tree: this.tree.source ? { source: this.tree.source, skills: this.tree.skills.length } : null,
+    }
+  }
+
+  #update(directories: Iterable<string>, removed: readonly string[]): void {
+    const changed: IndexEntry[] = []
+    for (const directory of directories) {
+      const stamp = stampOf(directory + path.sep + SKILL_FILE)
+      if (this.#entries.get(directory)?.stamp !== stamp) changed.push(readEntry(directory, stamp))
+    }
+    for (const entry of changed) this.#entries.set(entry.directory, entry)
+    for (const directory of removed) this.#entries.delete(directory)
+    if (this.#isKept) saveEntries(this.home, changed, removed)
+    this.ranker.update(this.#loadable(), this.tree)
+  }
+
+  #loadable(): IndexEntry[] {
+    const matches = new NameMatches()
+    for (const [root, found] of this.#roots) matches.addStems(root, found)
+    for (const { name, directory } of this.#entries.values()) matches.addSkill(name, directory)
+    const names = new Set<string>()
+    this.#leftOut = new Map()
+    return [...this.#entries.values()].filter((entry) => {
+      const { name, directory, leftOut } = entry
+      const why =
+        leftOut ??
+        (this.settings.disabled.has(name) ? DISABLED : matches.clash(name, directory)) ??
+        (names.has(name) ? 'It is a link to a skill that is in the index.' : undefined)
+      if (why) this.#leftOut.set(entry, why)
+      else names.add(name)
+      return !why
+    })
+  }
+}

@@ -1,0 +1,62 @@
+import { watch, type FSWatcher } from 'node:fs'
+import path from 'node:path'
+import { errorCode } from '../errors.ts'
+
+/** Linux watches one folder at a time. Node's own recursion there watches every file as well. */
+const CAN_RECURSE = process.platform === 'darwin' || process.platform === 'win32'
+
+/** Reports the path of whatever changes in a set of folders. */
+export class FolderWatcher implements Disposable {
+  /** False once the system has refused a watch. */
+  isComplete = true
+  readonly #onChange: (file: string) => void
+  readonly #watchers = new Map<string, FSWatcher>()
+
+  constructor(onChange: (file: string) => void) {
+    this.#onChange = onChange
+  }
+
+  /** `folders` gives the roots with all below them. Call it again after folders came or went. */
+  watch(roots: readonly string[], folders: () => readonly string[]): void {
+    const wanted = new Set(CAN_RECURSE ? roots : folders())
+    for (const folder of this.#watchers.keys()) if (!wanted.has(folder)) this.#drop(folder)
+    for (const folder of wanted) if (!this.#watchers.has(folder)) this.#add(folder)
+  }
+
+  [Symbol.dispose](): void {
+    for (const folder of this.#watchers.keys()) this.#drop(folder)
+  }
+
+  #add(folder: string): void {
+    try {
+      const watcher = watch(
+        folder,
+        { recursive: CAN_RECURSE, persistent: false },
+        (event, name) => {
+          const file = path.join(folder, name ?? '')
+          // A watch follows its folder when that is moved, and would miss the one put in its place.
+          if (event === 'rename') this.#dropTree(file)
+          this.#onChange(file)
+        },
+      )
+      this.#watchers.set(
+        folder,
+        watcher.on('error', () => (this.isComplete = false)),
+      )
+    } catch (error) {
+      if (!['ENOENT', 'EACCES'].includes(errorCode(error) ?? '')) this.isComplete = false
+    }
+  }
+
+  #dropTree(top: string): void {
+    if (!this.#watchers.has(top)) return
+    const inside = top + path.sep
+    for (const folder of this.#watchers.keys())
+      if (folder === top || folder.startsWith(inside)) this.#drop(folder)
+  }
+
+  #drop(folder: string): void {
+    this.#watchers.get(folder)?.close()
+    this.#watchers.delete(folder)
+  }
+}

@@ -1,0 +1,53 @@
+// Hermes' `.env`. It is all secrets, so it is the one file whose changes History does not record.
+import { existsSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { SatchelError } from '../errors.ts'
+import { envFile, requireUnmanaged } from '../hermes/config.ts'
+import type { Home } from '../hermes/home.ts'
+import { decodeText, encodeText, lineEndOf } from '../text/encoding.ts'
+import { readIfExists, replaceFile } from './files.ts'
+import { withLock } from './lock.ts'
+
+/** Null removes a variable. Every other line stays as it is. */
+export function writeEnv(
+  home: Home,
+  values: Readonly<Record<string, string | null>>,
+): Promise<void> {
+  const file = envFile(home)
+  return withLock(path.join(home.satchel, 'lock'), () => {
+    const decoded = decodeText(readIfExists(file) ?? Buffer.alloc(0))
+    if (!decoded)
+      throw new SatchelError(
+        'bad-config',
+        `${file} is not UTF-8 text.`,
+        'Save it as UTF-8, and try again.',
+      )
+    const text = Object.entries(values).reduce(
+      (edited, [name, value]) => withVariable(edited, name, value),
+      decoded.text,
+    )
+    if (text === decoded.text) return
+    requireUnmanaged(home)
+    if (!existsSync(file)) writeFileSync(file, '', { mode: 0o600 })
+    replaceFile(file, encodeText({ ...decoded, text }))
+  })
+}
+
+function withVariable(text: string, name: string, value: string | null): string {
+  const lineEnd = lineEndOf(text)
+  const own = new RegExp(String.raw`^[ \t]*(?:export +)?${name}[ \t]*=.*(?:\r?\n|$)`, 'gm')
+  const line = value === null ? '' : `${name}=${quoted(name, value)}${lineEnd}`
+  if (own.test(text)) return text.replace(own, () => line)
+  return line && text && !text.endsWith('\n') ? text + lineEnd + line : text + line
+}
+
+function quoted(name: string, value: string): string {
+  if (/^[\w./:@+=,~-]*$/.test(value)) return value
+  // Beyond this, Python's reader and Node's would not agree on the value.
+  if (!/['\n\r]|\\\\|\\$|\$\{/.test(value)) return `'${value}'`
+  throw new SatchelError(
+    'bad-input',
+    `The value of ${name} has a line break or a quote that .env cannot hold.`,
+    'Check that you pasted just the value.',
+  )
+}

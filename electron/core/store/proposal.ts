@@ -1,0 +1,57 @@
+import path from 'node:path'
+import type { Committed } from '../../../shared/plan.ts'
+import type { Proposal } from '../../../shared/proposal.ts'
+import type { Home } from '../hermes/home.ts'
+import type { Task } from '../task.ts'
+import { writeEnv } from './env-file.ts'
+import { readIfExists } from './files.ts'
+import { skillFolder } from './staging.ts'
+import { commit, type Transaction } from './store.ts'
+import { readTracked } from './tracked-file.ts'
+import { compareTrees, fileIn } from './tree.ts'
+
+/** A transaction, with what goes along with it outside History. */
+export interface Proposed extends Transaction {
+  readonly notes?: readonly string[]
+  /** Variables for `.env`. */
+  readonly secrets?: Readonly<Record<string, string>>
+}
+
+export function describeProposed(
+  home: Home,
+  { title, notes = [], files, skills, contents }: Proposed,
+): Proposal {
+  const stored = (hash: string | null | undefined): string | null =>
+    contents.get(hash ?? '')?.toString() ?? null
+  const inSkills = skills.flatMap(({ before, after }) =>
+    compareTrees(before.tree ?? [], after.tree ?? []).map((file) => ({
+      path: path.join(skillFolder(home, after.key), file.path),
+      before:
+        before.tree &&
+        (readIfExists(path.join(skillFolder(home, before.key), file.path))?.toString() ?? null),
+      after: stored(fileIn(after.tree, file.path)?.hash),
+    })),
+  )
+  return {
+    title,
+    notes,
+    files: [
+      ...files.map((file) => ({
+        path: file.path,
+        before: readTracked(file)?.toString() ?? null,
+        after: stored(file.after),
+      })),
+      ...inSkills,
+    ],
+  }
+}
+
+export async function applyProposed(
+  home: Home,
+  { notes: _notes, secrets, ...transaction }: Proposed,
+  task?: Task,
+): Promise<Committed> {
+  // First, so that the config never names a variable that is not there.
+  if (secrets) await writeEnv(home, secrets)
+  return commit(home, transaction, task)
+}

@@ -1,0 +1,32 @@
+import path from 'node:path'
+import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import type { Home } from '../core/hermes/home.ts'
+import { hookStatus, planInstall, planRemove, proveHook } from '../core/hooks/installer.ts'
+import { keepLauncher } from '../core/hooks/launcher.ts'
+import type { Task } from '../core/task.ts'
+import type { Proposals } from './proposals.ts'
+
+/** The command line that was built along with this engine. */
+const CLI = path.join(path.dirname(process.argv[1] ?? ''), '../cli/cli.cjs')
+
+export function hookHandlers(
+  home: Home,
+  proposals: Proposals,
+): Handlers<EngineChannel & `${'hooks' | 'proposal'}.${string}`, Task> {
+  keepLauncher(home, CLI)
+  return {
+    'hooks.status': ({ hook }) => hookStatus(home, hook),
+    'hooks.prove': ({ hook }, task) => proveHook(home, hook, task),
+    'hooks.propose': async ({ hook, action, replaceRivals }, task) =>
+      proposals.show(
+        action === 'remove'
+          ? planRemove(home, hook)
+          : await planInstall(home, hook, { ...task, replaceRivals }),
+      ),
+    async 'proposal.apply'({ id }) {
+      const committed = await proposals.apply(id)
+      keepLauncher(home, CLI)
+      return committed
+    },
+  }
+}

@@ -1,0 +1,63 @@
+"""Run by Satchel in Hermes' own Python: a function's name as argument, JSON in, one line of JSON out."""
+
+import contextlib
+import json
+import sys
+from importlib import import_module
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def version(_: Json) -> Json:
+    try:
+        hooks = sorted(import_module("hermes_cli.plugins").VALID_HOOKS)
+    except ModuleNotFoundError as error:
+        if error.name != "hermes_cli.plugins":
+            raise
+        hooks = []
+    return {"version": getattr(import_module("hermes_cli"), "__version__", ""), "hooks": hooks}
+
+
+def verify(asked: Json) -> Json:
+    _load_dotenv()
+    plugins = import_module("hermes_cli.plugins")
+    plugins.discover_plugins()
+    manager = plugins.get_plugin_manager()
+    listed = next((one for one in manager.list_plugins() if one["name"] == asked["plugin"]), None)
+    if not listed or not listed["enabled"]:
+        cause = (listed and listed["error"]) or "it does not find it"
+        return {"works": False, "detail": f"Hermes does not load it: {cause}"}
+    suffix = "." + asked["plugin"].replace("-", "_")
+    module = next(module for name, module in sys.modules.items() if name.endswith(suffix))
+    try:
+        outcome = module.self_test(manager.invoke_hook)
+    except Exception as error:
+        return {"works": False, "detail": f"Hermes loads it, but {error}"}
+    return {"works": True, "detail": f"Hermes {version({})['version']} loads it, and {outcome}."}
+
+
+def complete(asked: Json) -> Json:
+    _load_dotenv()
+    try:
+        reply = import_module("agent.auxiliary_client").call_llm(
+            messages=asked["messages"],
+            temperature=asked["temperature"],
+            max_tokens=asked["maxTokens"],
+            timeout=asked["seconds"],
+        )
+    except Exception as error:
+        # Only its kind: the message may repeat a key.
+        return {"error": type(error).__name__}
+    message = reply.choices[0].message
+    return {"text": message.content or "", "reasoning": getattr(message, "reasoning_content", None)}
+
+
+def _load_dotenv() -> None:
+    with contextlib.suppress(ImportError):
+        import_module("hermes_cli.env_loader").load_hermes_dotenv()
+
+
+if __name__ == "__main__":
+    function = {"version": version, "verify": verify, "complete": complete}[sys.argv[1]]
+    print("\n" + json.dumps(function(json.load(sys.stdin.buffer))))

@@ -1,0 +1,115 @@
+"""Asks the engine for bundles, within the user's deadline."""
+
+import contextlib
+import json
+import time
+from pathlib import Path
+from typing import Any
+
+from .engine import Engine, EngineTimeoutError, Json
+
+DEFAULT_DEADLINE_SECONDS = 3.0
+MISSES_BEFORE_PAUSE = 3
+PAUSE_SECONDS = 600
+# The ranking alone needs no longer than this.
+PAUSED_DEADLINE_SECONDS = 1.0
+# The agent asked for this bundle, and would rather wait than get none.
+TOOL_SECONDS = 30
+MAX_REQUEST_LENGTH = 200_000
+
+
+class Composer:
+    def __init__(self, engine: Engine, satchel: Path, ctx: Any) -> None:
+        self._engine = engine
+        self._settings = satchel / "settings.json"
+        # A file, so that the app can show it and a short-lived Hermes can count to three.
+        self._pause = satchel / "compose" / "pause.json"
+        self._ctx = ctx
+        self._leaves: dict[str, None] = {}
+        self._platform = "cli"
+
+    def note_leaf(self, session: str) -> None:
+        self._leaves[session] = None
+        if len(self._leaves) > 1000:
+            del self._leaves[next(iter(self._leaves))]
+
+    def for_turn(self, request: str, session: str, platform: str) -> Json:
+        if platform and platform != "subagent":
+            self._platform = platform
+        pause = _read(self._pause)
+        is_paused = _number(pause.get("until")) > time.time()
+        composer = _read(self._settings).get("composer")
+        chosen = _number(composer.get("deadlineSeconds")) if isinstance(composer, dict) else 0
+        seconds = chosen or DEFAULT_DEADLINE_SECONDS
+        if is_paused:
+            return self._compose(
+                request, session, min(seconds, PAUSED_DEADLINE_SECONDS), offline=True
+            )
+        try:
+            result = self._compose(request, session, seconds)
+        except EngineTimeoutError:
+            self._count_miss(pause)
+            raise
+        if result.get("missedDeadline"):
+            self._count_miss(pause)
+        elif result.get("askedModel") and pause:
+            self._pause.unlink(missing_ok=True)
+        return result
+
+    def for_tool(self, request: str, session: str, phases: list[str] | None = None) -> Json:
+        return self._compose(
+            request, session, TOOL_SECONDS, **({"phases": phases} if phases is not None else {})
+        )
+
+    def _compose(self, request: str, session: str, seconds: float, **extra: object) -> Json:
+        if len(request) > MAX_REQUEST_LENGTH:
+            request = (
+                request[: MAX_REQUEST_LENGTH // 2] + "\n" + request[-MAX_REQUEST_LENGTH // 2 :]
+            )
+        message = {
+            "method": "compose",
+            "request": request,
+            "session": session,
+            "platform": self._platform,
+            "canDelegate": session not in self._leaves,
+            "deadline": time.time() + seconds,
+            "offline": False,
+            **extra,
+        }
+        return self._engine.call(message, seconds, self._ask_model)
+
+    def _ask_model(self, question: Json) -> Json:
+        try:
+            reply = self._ctx.llm.complete(
+                question["messages"],
+                temperature=question["temperature"],
+                max_tokens=question["maxTokens"],
+                timeout=question["seconds"],
+            )
+        except Exception as error:
+            # Only its kind: the message may repeat a key.
+            return {"error": type(error).__name__}
+        return {"text": reply.text}
+
+    def _count_miss(self, pause: Json) -> None:
+        misses = _number(pause.get("misses")) + 1
+        state = (
+            {"until": time.time() + PAUSE_SECONDS}
+            if misses >= MISSES_BEFORE_PAUSE
+            else {"misses": misses}
+        )
+        with contextlib.suppress(OSError):
+            self._pause.parent.mkdir(parents=True, exist_ok=True)
+            self._pause.write_text(json.dumps(state), encoding="utf-8")
+
+
+def _read(file: Path) -> Json:
+    try:
+        fields = json.loads(file.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError):
+        return {}
+    return fields if isinstance(fields, dict) else {}
+
+
+def _number(value: object) -> float:
+    return float(value) if isinstance(value, int | float) and value > 0 else 0.0

@@ -1,0 +1,130 @@
+"""Keeps one Satchel process alive, and talks to it in JSON lines. Nothing here blocks past its time."""
+
+import contextlib
+import contextvars
+import itertools
+import json
+import os
+import queue
+import subprocess
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Any
+
+Json = dict[str, Any]
+
+PROTOCOL = 1
+# Longer than the first index of a large library takes.
+HUNG_SECONDS = 30
+
+
+class EngineError(Exception):
+    pass
+
+
+class EngineTimeoutError(EngineError):
+    pass
+
+
+class Process:
+    """One run of the engine. Threads do the reading and writing, since a pipe can block."""
+
+    def __init__(self, launcher: Path) -> None:
+        spec = json.loads(launcher.read_text(encoding="utf-8"))
+        self.child = subprocess.Popen(
+            spec["command"],
+            env={**os.environ, **spec["env"]},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            # Ctrl+C is meant for Hermes. The engine ends when its input does.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self.inboxes: dict[int, queue.SimpleQueue[Json]] = {}
+        self.silent_since: float | None = None
+        self.has_ended = False
+        self._outbox: queue.SimpleQueue[Json | None] = queue.SimpleQueue()
+        for work, pipe in ((self._read, self.child.stdout), (self._write, self.child.stdin)):
+            threading.Thread(target=work, args=(pipe,), daemon=True).start()
+
+    def send(self, message: Json) -> None:
+        self._outbox.put({"protocol": PROTOCOL, **message})
+
+    def is_usable(self) -> bool:
+        since = self.silent_since
+        is_hung = since is not None and time.monotonic() - since > HUNG_SECONDS
+        return not (self.has_ended or is_hung or self.child.poll() is not None)
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        with contextlib.suppress(OSError), pipe:
+            while (message := self._outbox.get()) is not None:
+                pipe.write(json.dumps(message).encode() + b"\n")
+                pipe.flush()
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            for line in pipe:
+                with contextlib.suppress(ValueError, KeyError, TypeError):
+                    message = json.loads(line)
+                    self.silent_since = None
+                    self.inboxes[message["id"]].put(message)
+        self.has_ended = True
+        self._outbox.put(None)
+        for inbox in list(self.inboxes.values()):
+            inbox.put({"error": "its engine stopped."})
+        self.child.wait()
+
+
+class Engine:
+    def __init__(self, launcher: Path) -> None:
+        self._launcher = launcher
+        self._process: Process | None = None
+        self._lock = threading.Lock()
+        self._ids = itertools.count(1)
+
+    def notify(self, message: Json) -> None:
+        with contextlib.suppress(EngineError):
+            self._running().send({"id": 0, **message})
+
+    def call(
+        self, message: Json, seconds: float, ask_model: Callable[[Json], Json] | None = None
+    ) -> Json:
+        """`ask_model` answers when the engine wants to borrow Hermes' model."""
+        deadline = time.monotonic() + seconds
+        process = self._running()
+        number = next(self._ids)
+        inbox = process.inboxes[number] = queue.SimpleQueue()
+
+        def lend(question: Json) -> None:
+            process.send({"id": number, "answer": ask_model(question) if ask_model else {}})
+
+        try:
+            process.send({"id": number, **message})
+            while "ask" in (reply := inbox.get(timeout=max(0, deadline - time.monotonic()))):
+                lender = contextvars.copy_context().run
+                threading.Thread(target=lender, args=(lend, reply["ask"]), daemon=True).start()
+        except queue.Empty:
+            process.silent_since = process.silent_since or time.monotonic()
+            raise EngineTimeoutError("its engine does not answer.") from None
+        finally:
+            del process.inboxes[number]
+        if not isinstance(result := reply.get("result"), dict):
+            raise EngineError(reply.get("error"))
+        return result
+
+    def _running(self) -> Process:
+        with self._lock:
+            if self._process and self._process.is_usable():
+                return self._process
+            if self._process:
+                self._process.child.kill()
+            try:
+                self._process = Process(self._launcher)
+            except (OSError, ValueError, KeyError, TypeError) as error:
+                raise EngineError(
+                    f"its engine cannot start ({error}). Open Satchel once."
+                ) from error
+            return self._process

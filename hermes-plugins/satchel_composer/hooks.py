@@ -1,0 +1,86 @@
+"""The callbacks that Hermes calls. Each takes any further arguments that a later Hermes may add."""
+
+import json
+import logging
+import sys
+from typing import Any
+
+from .composer import Composer
+from .engine import Engine, EngineError
+
+HEADING = "[Skill Capability Chain]"
+
+logger = logging.getLogger(__name__)
+
+
+class Hooks:
+    def __init__(self, engine: Engine, composer: Composer) -> None:
+        self._engine = engine
+        self._composer = composer
+
+    def warm_up(self, **_: object) -> None:
+        self._engine.notify({"method": "ping"})
+
+    def note_child(self, child_session_id: str = "", child_role: str = "", **_: object) -> None:
+        if child_role != "orchestrator":
+            self._composer.note_leaf(child_session_id)
+
+    def hint_for_turn(
+        self,
+        user_message: object = None,
+        conversation_history: list[Any] | None = None,
+        session_id: str = "",
+        platform: str = "",
+        **_: object,
+    ) -> dict[str, str] | None:
+        # Hermes drops a hint for a message that is not plain text.
+        if not isinstance(user_message, str) or _is_housekeeping(user_message, platform):
+            return None
+        try:
+            result = self._composer.for_turn(user_message, session_id or "", platform)
+        except EngineError as error:
+            logger.warning("satchel-composer gave no hint: %s", error)
+            return None
+        earlier = _earlier_hints(conversation_history or [])
+        if all(f" {name} — " in earlier for name in result["names"]):
+            return None
+        return {"context": result["hint"]}
+
+    def note_load(
+        self,
+        tool_name: str = "",
+        args: object = None,
+        result: object = None,
+        session_id: str = "",
+        **_: object,
+    ) -> None:
+        if tool_name != "skill_view" or not isinstance(args, dict) or args.get("file_path"):
+            return
+        try:
+            answer = json.loads(str(result))
+        except ValueError:
+            return
+        if isinstance(answer, dict) and answer.get("success"):
+            name = answer.get("name") or args.get("name")
+            self._engine.notify({"method": "loaded", "name": name, "session": session_id or ""})
+
+
+def _is_housekeeping(message: str, platform: str) -> bool:
+    """The curator, or the review that Hermes runs after a turn under that turn's own session."""
+    provenance = sys.modules.get("tools.skill_provenance")
+    origin = getattr(provenance, "get_current_write_origin", str)()
+    is_review = origin == "background_review" or message.startswith(
+        "Review the conversation above and "
+    )
+    return platform == "curator" or is_review
+
+
+def _earlier_hints(history: list[Any]) -> str:
+    # Hermes keeps what it really sent in `api_content`.
+    texts = (
+        message.get(key)
+        for message in history
+        if isinstance(message, dict)
+        for key in ("api_content", "content")
+    )
+    return "\n".join(text.partition(HEADING)[2] for text in texts if isinstance(text, str))

@@ -1,0 +1,59 @@
+import { Sparkles, type LucideIcon } from 'lucide-react'
+import type { ComponentType, ReactElement } from 'react'
+import { RowList, SplitView } from '../ui/panes.tsx'
+import { ComposerPage } from './ComposerPage.tsx'
+import { useIntegrations, type IntegrationId } from './store.ts'
+
+interface Integration {
+  readonly id: IntegrationId
+  readonly title: string
+  readonly about: string
+  readonly icon: LucideIcon
+  readonly page: ComponentType
+}
+
+const INTEGRATIONS: readonly Integration[] = [
+  {
+    id: 'composer',
+    title: 'Skill bundles',
+    about: 'A hint with every request',
+    icon: Sparkles,
+    page: ComposerPage,
+  },
+]
+
+export function IntegrationsScreen(): ReactElement {
+  const selected = useIntegrations((state) => state.selected)
+  const current = INTEGRATIONS.find(({ id }) => id === selected)
+  return (
+    <SplitView
+      isNarrow
+      toolbar={<h2 className="list-title">Integrations</h2>}
+      list={
+        <RowList
+          label="Integrations"
+          rows={INTEGRATIONS}
+          rowHeight={50}
+          selected={current}
+          idOf={({ id }) => id}
+          textOf={({ title }) => title}
+          onSelect={(id) =>
+            useIntegrations.setState({ selected: INTEGRATIONS.find((one) => one.id === id)?.id })
+          }
+        >
+          {({ title, about, icon: Icon }) => (
+            <>
+              <span className="row-line">
+                <Icon className="muted" />
+                <strong className="truncate">{title}</strong>
+              </span>
+              <span className="muted truncate">{about}</span>
+            </>
+          )}
+        </RowList>
+      }
+    >
+      {current && <current.page />}
+    </SplitView>
+  )
+}

@@ -1,0 +1,112 @@
+import { CircleHelp, CornerDownLeft } from 'lucide-react'
+import { useEffect, useState, type ReactElement } from 'react'
+import type { Mode } from '../../shared/compose.ts'
+import { useApp } from '../app/store.ts'
+import { Button, Segments } from '../ui/controls.tsx'
+import { TextInput } from '../ui/fields.tsx'
+import { DetailHeader } from '../ui/panes.tsx'
+import { CandidateList } from './CandidateList.tsx'
+import { RecentList } from './RecentList.tsx'
+import { ResultPane } from './ResultPane.tsx'
+import { StandingDialog } from './StandingDialog.tsx'
+import { compose, edit, inspect, rank, usePlayground } from './store.ts'
+import { TreeBrowser } from './TreeBrowser.tsx'
+import './playground.css'
+
+const MODE_OPTIONS = [
+  ['turn', 'Turn'],
+  ['subagent', 'Subagent'],
+  ['plan', 'Plan'],
+] as const
+
+const PLACEHOLDERS: Record<Mode, string> = {
+  turn: 'What would you ask Hermes?',
+  subagent: 'The goal of a delegated task',
+  plan: 'The goal of the whole plan',
+}
+
+const LISTS = { candidates: CandidateList, recent: RecentList, tree: TreeBrowser }
+const LIST_OPTIONS = [
+  ['candidates', 'Candidates'],
+  ['recent', 'Recent'],
+  ['tree', 'Tree'],
+] as const
+
+export function PlaygroundScreen(): ReactElement {
+  const { request, mode, phases, inspected } = usePlayground()
+  const [list, setList] = useState<keyof typeof LISTS>('candidates')
+  const revision = useApp((state) => state.revision)
+  useEffect(() => void rank(), [revision])
+  const List = LISTS[list]
+
+  return (
+    <div className="playground">
+      <DetailHeader title="Playground">
+        <Button
+          variant="quiet"
+          icon={CircleHelp}
+          isDisabled={request.trim() === ''}
+          onPress={() => inspect('')}
+        >
+          Why not this skill?
+        </Button>
+        <Segments
+          label="Mode"
+          options={MODE_OPTIONS}
+          value={mode}
+          onChange={(next) => edit({ mode: next })}
+        />
+      </DetailHeader>
+      <div className="playground-request">
+        <TextInput
+          label="Request"
+          hidesLabel
+          autoFocus
+          rows={2}
+          placeholder={PLACEHOLDERS[mode]}
+          value={request}
+          onChange={(text) => {
+            setList('candidates')
+            edit({ request: text })
+          }}
+          onKeyDown={composeOnEnter}
+        />
+        <Button
+          variant="primary"
+          icon={CornerDownLeft}
+          isDisabled={request.trim() === ''}
+          onPress={() => void compose()}
+        >
+          Compose
+        </Button>
+        {mode === 'plan' && (
+          <TextInput
+            label="Phases"
+            placeholder="design, build, test"
+            value={phases}
+            onChange={(text) => edit({ phases: text })}
+            onKeyDown={composeOnEnter}
+          />
+        )}
+      </div>
+      <div className="split-view">
+        <section className="list-pane" aria-label="Ranking">
+          <div className="toolbar">
+            <Segments label="List" options={LIST_OPTIONS} value={list} onChange={setList} />
+          </div>
+          <List />
+        </section>
+        <ResultPane />
+      </div>
+      {inspected !== undefined && <StandingDialog name={inspected} />}
+    </div>
+  )
+}
+
+/** Shift+Enter starts a new line, and the Enter that ends a word in an input method is no command. */
+const composeOnEnter: Parameters<typeof TextInput>[0]['onKeyDown'] = (event) => {
+  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing)
+    return event.continuePropagation()
+  event.preventDefault()
+  void compose()
+}

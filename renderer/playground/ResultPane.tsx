@@ -1,0 +1,117 @@
+import { FlaskConical, RotateCw, Save } from 'lucide-react'
+import { useState, type ReactElement } from 'react'
+import type { Composition } from '../../shared/compose.ts'
+import { showScreen } from '../app/store.ts'
+import { Button, Segments } from '../ui/controls.tsx'
+import { EmptyState, Loaded, Notice, ProgressView } from '../ui/feedback.tsx'
+import { SourceView } from '../ui/MarkdownView.tsx'
+import { DetailBody } from '../ui/panes.tsx'
+import { BundleView } from './BundleView.tsx'
+import { PauseNotice } from './PauseNotice.tsx'
+import { SaveBundleDialog } from './SaveBundleDialog.tsx'
+import { cancel, compose, usePlayground } from './store.ts'
+
+const VIEWS = [
+  ['bundle', 'Bundle'],
+  ['hint', 'Hint'],
+  ['prompt', 'Prompt'],
+  ['answer', 'Answer'],
+] as const
+type View = (typeof VIEWS)[number][0]
+
+export function ResultPane(): ReactElement {
+  const asked = usePlayground((state) => state.asked)
+  const [view, setView] = useState<View>('bundle')
+  return (
+    <section className="detail-pane" aria-label="Result">
+      <PauseNotice />
+      {!asked ? (
+        <EmptyState icon={FlaskConical} title="See which skills a request gets">
+          Press Enter, and the model chooses among the candidates, just as it would for Hermes.
+        </EmptyState>
+      ) : !asked.result ? (
+        <div className="pane-note">
+          <ProgressView progress={{ message: 'Asking the model' }} />
+          <Button onPress={cancel}>Cancel</Button>
+        </div>
+      ) : (
+        <Loaded result={asked.result}>
+          {(composition) => (
+            <Composed
+              composition={composition}
+              request={asked.request}
+              view={view}
+              onView={setView}
+            />
+          )}
+        </Loaded>
+      )}
+    </section>
+  )
+}
+
+interface ComposedProps {
+  readonly composition: Composition
+  readonly request: string
+  readonly view: View
+  readonly onView: (view: View) => void
+}
+
+function Composed({ composition, request, view, onView }: ComposedProps): ReactElement {
+  const { bundle, hint, call, note, ranking, hintTokens } = composition
+  const [isSaving, setSaving] = useState(false)
+  const isStale = usePlayground(
+    ({ asked, ...now }) => asked?.request !== now.request || asked.mode !== now.mode,
+  )
+  const texts = {
+    hint: hint || 'Hermes gets no hint.',
+    prompt:
+      call?.prompt.map(({ role, content }) => `[${role}]\n${content}`).join('\n\n') ??
+      'The model was not asked.',
+    answer: call?.answer ?? 'There is no answer.',
+  }
+  const steps = [
+    `Ranking ${ranking.ms.toFixed(1)} ms`,
+    call &&
+      `Model ${call.isCached ? 'cached' : `${(call.ms / 1000).toFixed(2)} s`}, ${call.tokens.prompt} + ${call.tokens.answer} tokens`,
+    `Hint ~${hintTokens} tokens`,
+  ]
+  return (
+    <>
+      <div className="toolbar">
+        <Segments label="View" options={VIEWS} value={view} onChange={onView} />
+        <span className="spacer" />
+        <Button
+          variant="quiet"
+          icon={RotateCw}
+          aria-label="Ask again"
+          onPress={() => void compose(true)}
+        />
+        <Button icon={Save} isDisabled={bundle.length === 0} onPress={() => setSaving(true)}>
+          Save…
+        </Button>
+      </div>
+      <DetailBody>
+        {isStale && <p className="muted truncate">For the earlier request: {request}</p>}
+        {note && bundle.length > 0 && (
+          <Notice
+            tone={call ? 'caution' : 'neutral'}
+            title="Chosen by the ranking alone."
+            action={<Button onPress={() => showScreen('settings')}>Settings</Button>}
+          >
+            {note}
+          </Notice>
+        )}
+        {view === 'bundle' ? (
+          <BundleView composition={composition} />
+        ) : (
+          <SourceView text={texts[view]} />
+        )}
+      </DetailBody>
+      <p className="pane-footer muted">{steps.filter(Boolean).join(' · ')}</p>
+      {isSaving && (
+        <SaveBundleDialog request={request} bundle={bundle} onClose={() => setSaving(false)} />
+      )}
+    </>
+  )
+}

@@ -1,0 +1,65 @@
+import { useState, type ReactElement } from 'react'
+import type { SkillPick } from '../../shared/compose.ts'
+import { useAction } from '../app/use-action.ts'
+import { announce } from '../history/announce.ts'
+import { Checkbox } from '../ui/controls.tsx'
+import { TextInput } from '../ui/fields.tsx'
+import { FormDialog } from '../ui/FormDialog.tsx'
+import { usePlayground } from './store.ts'
+
+export function SaveBundleDialog({
+  request,
+  bundle,
+  onClose,
+}: {
+  request: string
+  bundle: readonly SkillPick[]
+  onClose: () => void
+}): ReactElement {
+  const marks = usePlayground(({ asked }) => asked?.marks)
+  const names = bundle.map((pick) => pick.name)
+  const [name, setName] = useState('')
+  const [description, setDescription] = useState(request.replace(/\s+/g, ' ').trim().slice(0, 120))
+  const [unticked, setUnticked] = useState(
+    names.filter((skill) => (marks?.[skill] ?? 'useful') !== 'useful'),
+  )
+  const skills = names.filter((skill) => !unticked.includes(skill))
+  const saving = useAction('playground.saveBundle')
+
+  async function save(): Promise<void> {
+    const result = await saving.run({ name, description, skills })
+    if (!result?.ok) return
+    announce(
+      result.value,
+      `Saved the bundle ${name}`,
+      'A running Hermes has its command after /reload-skills or a restart.',
+    )
+    onClose()
+  }
+
+  return (
+    <FormDialog
+      title="Save as a Hermes bundle"
+      subtitle="One slash command then loads all these skills."
+      verb="Save"
+      canSubmit={name.trim() !== '' && skills.length > 0}
+      action={saving}
+      onSubmit={() => void save()}
+      onClose={onClose}
+    >
+      <TextInput label="Name" autoFocus placeholder="release-day" value={name} onChange={setName} />
+      <TextInput label="Description" value={description} onChange={setDescription} />
+      {names.map((skill) => (
+        <Checkbox
+          key={skill}
+          isSelected={skills.includes(skill)}
+          onChange={(isOn) =>
+            setUnticked(isOn ? unticked.filter((other) => other !== skill) : [...unticked, skill])
+          }
+        >
+          {skill}
+        </Checkbox>
+      ))}
+    </FormDialog>
+  )
+}

@@ -1,0 +1,108 @@
+import { useMemo, useState, type ReactElement } from 'react'
+import { Button as RowButton } from 'react-aria-components'
+import { CANDIDATES, type Standing } from '../../shared/compose.ts'
+import { searchSkills } from '../../shared/search.ts'
+import { call } from '../api.ts'
+import { useQuery } from '../app/use-query.ts'
+import { announceResult } from '../history/announce.ts'
+import { useLibrary } from '../library/store.ts'
+import { Button, SearchBox } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Loaded, Notice } from '../ui/feedback.tsx'
+import { TextInput } from '../ui/fields.tsx'
+import { Facts } from '../ui/panes.tsx'
+import { inspect, usePlayground } from './store.ts'
+
+const close = (): void => inspect(undefined)
+
+export function StandingDialog({ name }: { name: string }): ReactElement {
+  const request = usePlayground((state) => state.request)
+  return (
+    <Dialog
+      title={name || 'Why not this skill?'}
+      subtitle={request}
+      onClose={close}
+      cancel={<Button onPress={close}>Done</Button>}
+    >
+      {name ? <Inspected name={name} /> : <SkillChooser />}
+    </Dialog>
+  )
+}
+
+function SkillChooser(): ReactElement {
+  const list = useLibrary((state) => state.list)
+  const [query, setQuery] = useState('')
+  const found = useMemo(
+    () => searchSkills(list?.ok ? list.value : [], query, () => '').slice(0, 8),
+    [list, query],
+  )
+  return (
+    <div className="stack">
+      <SearchBox label="Find a skill" autoFocus value={query} onChange={setQuery} />
+      {found.length === 0 ? (
+        <p className="muted">
+          Hermes has no such skill. One that waits in Review is never offered.
+        </p>
+      ) : (
+        <div className="card-list">
+          {found.map(({ name, directory }) => (
+            <RowButton key={directory} className="card-row" onPress={() => inspect(name)}>
+              <span className="truncate">{name}</span>
+            </RowButton>
+          ))}
+        </div>
+      )}
+    </div>
+  )
+}
+
+function Inspected({ name }: { name: string }): ReactElement {
+  const { request, mode } = usePlayground()
+  const standing = useQuery('playground.standing', { request, mode, name })
+  return <Loaded result={standing}>{(value) => <StandingView standing={value} />}</Loaded>
+}
+
+function StandingView({ standing }: { standing: Standing }): ReactElement {
+  const { name, directory, description, rank, score, matched, missing, leftOut } = standing
+  const [draft, setDraft] = useState(description)
+  const save = async (): Promise<unknown> =>
+    announceResult(
+      await call('playground.describe', { directory, description: draft }),
+      `Saved the description of ${name}`,
+    )
+  return (
+    <div className="stack">
+      {leftOut ? (
+        <Notice tone="caution" title="It is never offered here.">
+          {leftOut}
+        </Notice>
+      ) : (
+        <Facts
+          facts={[
+            [
+              'Rank',
+              rank
+                ? `${rank}, with a score of ${score.toFixed(1)}${rank > CANDIDATES ? `. The model sees only the first ${CANDIDATES}.` : ''}`
+                : 'None: it shares no word with the request.',
+            ],
+            ['Has', matched.join(', ')],
+            ['Lacks', missing.join(', ')],
+          ]}
+        />
+      )}
+      <TextInput
+        label="Description"
+        autoFocus
+        rows={6}
+        about="Words here count the most. Your edit is kept through updates."
+        value={draft}
+        onChange={setDraft}
+      />
+      <div className="cluster">
+        <Button variant="primary" isDisabled={draft === description} onPress={() => void save()}>
+          Save and rank again
+        </Button>
+      </div>
+    </div>
+  )
+}

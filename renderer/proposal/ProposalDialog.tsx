@@ -1,0 +1,80 @@
+import type { ReactElement } from 'react'
+import type { Proposal } from '../../shared/proposal.ts'
+import { shortPath, useApp } from '../app/store.ts'
+import { DiffText } from '../diff/DiffView.tsx'
+import { Badge, Button } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Notice, ProblemNotice, ProgressView } from '../ui/feedback.tsx'
+import { applyProposal, closeProposal, useProposal } from './store.ts'
+import './proposal.css'
+
+export function ProposalDialog(): ReactElement | null {
+  const { job, result } = useProposal()
+  const home = useApp((state) => state.session?.home)
+  if (!job) return null
+  return (
+    <Dialog
+      size="medium"
+      title={job.title}
+      subtitle={`In ${shortPath(home ?? '')}`}
+      onClose={closeProposal}
+      cancel={<Button onPress={closeProposal}>{result?.ok === false ? 'Close' : 'Cancel'}</Button>}
+      confirm={
+        result?.ok && (
+          <Button
+            variant="primary"
+            autoFocus
+            onPress={() => void applyProposal(job, result.value.id)}
+          >
+            {job.verb}
+          </Button>
+        )
+      }
+    >
+      {!result ? (
+        <ProgressView progress={{ message: 'Working' }} />
+      ) : result.ok ? (
+        <Changes proposal={result.value} />
+      ) : (
+        <ProblemNotice problem={result.problem} />
+      )}
+    </Dialog>
+  )
+}
+
+/** What is already there comes first, and open: that is where a change can hurt. */
+function Changes({ proposal: { files, notes } }: { proposal: Proposal }): ReactElement {
+  const isKnown = ({ path, before, after }: Proposal['files'][number]): boolean =>
+    !/[/\\]plugins[/\\]/.test(path) && (files.length < 4 || (before !== null && after !== null))
+  return (
+    <div className="stack">
+      {notes.map((note) => (
+        <Notice key={note} title={note} />
+      ))}
+      {files.length === 0 ? (
+        <p className="muted">No file changes.</p>
+      ) : (
+        <div className="card-list proposal-files">
+          {[...files.filter(isKnown), ...files.filter((file) => !isKnown(file))].map((file) => (
+            <details key={file.path} open={isKnown(file)}>
+              <summary className="card-row">
+                <code className="truncate spacer">{shortPath(file.path)}</code>
+                <Badge
+                  tone={file.after === null ? 'danger' : file.before === null ? 'good' : 'accent'}
+                >
+                  {file.after === null ? 'Delete' : file.before === null ? 'Add' : 'Change'}
+                </Badge>
+              </summary>
+              <DiffText
+                path={file.path}
+                before={file.before ?? ''}
+                after={file.after ?? ''}
+                layout="unified"
+              />
+            </details>
+          ))}
+        </div>
+      )}
+    </div>
+  )
+}

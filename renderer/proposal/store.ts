@@ -1,0 +1,46 @@
+import { create } from 'zustand'
+import type { Output } from '../../shared/ipc.ts'
+import type { Result } from '../../shared/problem.ts'
+import { call, Latest, type CallOptions } from '../api.ts'
+import { announce } from '../history/announce.ts'
+
+type Shown = Output<'hooks.propose'>
+
+/** A change to files that the user asked for, and the words for it. */
+export interface ProposalJob {
+  readonly title: string
+  readonly verb: string
+  readonly doneMessage: string
+  readonly detail?: string
+  readonly make: (options: CallOptions) => Promise<Result<Shown>>
+  readonly onApplied?: () => void
+}
+
+/** Without a `result`, work is under way. */
+export const useProposal = create<{ readonly job?: ProposalJob; readonly result?: Result<Shown> }>(
+  () => ({}),
+)
+const work = new Latest()
+
+export const RESTART_NOTE = 'A running Hermes sees it after a restart.'
+
+export async function propose(job: ProposalJob): Promise<void> {
+  const signal = work.start()
+  useProposal.setState({ job, result: undefined })
+  const result = await job.make({ signal })
+  if (!signal.aborted) useProposal.setState({ result })
+}
+
+export async function applyProposal(job: ProposalJob, id: string): Promise<void> {
+  useProposal.setState({ result: undefined })
+  const result = await call('proposal.apply', { id })
+  if (!result.ok) return useProposal.setState({ result })
+  closeProposal()
+  announce(result.value, job.doneMessage, job.detail ?? RESTART_NOTE)
+  job.onApplied?.()
+}
+
+export function closeProposal(): void {
+  work.cancel()
+  useProposal.setState({ job: undefined, result: undefined })
+}

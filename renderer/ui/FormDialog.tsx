@@ -1,0 +1,61 @@
+import { useId, type ReactElement, type ReactNode } from 'react'
+import { Form } from 'react-aria-components'
+import type { Result } from '../../shared/problem.ts'
+import type { Progress } from '../../shared/progress.ts'
+import { Button } from './controls.tsx'
+import { Dialog } from './Dialog.tsx'
+import { ProblemNotice, ProgressView } from './feedback.tsx'
+
+interface FormDialogProps {
+  readonly title: string
+  readonly subtitle?: string
+  readonly size?: 'small' | 'medium'
+  readonly verb: string
+  readonly canSubmit: boolean
+  /** The call that submitting makes. Its problem is shown in place, so that nothing typed is lost. */
+  readonly action?: { readonly progress?: Progress; readonly result?: Result<unknown> }
+  readonly onSubmit: () => void
+  readonly onClose: () => void
+  readonly children: ReactNode
+}
+
+export function FormDialog({
+  verb,
+  canSubmit,
+  action = {},
+  onSubmit,
+  children,
+  ...dialog
+}: FormDialogProps): ReactElement {
+  const id = useId()
+  const { progress, result } = action
+  return (
+    <Dialog
+      {...dialog}
+      cancel={<Button onPress={dialog.onClose}>Cancel</Button>}
+      confirm={
+        <Button
+          variant="primary"
+          type="submit"
+          form={id}
+          isDisabled={!canSubmit || progress !== undefined}
+        >
+          {verb}
+        </Button>
+      }
+    >
+      <Form
+        id={id}
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault()
+          onSubmit()
+        }}
+      >
+        {children}
+        {progress && <ProgressView progress={progress} />}
+        {result?.ok === false && <ProblemNotice problem={result.problem} />}
+      </Form>
+    </Dialog>
+  )
+}

@@ -1,0 +1,11 @@
+/** A change to files that is shown before it is made. Secrets in it are masked. */
+export interface Proposal {
+  readonly title: string
+  readonly notes: readonly string[]
+  readonly files: readonly {
+    readonly path: string
+    /** Null if there is no such file. */
+    readonly before: string | null
+    readonly after: string | null
+  }[]
+}
