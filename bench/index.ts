@@ -33,11 +33,12 @@ export async function benchIndex(): Promise<void> {
   const queries = readQueries()
     .filter(({ set }) => set === 'trigger')
     .map(({ query }) => query)
+  const building = runEngine(queries.slice(0, 1))
   const build = timeSatchel(['rebuild'])
   const engine = runEngine(queries)
   const figures = {
     'full build (s)': build.seconds,
-    'full build, peak MB': build.megabytes,
+    'engine while it builds, peak MB': building,
     'start with a built index (s)': timeSatchel(['info']).seconds,
     [`engine over ${queries.length} requests, peak MB`]: engine,
     ...(await timeLiveIndex(box, queries, skills)),

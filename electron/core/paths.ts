@@ -60,6 +60,11 @@ export function isPortableName(name: string): boolean {
   return !/[<>:"/\\|?*\p{Cc}]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|^$/iu.test(name)
 }
 
+/** As `path.join` would give it, without the cost of normalising. */
+export function nativePath(root: string, relative: string): string {
+  return relative === '' ? root : root + path.sep + relative.replaceAll('/', path.sep)
+}
+
 export function toSlashes(native: string): string {
   return native.split(path.sep).join('/')
 }

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline'
+import { setFlagsFromString } from 'node:v8'
 import { CANDIDATES, type IndexInfo } from '../../../shared/compose.ts'
 import { byteSize, count } from '../../../shared/words.ts'
 import { Candidates } from '../../core/compose/candidates.ts'
@@ -98,6 +99,8 @@ function report({ home, terminal }: Context, index: IndexInfo, json?: boolean): 
 }
 
 export async function serve({ home }: Context): Promise<ExitCode> {
+  // This process stays for as long as Hermes does, so memory matters more than the last bit of speed.
+  setFlagsFromString('--semi-space-growth-factor=1')
   await serveComposer(home, process.stdin, process.stdout)
   return EXIT.done
 }

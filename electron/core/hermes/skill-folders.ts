@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs'
 import path from 'node:path'
 import { compareText } from '../../../shared/words.ts'
-import { joinPath, stemOf } from '../paths.ts'
+import { joinPath, nativePath, stemOf } from '../paths.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS, SUPPORT_FOLDERS } from './rules.ts'
 
 /** What Hermes can look up by name under one skills folder. Keys are relative to that folder. */
@@ -10,18 +10,18 @@ export interface SkillFolders {
   readonly skills: { readonly key: string; readonly owner: string }[]
   /** Loose Markdown files, which `skill_view` also matches by name. */
   readonly stems: { readonly stem: string; readonly owner: string }[]
-  /** Every folder that was looked into. */
+  /** Every folder that was looked into, by its whole path. */
   readonly folders: string[]
 }
 
 /** Walks as Hermes does: through links, and around the folders that it skips. */
-export function findSkillFolders(root: string): SkillFolders {
+export function findSkillFolders(root: string, list = listFolder): SkillFolders {
   const found: SkillFolders = { skills: [], stems: [], folders: [] }
 
   function walk(key: string, holder: string | undefined, listed: boolean, links: string[]): void {
-    const folder = path.join(root, key)
-    const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []
-    found.folders.push(key)
+    const folder = nativePath(root, key)
+    const entries = list(folder)
+    found.folders.push(folder)
     const hasSkill = entries.some((entry) => entry.name === SKILL_FILE && !entry.isDirectory())
     const owner = holder ?? (hasSkill ? key : undefined)
     if (hasSkill && listed) found.skills.push({ key, owner: owner ?? key })
@@ -43,6 +43,10 @@ export function findSkillFolders(root: string): SkillFolders {
   walk('', undefined, true, [attempt(() => realpathSync(root)) ?? root])
   found.skills.sort((a, b) => compareText(`${a.key}/${SKILL_FILE}`, `${b.key}/${SKILL_FILE}`))
   return found
+}
+
+export function listFolder(folder: string): Dirent[] {
+  return attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []
 }
 
 function isFolder(entry: Dirent, parent: string): boolean {

@@ -20,12 +20,13 @@ export interface Analysis {
   readonly mentions: Uint32Array
 }
 
-const SENTENCE_END = /(?<=[.!?;])["')]*\s+|\n/
+const SENTENCE_END = /[.!?;]["')]*\s+|\n/
 const DISCLAIMER =
   /^\W*(?:do not|don't|never|not for|not to|not when|skip|avoid)\b|^for .*\b(?:see|use)\b|\binstead\W*$/i
 /** A hyphenated word, or a single one that is set off as names are. */
 const POSSIBLE_NAME =
   /\b[a-z\d]+(?:-[a-z\d]+)+|(?<=\buse |\bsee |[`:/[]|\*\*)[a-z]\w+(?=[`*)\]]|\W{0,3}(?:$|instead|for|skill))/g
+const MAY_HOLD_NAME = /[a-z\d]-[a-z\d]|(?:[`:/[*]|use |see )[a-z]/
 
 export function analyse(name: string, description: string, body: string): Analysis {
   const sentences = description.split(/(?<=[.!?])["')]*\s+/)
@@ -40,7 +41,7 @@ export function analyse(name: string, description: string, body: string): Analys
       const own = termsOf(sentence)
       own.length = Math.min(own.length, MAX_FIELD_TERMS - terms.length)
       const start = offset + terms.length
-      const others = sentence.match(POSSIBLE_NAME)
+      const others = MAY_HOLD_NAME.test(sentence) && sentence.match(POSSIBLE_NAME)
       for (const other of others ? new Set(others) : [])
         mentions.push(hashOf(other), start, start + Math.min(own.length, MENTION_TERMS))
       for (const term of own) terms.push(term)
@@ -63,21 +64,20 @@ export function shortName(name: string): string {
   return name.slice(name.lastIndexOf('/') + 1)
 }
 
-/** Calls `visit` for each sentence that names a skill which `isKnown`. */
-export function eachMention(
+/** Adds the terms of each sentence that names a skill to that skill's list, if it has one. */
+export function collectMentions(
   { description, disclaimers, body, mentions }: Analysis,
-  isKnown: (nameHash: number) => boolean,
-  visit: (nameHash: number, terms: Uint32Array) => void,
+  listOf: (nameHash: number) => number[] | undefined,
 ): void {
+  const bodyStart = description.length + disclaimers.length
   for (let at = 0; at < mentions.length; at += 3) {
-    const target = mentions[at] ?? 0
-    if (!isKnown(target)) continue
-    let [start = 0, end = 0] = mentions.subarray(at + 1, at + 3)
-    for (const field of [description, disclaimers, body]) {
-      if (start >= 0 && start < field.length) visit(target, field.subarray(start, end))
-      start -= field.length
-      end -= field.length
-    }
+    const list = listOf(mentions[at] ?? 0)
+    for (let place = mentions[at + 1] ?? 0; list && place < (mentions[at + 2] ?? 0); place += 1)
+      list.push(
+        (place >= bodyStart
+          ? body[place - bodyStart]
+          : (description[place] ?? disclaimers[place - description.length])) ?? 0,
+      )
   }
 }
 

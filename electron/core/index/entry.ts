@@ -34,7 +34,8 @@ export function stampOf(file: string): string {
 }
 
 export function readEntry(directory: string, stamp: string): IndexEntry {
-  const { name, description, fault } = readListing(directory)
+  // A copy, since a part of a text keeps all of it in memory.
+  const { name, description, fault } = structuredClone(readListing(directory))
   const document = fault ? undefined : readDocument(directory)
   const leftOut = fault ?? reasonToLeaveOut(name, document)
   if (leftOut || !document)

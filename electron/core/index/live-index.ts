@@ -3,7 +3,6 @@ import path from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { hermesConfigFile } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
-import { SKILL_FILE } from '../hermes/rules.ts'
 import { FolderWatcher } from '../library/folder-watcher.ts'
 import { treeFile } from './capability-tree.ts'
 import { stampOf } from './entry.ts'
@@ -40,12 +39,7 @@ export class LiveIndex implements Disposable {
     const isWatched = index && index.ranker.size > SMALL_LIBRARY && this.#watcher.isComplete
     if (!isWatched || this.#settingsStamp !== this.#stampSettings()) return this.#refresh()
 
-    const isJustSkillFiles = changed.every((file) => path.basename(file) === SKILL_FILE)
-    if (
-      changed.length > 0 &&
-      !(isJustSkillFiles && index.reread(changed.map((file) => path.dirname(file))))
-    )
-      return this.#refresh()
+    if (changed.length > 0) this.#refresh(changed)
     // After this request, so that it does not wait.
     if (Date.now() - this.#checkedAt > RECHECK_MS)
       this.#recheck ??= setTimeout(() => this.#refresh(), 500).unref()
@@ -57,14 +51,18 @@ export class LiveIndex implements Disposable {
     this.#watcher[Symbol.dispose]()
   }
 
-  #refresh(): SkillIndex {
+  #refresh(changed?: readonly string[]): SkillIndex {
     clearTimeout(this.#recheck)
     this.#recheck = undefined
     this.#settingsStamp = this.#stampSettings()
-    this.#index?.refresh()
+    const isFirst = !this.#index
+    this.#index?.refresh(changed)
     const index = (this.#index ??= new SkillIndex(this.#home))
-    if (index.ranker.size > SMALL_LIBRARY) this.#watcher.watch(index.roots, () => index.folders)
-    this.#checkedAt = Date.now()
+    if (!changed) this.#checkedAt = Date.now()
+    const added =
+      index.ranker.size > SMALL_LIBRARY ? this.#watcher.watch(index.roots, () => index.folders) : []
+    // A new folder may have been filled between the look at it and its watch.
+    if (!isFirst) for (const folder of added) this.#changed.add(folder)
     return index
   }
 

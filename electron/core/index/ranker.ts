@@ -1,5 +1,5 @@
 // Ranks skills for a request: BM25 for each field by itself, summed. docs/composing.md has the reasons.
-import { eachMention, MAX_FIELD_TERMS, shortName, type Analysis } from './document.ts'
+import { collectMentions, MAX_FIELD_TERMS, shortName, type Analysis } from './document.ts'
 import { FieldIndex, type Occurrences } from './field-index.ts'
 import { parseQuery, type Query } from './query.ts'
 import { hashOf, termsOf } from './terms.ts'
@@ -74,7 +74,7 @@ export class Ranker<T extends Rankable> {
       this.#fields[field].add(
         added.map(({ item, slot }) => ({ slot, terms: item.analysis[field] })),
       )
-    this.#fields.context = this.#contextOf(items)
+    this.#fields.context = this.#context()
     return this
   }
 
@@ -168,24 +168,21 @@ export class Ranker<T extends Rankable> {
   }
 
   /** It depends on all skills at once, and is small, so it is made anew. */
-  #contextOf(items: readonly T[]): FieldIndex {
-    const nameHashes = new Map(items.map((item) => [item, hashOf(shortName(item.name))]))
-    const said = new Map(
-      [...nameHashes.values()].map((nameHash): [number, number[]] => [nameHash, []]),
-    )
-    for (const [{ analysis }, own] of nameHashes) {
-      eachMention(
-        analysis,
-        (target) => target !== own && said.has(target),
-        (target, terms) => said.get(target)?.push(...terms),
+  #context(): FieldIndex {
+    const said = new Map<number, number[]>()
+    const skills = [...this.#slots].map(([item, slot]) => {
+      const nameHash = hashOf(shortName(item.name))
+      const list = said.get(nameHash) ?? []
+      said.set(nameHash, list)
+      return { item, slot, nameHash, list }
+    })
+    for (const { item, nameHash } of skills)
+      collectMentions(item.analysis, (target) =>
+        target === nameHash ? undefined : said.get(target),
       )
-    }
-    const texts = [...this.#slots].map(([item, slot]) => {
-      const terms = [
-        ...termsOf(this.#tagger?.tagsOf(item.name) ?? ''),
-        ...(said.get(nameHashes.get(item) ?? 0) ?? []),
-      ]
-      return { slot, terms: Uint32Array.from(terms.slice(0, MAX_FIELD_TERMS)) }
+    const texts = skills.map(({ item, slot, list }) => {
+      const terms = termsOf(this.#tagger?.tagsOf(item.name) ?? '').concat(list)
+      return { slot, terms: new Uint32Array(terms.slice(0, MAX_FIELD_TERMS)) }
     })
     return new FieldIndex().add(texts)
   }

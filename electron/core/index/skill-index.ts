@@ -1,13 +1,14 @@
 // The skills that Hermes can load, ready to be ranked.
-import { statSync } from 'node:fs'
-import path from 'node:path'
+import { statSync, type Dirent } from 'node:fs'
 import type { IndexInfo } from '../../../shared/compose.ts'
 import { ifExists } from '../errors.ts'
 import { NameMatches } from '../hermes/ambiguity.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { DISABLED, readSkillSettings, type SkillSettings } from '../hermes/settings.ts'
-import { findSkillFolders, type SkillFolders } from '../hermes/skill-folders.ts'
+import { findSkillFolders, listFolder, type SkillFolders } from '../hermes/skill-folders.ts'
+import { touchedBy } from '../library/folder-watcher.ts'
+import { nativePath } from '../paths.ts'
 import { CapabilityTree } from './capability-tree.ts'
 import { readEntry, stampOf, type IndexEntry } from './entry.ts'
 import { indexFile, loadEntries, saveEntries } from './index-file.ts'
@@ -21,6 +22,7 @@ export class SkillIndex {
   readonly #isKept: boolean
   #entries: Map<string, IndexEntry>
   #roots = new Map<string, SkillFolders>()
+  #listings = new Map<string, Dirent[]>()
   #leftOut = new Map<IndexEntry, string>()
 
   /** Without `isKept` it reads every skill, and writes nothing. */
@@ -35,39 +37,50 @@ export class SkillIndex {
 
   /** Every folder in which a change could alter the index. */
   get folders(): string[] {
-    return [...this.#roots].flatMap(([root, { folders }]) =>
-      folders.map((key) => (key ? root + path.sep + path.normalize(key) : root)),
-    )
+    return [...this.#roots.values()].flatMap(({ folders }) => folders)
   }
 
   get roots(): string[] {
     return [...this.#roots.keys()]
   }
 
-  /** Looks for skills anew, and reads those that changed. */
-  refresh(): void {
+  /** Reads the skills that changed. Given the paths that did, it looks at nothing else on disk. */
+  refresh(changed?: readonly string[]): void {
+    const mayDiffer = changed ? touchedBy(changed) : () => true
+    const [old, listings] = [this.#listings, new Map<string, Dirent[]>()]
+    const list = (folder: string): Dirent[] => {
+      const entries = (mayDiffer(folder) ? undefined : old.get(folder)) ?? listFolder(folder)
+      listings.set(folder, entries)
+      return entries
+    }
     this.settings = readSkillSettings(this.home)
     this.tree = CapabilityTree.of(this.home, this.tree)
-    const roots = [this.home.skills, ...this.settings.externalFolders]
-    this.#roots = new Map(roots.map((root) => [root, findSkillFolders(root)]))
+    this.#roots = new Map(
+      [this.home.skills, ...this.settings.externalFolders].map((root) => [
+        root,
+        findSkillFolders(root, list),
+      ]),
+    )
+    this.#listings = listings
+
     const directories = new Set(
       [...this.#roots].flatMap(([root, { skills }]) =>
-        skills.map(({ key }) => path.join(root, key)),
+        skills.map(({ key }) => nativePath(root, key)),
       ),
     )
-    this.#update(
-      directories,
-      [...this.#entries.keys()].filter((directory) => !directories.has(directory)),
-    )
-  }
-
-  /** The quick way, for when only these skills' own files changed. False if that is not so. */
-  reread(directories: readonly string[]): boolean {
-    const areKnown = directories.every(
-      (directory) => this.#entries.has(directory) && stampOf(path.join(directory, SKILL_FILE)),
-    )
-    if (areKnown) this.#update(directories, [])
-    return areKnown
+    const fresh = [...directories].flatMap((directory) => {
+      const known = this.#entries.get(directory)?.stamp
+      const stamp =
+        known !== undefined && !mayDiffer(directory)
+          ? known
+          : stampOf(nativePath(directory, SKILL_FILE))
+      return stamp === known ? [] : readEntry(directory, stamp)
+    })
+    const removed = [...this.#entries.keys()].filter((directory) => !directories.has(directory))
+    for (const entry of fresh) this.#entries.set(entry.directory, entry)
+    for (const directory of removed) this.#entries.delete(directory)
+    if (this.#isKept) saveEntries(this.home, fresh, removed)
+    this.ranker.update(this.#loadable(), this.tree)
   }
 
   find(name: string): { entry: IndexEntry; leftOut?: string } | undefined {
@@ -89,18 +102,6 @@ export class SkillIndex {
       bytes: ifExists(() => statSync(file).size) ?? 0,
       tree: this.tree.source ? { source: this.tree.source, skills: this.tree.skills.length } : null,
     }
-  }
-
-  #update(directories: Iterable<string>, removed: readonly string[]): void {
-    const changed: IndexEntry[] = []
-    for (const directory of directories) {
-      const stamp = stampOf(directory + path.sep + SKILL_FILE)
-      if (this.#entries.get(directory)?.stamp !== stamp) changed.push(readEntry(directory, stamp))
-    }
-    for (const entry of changed) this.#entries.set(entry.directory, entry)
-    for (const directory of removed) this.#entries.delete(directory)
-    if (this.#isKept) saveEntries(this.home, changed, removed)
-    this.ranker.update(this.#loadable(), this.tree)
   }
 
   #loadable(): IndexEntry[] {

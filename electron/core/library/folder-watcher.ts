@@ -5,6 +5,16 @@ import { errorCode } from '../errors.ts'
 /** Linux watches one folder at a time. Node's own recursion there watches every file as well. */
 const CAN_RECURSE = process.platform === 'darwin' || process.platform === 'win32'
 
+const MANY_CHANGES = 100
+
+/** Whether a folder, or a file directly in it, may differ after changes at these paths. */
+export function touchedBy(changed: readonly string[]): (folder: string) => boolean {
+  if (changed.length > MANY_CHANGES) return () => true
+  const exact = new Set(changed.flatMap((file) => [file, path.dirname(file)]))
+  const above = changed.map((file) => file + path.sep)
+  return (folder) => exact.has(folder) || above.some((prefix) => folder.startsWith(prefix))
+}
+
 /** Reports the path of whatever changes in a set of folders. */
 export class FolderWatcher implements Disposable {
   /** False once the system has refused a watch. */
@@ -16,11 +26,13 @@ export class FolderWatcher implements Disposable {
     this.#onChange = onChange
   }
 
-  /** `folders` gives the roots with all below them. Call it again after folders came or went. */
-  watch(roots: readonly string[], folders: () => readonly string[]): void {
+  /** `folders` gives the roots with all below them. Call it again after folders came or went. Returns the new ones. */
+  watch(roots: readonly string[], folders: () => readonly string[]): string[] {
     const wanted = new Set(CAN_RECURSE ? roots : folders())
     for (const folder of this.#watchers.keys()) if (!wanted.has(folder)) this.#drop(folder)
-    for (const folder of wanted) if (!this.#watchers.has(folder)) this.#add(folder)
+    const added = [...wanted].filter((folder) => !this.#watchers.has(folder))
+    for (const folder of added) this.#add(folder)
+    return added.filter((folder) => this.#watchers.has(folder))
   }
 
   [Symbol.dispose](): void {
