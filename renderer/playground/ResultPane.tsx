@@ -2,6 +2,7 @@ import { FlaskConical, RotateCw, Save } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { Composition } from '../../shared/compose.ts'
 import { showScreen } from '../app/store.ts'
+import { useQuery } from '../app/use-query.ts'
 import { Button, Segments } from '../ui/controls.tsx'
 import { EmptyState, Loaded, Notice, ProgressView } from '../ui/feedback.tsx'
 import { SourceView } from '../ui/MarkdownView.tsx'
@@ -63,6 +64,8 @@ function Composed({ composition, request, view, onView }: ComposedProps): ReactE
   const isStale = usePlayground(
     ({ asked, ...now }) => asked?.request !== now.request || asked.mode !== now.mode,
   )
+  const settings = useQuery('composer.settings', undefined)
+  const deadline = settings?.ok ? settings.value.deadlineSeconds : Infinity
   const texts = {
     hint: hint || 'Hermes gets no hint.',
     prompt:
@@ -100,6 +103,11 @@ function Composed({ composition, request, view, onView }: ComposedProps): ReactE
             action={<Button onPress={() => showScreen('settings')}>Settings</Button>}
           >
             {note}
+          </Notice>
+        )}
+        {call?.answer !== undefined && call.ms > deadline * 1000 && (
+          <Notice tone="caution" title={`That is past Hermes' deadline of ${deadline} s.`}>
+            For a new request, Hermes would get the ranking's choice.
           </Notice>
         )}
         {view === 'bundle' ? (
