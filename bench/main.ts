@@ -8,6 +8,7 @@ import { benchImport } from './import.ts'
 import { benchIndex } from './index.ts'
 import { benchKills } from './kills.ts'
 import { benchRanking } from './ranking.ts'
+import { benchRtk } from './rtk.ts'
 import { benchScan } from './scan.ts'
 import { benchStatus } from './status.ts'
 
@@ -18,6 +19,7 @@ const BENCHMARKS: Record<string, (scratch: string) => void | Promise<void>> = {
   scan: benchScan,
   ranking: benchRanking,
   index: benchIndex,
+  rtk: benchRtk,
   kills: benchKills,
 }
 

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { run, say, TaskError, tool } from './setup/commands.ts'
 import { ensureElectron } from './setup/electron.ts'
-import { ensureHermes } from './setup/hermes.ts'
 import { ensurePackages } from './setup/packages.ts'
 import { FALLBACK_ELECTRON, LINTERS_VENV, ROOT, venvProgram } from './setup/paths.ts'
 import { ensureVenv } from './setup/python.ts'
+import { ensureTestPrograms } from './setup/test-programs.ts'
 import { electronFlags, ensureSystemPackages, isHeadless, onDisplay } from './setup/system.ts'
 
 function build(): void {
@@ -50,7 +50,7 @@ const tasks: Record<string, (args: string[]) => void> = {
   },
   test() {
     const electron = prepareElectron()
-    ensureHermes()
+    ensureTestPrograms()
     build()
     run(tool('vitest', 'vitest', 'run'))
     run(tool('electron-builder', 'electron-builder', '--dir', ...builderFlags(electron)))
@@ -70,7 +70,7 @@ const tasks: Record<string, (args: string[]) => void> = {
   },
   bench(args) {
     prepareElectron()
-    ensureHermes()
+    ensureTestPrograms()
     build()
     run(onDisplay([process.execPath, 'bench/main.ts', ...args]))
   },

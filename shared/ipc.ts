@@ -20,6 +20,7 @@ import type { Problem, Result } from './problem.ts'
 import type { Progress } from './progress.ts'
 import type { Proposal } from './proposal.ts'
 import type { ReviewDetail, ReviewItem } from './review.ts'
+import type { RtkOverview, RtkPreview, RtkSample } from './rtk.ts'
 import type { ScanReport } from './scan.ts'
 import type { ClaudeCodePlugin, Discovery, ItemPreview, PluginList } from './sources.ts'
 import { TARGETS, type TapSkill, type TapSummary } from './taps.ts'
@@ -99,7 +100,9 @@ export const SHELL_INPUTS = {
   'app.openHome': z.object({ path: text }),
   'app.openDemo': nothing,
   'app.setTheme': z.object({ theme: z.enum(THEMES) }),
-  'app.pick': z.object({ what: z.enum(['home', 'source', 'config', 'project', 'tree']) }),
+  'app.pick': z.object({
+    what: z.enum(['home', 'source', 'config', 'project', 'tree', 'program']),
+  }),
   'app.reveal': z.object({ path: text }),
   'app.edit': z.object({ path: text }),
   'app.setEditor': z.object({ isChosen: z.boolean() }),
@@ -189,6 +192,11 @@ export const ENGINE_INPUTS = {
     action: z.enum(['install', 'remove']),
     replaceRivals: z.boolean().optional(),
   }),
+  'rtk.overview': nothing,
+  'rtk.choose': z.object({ program: text }),
+  'rtk.switch': z.object({ filter: text, isOn: z.boolean() }),
+  'rtk.samples': nothing,
+  'rtk.preview': z.object({ command: z.string(), output: z.string(), code: z.number() }),
   'proposal.apply': z.object({ id: text }),
 }
 
@@ -282,6 +290,11 @@ interface Outputs {
   'hooks.status': HookStatus
   'hooks.prove': Proof
   'hooks.propose': Proposal & { readonly id: string }
+  'rtk.overview': RtkOverview
+  'rtk.choose': Committed
+  'rtk.switch': Committed
+  'rtk.samples': readonly RtkSample[]
+  'rtk.preview': RtkPreview
   'proposal.apply': Committed
 }
 

@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs'
-import { HERMES_BUNDLED_SKILLS } from '../scripts/setup/paths.ts'
+import { HERMES_BUNDLED_SKILLS, RTK_VENV, venvProgram } from '../scripts/setup/paths.ts'
 import { CORPUS, hasCorpus } from './corpus.ts'
 
 const MISSING = {
   corpus: !hasCorpus && `there is no plugin corpus in ${CORPUS}`,
+  rtk:
+    !existsSync(venvProgram(RTK_VENV, 'rtk')) &&
+    'rtk comes with pip, which needs Python 3.11 to 3.13',
   hermes: !existsSync(HERMES_BUNDLED_SKILLS) && 'Hermes needs Python 3.11 to 3.13',
 }
 

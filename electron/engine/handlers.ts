@@ -17,6 +17,7 @@ import { hookHandlers } from './hook-handlers.ts'
 import { playgroundHandlers } from './playground-handlers.ts'
 import { Proposals } from './proposals.ts'
 import { reviewHandlers } from './review-handlers.ts'
+import { rtkHandlers } from './rtk-handlers.ts'
 import { SourceBrowser } from './source-browser.ts'
 
 export function createHandlers(home: Home): Handlers<EngineChannel, Task> {
@@ -64,5 +65,6 @@ export function createHandlers(home: Home): Handlers<EngineChannel, Task> {
     ...reviewHandlers(home, library),
     ...playgroundHandlers(home, library),
     ...hookHandlers(home, proposals),
+    ...rtkHandlers(home),
   }
 }

@@ -15,6 +15,10 @@ const PICKERS: Record<Pickable, OpenDialogOptions> = {
     properties: ['openFile'],
     filters: [{ name: 'YAML', extensions: ['yaml', 'yml'] }],
   },
+  program: {
+    title: 'Choose a program',
+    properties: ['openFile', 'showHiddenFiles', 'noResolveAliases'],
+  },
   editor: { title: 'Choose an editor', properties: ['openFile'] },
   config: {
     title: 'Choose a list of sources',

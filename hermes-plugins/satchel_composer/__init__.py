@@ -12,7 +12,7 @@ from .tools import register_tools
 # Not resolved: the plugins folder may be a link, and this is the home that Hermes runs in.
 SATCHEL = Path(__file__).absolute().parents[2] / "satchel"
 
-_engine = Engine(SATCHEL / "bin" / "engine.json")
+_engine = Engine(SATCHEL / "bin" / "engine.json", SATCHEL.parent / ".env")
 
 
 def register(ctx: Any) -> None:

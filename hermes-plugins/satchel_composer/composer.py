@@ -33,7 +33,7 @@ class Composer:
         if len(self._leaves) > 1000:
             del self._leaves[next(iter(self._leaves))]
 
-    def for_turn(self, request: str, session: str, platform: str) -> Json:
+    def for_turn(self, request: str, session: str, platform: str, hinted: list[str]) -> Json:
         if platform and platform != "subagent":
             self._platform = platform
         pause = _read(self._pause)
@@ -43,10 +43,10 @@ class Composer:
         seconds = chosen or DEFAULT_DEADLINE_SECONDS
         if is_paused:
             return self._compose(
-                request, session, min(seconds, PAUSED_DEADLINE_SECONDS), offline=True
+                request, session, min(seconds, PAUSED_DEADLINE_SECONDS), hinted=hinted, offline=True
             )
         try:
-            result = self._compose(request, session, seconds)
+            result = self._compose(request, session, seconds, hinted=hinted)
         except EngineTimeoutError:
             self._count_miss(pause)
             raise

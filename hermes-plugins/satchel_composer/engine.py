@@ -6,6 +6,7 @@ import itertools
 import json
 import os
 import queue
+import re
 import subprocess
 import threading
 import time
@@ -31,11 +32,12 @@ class EngineTimeoutError(EngineError):
 class Process:
     """One run of the engine. Threads do the reading and writing, since a pipe can block."""
 
-    def __init__(self, launcher: Path) -> None:
+    def __init__(self, launcher: Path, withheld: set[str]) -> None:
+        inherited = {name: value for name, value in os.environ.items() if name not in withheld}
         spec = json.loads(launcher.read_text(encoding="utf-8"))
         self.child = subprocess.Popen(
             spec["command"],
-            env={**os.environ, **spec["env"]},
+            env={**inherited, **spec["env"]},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -79,8 +81,11 @@ class Process:
 
 
 class Engine:
-    def __init__(self, launcher: Path) -> None:
+    def __init__(self, launcher: Path, dotenv: Path) -> None:
         self._launcher = launcher
+        # Hermes has put these in its environment. The engine reads the file afresh for each
+        # request, and must not fall back on a value that the user has since removed.
+        self._from_dotenv = _names_in(dotenv) - {"PATH"}
         self._process: Process | None = None
         self._lock = threading.Lock()
         self._ids = itertools.count(1)
@@ -122,9 +127,17 @@ class Engine:
             if self._process:
                 self._process.child.kill()
             try:
-                self._process = Process(self._launcher)
+                self._process = Process(self._launcher, self._from_dotenv)
             except (OSError, ValueError, KeyError, TypeError) as error:
                 raise EngineError(
                     f"its engine cannot start ({error}). Open Satchel once."
                 ) from error
             return self._process
+
+
+def _names_in(dotenv: Path) -> set[str]:
+    try:
+        text = dotenv.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError:
+        return set()
+    return set(re.findall(r"^\s*(?:export\s+)?(\w+)\s*=", text, re.MULTILINE))

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import sys
 from typing import Any
 
@@ -37,14 +38,13 @@ class Hooks:
         if not isinstance(user_message, str) or _is_housekeeping(user_message, platform):
             return None
         try:
-            result = self._composer.for_turn(user_message, session_id or "", platform)
+            result = self._composer.for_turn(
+                user_message, session_id or "", platform, _hinted(conversation_history or [])
+            )
         except EngineError as error:
             logger.warning("satchel-composer gave no hint: %s", error)
             return None
-        earlier = _earlier_hints(conversation_history or [])
-        if all(f" {name} — " in earlier for name in result["names"]):
-            return None
-        return {"context": result["hint"]}
+        return {"context": result["hint"]} if result["hint"] else None
 
     def note_load(
         self,
@@ -75,7 +75,7 @@ def _is_housekeeping(message: str, platform: str) -> bool:
     return platform == "curator" or is_review
 
 
-def _earlier_hints(history: list[Any]) -> str:
+def _hinted(history: list[Any]) -> list[str]:
     # Hermes keeps what it really sent in `api_content`.
     texts = (
         message.get(key)
@@ -83,4 +83,5 @@ def _earlier_hints(history: list[Any]) -> str:
         if isinstance(message, dict)
         for key in ("api_content", "content")
     )
-    return "\n".join(text.partition(HEADING)[2] for text in texts if isinstance(text, str))
+    hints = "\n".join(text.partition(HEADING)[2] for text in texts if isinstance(text, str))
+    return re.findall(r"^[★▸·] (.+?) — ", hints, re.MULTILINE)

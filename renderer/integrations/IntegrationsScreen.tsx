@@ -1,8 +1,10 @@
-import { Sparkles, type LucideIcon } from 'lucide-react'
+import { Scissors, Sparkles, type LucideIcon } from 'lucide-react'
 import type { ComponentType, ReactElement } from 'react'
 import { RowList, SplitView } from '../ui/panes.tsx'
 import { ComposerPage } from './ComposerPage.tsx'
+import { RtkPage } from './RtkPage.tsx'
 import { useIntegrations, type IntegrationId } from './store.ts'
+import './integrations.css'
 
 interface Integration {
   readonly id: IntegrationId
@@ -19,6 +21,13 @@ const INTEGRATIONS: readonly Integration[] = [
     about: 'A hint with every request',
     icon: Sparkles,
     page: ComposerPage,
+  },
+  {
+    id: 'rtk',
+    title: 'Shorter output',
+    about: 'Fewer tokens, with rtk',
+    icon: Scissors,
+    page: RtkPage,
   },
 ]
 

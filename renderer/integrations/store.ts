@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { showScreen } from '../app/store.ts'
 
-export type IntegrationId = 'composer'
+export type IntegrationId = 'composer' | 'rtk'
 
 export const useIntegrations = create<{ readonly selected?: IntegrationId }>(() => ({
   selected: 'composer',

@@ -1,3 +1,4 @@
+import { ChevronDown } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
 import './fields.css'
@@ -42,6 +43,46 @@ export function NumberInput({ label, ...props }: NumberInputProps): ReactElement
       <Aria.Label>{label}</Aria.Label>
       <Aria.Input className="input" />
     </Aria.NumberField>
+  )
+}
+
+interface SelectProps<T extends string> {
+  readonly label: string
+  readonly placeholder?: string
+  readonly options: readonly (readonly [value: T, label: string])[]
+  readonly value: T | undefined
+  readonly onChange: (value: T) => void
+}
+
+export function Select<T extends string>({
+  label,
+  placeholder,
+  options,
+  value,
+  onChange,
+}: SelectProps<T>): ReactElement {
+  return (
+    <Aria.Select
+      className="labelled"
+      placeholder={placeholder}
+      value={value ?? null}
+      onChange={(key) => options.forEach(([option]) => option === key && onChange(option))}
+    >
+      <Aria.Label>{label}</Aria.Label>
+      <Aria.Button className="input select">
+        <Aria.SelectValue className="truncate spacer" />
+        <ChevronDown />
+      </Aria.Button>
+      <Aria.Popover offset={4} className="menu">
+        <Aria.ListBox>
+          {options.map(([option, text]) => (
+            <Aria.ListBoxItem key={option} id={option}>
+              {text}
+            </Aria.ListBoxItem>
+          ))}
+        </Aria.ListBox>
+      </Aria.Popover>
+    </Aria.Select>
   )
 }
 

@@ -1,3 +1,4 @@
+import { basename, isAbsolute } from 'node:path'
 import type { FileVersions, HistoryEntry } from '../../../shared/history.ts'
 import { shortCommit, someOf } from '../../../shared/words.ts'
 import { diffFiles } from '../../core/changes/patch.ts'
@@ -81,7 +82,12 @@ export function diffVersions(
     .map(({ path, change, before, after }) =>
       change === 'mode'
         ? `The mode of ${joinPath(folder, path)} changed.\n`
-        : diffFiles(joinPath(folder, path), side(before), side(after), (hash) => objects.get(hash)),
+        : diffFiles(
+            isAbsolute(path) ? basename(path) : joinPath(folder, path),
+            side(before),
+            side(after),
+            (hash) => objects.get(hash),
+          ),
     )
     .join('')
 }

@@ -1,6 +1,9 @@
 import type { HookId, HookStatus, Proof } from '../../../shared/hooks.ts'
+import type { RtkOverview } from '../../../shared/rtk.ts'
 import { hookStatus, planInstall, planRemove, proveHook } from '../../core/hooks/installer.ts'
 import { keepLauncher } from '../../core/hooks/launcher.ts'
+import { planSwitchFilter, rtkOverview } from '../../core/hooks/rtk/settings.ts'
+import { carryOut } from '../carry-out.ts'
 import {
   EXIT,
   ownScript,
@@ -14,7 +17,7 @@ import { propose } from '../propose.ts'
 export async function install(
   context: Context,
   hook: HookId,
-  flags: WriteFlags & { replaceRivals?: boolean },
+  flags: WriteFlags & { replaceRivals?: boolean; program?: string },
 ): Promise<ExitCode> {
   const { home, task } = context
   const done = await propose(context, flags, await planInstall(home, hook, { ...task, ...flags }))
@@ -40,18 +43,49 @@ export async function status(
   const own = hookStatus(context.home, hook)
   return report(context, flags, {
     ...own,
+    ...(hook === 'rtk' && (await rtkOverview(context.home))),
     ...(own.state === 'installed' && (await proveHook(context.home, hook, context.task))),
   })
+}
+
+export function filter(
+  context: Context,
+  id: string,
+  state: 'on' | 'off',
+  flags: WriteFlags,
+): Promise<ExitCode> {
+  return carryOut(context, flags, planSwitchFilter(context.home, id, state === 'on'))
+}
+
+function describeRtk({
+  program,
+  problem,
+  installCommand,
+  filters,
+  tokensSaved,
+}: Partial<RtkOverview>): string[] {
+  if (!filters) return []
+  const notable = filters.filter(({ uses, isOn, never }) => uses > 0 || (!isOn && !never))
+  return [
+    program
+      ? `rtk: ${program}`
+      : `${problem ?? 'rtk was not found.'} Install it with: ${installCommand}`,
+    `Tokens saved, as an estimate: ${tokensSaved}`,
+    ...notable.map((one) => `  ${one.id}: ${one.tokensSaved}${one.isOn ? '' : ' (off)'}`),
+  ]
 }
 
 function report(
   { terminal }: Context,
   { json }: ReportFlags,
-  result: HookStatus & Partial<Proof>,
+  result: HookStatus & Partial<Proof & RtkOverview>,
 ): ExitCode {
   const { hook, plugin, state, detail, rivals, verified = null } = result
   if (json) terminal.json({ ...result, verified, installed: state !== 'absent' })
-  else terminal.print([`${plugin}: ${state}`, detail].filter(Boolean).join('\n'))
+  else
+    terminal.print(
+      [`${plugin}: ${state}`, detail, ...describeRtk(result)].filter(Boolean).join('\n'),
+    )
   if (state === 'outdated' || state === 'disabled')
     terminal.log('INFO', `To mend it: satchel hook install ${hook}`)
   for (const { name, overlap } of state === 'absent' ? [] : rivals)

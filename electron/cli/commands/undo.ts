@@ -1,7 +1,7 @@
 import type { ReversalRequest } from '../../../shared/history.ts'
 import { SatchelError } from '../../core/errors.ts'
 import { keyInEntry } from '../../core/history/entries.ts'
-import { planReversal } from '../../core/history/reversal.ts'
+import { keepForShowing, planReversal } from '../../core/history/reversal.ts'
 import { Objects } from '../../core/store/objects.ts'
 import { observe } from '../../core/store/observe.ts'
 import { carryOut } from '../carry-out.ts'
@@ -50,6 +50,7 @@ async function reverse(
   const { title, inTheWay, notes, transaction } = planReversal(home, request)
   if (inTheWay.length === 0 || flags.yes) return carryOut(context, flags, { ...transaction, notes })
 
+  if (!flags.dryRun) keepForShowing(home, transaction)
   const objects = new Objects(home)
   const later = inTheWay
     .map(({ name, files }) =>

@@ -1,6 +1,7 @@
 // Reads a model's choice out of whatever it wrapped it in.
 import { CONFIDENCES, LOAD_AS, type SkillPick } from '../../../shared/compose.ts'
-import { asText, parseFields, type Fields } from '../text/json.ts'
+import { asText, isFields, type Fields } from '../text/json.ts'
+import { jsonValuesIn } from './json-in-text.ts'
 import type { Answer } from './model-call.ts'
 import { oneLine } from './prompt.ts'
 
@@ -10,50 +11,63 @@ export interface Choice extends SkillPick {
 
 const REASON_LENGTH = 140
 const MAX_LENGTH = 60_000
-/** An object with no other inside it. Reading these one by one survives an answer that is cut short. */
-const FLAT_OBJECT = /\{(?:[^{}"]|"(?:[^"\\\n]|\\.)*")*\}/g
-const EMPTY_LIST = /"(?:skills|bundle)"\s*:\s*\[\s*\]|^\s*(?:```\w*\s*)?\[\s*\]/m
 
 /** Undefined if it holds no choice, not even that of none. */
 export function readAnswer({ text, reasoning }: Answer): Choice[] | undefined {
-  return (
-    choicesIn(
-      text
-        .replace(/^[^]*<\/(?:think|thinking|reasoning)>/i, '')
-        .replace(/<think(?:ing)?>[^]*$/i, ''),
-    ) ?? choicesIn(reasoning ?? '')
-  )
+  const spoken = text
+    .replace(/^[^]*<\/(?:think|thinking|reasoning)>/i, '')
+    .replace(/<think(?:ing)?>[^]*$/i, '')
+  return choicesIn(spoken) ?? choicesIn(reasoning ?? '')
 }
 
 function choicesIn(text: string): Choice[] | undefined {
+  const values = jsonValuesIn(text.slice(-MAX_LENGTH))
+  const lists = values
+    .map((value) => ({
+      isSingle: isFields(value) && 'load_as' in value,
+      choices: choicesOf(value),
+    }))
+    .filter(({ choices }) => choices.length > 0)
   // A model that thinks aloud may draft a list first. The last one counts.
-  const lists = text.slice(-MAX_LENGTH).split(/(?=\{\s*"(?:skills|bundle)"\s*:)|(?=```)/)
-  for (const list of lists.toReversed()) {
-    const choices = [...list.matchAll(FLAT_OBJECT)].flatMap(([json]) =>
-      choicesOf(parseFields(json.replace(/,\s*\}$/, '}'))),
-    )
-    if (choices.length > 0) return choices
-    if (EMPTY_LIST.test(list)) return []
-  }
-  return undefined
+  const last = lists.at(-1)
+  if (last)
+    return last.isSingle
+      ? lists.filter(({ isSingle }) => isSingle).flatMap(({ choices }) => choices)
+      : last.choices
+  return values.some((value) =>
+    [isFields(value) ? (value.skills ?? value.bundle) : value].some(
+      (list) => Array.isArray(list) && list.length === 0,
+    ),
+  )
+    ? []
+    : undefined
 }
 
-function choicesOf(fields: Fields): Choice[] {
-  if (Array.isArray(fields.skills))
-    return fields.skills.flatMap((name: unknown) => choicesOf({ name, phase: fields.phase }))
-  const name = asText(fields.name)?.trim()
+/** Picks may be grouped by phase, under its name as a key or as a field. */
+function choicesOf(value: unknown, phase?: string): Choice[] {
+  if (Array.isArray(value))
+    return value.flatMap((item: unknown) =>
+      choicesOf(typeof item === 'string' ? { name: item } : item, phase),
+    )
+  if (!isFields(value) || 'candidates' in value) return []
+  const list = value.skills ?? value.bundle
+  if (list) return choicesOf(list, asText(value.phase) ?? asText(value.name) ?? phase)
+  const name = asText(value.name)?.trim()
+  return name
+    ? [choiceOf(name, value, phase)]
+    : Object.entries(value).flatMap(([key, own]) => choicesOf(own, key))
+}
+
+function choiceOf(name: string, fields: Fields, phase?: string): Choice {
   const among = <T extends string>(words: readonly T[], value: unknown): T | undefined =>
     words.find((word) => word === asText(value)?.trim().toLowerCase())
-  if (!name || ('description' in fields && !('load_as' in fields))) return []
-  return [
-    {
-      name,
-      load_as: among(LOAD_AS, fields.load_as) ?? 'consider',
-      confidence: among(CONFIDENCES, fields.confidence) ?? 'low',
-      reason:
-        oneLine((asText(fields.reason) ?? '').replace(/[<>[\]`★▸·]/g, ''), REASON_LENGTH) ||
-        'Chosen by the model',
-      phase: asText(fields.phase),
-    },
-  ]
+  return {
+    name,
+    load_as: among(LOAD_AS, fields.load_as) ?? 'consider',
+    confidence: among(CONFIDENCES, fields.confidence) ?? 'low',
+    reason:
+      oneLine((asText(fields.reason) ?? '').replace(/[<>[\]`★▸·]/g, ''), REASON_LENGTH) ||
+      'Chosen by the model',
+    phase: asText(fields.phase) ?? phase,
+  }
 }

@@ -4,13 +4,15 @@ import { wordsOf } from '../index/terms.ts'
 
 const MAX_PICKS = 8
 const LEAST_PICKS = 3
+/** One shared word is chance, unless it is much of the request. */
+const LONE_WORD_COVERAGE = 0.3
 
 const PLEASANTRIES = new Set(
   `afternoon again awesome bye cheers continue cool day doing evening fine go going good goodbye got
   great ahead hello help hey hi hiya howdy later lol lot morning much need nice night nope now oh ok okay perfect
-  see sorry sounds sure thank thanks thx today up well welcome works wow yeah yep yes yo`.split(
-    /\s+/,
-  ),
+  see sorry sounds sure thank thanks thx today up well welcome works wow yeah yep yes yo
+  amazing appreciate cancel done excellent funny haha helpful job joke know love mind name never nothing really right
+  stop tell time true wait work worked`.split(/\s+/),
 )
 
 export function isSmallTalk(request: string): boolean {
@@ -24,7 +26,8 @@ export function pickByRanking(candidates: readonly Candidate[]): SkillPick[] {
     .slice(0, MAX_PICKS)
     .filter(
       ({ score, coverage, matched }, place) =>
-        (coverage > 0 || matched.length > 1) && score >= best * (place < LEAST_PICKS ? 0.3 : 0.65),
+        (matched.length > 1 || coverage >= LONE_WORD_COVERAGE) &&
+        score >= best * (place < LEAST_PICKS ? 0.3 : 0.65),
     )
     .map(({ name, score, coverage, matched }, place) => {
       const confidence =

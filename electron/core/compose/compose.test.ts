@@ -67,6 +67,11 @@ test.for<[string, Reply]>([
   ['after a draft', `First ${choose('release-notes')}, but better: ${TESTS}`],
   ['cut short', choose('unit-tests', 'release-notes').slice(0, -30)],
   ['as a bare list', '[{"name": "Unit-Tests", "load_as": "MUST", "reason": "Has {braces}",}]'],
+  [
+    'beside what it rejects',
+    `${TESTS.slice(0, -1)}, "rejected": [{"name": "release-notes"}]} Else: {"skills": []}`,
+  ],
+  ['with a fence in a reason', choose({ name: 'unit-tests', reason: 'Has ```code```' })],
   ['as names alone', '{"skills": ["unit-tests", "unit-tests"]}'],
 ])('an answer %s is read', async ([, reply], { box }) => {
   await using _ = await modelSaying(box, reply)
@@ -148,11 +153,24 @@ test('a plan takes one call, and names the phases that nothing covers', async ({
   expect(model.requests).toHaveLength(1)
 })
 
+test('picks that are grouped by phase keep it', async ({ box }) => {
+  await using _ = await modelSaying(box, `{"design": ${TESTS}, "test": [{"name": "api-design"}]}`)
+  expect((await compose(box.home, 'an API', { phases: ['design', 'test'] })).hint).toMatch(
+    /design:\n★ unit-tests.*\ntest:\n· api-design/,
+  )
+})
+
 describe('the model', () => {
   const own =
     'model: {provider: custom, default: big, base_url: "https://a.example/v1", api_key: "${A_KEY}"}'
   test.for<[string, string, string, object]>([
     ["Hermes' own", own, '', { model: 'big', baseUrl: 'https://a.example/v1', apiKey: 'a' }],
+    [
+      'a key as Python reads it',
+      own,
+      'SKILL_RETRIEVER_LLM_API_KEY=${A_KEY}#1 # note',
+      { apiKey: 'a#1' },
+    ],
     ['another name', own, 'SKILL_RETRIEVER_LLM_MODEL=small', { model: 'small', apiKey: 'a' }],
     [
       'another endpoint, which gets no key',

@@ -27,6 +27,8 @@ import { readOptions } from './settings.ts'
 
 export interface ComposeOptions extends Asker {
   readonly phases?: readonly string[]
+  /** Skills that the conversation has had a hint for, and which are left out of this one. */
+  readonly hinted?: readonly string[]
   /** Go by the ranking alone. */
   readonly offline?: boolean
   /** Ask even if this was asked before. */
@@ -92,7 +94,9 @@ export class Composer implements Disposable {
             }
           : await this.#consult(request, ranking.candidates, { ...options, phases }, deadline)
     const all = outcome.choices ?? phased?.withoutModel() ?? pickByRanking(ranking.candidates)
-    const bundle = uniquePicks(all).slice(0, MAX_PICKS)
+    const bundle = uniquePicks(all)
+      .slice(0, MAX_PICKS)
+      .filter(({ name }) => !options.hinted?.includes(name))
     const result = {
       bundle,
       source: outcome.choices && outcome.call ? ('model' as const) : ('ranking' as const),

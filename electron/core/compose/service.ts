@@ -22,6 +22,7 @@ const request = z.discriminatedUnion('method', [
     method: z.literal('compose'),
     request: z.string(),
     phases: z.array(z.string()).optional(),
+    hinted: z.array(z.string()).optional(),
     canDelegate: z.boolean(),
     platform: z.string(),
     offline: z.boolean(),
@@ -63,12 +64,12 @@ export async function serveComposer(home: Home, input: Readable, output: Writabl
         await import('openai')
         return { skills: (await composer.index.current()).ranker.size }
       case 'compose': {
-        if (readOptions(home).isDisabled) return { hint: '', names: [] }
+        if (readOptions(home).isDisabled) return { hint: '' }
         const borrow: Ask = async (question) => {
           send({ id, ask: question })
           return borrowedAnswer(await new Promise((resolve) => borrowed.set(id, resolve)))
         }
-        const { hint, bundle, note, missedDeadline, call } = await composer.compose(asked.request, {
+        const { hint, note, missedDeadline, call } = await composer.compose(asked.request, {
           ...asked,
           mode: asked.canDelegate ? 'turn' : 'subagent',
           seconds: asked.deadline - Date.now() / 1000 - RETURN_SECONDS,
@@ -77,7 +78,6 @@ export async function serveComposer(home: Home, input: Readable, output: Writabl
         })
         return {
           hint,
-          names: bundle.map(({ name }) => name),
           note,
           missedDeadline,
           askedModel: call?.isCached === false,

@@ -95,13 +95,10 @@ export function withList(
     )
   const names = asTextList(own)
   const wanted = change(names)
-  const others = [own].flat().filter((item) => typeof item !== 'string')
   if (isDeepStrictEqual(wanted, names)) return fields
-  return withValue(
-    fields,
-    keys,
-    others.length + wanted.length > 0 ? [...others, ...wanted] : undefined,
-  )
+  const kept = [own].flat().filter((item) => typeof item !== 'string' || wanted.includes(item))
+  const list = [...kept, ...wanted.filter((name) => !names.includes(name))]
+  return withValue(fields, keys, list.length > 0 ? list : undefined)
 }
 
 /**

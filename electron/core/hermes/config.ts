@@ -1,8 +1,8 @@
 // Hermes' `config.yaml` and `.env`, as Hermes reads them.
 import { existsSync, readFileSync } from 'node:fs'
 import path from 'node:path'
-import { parseEnv } from 'node:util'
 import { SatchelError } from '../errors.ts'
+import { parseDotenv } from '../text/dotenv.ts'
 import { decodeText } from '../text/encoding.ts'
 import type { Fields } from '../text/json.ts'
 import { parseMapping } from '../text/yaml.ts'
@@ -47,7 +47,7 @@ export function readHermesConfig(home: Home): Fields {
 }
 
 export function readEnvFile(home: Home): Variables {
-  return parseEnv(textOf(envFile(home)))
+  return parseDotenv(textOf(envFile(home), 'latin1'), process.env)
 }
 
 /** As in Hermes, `.env` wins over the environment. */
@@ -59,9 +59,10 @@ export function expandVariables(text: string, variables: Variables): string {
   return text.replace(/\$\{(\w+)\}/g, (whole, name: string) => variables[name] ?? whole)
 }
 
-function textOf(file: string): string {
+function textOf(file: string, fallback?: BufferEncoding): string {
   try {
-    return decodeText(readFileSync(file))?.text ?? ''
+    const data = readFileSync(file)
+    return decodeText(data)?.text ?? (fallback ? data.toString(fallback) : '')
   } catch {
     return ''
   }

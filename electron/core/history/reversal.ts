@@ -56,7 +56,16 @@ export async function reverse(
   await observe(home)
   const { transaction, ...reversal } = planReversal(home, request)
   const mayProceed = reversal.inTheWay.length === 0 || confirmed === reversal.digest
+  if (!mayProceed) keepForShowing(home, transaction)
   return { ...reversal, outcome: mayProceed ? await commit(home, transaction) : undefined }
+}
+
+/** Files outside `skills/` are not recorded as they change, so their diff needs this first. */
+export function keepForShowing(home: Home, { files, contents }: Transaction): void {
+  for (const { before } of files) {
+    const data = contents.get(before ?? '')
+    if (before && data) new Objects(home).put(before, data)
+  }
 }
 
 export function planReversal(home: Home, request: ReversalRequest): PreparedReversal {

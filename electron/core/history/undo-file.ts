@@ -6,10 +6,9 @@ import { parseConfig } from '../config/parse.ts'
 import type { FileChange } from '../store/records.ts'
 import { readTracked } from '../store/tracked-file.ts'
 import { sha256, type ContentLookup } from '../store/tree.ts'
-import { mergeText, splitText } from '../sync/merge/text.ts'
 import { decodeText, encodeText } from '../text/encoding.ts'
-import { parseMapping } from '../text/yaml.ts'
 import { fileVersions } from './entries.ts'
+import { undoSettings } from './undo-settings.ts'
 
 /** Takes back a change to a file outside `skills/`. `later` is what that would replace. */
 export function undoFile(
@@ -22,35 +21,20 @@ export function undoFile(
   const whole = { ...change, before: now, after: change.before }
   if (now === change.after || now === change.before) return { change: whole }
 
+  const [old, then] = [change.before, change.after].map((hash) =>
+    hash ? content(hash) : Buffer.alloc(0),
+  )
   const data =
     live &&
     (change.isConfig
       ? undoEntries(change, live, content)
-      : change.isMasked && undoLines(change, live, content))
+      : change.isMasked && old && then && undoSettings(old, then, live))
+  // So that what is in the way can be shown.
+  if (live) contents.set(sha256(live), live)
   if (!data)
     return { change: whole, later: fileVersions({ ...change, before: change.after, after: now }) }
   contents.set(sha256(data), data)
   return { change: { ...whole, after: sha256(data) } }
-}
-
-/** Takes back just the lines that were changed. Undefined if they have changed again. */
-function undoLines(
-  { path, before, after }: FileChange,
-  live: Buffer,
-  content: ContentLookup,
-): Buffer | undefined {
-  const [old, then, now] = [
-    before ? content(before) : Buffer.alloc(0),
-    content(after ?? ''),
-    live,
-  ].map(splitText)
-  if (!old || !then || !now) return undefined
-  const { segments, toBytes } = mergeText(path, then, now, old)
-  const data = toBytes(segments.flatMap((segment) => ('lines' in segment ? segment.lines : [])))
-  return segments.every((segment) => 'lines' in segment) &&
-    parseMapping(data.toString().replace(/^\uFEFF/, ''))
-    ? data
-    : undefined
 }
 
 /** Takes back just the entries that were changed. Undefined if one of them has changed again. */

@@ -1,4 +1,8 @@
+import { existsSync } from 'node:fs'
 import type { HookId } from '../../../shared/hooks.ts'
+import type { Home } from '../hermes/home.ts'
+import type { FileWrite } from '../store/file-changes.ts'
+import { programWrite, readRtkSettings } from './rtk/settings.ts'
 
 export interface HookDefinition {
   readonly plugin: string
@@ -7,6 +11,10 @@ export interface HookDefinition {
   /** The hooks of Hermes that it cannot work without. */
   readonly needs: readonly string[]
   readonly rivals: readonly { readonly name: RegExp; readonly overlap: string }[]
+  /** Further files that an install writes. */
+  readonly prepare?: (home: Home, program?: string) => Promise<FileWrite[]>
+  /** What, beyond its own files, keeps it from working. */
+  readonly fault?: (home: Home) => string | undefined
 }
 
 export const DEFINITIONS: Readonly<Record<HookId, HookDefinition>> = {
@@ -20,5 +28,28 @@ export const DEFINITIONS: Readonly<Record<HookId, HookDefinition>> = {
         overlap: 'It adds a skill hint to every turn too, so the model would get two.',
       },
     ],
+  },
+  rtk: {
+    plugin: 'satchel-rtk',
+    folder: 'satchel_rtk',
+    needs: ['transform_terminal_output'],
+    rivals: [
+      {
+        name: /^rtk[-_](?:rewrite|hermes)$/i,
+        overlap:
+          'It rewrites commands to run through rtk, so failures are shortened too and this plugin never sees them.',
+      },
+      {
+        name: /(?:^|[-_/])rtk(?:$|[-_])/i,
+        overlap:
+          'It filters the same output, failures included, and whichever plugin answers first wins.',
+      },
+    ],
+    prepare: async (home, program) => [await programWrite(home, program)],
+    fault(home) {
+      const { program } = readRtkSettings(home)
+      if (!program) return 'The place of rtk is not recorded.'
+      return existsSync(program) ? undefined : `${program} is gone.`
+    },
   },
 }

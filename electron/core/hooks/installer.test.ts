@@ -7,7 +7,7 @@ import type { Sandbox } from '../../../testing/sandbox.ts'
 import { test } from '../../../testing/test.ts'
 
 const CONFIG =
-  '\uFEFF# Mine\r\nmodel:\r\n    api_key: "hush hush" # keep\r\n    default: m\r\n# old: sk-0123456789abcdef\r\nlast: no'
+  '\uFEFF# Mine\r\nmodel:\r\n    api_key: "hush hush" # keep\r\n    default: m\r\n    DB_PASS: >-\r\n        very hush\r\n# old: sk-0123456789abcdef\r\nlast: no'
 const hook = (box: Sandbox, action: string, ...flags: string[]) =>
   box.satchel('hook', action, 'composer', '--json', ...flags)
 
@@ -39,10 +39,10 @@ test('without Hermes it is unverified; a dry run writes nothing; an undo spares 
     json: { state: 'installed', verified: null },
   })
   writeFiles(box.home.root, {
-    'config.yaml': box.homeFile('config.yaml').replace('hush hush', 'rotated'),
+    'config.yaml': `${box.homeFile('config.yaml').replace('hush hush', 'rotated')}\r\nmore: 1`,
   })
   expect((await box.satchel('undo')).code).toBe(0)
-  expect(box.homeFile('config.yaml')).toBe(CONFIG.replace('hush hush', 'rotated'))
+  expect(box.homeFile('config.yaml')).toBe(`${CONFIG.replace('hush hush', 'rotated')}\r\nmore: 1`)
   expect(readFiles(box.home.plugins)).toEqual({})
 })
 

@@ -19,10 +19,12 @@ import { pluginSources } from './sources.ts'
 export interface InstallOptions extends Task {
   /** Turn off the plugins that do the same job. */
   readonly replaceRivals?: boolean
+  /** The file of rtk, in place of the one that is found. */
+  readonly program?: string
 }
 
 export function hookStatus(home: Home, hook: HookId): HookStatus {
-  const { plugin, folder } = DEFINITIONS[hook]
+  const { plugin, folder, fault } = DEFINITIONS[hook]
   const config = readHermesConfig(home)
   const base = { hook, plugin, rivals: rivalsOf(hook, config) }
   if (!existsSync(path.join(home.plugins, plugin))) return { ...base, state: 'absent' }
@@ -35,6 +37,8 @@ export function hookStatus(home: Home, hook: HookId): HookStatus {
       state: 'outdated',
       detail: `Not as this version of Satchel writes it: ${someOf(stale.map(([name]) => name))}.`,
     }
+  const detail = fault?.(home)
+  if (detail) return { ...base, state: 'outdated', detail }
   if (enabledIn(config).includes(plugin)) return { ...base, state: 'installed' }
   try {
     requireHermesConfig(home)
@@ -50,8 +54,9 @@ export async function planInstall(
   hook: HookId,
   options: InstallOptions = {},
 ): Promise<Proposed> {
-  const { plugin, folder, needs } = DEFINITIONS[hook]
+  const { plugin, folder, needs, prepare } = DEFINITIONS[hook]
   await requireRecentHermes(home, needs, options)
+  const prepared = (await prepare?.(home, options.program)) ?? []
   const rivals = rivalsOf(hook, readHermesConfig(home))
   const leaving = options.replaceRivals ? rivals.map(({ name }) => name) : []
   const config = editHermesConfig(home, (fields) => {
@@ -75,7 +80,11 @@ export async function planInstall(
   )
   const verb = hookStatus(home, hook).state === 'absent' ? 'Install' : 'Repair'
   return {
-    ...fileTransaction(home, `${verb} the Hermes plugin ${plugin}`, [...files, ...config]),
+    ...fileTransaction(home, `${verb} the Hermes plugin ${plugin}`, [
+      ...prepared,
+      ...files,
+      ...config,
+    ]),
     notes: rivals.map(({ name, overlap }) =>
       options.replaceRivals
         ? `${name} is turned off. Its files stay.`

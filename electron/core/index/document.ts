@@ -72,7 +72,8 @@ export function collectMentions(
   const bodyStart = description.length + disclaimers.length
   for (let at = 0; at < mentions.length; at += 3) {
     const list = listOf(mentions[at] ?? 0)
-    for (let place = mentions[at + 1] ?? 0; list && place < (mentions[at + 2] ?? 0); place += 1)
+    if (!list) continue
+    for (let place = mentions[at + 1] ?? 0; place < (mentions[at + 2] ?? 0); place += 1)
       list.push(
         (place >= bodyStart
           ? body[place - bodyStart]

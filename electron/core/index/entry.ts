@@ -49,7 +49,11 @@ export function readEntry(directory: string, stamp: string): IndexEntry {
     stamp,
     name,
     description,
-    delegates: hermes.source_kind === 'agent' || needs.some((need) => need.startsWith('delegat')),
+    delegates:
+      hermes.source_kind === 'agent' ||
+      (/delegat|sub-?agent/i.test(`${name} ${description} ${tags}`) &&
+        document.body.includes('delegate_task')) ||
+      needs.some((need) => need.startsWith('delegat')),
     analysis: analyse(name, tags ? `${description}. ${tags}` : description, document.body),
   }
 }

@@ -154,26 +154,24 @@ describe('ranking', () => {
     expect(await ranked(box, 'announcement')).toEqual(['release-notes'])
   })
 
-  test('the quick way to cut text gives the terms of the plain one', () => {
+  test('the quick way to cut text gives the terms of the plain one', async () => {
     const piece = fc.oneof(
       fc.string({ unit: 'grapheme' }),
       fc.constantFrom('the', 'useEffect', 'C#', '翻译', ' ', 'tests'),
     )
-    fc.assert(
-      fc.property(
-        fc.array(piece),
-        (pieces) =>
-          void expect(termsOf(pieces.join(''))).toEqual(wordsOf(pieces.join('')).map(termOf)),
-      ),
+    await fc.assert(
+      fc.property(fc.array(piece), (pieces) => {
+        expect(termsOf(pieces.join(''))).toEqual(wordsOf(pieces.join('')).map(termOf))
+      }),
       { seed: 1 },
     )
   })
 
-  test('after any updates it scores as if it had been built at once', () => {
+  test('after any updates it scores as if it had been built at once', async () => {
     const text = fc
       .array(fc.constantFrom('red', 'green', 'blue', 'skill-1', 'skill-2.'), { maxLength: 8 })
       .map((words) => words.join(' '))
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.array(fc.tuple(fc.nat(4), fc.option(text)), { maxLength: 40, size: 'max' }),
         (changes) => {

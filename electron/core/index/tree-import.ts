@@ -19,9 +19,10 @@ export function readTreeSource(file: string): TreeSkill[] {
       `${file} is no capability tree: ${cause}`,
       'Give a YAML file with "children" or "domains" at its top.',
     )
-  const size = statSync(file, { throwIfNoEntry: false })?.size
-  if (size === undefined) throw refuse('it does not exist.')
-  if (size > LIMITS.fileBytes) throw refuse(`it is larger than ${byteSize(LIMITS.fileBytes)}.`)
+  const stats = statSync(file, { throwIfNoEntry: false })
+  if (!stats?.isFile()) throw refuse(stats ? 'it is not a file.' : 'it does not exist.')
+  if (stats.size > LIMITS.fileBytes)
+    throw refuse(`it is larger than ${byteSize(LIMITS.fileBytes)}.`)
   const text = decodeText(readIfExists(file) ?? Buffer.alloc(0))?.text
   if (text === undefined) throw refuse('it is not text.')
   let root: Fields
@@ -61,7 +62,10 @@ function skillsBelow(node: Fields, categories: readonly string[]): TreeSkill[] {
 }
 
 function skillOf(skill: Fields, parent: Fields, categories: readonly string[]): TreeSkill[] {
-  const name = asText(skill.name) ?? asText(skill.id)
+  // A name with spaces is for display, and the id is what the skill is installed as.
+  const name = /\s/.test(asText(skill.name) ?? ' ')
+    ? (asText(skill.id) ?? asText(skill.name))
+    : asText(skill.name)
   const description = [skill, parent]
     .map((one) => asText(one.description)?.trim())
     .find((text) => text && !/^[>|][+-]?$/.test(text))

@@ -4,6 +4,7 @@ import { composerFiles } from '../compose/log.ts'
 import { configPathOf } from '../config/file.ts'
 import type { Home } from '../hermes/home.ts'
 import { readSkillSettings } from '../hermes/settings.ts'
+import { savingsFile } from '../hooks/rtk/settings.ts'
 import { contains } from '../paths.ts'
 import { journalFile } from '../store/journal.ts'
 
@@ -16,6 +17,7 @@ export function watchHome(home: Home, onChange: () => void): () => Promise<void>
     path.join(home.root, 'config.yaml'),
     configPathOf(home),
     journalFile(home),
+    savingsFile(home),
     ...composerFiles(home),
   ]
   const outside = (): string[] => [...readSkillSettings(home).externalFolders, configPathOf(home)]

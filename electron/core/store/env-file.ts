@@ -43,7 +43,6 @@ function withVariable(text: string, name: string, value: string | null): string 
 
 function quoted(name: string, value: string): string {
   if (/^[\w./:@+=,~-]*$/.test(value)) return value
-  // Beyond this, Python's reader and Node's would not agree on the value.
   if (!/['\n\r]|\\\\|\\$|\$\{/.test(value)) return `'${value}'`
   throw new SatchelError(
     'bad-input',

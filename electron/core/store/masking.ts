@@ -3,47 +3,26 @@
 import { SatchelError } from '../errors.ts'
 import { readEnvFile } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
+import { replaceSecretsInYaml } from '../text/secrets.ts'
 import { readIfExists } from './files.ts'
 import { sha256 } from './tree.ts'
 
-const NAME = String.raw`[\w-]{0,60}(?:api[_-]?key|[_-]key|token|secret|passw(?:or)?d|authorization|cookie|credentials?|[_-]pat)`
-const VALUE = String.raw`(?<=")[^"\n‹]{4,}|(?<=')[^'\n‹]{4,}|[^\s"',\]}‹]{4,}`
-/** Each ends with the secret, as its last group. */
-const SECRETS = [
-  new RegExp(
-    String.raw`(\b${NAME}["']?[ \t]*[:=][ \t]*(?:&\S+ +)?["']?(?:(?:Bearer|Basic|Token) )?)(${VALUE})`,
-    'gi',
-  ),
-  new RegExp(String.raw`(--${NAME}["']?(?:,[ \t]*|\s+- +| +)["']?)(${VALUE})`, 'gi'),
-  new RegExp(String.raw`(\bBearer |[?&]key=)(${VALUE})`, 'g'),
-  /(:\/\/[^\s/:@]*:)([^\s/@‹]+)(?=@)/g,
-  /(\b)((?:sk-|gh[pousr]_|github_pat_|xox[a-z]-|AKIA|AIza|hf_)[\w-]{12,})/g,
-]
-const NO_SECRET = /\$\{|^(?:[*{[]|(?:true|false|null|none|bearer|basic|token)$)/i
 const MASK = /‹secret-([0-9a-f]{12})›/g
 
 const idOf = (secret: string): string => sha256(`satchel ${secret}`).slice(0, 12)
-
-export function maskText(text: string, onSecret?: (secret: string) => void): string {
-  return SECRETS.reduce(
-    (masked, pattern) =>
-      masked.replace(pattern, (whole, lead: string, secret: string) => {
-        if (NO_SECRET.test(secret)) return whole
-        onSecret?.(secret)
-        return `${lead}‹secret-${idOf(secret)}›`
-      }),
-    text,
-  )
-}
+const maskOf = (secret: string): string => `‹secret-${idOf(secret)}›`
 
 export function secretsIn(text: string): Set<string> {
   const secrets = new Set<string>()
-  maskText(text, (secret) => secrets.add(secret))
+  replaceSecretsInYaml(text, (secret) => {
+    secrets.add(secret)
+    return maskOf(secret)
+  })
   return secrets
 }
 
 export function mask(data: Buffer): Buffer {
-  return Buffer.from(maskText(data.toString()))
+  return Buffer.from(replaceSecretsInYaml(data.toString(), maskOf))
 }
 
 export function unmask(home: Home, file: string, data: Buffer): Buffer {

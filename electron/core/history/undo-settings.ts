@@ -1,0 +1,36 @@
+// Takes a change back out of Hermes' config, and leaves what has changed since.
+import { isDeepStrictEqual } from 'node:util'
+import { asFields, isFields } from '../text/json.ts'
+import { editYaml } from '../text/yaml-edit.ts'
+import { parseMapping } from '../text/yaml.ts'
+
+const CLASH = Symbol('clash')
+
+/** Undefined if the same setting has changed again. */
+export function undoSettings(before: Buffer, after: Buffer, live: Buffer): Buffer | undefined {
+  const [old, then, now] = [before, after, live].map((data) =>
+    parseMapping(data.toString().replace(/^\uFEFF/, '')),
+  )
+  const wanted = old && then && now && (reverted(old, then, now) ?? {})
+  const [, bom = '', text = ''] = /^(\uFEFF?)([^]*)$/.exec(live.toString()) ?? []
+  const edited = isFields(wanted) ? editYaml(text, wanted) : undefined
+  return edited === undefined ? undefined : Buffer.from(bom + edited)
+}
+
+function reverted(old: unknown, then: unknown, now: unknown): unknown {
+  if (isDeepStrictEqual(old, then) || isDeepStrictEqual(old, now)) return now
+  if (isDeepStrictEqual(then, now)) return old
+  const [a, b, c] = [old, then, now].map((value) => value ?? [])
+  if (Array.isArray(a) && Array.isArray(b) && Array.isArray(c))
+    return [
+      ...c.filter((item) => a.includes(item) || !b.includes(item)),
+      ...a.filter((item) => !b.includes(item) && !c.includes(item)),
+    ]
+  if (![old, then, now].every((value) => isFields(value ?? {}))) return CLASH
+  const entries = Object.keys({ ...asFields(now), ...asFields(old) }).map(
+    (key) => [key, reverted(asFields(old)[key], asFields(then)[key], asFields(now)[key])] as const,
+  )
+  return entries.some(([, value]) => value === CLASH)
+    ? CLASH
+    : Object.fromEntries(entries.filter(([, value]) => value !== undefined))
+}

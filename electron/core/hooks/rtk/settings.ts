@@ -1,0 +1,89 @@
+// `satchel/rtk/`, which the plugin reads and writes too.
+import path from 'node:path'
+import type { RtkFilter, RtkOverview } from '../../../../shared/rtk.ts'
+import { SatchelError } from '../../errors.ts'
+import type { Home } from '../../hermes/home.ts'
+import { fileTransaction, type FileWrite } from '../../store/file-changes.ts'
+import type { Transaction } from '../../store/store.ts'
+import { readLines } from '../../text/json-lines.ts'
+import { asText, asTextList, readOptionalJson } from '../../text/json.ts'
+import { pythonSource } from '../sources.ts'
+import { findRtk, INSTALL_COMMAND, requireRtk } from './program.ts'
+
+interface RtkSettings {
+  readonly program?: string
+  readonly off: readonly string[]
+}
+
+const CHARACTERS_PER_TOKEN = 4
+
+export const rtkFolder = (home: Home): string => path.join(home.satchel, 'rtk')
+export const savingsFile = (home: Home): string => path.join(rtkFolder(home), 'savings.jsonl')
+const settingsFile = (home: Home): string => path.join(rtkFolder(home), 'settings.json')
+
+export function readRtkSettings(home: Home): RtkSettings {
+  const { program, off } = readOptionalJson(settingsFile(home))
+  return { program: asText(program), off: asTextList(off) }
+}
+
+function settingsWrite(home: Home, change: Partial<RtkSettings>): FileWrite {
+  return {
+    path: settingsFile(home),
+    data: Buffer.from(`${JSON.stringify({ ...readRtkSettings(home), ...change }, null, 2)}\n`),
+  }
+}
+
+/** Records where rtk is, since Hermes may run with another PATH. */
+export async function programWrite(home: Home, chosen?: string): Promise<FileWrite> {
+  return settingsWrite(home, {
+    program: await requireRtk({ chosen, recorded: readRtkSettings(home).program }),
+  })
+}
+
+export function planSwitchFilter(home: Home, id: string, isOn: boolean): Transaction {
+  const ids = rtkFilters(home).map((filter) => filter.id)
+  if (!ids.includes(id))
+    throw new SatchelError(
+      'bad-input',
+      `There is no filter "${id}".`,
+      `Choose from: ${ids.join(', ')}`,
+    )
+  const others = readRtkSettings(home).off.filter((other) => other !== id)
+  return fileTransaction(home, `Switch the ${id} filter ${isOn ? 'on' : 'off'}`, [
+    settingsWrite(home, { off: isOn ? others : [...others, id] }),
+  ])
+}
+
+export function rtkFilters(home: Home): RtkFilter[] {
+  const table: Pick<RtkFilter, 'id' | 'command' | 'expects' | 'never'>[] = JSON.parse(
+    pythonSource('satchel_rtk/filters.json'),
+  )
+  const { off } = readRtkSettings(home)
+  const uses = Map.groupBy(readLines(savingsFile(home)), ({ filter }) => filter)
+  return table.map(({ id, command, expects, never }) => {
+    const own = uses.get(id) ?? []
+    const saved = own.reduce(
+      (sum, { before, after }) => sum + (Number(before) - Number(after) || 0),
+      0,
+    )
+    return {
+      id,
+      command,
+      expects,
+      never,
+      isOn: !never && !off.includes(id),
+      uses: own.length,
+      tokensSaved: Math.round(saved / CHARACTERS_PER_TOKEN),
+    }
+  })
+}
+
+export async function rtkOverview(home: Home): Promise<RtkOverview> {
+  const filters = rtkFilters(home)
+  return {
+    ...(await findRtk(readRtkSettings(home).program)),
+    installCommand: INSTALL_COMMAND,
+    filters,
+    tokensSaved: filters.reduce((sum, { tokensSaved }) => sum + tokensSaved, 0),
+  }
+}

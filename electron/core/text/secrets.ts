@@ -1,0 +1,72 @@
+// What looks like a secret, in settings and in free text.
+import { isPair, isScalar, parseDocument, visit } from 'yaml'
+
+const NAME = String.raw`[\w-]{0,60}(?:key|token|secret|pass(?:word|wd|phrase)?|auth(?:orization)?|cookie|credentials?|[_-]pat)`
+const SECRET_NAME = new RegExp(`^${NAME}(?:[_-](?:id|value|\\d+))?$`, 'i')
+const VALUE = String.raw`(?<=")[^"\n‹]{4,}|(?<=')[^'\n‹]{4,}|[^\s"',&\]}‹]{4,}`
+/** Each has what leads up to the secret, and then the secret. */
+const IN_TEXT = [
+  new RegExp(
+    String.raw`(\b${NAME}["']?[ \t]*[:=][ \t]*["']?(?:(?:Bearer|Basic|Token) )?)(${VALUE})`,
+    'gi',
+  ),
+  new RegExp(String.raw`(--${NAME}["']?(?:,[ \t]*|\s+- +| +)["']?)(${VALUE})`, 'gi'),
+  new RegExp(String.raw`(\bBearer )(${VALUE})`, 'g'),
+  /(:\/\/[^\s/:@]*:)([^\s/@‹]+)(?=@)/g,
+  /(\b)((?:sk-|gh[pousr]_|github_pat_|xox[a-z]-|AKIA|AIza|hf_)[\w-]{12,})/g,
+]
+const NO_SECRET = /\$\{|‹|^(?:[*{[|>-]|(?:true|false|null|none|oauth|bearer|basic|token)$)/i
+const RANDOM = /^(?=.*\d)(?=.*[a-z])[\w+=-]{24,}$/i
+
+export type Replace = (secret: string) => string
+
+export function replaceSecretsInText(text: string, replace: Replace): string {
+  return IN_TEXT.reduce(
+    (done, pattern) =>
+      done.replace(pattern, (whole, lead: string, secret: string) =>
+        NO_SECRET.test(secret) ? whole : lead + replace(secret),
+      ),
+    text,
+  )
+}
+
+/** In the value of a setting, variable or header. `isLoose` also takes what merely looks random. */
+export function replaceSecretsInValue(
+  name: string,
+  value: string,
+  replace: Replace,
+  isLoose = false,
+): string {
+  const [, scheme = '', rest = ''] = /^((?:Bearer|Basic|Token) )?([^]*)$/.exec(value) ?? []
+  const isSecret =
+    rest.length >= 4 &&
+    !NO_SECRET.test(rest) &&
+    (SECRET_NAME.test(name) || (isLoose && RANDOM.test(rest)))
+  return isSecret ? scheme + replace(rest) : replaceSecretsInText(value, replace)
+}
+
+/** Comments count too, and a value that spans lines is a secret for each line. */
+export function replaceSecretsInYaml(text: string, replace: Replace): string {
+  let [done, position] = ['', 0]
+  visit(parseDocument(text, { version: '1.1', uniqueKeys: false }), {
+    Pair(_, { key, value }, ancestors) {
+      if (!isScalar(key) || !isScalar(value) || typeof value.value !== 'string' || !value.range)
+        return
+      const [start, end] = value.range
+      const isLoose = ancestors.some(
+        (node) => isPair(node) && /^(?:env|headers)$/.test(String(node.key)),
+      )
+      const isQuoted = value.type === 'QUOTE_DOUBLE' || value.type === 'QUOTE_SINGLE'
+      const [from, to] = isQuoted ? [start + 1, end - 1] : [start, end]
+      done +=
+        text.slice(position, from) +
+        text
+          .slice(from, to)
+          .replace(/\S(?:.*\S)?/g, (line) =>
+            replaceSecretsInValue(String(key.value), line, replace, isLoose),
+          )
+      position = to
+    },
+  })
+  return replaceSecretsInText(done + text.slice(position), replace)
+}
