@@ -13,7 +13,7 @@ TOKEN = re.compile(
 )
 OPERATORS = frozenset([*";&|<>()`'\"\\\n", "&&"])
 ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
-SILENT = frozenset(["cd", "export", "source", "."])
+SILENT = frozenset(["cd", "source", "."])
 ALIASES = {"fdfind": "fd", "py.test": "pytest"}
 
 UV_OPTIONS = {
@@ -65,11 +65,13 @@ def _last_command(command: str) -> list[str]:
     """Its words, if only commands that print nothing come before it."""
     words: list[str] = []
     for token in TOKEN.findall(command.replace("\\\n", " ").strip().removesuffix(";")):
-        if (
-            token in ("&&", ";", "\n")
-            and words
-            and (words[0] in SILENT or all(map(ASSIGNMENT.match, words)))
-        ):
+        # After a semicolon, a `cd` may have failed.
+        is_quiet = bool(words) and (
+            words[0] == "export"
+            or all(map(ASSIGNMENT.match, words))
+            or (token == "&&" and words[0] in SILENT)
+        )
+        if token in ("&&", ";", "\n") and is_quiet:
             words = []
         elif token in OPERATORS:
             raise StaysRaw("The output is that of a pipeline, or of several commands.")

@@ -32,6 +32,10 @@ class Filter:
     result: str = ""
     # What it finds in the output has to be in rtk's answer too.
     kept: str = ""
+    # What it finds has to be there as whole lines, in order, and to the byte.
+    verbatim: str = ""
+    # How rtk says that it has left out what must stay.
+    lossy: str = ""
     # What it finds is added to rtk's answer, which leaves it out.
     restore: str = ""
 
@@ -58,8 +62,13 @@ class Filter:
         answer = answer.strip("\n")
         if not re.match(self.result, answer):
             raise StaysRaw("rtk's answer is not what this filter gives.")
-        if any(text.rstrip() not in answer for text in set(_found(self.kept, output))):
-            raise StaysRaw("rtk would drop a file or a changed line.")
+        lines = iter(answer.split("\n"))
+        if (
+            any(text.rstrip() not in answer for text in set(_found(self.kept, output)))
+            or not all(line in lines for line in _found(self.verbatim, output))
+            or any(_found(self.lossy, answer))
+        ):
+            raise StaysRaw("rtk would drop a file, a finding or a line of the diff.")
         return "\n".join([answer, *(text.strip() for text in _found(self.restore, output))])
 
 

@@ -55,6 +55,8 @@ def shorten(
     if chosen.id in current.off:
         raise StaysRaw(f"The {chosen.id} filter is switched off.")
     plain = COLOUR.sub("", output).replace("\r\n", "\n")
+    if chosen.verbatim and plain != output:
+        raise StaysRaw("A line end or an escape may be the very thing that changed.")
     chosen.require_shape(arguments, plain)
     too_small = StaysRaw("It would save next to nothing.")
     if len(plain) < 2 * LEAST_SAVING:

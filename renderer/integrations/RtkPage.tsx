@@ -37,6 +37,13 @@ function Overview({
   const [isPreviewing, setPreviewing] = useState(false)
   return (
     <>
+      {program && problem && (
+        <Notice
+          tone="caution"
+          title={problem}
+          action={<Button onPress={() => void recordProgram(program)}>Use the one below</Button>}
+        />
+      )}
       {program ? (
         <Facts
           facts={[
@@ -110,8 +117,11 @@ function FilterRow({
 
 async function chooseProgram(): Promise<void> {
   const picked = await call('app.pick', { what: 'program' })
-  if (!picked.ok || !picked.value) return
-  const result = await call('rtk.choose', { program: picked.value })
+  if (picked.ok && picked.value) await recordProgram(picked.value)
+}
+
+async function recordProgram(program: string): Promise<void> {
+  const result = await call('rtk.choose', { program })
   if (result.ok) announce(result.value, 'This rtk works, and will be used')
   else showProblem(result.problem)
 }

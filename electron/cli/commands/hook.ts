@@ -70,6 +70,7 @@ function describeRtk({
     program
       ? `rtk: ${program}`
       : `${problem ?? 'rtk was not found.'} Install it with: ${installCommand}`,
+    ...(program && problem ? [`${problem} To use this one instead: satchel hook install rtk`] : []),
     `Tokens saved, as an estimate: ${tokensSaved}`,
     ...notable.map((one) => `  ${one.id}: ${one.tokensSaved}${one.isOn ? '' : ' (off)'}`),
   ]

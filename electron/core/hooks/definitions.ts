@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
+import path from 'node:path'
 import type { HookId } from '../../../shared/hooks.ts'
 import type { Home } from '../hermes/home.ts'
 import type { FileWrite } from '../store/file-changes.ts'
-import { programWrite, readRtkSettings } from './rtk/settings.ts'
+import { programWrite, readRtkSettings, rtkFolder } from './rtk/settings.ts'
 
 export interface HookDefinition {
   readonly plugin: string
@@ -13,6 +14,8 @@ export interface HookDefinition {
   readonly rivals: readonly { readonly name: RegExp; readonly overlap: string }[]
   /** Further files that an install writes. */
   readonly prepare?: (home: Home, program?: string) => Promise<FileWrite[]>
+  /** Deletes what it left behind, and History must not keep. */
+  readonly cleanUp?: (home: Home) => void
   /** What, beyond its own files, keeps it from working. */
   readonly fault?: (home: Home) => string | undefined
 }
@@ -40,12 +43,14 @@ export const DEFINITIONS: Readonly<Record<HookId, HookDefinition>> = {
           'It rewrites commands to run through rtk, so failures are shortened too and this plugin never sees them.',
       },
       {
-        name: /(?:^|[-_/])rtk(?:$|[-_])/i,
+        name: /^(?:hermes[-_])?rtk(?:[-_](?:hook|filter|pipe|plugin|compress\w*))?$/i,
         overlap:
           'It filters the same output, failures included, and whichever plugin answers first wins.',
       },
     ],
     prepare: async (home, program) => [await programWrite(home, program)],
+    cleanUp: (home) =>
+      rmSync(path.join(rtkFolder(home), 'originals'), { recursive: true, force: true }),
     fault(home) {
       const { program } = readRtkSettings(home)
       if (!program) return 'The place of rtk is not recorded.'

@@ -60,6 +60,12 @@ export async function planInstall(
   const rivals = rivalsOf(hook, readHermesConfig(home))
   const leaving = options.replaceRivals ? rivals.map(({ name }) => name) : []
   const config = editHermesConfig(home, (fields) => {
+    if (typeof asFields(fields.plugins).enabled === 'string')
+      throw new SatchelError(
+        'bad-config',
+        `"plugins.enabled" in Hermes' config.yaml is not a list.`,
+        'Hermes ignores it too. Correct it first; nothing was changed.',
+      )
     const enabled = withList(fields, ['plugins', 'enabled'], (names) => [
       ...names.filter((name) => !leaving.includes(name)),
       ...(names.includes(plugin) ? [] : [plugin]),
@@ -102,7 +108,10 @@ export function planRemove(home: Home, hook: HookId): Proposed {
     path: path.join(home.plugins, plugin, name),
     data: null,
   }))
-  return fileTransaction(home, `Remove the Hermes plugin ${plugin}`, [...config, ...files])
+  return {
+    ...fileTransaction(home, `Remove the Hermes plugin ${plugin}`, [...config, ...files]),
+    afterwards: () => DEFINITIONS[hook].cleanUp?.(home),
+  }
 }
 
 /** Has the real Hermes load its plugins, and run this one's self-test. */

@@ -15,6 +15,7 @@ export interface Proposed extends Transaction {
   readonly notes?: readonly string[]
   /** Variables for `.env`. */
   readonly secrets?: Readonly<Record<string, string>>
+  readonly afterwards?: () => void
 }
 
 export function describeProposed(
@@ -48,10 +49,12 @@ export function describeProposed(
 
 export async function applyProposed(
   home: Home,
-  { notes: _notes, secrets, ...transaction }: Proposed,
+  { notes: _notes, secrets, afterwards, ...transaction }: Proposed,
   task?: Task,
 ): Promise<Committed> {
   // First, so that the config never names a variable that is not there.
-  if (secrets) await writeEnv(home, secrets)
-  return commit(home, transaction, task)
+  if (secrets && Object.keys(secrets).length > 0) await writeEnv(home, secrets)
+  const committed = await commit(home, transaction, task)
+  afterwards?.()
+  return committed
 }

@@ -43,7 +43,7 @@ export async function findRtk(
   let problem: string | undefined
   for (const program of new Set([...(recorded ? [recorded] : []), ...findPrograms('rtk')])) {
     const fault = await faultOfRtk(program)
-    if (!fault) return { program }
+    if (!fault) return { program, problem: recorded && recorded !== program ? problem : undefined }
     problem ??= fault
   }
   return { program: null, problem }

@@ -14,6 +14,8 @@ import { planSwitchFilter, rtkFilters } from './settings.ts'
 
 const PYTEST = rtkSample('pytest -v')
 const GREP = rtkSample('grep -rn logger services')
+const GO = rtkSample('go test -json ./...')
+const DIFF = RTK_SAMPLES.findLast(({ title }) => title === 'a small change') ?? PYTEST
 
 test.beforeEach(({ needs }) => needs('hermes', 'rtk'))
 
@@ -83,6 +85,11 @@ describe('on output recorded from the real tools', () => {
     const others = [
       { ...PYTEST, output: PYTEST.output.replace('PASSED', 'PASSED\nthe value that I printed') },
       { ...GREP, command: 'grep ERROR app.log', output: 'Jan 1 10:22:33 ERROR disk\n'.repeat(99) },
+      { ...GREP, output: GREP.output.replace(/^[^:]+/gm, './2025-01-01T10:15:07.log') },
+      { ...GO, output: GO.output.replace('"Output":"=== RUN', '"Output":"WARNING: no database') },
+      { ...GO, output: GO.output.replace('"Action":"pass"', '"Action":"skip"') },
+      { ...DIFF, output: DIFF.output.replace(/^\+\w.*|^\+ .*/m, '$&\r') },
+      { ...DIFF, output: `${DIFF.output}${'\n-the same'.repeat(600)}` },
       { ...GREP, command: 'find . -exec cat {} +' },
       { ...GREP, output: `${GREP.output}\0` },
       { ...GREP, output: `${GREP.output}\n`.repeat(60) },
@@ -92,7 +99,7 @@ describe('on output recorded from the real tools', () => {
       ...misread,
       ...others,
     ])
-    expect(warned.text).toContain('1 skipped, 1 warning')
+    expect(warned.text).toMatch(/warnings summary[^]*Warning: [^]*1 skipped, 1 warning/)
     expect(rest.filter(({ text }) => text !== undefined)).toEqual([])
   })
 })
@@ -106,11 +113,13 @@ test('a command is known behind its wrappers, and not among others', async ({ bo
     'python3.12 -m pytest',
     '/opt/venv/bin/pytest',
     'npx -y pytest@8',
-    '. venv/bin/activate; pytest \\\n -v',
+    'export A=1; . venv/bin/activate && pytest \\\n -v',
   ]
   const raw = [
     'pytest | tail',
     'pytest; ls',
+    'cd gone; pytest',
+    'pytest -sv',
     'git diff && pytest',
     'pytest || true',
     'pytest\nls',
@@ -123,10 +132,9 @@ test('a command is known behind its wrappers, and not among others', async ({ bo
     'pytest-watch',
     '',
   ]
-  const diff = RTK_SAMPLES.findLast(({ title }) => title === 'a small change') ?? PYTEST
   const cases = [
     ...[...known, ...raw].map((command) => ({ ...PYTEST, command })),
-    { ...diff, command: 'git -C app --no-pager diff' },
+    { ...DIFF, command: 'git -C app --no-pager diff' },
   ]
   const results = await preview(box, cases)
   expect(cases.filter((_, at) => results[at].text).map(({ command }) => command)).toEqual([
@@ -216,9 +224,16 @@ describe('the installer', () => {
     expect(JSON.parse(box.homeFile('satchel/rtk/settings.json')).program).toBe(RTK)
   })
 
+  test('deletes the originals along with the plugin', async ({ box }) => {
+    await (await install(box)).runHooks(terminalOutput(GREP))
+    expect(JSON.stringify(readFiles(box.user))).toContain('reached stage')
+    await box.satchel('hook', 'remove', 'rtk')
+    expect(JSON.stringify(readFiles(box.user))).not.toContain('reached stage')
+  })
+
   test('notices the other rtk plugins', async ({ box }) => {
     writeFiles(box.home.root, {
-      'config.yaml': 'plugins: {enabled: [rtk-rewrite, hermes-rtk-hook, artkit]}',
+      'config.yaml': 'plugins: {enabled: [rtk-rewrite, hermes-rtk-hook, artkit, redux-rtk-query]}',
     })
     await install(box)
     expect((await box.satchel('hook', 'status', 'rtk', '--json')).json.rivals).toMatchObject([

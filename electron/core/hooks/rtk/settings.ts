@@ -41,7 +41,10 @@ export async function programWrite(home: Home, chosen?: string): Promise<FileWri
 }
 
 export function planSwitchFilter(home: Home, id: string, isOn: boolean): Transaction {
-  const ids = rtkFilters(home).map((filter) => filter.id)
+  const filters = rtkFilters(home)
+  const ids = filters.map((filter) => filter.id)
+  const never = filters.find((filter) => filter.id === id)?.never
+  if (never && isOn) throw new SatchelError('refused', `The ${id} filter is never used.`, never)
   if (!ids.includes(id))
     throw new SatchelError(
       'bad-input',
