@@ -107,3 +107,8 @@ export async function allowAll(page: Page): Promise<void> {
     })
     .toPass({ timeout: 60_000 })
 }
+
+export async function choose(page: Page, menu: string, item: string): Promise<void> {
+  await button(page, menu).click()
+  await page.getByRole('menuitem', { name: item, exact: true }).click()
+}

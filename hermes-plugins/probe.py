@@ -4,6 +4,7 @@ import contextlib
 import json
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
@@ -17,6 +18,13 @@ def version(_: Json) -> Json:
             raise
         hooks = []
     return {"version": getattr(import_module("hermes_cli"), "__version__", ""), "hooks": hooks}
+
+
+def trust(_: Json) -> Json:
+    """No API tells whether `trust: untrusted` has an effect, so this looks for the code that reads it."""
+    tools = Path(str(import_module("hermes_cli").__file__)).parent.parent / "tools"
+    sources = (file.read_text(encoding="utf-8") for file in tools.glob("mcp*.py"))
+    return {"heeds": any('"untrusted"' in source for source in sources)}
 
 
 def verify(asked: Json) -> Json:
@@ -59,5 +67,7 @@ def _load_dotenv() -> None:
 
 
 if __name__ == "__main__":
-    function = {"version": version, "verify": verify, "complete": complete}[sys.argv[1]]
+    function = {"version": version, "trust": trust, "verify": verify, "complete": complete}[
+        sys.argv[1]
+    ]
     print("\n" + json.dumps(function(json.load(sys.stdin.buffer))))

@@ -35,6 +35,12 @@ export async function call<C extends Channel>(
   }
 }
 
+/** Asks in the system's own dialog. Undefined if the user backs out. */
+export async function pick(what: Input<'app.pick'>['what']): Promise<string | undefined> {
+  const picked = await call('app.pick', { what })
+  return picked.ok ? (picked.value ?? undefined) : undefined
+}
+
 /** One piece of work at a time: starting the next cancels the last. */
 export class Latest {
   #controller?: AbortController

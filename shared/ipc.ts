@@ -1,5 +1,6 @@
 // The one contract between the page and the rest of the app. Both ends take their types from here.
 import { z } from 'zod'
+import { HOSTED_IDS, type Peer, type PeerAnswer } from './agents.ts'
 import type { FileComparison, FileSide, SkillChanges, SkillStatus } from './changes.ts'
 import {
   MODES,
@@ -11,14 +12,16 @@ import {
   type Standing,
   type TreeSkill,
 } from './compose.ts'
+import type { ExportReport } from './export.ts'
 import type { Amount, HistoryDetail, HistoryEntry, Reversal, Storage } from './history.ts'
 import { THEMES, type HomeCandidate, type HomeInfo, type Theme } from './homes.ts'
 import { HOOKS, type HookStatus, type Proof } from './hooks.ts'
 import type { FileContent, LibrarySkill, SkillFile } from './library.ts'
+import type { McpOffer, McpServer, McpTest } from './mcp.ts'
 import type { Committed, Outcome, Plan } from './plan.ts'
 import type { Problem, Result } from './problem.ts'
 import type { Progress } from './progress.ts'
-import type { Proposal } from './proposal.ts'
+import type { ShownProposal } from './proposal.ts'
 import type { ReviewDetail, ReviewItem } from './review.ts'
 import type { RtkOverview, RtkPreview, RtkSample } from './rtk.ts'
 import type { ScanReport } from './scan.ts'
@@ -68,6 +71,7 @@ const planRequest = z.discriminatedUnion('type', [
     project: text.optional(),
     reviewAll: z.boolean().optional(),
   }),
+  z.object({ type: z.literal('learned'), text: z.string().optional() }),
   z.object({ type: z.literal('uninstall'), key: text }),
   z.object({ type: z.literal('take-over'), name: text }),
   z.object({ type: z.literal('review'), name: text }),
@@ -94,6 +98,25 @@ const reversalRequest = z.discriminatedUnion('type', [
 const trial = { request: z.string().max(1_000_000), mode: z.enum(MODES) }
 const hook = z.enum(HOOKS)
 
+const mcpDraft = z.object({
+  name: z.string(),
+  command: z.array(z.string()).readonly().optional(),
+  url: z.string().optional(),
+  usesSse: z.boolean().optional(),
+  variables: z
+    .array(z.object({ name: z.string(), value: z.string(), isSecret: z.boolean().optional() }))
+    .readonly(),
+})
+const mcpChange = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('add'), draft: mcpDraft }),
+  z.object({ type: z.literal('edit'), name: text, draft: mcpDraft }),
+  z.object({ type: z.literal('paste'), text: z.string(), name: z.string().optional() }),
+  z.object({ type: z.literal('remove'), name: text }),
+  z.object({ type: z.literal('switch'), name: text, enabled: z.boolean() }),
+  z.object({ type: z.literal('tools'), name: text, tools: texts.nullable() }),
+])
+const maybeText = z.string().max(8192).optional()
+
 /** Answered by the main process. */
 export const SHELL_INPUTS = {
   'app.session': nothing,
@@ -101,7 +124,7 @@ export const SHELL_INPUTS = {
   'app.openDemo': nothing,
   'app.setTheme': z.object({ theme: z.enum(THEMES) }),
   'app.pick': z.object({
-    what: z.enum(['home', 'source', 'config', 'project', 'tree', 'program']),
+    what: z.enum(['home', 'source', 'config', 'project', 'tree', 'program', 'export']),
   }),
   'app.reveal': z.object({ path: text }),
   'app.edit': z.object({ path: text }),
@@ -198,6 +221,35 @@ export const ENGINE_INPUTS = {
   'rtk.samples': nothing,
   'rtk.preview': z.object({ command: z.string(), output: z.string(), code: z.number() }),
   'proposal.apply': z.object({ id: text }),
+  'mcp.list': nothing,
+  'mcp.heedsTrust': nothing,
+  'mcp.propose': z.object({ change: mcpChange }),
+  'mcp.change': z.object({ change: mcpChange }),
+  'mcp.connectAither': nothing,
+  'mcp.test': z.object({ name: text, shown: z.string() }),
+  'mcp.asJson': z.object({ names: texts }),
+  'mcp.offers': z.object({ from: text }),
+  'mcp.allow': z.object({ server: text, digest: z.hash('sha256'), name: text }),
+  'export.plan': z.object({ skills: texts, folder: text, plugin: maybeText }),
+  'export.send': z.object({
+    skills: texts,
+    target: z.enum(TARGETS).exclude(['hermes']),
+    project: maybeText,
+  }),
+  'export.folders': nothing,
+  'agents.list': nothing,
+  'agents.add': z.object({ url: text, name: maybeText, token: maybeText }),
+  'agents.remove': z.object({ name: text }),
+  'agents.invoke': z.object({
+    peer: text,
+    skill: text,
+    args: z.array(z.string()),
+    asAgent: maybeText,
+  }),
+  'agents.key': z.object({ asAgent: maybeText, create: z.boolean() }),
+  'adk.find': nothing,
+  'adk.directory': nothing,
+  'adk.run': z.object({ id: z.enum(HOSTED_IDS), url: maybeText }),
 }
 
 export interface Session {
@@ -289,13 +341,33 @@ interface Outputs {
   'composer.test': string
   'hooks.status': HookStatus
   'hooks.prove': Proof
-  'hooks.propose': Proposal & { readonly id: string }
+  'hooks.propose': ShownProposal
   'rtk.overview': RtkOverview
   'rtk.choose': Committed
   'rtk.switch': Committed
   'rtk.samples': readonly RtkSample[]
   'rtk.preview': RtkPreview
   'proposal.apply': Committed
+  'mcp.list': readonly McpServer[]
+  'mcp.heedsTrust': boolean | null
+  'mcp.propose': ShownProposal
+  'mcp.change': Committed
+  'mcp.connectAither': ShownProposal
+  'mcp.test': McpTest
+  'mcp.asJson': string
+  'mcp.offers': readonly McpOffer[]
+  'mcp.allow': Committed
+  'export.plan': ExportReport & { readonly id: string }
+  'export.send': ExportReport & { readonly id: string }
+  'export.folders': Readonly<Record<'hermes' | 'claude' | 'adk', string>>
+  'agents.list': readonly Peer[]
+  'agents.add': Committed & { readonly name: string }
+  'agents.remove': Committed
+  'agents.invoke': PeerAnswer
+  'agents.key': string | null
+  'adk.find': string | null
+  'adk.directory': { readonly peers: readonly Peer[]; readonly warnings: readonly string[] }
+  'adk.run': string
 }
 
 export type ShellChannel = keyof typeof SHELL_INPUTS

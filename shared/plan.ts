@@ -21,6 +21,8 @@ export type PlanRequest =
       /** They wait for review even if their source is trusted. */
       readonly reviewAll?: boolean
     }
+  /** What `adk skills export` printed. Without it, adk is asked. */
+  | { readonly type: 'learned'; readonly text?: string }
   | { readonly type: 'uninstall'; readonly key: string }
   | { readonly type: 'take-over'; readonly name: string }
   /** Gives an entry `trust: review`. */

@@ -9,3 +9,6 @@ export interface Proposal {
     readonly after: string | null
   }[]
 }
+
+/** The engine holds the change itself, and makes it when it is given the `id`. */
+export type ShownProposal = Proposal & { readonly id: string }

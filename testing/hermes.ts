@@ -69,13 +69,12 @@ export class Hermes {
   }
 
   /** One whole conversation, children included. */
-  async ask(request: string): Promise<string> {
-    const { code, stdout, stderr } = await this.#box.run(venvProgram(HERMES_VENV, 'hermes'), [
-      '-z',
-      request,
-      '-t',
-      'terminal,skills,delegation,file,satchel',
-    ])
+  ask(request: string): Promise<string> {
+    return this.run('-z', request, '-t', 'terminal,skills,delegation,file,satchel')
+  }
+
+  async run(...args: string[]): Promise<string> {
+    const { code, stdout, stderr } = await this.#box.run(venvProgram(HERMES_VENV, 'hermes'), args)
     if (code !== 0) throw new Error(`Hermes failed:\n${stdout}${stderr}`)
     return stdout.trim()
   }

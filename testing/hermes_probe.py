@@ -90,6 +90,14 @@ def run_tools(calls):
     return [json.loads(registry.dispatch(name, arguments)) for name, arguments in calls]
 
 
+def mcp_tools():
+    from tools.mcp_tool import discover_mcp_tools, shutdown_mcp_servers
+
+    names = discover_mcp_tools()
+    shutdown_mcp_servers()
+    return names
+
+
 def core_commands():
     from hermes_cli.commands import COMMAND_REGISTRY
 

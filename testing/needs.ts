@@ -1,5 +1,10 @@
 import { existsSync } from 'node:fs'
-import { HERMES_BUNDLED_SKILLS, RTK_VENV, venvProgram } from '../scripts/setup/paths.ts'
+import {
+  AITHER_VENV,
+  HERMES_BUNDLED_SKILLS,
+  RTK_VENV,
+  venvProgram,
+} from '../scripts/setup/paths.ts'
 import { CORPUS, hasCorpus } from './corpus.ts'
 
 const MISSING = {
@@ -7,6 +12,7 @@ const MISSING = {
   rtk:
     !existsSync(venvProgram(RTK_VENV, 'rtk')) &&
     'rtk comes with pip, which needs Python 3.11 to 3.13',
+  aither: !existsSync(venvProgram(AITHER_VENV, 'adk')) && 'adk and awnode need Python 3.11 to 3.13',
   hermes: !existsSync(HERMES_BUNDLED_SKILLS) && 'Hermes needs Python 3.11 to 3.13',
 }
 

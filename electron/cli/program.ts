@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' }
 import { defineComposing } from './definitions/composing.ts'
 import { definers } from './definitions/definers.ts'
 import { defineEdits } from './definitions/edits.ts'
+import { defineAgents, defineExport, defineMcp } from './definitions/interop.ts'
 import { definePlugins } from './definitions/plugins.ts'
 import { defineReview } from './definitions/review.ts'
 import { defineSkills } from './definitions/skills.ts'
@@ -29,6 +30,9 @@ export function createProgram(): Command {
     defineReview,
     defineEdits,
     defineComposing,
+    defineMcp,
+    defineExport,
+    defineAgents,
   ])
     defineGroup(define)
   return program

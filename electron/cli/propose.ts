@@ -2,7 +2,7 @@ import type { Committed } from '../../shared/plan.ts'
 import type { Proposal } from '../../shared/proposal.ts'
 import { unifiedDiff } from '../core/changes/unified-diff.ts'
 import { applyProposed, describeProposed, type Proposed } from '../core/store/proposal.ts'
-import type { Context, WriteFlags } from './context.ts'
+import { EXIT, type Context, type ExitCode, type WriteFlags } from './context.ts'
 
 export interface Done extends Pick<Proposal, 'title' | 'notes'> {
   readonly home: string
@@ -43,4 +43,15 @@ export async function propose(
       `A running Hermes sees this after a restart. To take it back: satchel undo ${outcome.operation}`,
     )
   return { home: home.root, title, notes, dryRun, files: files.map(({ path }) => path), outcome }
+}
+
+export async function proposeAndReport(
+  context: Context,
+  flags: WriteFlags,
+  proposed: Proposed,
+): Promise<ExitCode> {
+  const done = await propose(context, flags, proposed)
+  if (flags.json) context.terminal.json(done)
+  for (const { key, problem } of done.outcome.missed) context.terminal.problem(problem, key)
+  return done.outcome.missed.length > 0 ? EXIT.failed : EXIT.done
 }

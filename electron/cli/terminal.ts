@@ -92,3 +92,7 @@ export function table(rows: readonly (readonly string[])[]): string[] {
   )
   return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  '))
 }
+
+export function printTable(terminal: Terminal, rows: readonly (readonly string[])[]): void {
+  for (const line of table(rows)) terminal.print(line.trimEnd())
+}

@@ -12,6 +12,8 @@ export const LIMITS = {
   itemFiles: 10_000,
   depth: 32,
   yamlAliases: 100,
+  /** One answer of an MCP server or another agent. */
+  replyBytes: 8 * MB,
   /** The output of `git ls-tree`, which is about half a million files. */
   listingBytes: 64 * MB,
 } as const

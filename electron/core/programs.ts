@@ -3,6 +3,7 @@ import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams } from 'n
 import { accessSync, constants, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
+import { spawn as spawnAnywhere } from 'cross-spawn'
 import { errorCode, errorMessage, SatchelError } from './errors.ts'
 
 const IS_WINDOWS = process.platform === 'win32'
@@ -62,7 +63,8 @@ export function startProgram(
   [program = '', ...args]: readonly string[],
   env: NodeJS.ProcessEnv,
 ): ChildProcessWithoutNullStreams {
-  const child = spawn(program, args, { env, detached: !IS_WINDOWS, windowsHide: true })
+  // Node refuses the .cmd files, such as npx, that Windows has for programs. cross-spawn quotes for them.
+  const child = spawnAnywhere(program, args, { env, detached: !IS_WINDOWS, windowsHide: true })
   const stop = (): void => stopProgram(child)
   // Ctrl+C does not reach another group, and a death by signal skips the exit handlers.
   const stopAndDie = (signal: NodeJS.Signals): void => {

@@ -14,6 +14,7 @@ import type { Task } from '../core/task.ts'
 import { changesHandlers } from './changes-handlers.ts'
 import { historyHandlers } from './history-handlers.ts'
 import { hookHandlers } from './hook-handlers.ts'
+import { interopHandlers } from './interop-handlers.ts'
 import { playgroundHandlers } from './playground-handlers.ts'
 import { Proposals } from './proposals.ts'
 import { reviewHandlers } from './review-handlers.ts'
@@ -66,5 +67,6 @@ export function createHandlers(home: Home): Handlers<EngineChannel, Task> {
     ...playgroundHandlers(home, library),
     ...hookHandlers(home, proposals),
     ...rtkHandlers(home),
+    ...interopHandlers(home, proposals),
   }
 }

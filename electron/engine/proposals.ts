@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { Output } from '../../shared/ipc.ts'
+import type { ShownProposal } from '../../shared/proposal.ts'
 import type { Committed } from '../../shared/plan.ts'
 import { SatchelError } from '../core/errors.ts'
 import type { Home } from '../core/hermes/home.ts'
@@ -14,9 +14,14 @@ export class Proposals {
     this.#home = home
   }
 
-  show(proposed: Proposed): Output<'hooks.propose'> {
+  show(proposed: Proposed): ShownProposal {
+    return { id: this.hold(proposed), ...describeProposed(this.#home, proposed) }
+  }
+
+  /** For a change that is described in another way. */
+  hold(proposed: Proposed): string {
     this.#shown = { id: randomUUID(), proposed }
-    return { id: this.#shown.id, ...describeProposed(this.#home, proposed) }
+    return this.#shown.id
   }
 
   apply(id: string): Promise<Committed> {

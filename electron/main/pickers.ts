@@ -10,6 +10,7 @@ const PICKERS: Record<Pickable, OpenDialogOptions> = {
   },
   source: { title: 'Choose a plugin or marketplace', properties: ['openDirectory'] },
   project: { title: 'Choose a project', properties: ['openDirectory'] },
+  export: { title: 'Choose where to export', properties: ['openDirectory', 'createDirectory'] },
   tree: {
     title: 'Choose a capability tree',
     properties: ['openFile'],

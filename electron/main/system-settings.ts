@@ -1,10 +1,11 @@
-// What git has in the user's terminal, and would lack in an app started from the Dock.
+// What git and adk have in the user's terminal, and would lack in an app started from the Dock.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { session } from 'electron'
 import { shellEnv } from 'shell-env'
 
 const SHELL_PATIENCE_MS = 5000
-const FOR_GIT = /^(PATH|SSH_AUTH_SOCK|CLAUDE_CONFIG_DIR|GIT_\w+|GH_\w+|(https?|all|no)_proxy)$/i
+const WANTED =
+  /^(PATH|SSH_AUTH_SOCK|CLAUDE_CONFIG_DIR|GIT_\w+|GH_\w+|AITHER_\w+|(https?|all|no)_proxy)$/i
 const PROXY_SCHEMES: Record<string, string> = {
   PROXY: 'http',
   HTTPS: 'https',
@@ -26,7 +27,7 @@ async function askLoginShell(): Promise<Record<string, string>> {
     shellEnv().catch(() => none),
     sleep(SHELL_PATIENCE_MS, none, { ref: false }),
   ])
-  return Object.fromEntries(Object.entries(all).filter(([name]) => FOR_GIT.test(name)))
+  return Object.fromEntries(Object.entries(all).filter(([name]) => WANTED.test(name)))
 }
 
 /** The system's proxy for a URL, as git spells one. */

@@ -6,6 +6,7 @@ import { HistoryScreen } from '../history/HistoryScreen.tsx'
 import { ReversalDialog } from '../history/ReversalDialog.tsx'
 import { ImportDialog } from '../import/ImportDialog.tsx'
 import { SourceDropZone } from '../import/SourceDropZone.tsx'
+import { ExportDialog } from '../integrations/export/ExportDialog.tsx'
 import { IntegrationsScreen } from '../integrations/IntegrationsScreen.tsx'
 import { LibraryScreen } from '../library/LibraryScreen.tsx'
 import { PlanDialog } from '../plan/PlanDialog.tsx'
@@ -47,6 +48,7 @@ export function App(): ReactElement | null {
           <ImportDialog />
           <PlanDialog />
           <ProposalDialog />
+          <ExportDialog />
           <ReversalDialog />
           <SourceDropZone />
         </div>

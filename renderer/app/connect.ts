@@ -5,6 +5,7 @@ import { useDiscover } from '../discover/store.ts'
 import { useReversal } from '../history/announce.ts'
 import { useHistory } from '../history/store.ts'
 import { closeImport, startImport } from '../import/store.ts'
+import { closeExport } from '../integrations/export/store.ts'
 import { loadLibrary, useLibrary } from '../library/store.ts'
 import { closePlan, usePlan } from '../plan/store.ts'
 import { cancel as cancelComposing, usePlayground } from '../playground/store.ts'
@@ -38,6 +39,7 @@ function forgetHome(): void {
   closeImport()
   closePlan()
   closeProposal()
+  closeExport()
   cancelComposing()
   usePlayground.setState(usePlayground.getInitialState(), true)
   useLibrary.setState(useLibrary.getInitialState(), true)

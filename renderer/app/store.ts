@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import type { Theme } from '../../shared/homes.ts'
 import type { Screen, Session } from '../../shared/ipc.ts'
 import type { Result } from '../../shared/problem.ts'
-import { call } from '../api.ts'
+import { call, pick } from '../api.ts'
 import { showProblem } from '../ui/toasts.ts'
 
 interface AppState {
@@ -44,6 +44,6 @@ export const setEditor = (isChosen: boolean): Promise<void> =>
   takeSession(call('app.setEditor', { isChosen }))
 
 export async function pickHome(): Promise<void> {
-  const picked = await call('app.pick', { what: 'home' })
-  if (picked.ok && picked.value) await openHome(picked.value)
+  const picked = await pick('home')
+  if (picked) await openHome(picked)
 }

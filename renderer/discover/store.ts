@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 import { STARTER_SET, type Target } from '../../shared/taps.ts'
-import { call, Latest } from '../api.ts'
+import { call, Latest, pick } from '../api.ts'
 import { refresh } from '../app/store.ts'
 import { announce } from '../history/announce.ts'
 import { startJob } from '../plan/store.ts'
@@ -59,9 +59,8 @@ export async function removeTap(repo: string): Promise<void> {
 }
 
 export async function install(reference: string, target: Target = 'hermes'): Promise<void> {
-  const picked = target === 'project' ? await call('app.pick', { what: 'project' }) : undefined
-  const project = picked?.ok ? (picked.value ?? undefined) : undefined
-  if (picked && !project) return
+  const project = target === 'project' ? await pick('project') : undefined
+  if (target === 'project' && !project) return
   await startJob({
     request: { type: 'install', references: [reference], target, project },
     title: `Install ${reference}`,

@@ -40,8 +40,12 @@ export function announce({ operation, missed }: Committed, title: string, detail
 }
 
 /** True if it succeeded. */
-export function announceResult(result: Result<Committed>, title: string): boolean {
-  if (result.ok) announce(result.value, title, RELOAD_NOTE)
+export function announceResult(
+  result: Result<Committed>,
+  title: string,
+  detail = RELOAD_NOTE,
+): boolean {
+  if (result.ok) announce(result.value, title, detail)
   else {
     refresh()
     showProblem(result.problem)

@@ -2,7 +2,7 @@ import { Blocks, ChevronRight, FlaskConical, FolderOpen, Link, type LucideIcon }
 import type { ReactElement } from 'react'
 import { Button as RowButton, Form, Input, TextField } from 'react-aria-components'
 import type { Problem } from '../../shared/problem.ts'
-import { call } from '../api.ts'
+import { pick } from '../api.ts'
 import { useApp } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { Button } from '../ui/controls.tsx'
@@ -88,6 +88,6 @@ function Suggestion({ icon: Icon, name, detail, source }: SuggestionProps): Reac
 }
 
 async function pickFolder(): Promise<void> {
-  const picked = await call('app.pick', { what: 'source' })
-  if (picked.ok && picked.value) startImport(picked.value)
+  const picked = await pick('source')
+  if (picked) startImport(picked)
 }

@@ -1,8 +1,22 @@
-import { Scissors, Sparkles, type LucideIcon } from 'lucide-react'
+import {
+  Bot,
+  FolderOutput,
+  KeyRound,
+  Scissors,
+  Server,
+  ShieldQuestion,
+  Sparkles,
+  type LucideIcon,
+} from 'lucide-react'
 import type { ComponentType, ReactElement } from 'react'
 import { RowList, SplitView } from '../ui/panes.tsx'
+import { AgentsPage } from './agents/AgentsPage.tsx'
+import { AitherPage } from './aither/AitherPage.tsx'
 import { ComposerPage } from './ComposerPage.tsx'
+import { ExportPage } from './export/ExportPage.tsx'
+import { McpPage } from './mcp/McpPage.tsx'
 import { RtkPage } from './RtkPage.tsx'
+import { SourcesPage } from './SourcesPage.tsx'
 import { useIntegrations, type IntegrationId } from './store.ts'
 import './integrations.css'
 
@@ -28,6 +42,29 @@ const INTEGRATIONS: readonly Integration[] = [
     about: 'Fewer tokens, with rtk',
     icon: Scissors,
     page: RtkPage,
+  },
+  { id: 'mcp', title: 'MCP servers', about: 'More tools for Hermes', icon: Server, page: McpPage },
+  {
+    id: 'export',
+    title: 'Export and import',
+    about: 'Skills for other harnesses',
+    icon: FolderOutput,
+    page: ExportPage,
+  },
+  { id: 'agents', title: 'Other agents', about: 'Call them over A2A', icon: Bot, page: AgentsPage },
+  {
+    id: 'aither',
+    title: 'Aither account',
+    about: 'Sign-in, mesh and relay',
+    icon: KeyRound,
+    page: AitherPage,
+  },
+  {
+    id: 'sources',
+    title: 'Who checks what',
+    about: 'Sources, gates and folders',
+    icon: ShieldQuestion,
+    page: SourcesPage,
   },
 ]
 

@@ -1,7 +1,7 @@
 import { FolderOpen, ScanText } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { RtkFilter, RtkOverview } from '../../shared/rtk.ts'
-import { call } from '../api.ts'
+import { call, pick } from '../api.ts'
 import { refresh, shortPath } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { announce } from '../history/announce.ts'
@@ -116,8 +116,8 @@ function FilterRow({
 }
 
 async function chooseProgram(): Promise<void> {
-  const picked = await call('app.pick', { what: 'program' })
-  if (picked.ok && picked.value) await recordProgram(picked.value)
+  const picked = await pick('program')
+  if (picked) await recordProgram(picked)
 }
 
 async function recordProgram(program: string): Promise<void> {

@@ -1,13 +1,17 @@
 import { create } from 'zustand'
 import { showScreen } from '../app/store.ts'
 
-export type IntegrationId = 'composer' | 'rtk'
+export type IntegrationId = 'composer' | 'rtk' | 'mcp' | 'export' | 'agents' | 'aither' | 'sources'
 
-export const useIntegrations = create<{ readonly selected?: IntegrationId }>(() => ({
-  selected: 'composer',
-}))
+interface IntegrationsState {
+  readonly selected?: IntegrationId
+  /** The plugin whose MCP servers are being reviewed. Empty until one is named. */
+  readonly offersOf?: string
+}
 
-export function showIntegration(selected: IntegrationId): void {
-  useIntegrations.setState({ selected })
+export const useIntegrations = create<IntegrationsState>(() => ({ selected: 'composer' }))
+
+export function showIntegration(selected: IntegrationId, offersOf?: string): void {
+  useIntegrations.setState({ selected, offersOf })
   showScreen('integrations')
 }

@@ -9,8 +9,9 @@ import { useQuery } from '../app/use-query.ts'
 import { ConditionBadge } from '../changes/ConditionBadge.tsx'
 import { openInEditor, showInChanges, useChanges } from '../changes/store.ts'
 import { showHistoryOf } from '../history/store.ts'
+import { startExport, startSending } from '../integrations/export/store.ts'
 import { takeOver } from '../plugins/store.ts'
-import { Button, Segments } from '../ui/controls.tsx'
+import { Button, MenuButton, Segments } from '../ui/controls.tsx'
 import { Loaded, Notice } from '../ui/feedback.tsx'
 import { MarkdownView, SourceView } from '../ui/MarkdownView.tsx'
 import { DetailBody, DetailHeader, Facts } from '../ui/panes.tsx'
@@ -62,6 +63,16 @@ export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
           icon={FolderOpen}
           aria-label={REVEAL_LABEL}
           onPress={() => void call('app.reveal', { path: directory })}
+        />
+        <MenuButton
+          label="More"
+          isCompact
+          items={[
+            ['Send to Claude Code…', () => void startSending([directory], 'claude')],
+            ['Send to a project…', () => void startSending([directory], 'project')],
+            ['Send to adk…', () => void startSending([directory], 'adk')],
+            ['Export…', () => void startExport([directory])],
+          ]}
         />
       </DetailHeader>
       <DetailBody>

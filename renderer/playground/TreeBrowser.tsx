@@ -2,7 +2,7 @@ import { ArrowLeft, ChevronRight, FolderOpen } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { Button as RowButton } from 'react-aria-components'
 import type { Output } from '../../shared/ipc.ts'
-import { call } from '../api.ts'
+import { call, pick } from '../api.ts'
 import { refresh } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
@@ -128,9 +128,9 @@ function SkillRows({ skills }: { skills: Skills }): ReactElement {
 }
 
 async function loadTree(): Promise<void> {
-  const picked = await call('app.pick', { what: 'tree' })
-  if (!picked.ok || !picked.value) return
-  const result = await call('playground.loadTree', { path: picked.value })
+  const picked = await pick('tree')
+  if (!picked) return
+  const result = await call('playground.loadTree', { path: picked })
   if (result.ok) refresh()
   else showProblem(result.problem)
 }

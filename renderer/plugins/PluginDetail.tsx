@@ -1,9 +1,19 @@
-import { ChevronRight, Download, ListChecks, Pin, PinOff, RefreshCw, Trash2 } from 'lucide-react'
+import {
+  ChevronRight,
+  Download,
+  ListChecks,
+  Pin,
+  PinOff,
+  RefreshCw,
+  Server,
+  Trash2,
+} from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Button as RowButton } from 'react-aria-components'
 import type { PluginSummary } from '../../shared/sources.ts'
 import { count, shortCommit } from '../../shared/words.ts'
 import { changeItems } from '../import/store.ts'
+import { showIntegration } from '../integrations/store.ts'
 import { showInLibrary } from '../library/store.ts'
 import { showInReview } from '../review/store.ts'
 import { Badge, Button } from '../ui/controls.tsx'
@@ -40,6 +50,9 @@ export function PluginDetail({ plugin }: { plugin: PluginSummary }): ReactElemen
               {entry.commit ? 'Unpin' : 'Pin'}
             </Button>
           )}
+          <Button icon={Server} onPress={() => showIntegration('mcp', name)}>
+            MCP servers…
+          </Button>
           <Button icon={Trash2} onPress={() => void removePlugin(name)}>
             Remove
           </Button>

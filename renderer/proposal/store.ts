@@ -1,10 +1,8 @@
 import { create } from 'zustand'
-import type { Output } from '../../shared/ipc.ts'
+import type { ShownProposal } from '../../shared/proposal.ts'
 import type { Result } from '../../shared/problem.ts'
 import { call, Latest, type CallOptions } from '../api.ts'
 import { announce } from '../history/announce.ts'
-
-type Shown = Output<'hooks.propose'>
 
 /** A change to files that the user asked for, and the words for it. */
 export interface ProposalJob {
@@ -12,14 +10,15 @@ export interface ProposalJob {
   readonly verb: string
   readonly doneMessage: string
   readonly detail?: string
-  readonly make: (options: CallOptions) => Promise<Result<Shown>>
+  readonly make: (options: CallOptions) => Promise<Result<ShownProposal>>
   readonly onApplied?: () => void
 }
 
 /** Without a `result`, work is under way. */
-export const useProposal = create<{ readonly job?: ProposalJob; readonly result?: Result<Shown> }>(
-  () => ({}),
-)
+export const useProposal = create<{
+  readonly job?: ProposalJob
+  readonly result?: Result<ShownProposal>
+}>(() => ({}))
 const work = new Latest()
 
 export const RESTART_NOTE = 'A running Hermes sees it after a restart.'

@@ -1,6 +1,6 @@
 import { FileText, FlaskConical, FolderOpen, SquarePen } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { call } from '../api.ts'
+import { call, pick } from '../api.ts'
 import {
   openDemo,
   pickHome,
@@ -97,9 +97,9 @@ export function SettingsScreen(): ReactElement | null {
 }
 
 async function pickConfig(): Promise<void> {
-  const picked = await call('app.pick', { what: 'config' })
-  if (!picked.ok || !picked.value) return
-  const result = await call('home.chooseConfig', { path: picked.value })
+  const picked = await pick('config')
+  if (!picked) return
+  const result = await call('home.chooseConfig', { path: picked })
   if (result.ok) refresh()
   else showProblem(result.problem)
 }

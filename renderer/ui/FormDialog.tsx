@@ -11,6 +11,7 @@ interface FormDialogProps {
   readonly subtitle?: string
   readonly size?: 'small' | 'medium'
   readonly verb: string
+  readonly closeLabel?: string
   readonly canSubmit: boolean
   /** The call that submitting makes. Its problem is shown in place, so that nothing typed is lost. */
   readonly action?: { readonly progress?: Progress; readonly result?: Result<unknown> }
@@ -21,6 +22,7 @@ interface FormDialogProps {
 
 export function FormDialog({
   verb,
+  closeLabel = 'Cancel',
   canSubmit,
   action = {},
   onSubmit,
@@ -32,7 +34,7 @@ export function FormDialog({
   return (
     <Dialog
       {...dialog}
-      cancel={<Button onPress={dialog.onClose}>Cancel</Button>}
+      cancel={<Button onPress={dialog.onClose}>{closeLabel}</Button>}
       confirm={
         <Button
           variant="primary"

@@ -1,4 +1,4 @@
-import { Check, ChevronDown, Minus, Search, X, type LucideIcon } from 'lucide-react'
+import { Check, ChevronDown, Ellipsis, Minus, Search, X, type LucideIcon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
 import './controls.css'
@@ -24,18 +24,26 @@ export function Button({
   )
 }
 
+export type MenuItems = readonly (readonly [label: string, run: () => void])[]
+
 interface MenuButtonProps {
   readonly label: string
-  readonly items: readonly (readonly [label: string, run: () => void])[]
+  /** Three dots, in place of the label. */
+  readonly isCompact?: boolean
+  readonly items: MenuItems
 }
 
-export function MenuButton({ label, items }: MenuButtonProps): ReactElement {
+export function MenuButton({ label, isCompact, items }: MenuButtonProps): ReactElement {
   return (
     <Aria.MenuTrigger>
-      <Button>
-        {label}
-        <ChevronDown />
-      </Button>
+      {isCompact ? (
+        <Button variant="quiet" icon={Ellipsis} aria-label={label} />
+      ) : (
+        <Button>
+          {label}
+          <ChevronDown />
+        </Button>
+      )}
       <Aria.Popover placement="bottom end" offset={4}>
         <Aria.Menu className="menu">
           {items.map(([text, run]) => (

@@ -8,6 +8,7 @@ export const TOOLCHAIN = path.join(ROOT, '.toolchain')
 export const FALLBACK_ELECTRON = path.join(TOOLCHAIN, 'electron')
 export const HERMES_VENV = path.join(TOOLCHAIN, 'hermes')
 export const RTK_VENV = path.join(TOOLCHAIN, 'rtk')
+export const AITHER_VENV = path.join(TOOLCHAIN, 'aither')
 export const LINTERS_VENV = path.join(TOOLCHAIN, 'linters')
 export const HERMES_BUNDLED_SKILLS = path.join(TOOLCHAIN, 'hermes-bundled-skills')
 

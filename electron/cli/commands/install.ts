@@ -9,7 +9,7 @@ import { listInstalled } from '../../core/trust/install/install.ts'
 import { listReview } from '../../core/trust/review.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
 import { execute } from '../execute.ts'
-import { table } from '../terminal.ts'
+import { printTable } from '../terminal.ts'
 import { configFileOf, type SyncFlags } from './sync.ts'
 
 interface TargetFlag {
@@ -54,12 +54,7 @@ export function installed(
   ])
   if (json) terminal.json(skills)
   else if (skills.length === 0) terminal.print('Satchel has installed no skills.')
-  else
-    terminal.print(
-      table([['NAME', 'TARGET', 'TRUST', 'COMMIT', 'SOURCE'], ...rows])
-        .map((line) => line.trimEnd())
-        .join('\n'),
-    )
+  else printTable(terminal, [['NAME', 'TARGET', 'TRUST', 'COMMIT', 'SOURCE'], ...rows])
   return EXIT.done
 }
 
@@ -68,7 +63,11 @@ function isIn(key: string, target: Target): boolean {
   return value === undefined ? !isForeign(key) : parentOf(key) === targetFolder(value)
 }
 
-function perform(context: Context, request: PlanRequest, flags: SyncFlags): Promise<ExitCode> {
+export function perform(
+  context: Context,
+  request: PlanRequest,
+  flags: SyncFlags,
+): Promise<ExitCode> {
   const { home, task } = context
   const { dryRun, allowCommunity } = flags
   return execute(context, flags, () =>

@@ -39,7 +39,7 @@ export function findHermesPython(home: Home): string | undefined {
 /** Calls a function of `hermes-plugins/probe.py`. */
 export async function askHermes(
   home: Home,
-  question: 'complete' | 'verify' | 'version',
+  question: 'complete' | 'trust' | 'verify' | 'version',
   input: object,
   { signal }: Task = {},
 ): Promise<Fields> {

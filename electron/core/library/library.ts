@@ -1,6 +1,8 @@
 import { statSync } from 'node:fs'
 import path from 'node:path'
 import type { LibrarySkill, SkillOrigin } from '../../../shared/library.ts'
+import { searchSkills } from '../../../shared/search.ts'
+import { someOf } from '../../../shared/words.ts'
 import { ifExists, SatchelError } from '../errors.ts'
 import { NameMatches } from '../hermes/ambiguity.ts'
 import type { Home } from '../hermes/home.ts'
@@ -80,6 +82,30 @@ export class Library {
     this.#listings.set(directory, { stamp, listing })
     return listing
   }
+}
+
+/** Each of `wanted` is a name, a folder under `skills/`, or a whole path. */
+export function pickSkills(
+  all: readonly LibrarySkill[],
+  wanted: readonly string[],
+): LibrarySkill[] {
+  const byFolder = new Map(all.map((skill) => [skill.directory, skill]))
+  const picked = wanted.map((text) => {
+    const skill =
+      byFolder.get(text) ??
+      all.find(({ name }) => name === text) ??
+      all.find(({ key }) => key === text)
+    if (skill) return skill
+    const near = searchSkills(all, text).map(({ name }) => name)
+    throw new SatchelError(
+      'not-found',
+      `Hermes has no skill "${text}".`,
+      near.length > 0
+        ? `Did you mean ${someOf(near, 3)}?`
+        : 'See them all with: satchel status --all',
+    )
+  })
+  return [...new Set(picked)]
 }
 
 function originsIn(home: Home, state: State): (key: string, name: string) => SkillOrigin {

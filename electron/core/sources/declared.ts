@@ -66,6 +66,7 @@ export async function declaredPlugin(
       return !leaves
     }),
     leftOut,
+    servers: definitions.flatMap(({ mcpServers }) => mcpServers ?? []),
   }
 }
 

@@ -63,6 +63,11 @@ export function cacheRoot(home: Home): string {
   return path.join(home.satchel, 'cache')
 }
 
+/** Sources that exist nowhere else, such as the skills that adk has learned. */
+export function keptSources(home: Home): string {
+  return path.join(home.satchel, 'sources')
+}
+
 /** Opens each source once, however many entries share it, and holds it still until disposed. */
 export class Fetcher implements AsyncDisposable {
   readonly #home: Home
@@ -199,7 +204,7 @@ export class Fetcher implements AsyncDisposable {
     const overlaps = [this.#home.skills, this.#home.satchel]
       .map(realLocation)
       .some((own) => contains(own, folder) || (readsWorkingFiles && contains(folder, own)))
-    if (!overlaps) return
+    if (!overlaps || contains(realLocation(keptSources(this.#home)), folder)) return
     throw new SatchelError(
       'bad-source',
       `The source ${folder} overlaps the Hermes home ${this.#home.root}.`,

@@ -28,6 +28,8 @@ export interface Plugin {
   readonly listedAs?: string
   readonly items: readonly FoundItem[]
   readonly leftOut: readonly LeftOut[]
+  /** What its manifests give as `mcpServers`: paths, or the definitions themselves. */
+  readonly servers?: readonly unknown[]
 }
 
 export interface SourceItem extends FoundItem {

@@ -9,6 +9,8 @@ import { githubUrl, isGitUrl, isLocalUrl } from './reference.ts'
 
 export const PLUGIN_MANIFEST = '.claude-plugin/plugin.json'
 export const MARKETPLACE_MANIFEST = '.claude-plugin/marketplace.json'
+/** The digests of what Satchel exported, so that the next export can tell it from someone's work. */
+export const EXPORT_RECEIPT = '.satchel-export.json'
 
 export type Location =
   | { readonly type: 'local'; readonly root: string }

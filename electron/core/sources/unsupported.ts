@@ -14,7 +14,7 @@ const PARTS = [
     field: 'mcpServers',
     file: '.mcp.json',
     what: 'MCP servers',
-    why: "They are programs or services, not skills. Add them under mcp_servers in Hermes' config.",
+    why: 'They are programs or services, not skills. Review and add them under Integrations, or with: satchel mcp offers',
   },
   {
     field: 'lspServers',

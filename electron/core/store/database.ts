@@ -15,6 +15,7 @@ import {
 import type { Mark } from './marks.ts'
 import type { EntryRecord, FileChange, ItemRecord, Operation, State } from './records.ts'
 import { isWorthListing, summarise } from './summary.ts'
+import { isForeign } from './targets.ts'
 import type { Tree } from './tree.ts'
 
 const VERSION = 1
@@ -307,7 +308,12 @@ export class StateDatabase {
     )
     this.#run(
       'REPLACE INTO seen (key, tree) VALUES (?, ?)',
-      listed.flatMap(({ after }) => (after.tree ? [[after.key, JSON.stringify(after.tree)]] : [])),
+      listed.flatMap(({ before, after }) => {
+        // An exported copy is someone else's from then on, so it is not watched.
+        const isExport =
+          isForeign(after.key) && !operation.observed && !before.record && !after.record
+        return after.tree && !isExport ? [[after.key, JSON.stringify(after.tree)]] : []
+      }),
     )
   }
 

@@ -42,11 +42,15 @@ function withVariable(text: string, name: string, value: string | null): string 
 }
 
 function quoted(name: string, value: string): string {
-  if (/^[\w./:@+=,~-]*$/.test(value)) return value
-  if (!/['\n\r]|\\\\|\\$|\$\{/.test(value)) return `'${value}'`
+  if (/^[\w./:@+=,~-]*$/.test(requireStorable(name, value))) return value
+  return /['\\]/.test(value) ? `"${value.replace(/["\\]/g, '\\$&')}"` : `'${value}'`
+}
+
+export function requireStorable(name: string, value: string): string {
+  if (!/[\n\r\0]|\$\{|\\$/.test(value)) return value
   throw new SatchelError(
     'bad-input',
-    `The value of ${name} has a line break or a quote that .env cannot hold.`,
+    `The value of ${name} has a line break, "\${" or a closing backslash, which .env cannot hold.`,
     'Check that you pasted just the value.',
   )
 }

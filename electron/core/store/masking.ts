@@ -10,7 +10,7 @@ import { sha256 } from './tree.ts'
 const MASK = /‹secret-([0-9a-f]{12})›/g
 
 const idOf = (secret: string): string => sha256(`satchel ${secret}`).slice(0, 12)
-const maskOf = (secret: string): string => `‹secret-${idOf(secret)}›`
+export const maskOf = (secret: string): string => `‹secret-${idOf(secret)}›`
 
 export function secretsIn(text: string): Set<string> {
   const secrets = new Set<string>()

@@ -1,20 +1,10 @@
 import { readdirSync } from 'node:fs'
 import path from 'node:path'
 import { describe, expect } from 'vitest'
-import { commitArchive, corpusRepository } from '../../../testing/corpus.ts'
+import { commitArchive, corpusRepository, TRUE_COUNTS } from '../../../testing/corpus.ts'
 import { Hermes } from '../../../testing/hermes.ts'
 import { resolve, states, sync, test } from '../../../testing/test.ts'
 import { readState } from '../store/state.ts'
-
-const TRUE_COUNTS = {
-  'compound-engineering-2026-04': { skill: 44, agent: 50, command: 3, remote: 0 },
-  'compound-engineering-2026-08': { skill: 33, agent: 0, command: 0, remote: 0 },
-  'wshobson-agents': { skill: 181, agent: 202, command: 105, remote: 1 },
-  'voltagent-subagents': { skill: 0, agent: 157, command: 0, remote: 0 },
-  'claude-plugins-official': { skill: 28, agent: 24, command: 29, remote: 233 },
-  'mattpocock-skills': { skill: 22, agent: 0, command: 0, remote: 0 },
-  awskills: { skill: 78, agent: 0, command: 0, remote: 0 },
-}
 
 /** Hermes takes a tenth of a second for each, so by default only every nth is loaded. */
 const SAMPLE_EVERY = process.env.SATCHEL_LOAD_ALL ? 1 : 25

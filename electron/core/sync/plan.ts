@@ -6,6 +6,7 @@ import { editConfig } from '../config/edit.ts'
 import { configPathOf, readConfig, type ConfigFile } from '../config/file.ts'
 import { SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
+import { interpretLearned } from '../interop/adk/learned.ts'
 import { Fetcher } from '../sources/fetcher.ts'
 import { manifestFile, readManifest } from '../store/manifest.ts'
 import { observe } from '../store/observe.ts'
@@ -174,6 +175,8 @@ async function interpret(
     }
     case 'install':
       return interpretInstall(request, known, context)
+    case 'learned':
+      return interpretLearned(request.text, known, context)
     case 'take-over':
       return interpretTakeover(request.name, known, context)
     case 'uninstall':

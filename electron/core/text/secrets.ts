@@ -1,8 +1,7 @@
 // What looks like a secret, in settings and in free text.
 import { isPair, isScalar, parseDocument, visit } from 'yaml'
+import { isSecretName, SECRET_NAME_PATTERN as NAME } from '../../../shared/secret-names.ts'
 
-const NAME = String.raw`[\w-]{0,60}(?:key|token|secret|pass(?:word|wd|phrase)?|auth(?:orization)?|cookie|credentials?|[_-]pat)`
-const SECRET_NAME = new RegExp(`^${NAME}(?:[_-](?:id|value|\\d+))?$`, 'i')
 const VALUE = String.raw`(?<=")[^"\n‹]{4,}|(?<=')[^'\n‹]{4,}|[^\s"',&\]}‹]{4,}`
 /** Each has what leads up to the secret, and then the secret. */
 const IN_TEXT = [
@@ -41,7 +40,7 @@ export function replaceSecretsInValue(
   const isSecret =
     rest.length >= 4 &&
     !NO_SECRET.test(rest) &&
-    (SECRET_NAME.test(name) || (isLoose && RANDOM.test(rest)))
+    (isSecretName(name) || (isLoose && RANDOM.test(rest)))
   return isSecret ? scheme + replace(rest) : replaceSecretsInText(value, replace)
 }
 

@@ -63,6 +63,8 @@ class Editor {
   next(current: Fields, wanted: Fields): Splice | undefined {
     const root = parseDocument(this.#text, { version: '1.1', uniqueKeys: false }).contents
     if (isMap(root)) return this.#inMap(root, current, wanted)
+    const end = this.#text.search(/^\.\.\.\s*$/m)
+    if (end >= 0) return [end, end, this.#block(wanted, 0) + this.#lineEnd]
     return this.#afterLine(this.#text.length, this.#block(wanted, 0))
   }
 

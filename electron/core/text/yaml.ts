@@ -65,7 +65,10 @@ function tooManyAliases(): Error {
 
 /** A string on one line, quoted only where YAML would read it as something else. */
 export function yamlText(text: string): string {
-  if (needsNoQuotes(text) && text.search(UNPRINTABLE) < 0) return text
+  return needsNoQuotes(text) && text.search(UNPRINTABLE) < 0 ? text : quotedYamlText(text)
+}
+
+export function quotedYamlText(text: string): string {
   return JSON.stringify(text).replace(
     UNPRINTABLE,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,

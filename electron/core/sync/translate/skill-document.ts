@@ -21,6 +21,7 @@ export function adaptSkill(
   item: SourceItem,
   { name, key }: Placement,
   notes: Set<string>,
+  body = explainInvocation(original, item.kind === 'command', notes),
 ): string {
   let document = original
   const { fields } = original
@@ -45,7 +46,6 @@ export function adaptSkill(
   }
 
   document = withoutMisreadKeys(document, notes)
-  const body = explainInvocation(original, item.kind === 'command', notes)
   if (body !== document.body) document = { ...document, body }
   document = fitListingWindow(document, notes)
   return document === original && !original.repaired ? text : renderMarkdown(document)

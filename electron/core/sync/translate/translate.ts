@@ -1,8 +1,9 @@
 import path from 'node:path'
 import type { Home } from '../../hermes/home.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
-import { isWithin, toSlashes } from '../../paths.ts'
+import { isWithin, joinPath, toSlashes } from '../../paths.ts'
 import type { ItemContent, SourceItem } from '../../sources/items.ts'
+import { EXPORT_RECEIPT } from '../../sources/manifests.ts'
 import { isPlainText } from '../../text/encoding.ts'
 import { parseMarkdown } from '../../text/frontmatter.ts'
 import type { Placement } from '../naming/assign.ts'
@@ -35,6 +36,7 @@ export interface Translation {
 export async function translate(bundle: Bundle, translation: Translation): Promise<void> {
   const { item, placement, claims } = translation
   const linker = new Linker(item, moveClashingFiles(bundle, placement, claims))
+  if (isExported(item) && linker.moves.size === 0) return nameExported(bundle, translation)
   const main = item.kind === 'agent' ? translateAgent : translateSkill
   main(bundle, translation, linker)
 
@@ -57,6 +59,17 @@ export async function translate(bundle: Bundle, translation: Translation): Promi
       if (resolved !== text) bundle.setText(file, resolved)
     }
   }
+}
+
+function isExported({ kind, plugin: { snapshot, root } }: SourceItem): boolean {
+  return kind === 'skill' && snapshot.tree.has(joinPath(root, EXPORT_RECEIPT))
+}
+
+/** What Satchel exported was written for Hermes, and a second translation would only harm it. */
+function nameExported(bundle: Bundle, { item, content, placement }: Translation): void {
+  const { document, decoded } = content
+  const adapted = adaptSkill(decoded.text, document, item, placement, bundle.notes, document.body)
+  if (adapted !== decoded.text || decoded.encoding !== 'utf-8') bundle.setText(SKILL_FILE, adapted)
 }
 
 function translateSkill(bundle: Bundle, translation: Translation, linker: Linker): void {

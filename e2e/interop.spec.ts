@@ -1,0 +1,128 @@
+import type { Page } from '@playwright/test'
+import { joinCommand } from '../shared/command-line.ts'
+import { aitherPeer, aitherStandIn } from '../testing/aither.ts'
+import { pluginManifest, readFiles, skill, writeFiles } from '../testing/files.ts'
+import { EVERYTHING } from '../testing/mcp.ts'
+import { processesWith } from '../testing/processes.ts'
+import { answerPicker, button, choose, confirm, expect, goTo, needs, test, tick } from './app.ts'
+
+async function openIntegration(page: Page, name: string): Promise<void> {
+  await goTo(page, 'Integrations')
+  await page.getByRole('option', { name }).click()
+}
+
+const fill = (page: Page, label: string, text: string) =>
+  page.getByRole('dialog').getByLabel(label, { exact: true }).fill(text)
+
+test('servers are connected, tested, given their tools and removed', async ({ box, launch }) => {
+  needs('aither')
+  await using _ = await aitherStandIn(box)
+  const config = '# Mine\nmodel: m\n'
+  writeFiles(box.home.root, { 'config.yaml': config })
+  const { page } = await launch()
+  await openIntegration(page, 'MCP servers')
+
+  await button(page, 'Add a server…').click()
+  await fill(page, 'Name', 'all')
+  await fill(page, 'Command', joinCommand(EVERYTHING))
+  await button(page, 'Add a variable').click()
+  await fill(page, 'Variable 1', 'API_KEY')
+  await fill(page, 'Value 1', 'hush-1')
+  await expect(page.getByLabel('Value 1')).toHaveAttribute('type', 'password')
+  await confirm(page, 'Next…')
+  await expect(page.getByRole('dialog').last()).toContainText('${MCP_ALL_API_KEY}')
+  await confirm(page, 'Save')
+
+  await button(page, 'Test all').click()
+  await expect(page.getByRole('dialog')).toContainText(EVERYTHING[1])
+  await confirm(page, 'Start')
+  await tick(page, 'Give Hermes all')
+  await tick(page, 'echo')
+  await confirm(page, 'Save the choice')
+  await expect.poll(() => box.homeFile('config.yaml')).toMatch(/include:\n +- echo\n$/)
+  expect(await page.content()).not.toContain('hush-1')
+
+  await button(page, 'Connect Aither…').click()
+  await confirm(page, 'Connect')
+  await expect(page.getByRole('list', { name: 'Servers' })).toContainText('awnode')
+  await choose(page, 'More for awnode', 'Remove')
+  await choose(page, 'More for all', 'Remove')
+  await expect(page.getByText('Hermes has no MCP servers')).toBeVisible()
+  expect(box.homeFile('config.yaml')).toBe(config)
+})
+
+test("a stranger's server is reviewed first", async ({ box, launch }) => {
+  const mcpServers = {
+    notes: { command: 'uvx', args: ['notes'], env: { KEY: '${OPENAI_API_KEY}' } },
+  }
+  box.entry({ ...pluginManifest({ name: 'kit', mcpServers }), 'skills/a/SKILL.md': skill('a') })
+  const { page } = await launch()
+  await goTo(page, 'Plugins')
+  await button(page, 'MCP servers…').click()
+  await expect(page.getByText('Hermes would hand it your OPENAI_API_KEY')).toBeVisible()
+  await confirm(page, 'Allow this version')
+  await expect(page.getByRole('list', { name: 'Servers' })).toContainText('Untrusted')
+  await expect(page.getByText('ignores the mark')).toBeVisible()
+})
+
+test('skills are exported, with their adaptations shown first', async ({ box, launch }) => {
+  box.edit({ 'a/SKILL.md': skill('Big Name'), 'b/SKILL.md': skill('b') })
+  const { page, electron } = await launch()
+  await openIntegration(page, 'Export and import')
+  await tick(page, 'Make it a Claude Code plugin too')
+  await answerPicker(electron, box.path('pack'))
+  await button(page, 'Export 2 skills…').click()
+  await expect(page.getByRole('list', { name: 'Adaptations' })).toContainText(
+    'Renamed from Big Name',
+  )
+  await confirm(page, 'Export')
+  await expect(page.getByText('Wrote 2 skills')).toBeVisible()
+  expect(Object.keys(readFiles(box.path('pack')))).toEqual(
+    expect.arrayContaining([
+      '.claude-plugin/plugin.json',
+      'skills/b/SKILL.md',
+      'skills/big-name/SKILL.md',
+    ]),
+  )
+
+  await goTo(page, 'Library')
+  await choose(page, 'More', 'Send to Claude Code…')
+  await confirm(page, 'Send')
+  await expect.poll(() => readFiles(box.user)['.claude/skills/b/SKILL.md']).toBe(skill('b'))
+})
+
+test('a peer is added and called, with the key that the app shows', async ({ box, launch }) => {
+  needs('aither')
+  await using service = await aitherStandIn(box, {
+    '/auth/device/code': {
+      user_code: 'WXYZ-1234',
+      device_code: 'd',
+      verification_uri: 'http://127.0.0.1:1/',
+    },
+  })
+  const { page } = await launch()
+  await openIntegration(page, 'Other agents')
+  await button(page, 'Make a key').click()
+  await using peer = await aitherPeer(box, [await page.getByText(/^[0-9a-f]{64}$/).innerText()])
+  await button(page, 'Add a peer…').click()
+  await fill(page, 'URL', peer.url)
+  await confirm(page, 'Add')
+  await expect(page.getByRole('list', { name: 'Peers' })).toContainText('add, explode')
+  await button(page, 'Call abacus').click()
+  await fill(page, 'Arguments', 'a=2\nb=40')
+  await confirm(page, 'Call')
+  await expect(page.getByRole('region', { name: 'Answer' })).toContainText('"sum": 42')
+  await fill(page, 'Sign as', 'stranger')
+  await confirm(page, 'Call')
+  await expect(page.getByRole('alert')).toContainText('AITHER_A2A_TRUSTED_KEYS')
+  await confirm(page, 'Close')
+
+  await openIntegration(page, 'Aither account')
+  await button(page, 'Sign in…').click()
+  await fill(page, 'Service', service.url)
+  await confirm(page, 'Run')
+  await expect(page.getByText('Your code is WXYZ-1234')).toBeVisible({ timeout: 30_000 })
+  await button(page, 'Stop').click()
+  await expect(page.getByText('Stopped')).toBeVisible()
+  await expect.poll(() => processesWith(service.url)).toEqual([])
+})

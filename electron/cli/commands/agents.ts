@@ -1,0 +1,105 @@
+import type { Peer } from '../../../shared/agents.ts'
+import { adkDirectory } from '../../core/interop/adk/directory.ts'
+import { findAdk } from '../../core/interop/adk/program.ts'
+import { signerFor } from '../../core/interop/agents/keys.ts'
+import { listPeers, planAddPeer, planRemovePeer } from '../../core/interop/agents/peers.ts'
+import { applyProposed, type Proposed } from '../../core/store/proposal.ts'
+import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
+import { printTable } from '../terminal.ts'
+
+interface KeyFlags extends ReportFlags {
+  readonly asAgent?: string
+}
+
+/** The URL and the name may come in either order. */
+export async function add(
+  context: Context,
+  first: string,
+  second: string | undefined,
+  flags: WriteFlags & { name?: string; token?: string },
+): Promise<ExitCode> {
+  const [url, name = flags.name] = second?.includes('://') ? [second, first] : [first, second]
+  const { peer, ...proposed } = await planAddPeer(
+    context.home,
+    { url, name, token: flags.token },
+    context.task,
+  )
+  await save(context, flags, proposed, peer)
+  if (!flags.json)
+    printTable(
+      context.terminal,
+      (peer.skills ?? []).map(({ id, description }) => [
+        `  ${id}`,
+        description.replace(/\s+/g, ' ').slice(0, 90),
+      ]),
+    )
+  return EXIT.done
+}
+
+export async function remove(context: Context, name: string, flags: WriteFlags): Promise<ExitCode> {
+  await save(context, flags, planRemovePeer(context.home, name))
+  return EXIT.done
+}
+
+export async function list(
+  { home, terminal, task }: Context,
+  { json, adk }: ReportFlags & { adk: boolean },
+): Promise<ExitCode> {
+  const known = adk && findAdk() ? await adkDirectory(task) : { peers: [], warnings: [] }
+  const peers = [...listPeers(home), ...known.peers]
+  if (json) terminal.json(peers)
+  else if (peers.length === 0)
+    terminal.print('There are no peers. Add one with: satchel agents add URL')
+  else
+    printTable(terminal, [
+      ['NAME', 'FROM', 'ADDRESS', 'BACKEND', 'SKILLS'],
+      ...peers.map(({ name, source, url, backend = '-', skills }) => [
+        name,
+        source,
+        url,
+        backend,
+        skills?.map(({ id }) => id).join(', ') ?? '-',
+      ]),
+    ])
+  for (const warning of known.warnings) terminal.log('WARNING', warning)
+  return EXIT.done
+}
+
+export async function invoke(
+  { home, terminal, task }: Context,
+  peer: string,
+  skill: string,
+  { json, arg = [], asAgent, timeout }: KeyFlags & { arg?: string[]; timeout?: number },
+): Promise<ExitCode> {
+  const { invokePeer } = await import('../../core/interop/agents/invoke.ts')
+  const answer = await invokePeer(
+    home,
+    { peer, skill, args: arg, asAgent },
+    { ...task, seconds: timeout },
+  )
+  if (!json && typeof answer.output === 'string') terminal.print(answer.output)
+  else terminal.json(json ? answer : answer.output)
+  return EXIT.done
+}
+
+export function key({ terminal }: Context, { json, asAgent }: KeyFlags): ExitCode {
+  const { publicKey } = signerFor(asAgent)
+  if (json) terminal.json({ publicKey })
+  else terminal.print(publicKey)
+  return EXIT.done
+}
+
+async function save(
+  { home, terminal, task }: Context,
+  { json, dryRun = false }: WriteFlags,
+  proposed: Proposed,
+  peer?: Peer,
+): Promise<void> {
+  terminal.log('INFO', `Hermes home: ${home.root}`)
+  const outcome = dryRun
+    ? { operation: null, missed: [] }
+    : await applyProposed(home, proposed, task)
+  if (json) terminal.json({ home: home.root, ...peer, dryRun, outcome })
+  else terminal.print([proposed.title, ...(proposed.notes ?? [])].join('\n'))
+  if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+}

@@ -1,0 +1,79 @@
+import type { Target } from '../../../shared/taps.ts'
+import { count } from '../../../shared/words.ts'
+import { SatchelError } from '../../core/errors.ts'
+import {
+  planExport,
+  planSend,
+  requireClearWay,
+  type PlannedExport,
+} from '../../core/interop/export/export.ts'
+import { packedAsJson, packSkills } from '../../core/interop/export/packing.ts'
+import { commit } from '../../core/store/store.ts'
+import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
+import { readInput } from '../input.ts'
+import { perform } from './install.ts'
+import type { SyncFlags } from './sync.ts'
+
+interface CopyFlags extends WriteFlags {
+  readonly replace?: boolean
+}
+
+export async function exportSkills(
+  context: Context,
+  skills: string[],
+  flags: CopyFlags & { dir?: string; plugin?: string | true },
+): Promise<ExitCode> {
+  const { home, terminal } = context
+  const plugin = flags.plugin === true ? '' : flags.plugin
+  if (flags.dir !== undefined)
+    return write(context, flags, planExport(home, { skills, folder: flags.dir, plugin }))
+  if (plugin !== undefined)
+    throw new SatchelError('bad-input', 'A plugin needs a folder.', 'Add --dir.')
+  const packed = packSkills(home, skills)
+  terminal.json(packedAsJson(packed))
+  for (const { name, problem } of packed.leftOut) terminal.problem(problem, name)
+  return packed.leftOut.length > 0 ? EXIT.failed : EXIT.done
+}
+
+export function send(
+  context: Context,
+  skills: string[],
+  flags: CopyFlags & { target: Exclude<Target, 'hermes'> },
+): Promise<ExitCode> {
+  return write(context, flags, planSend(context.home, { skills, target: flags.target }))
+}
+
+export async function importLearned(
+  context: Context,
+  file: string | undefined,
+  flags: SyncFlags,
+): Promise<ExitCode> {
+  return perform(context, { type: 'learned', text: file && (await readInput(file)) }, flags)
+}
+
+async function write(
+  { home, terminal, task }: Context,
+  { json, replace, dryRun = false }: CopyFlags,
+  { report, transaction }: PlannedExport,
+): Promise<ExitCode> {
+  terminal.log('INFO', `Hermes home: ${home.root}`)
+  if (!replace) requireClearWay(report)
+  const outcome = dryRun ? { operation: null, missed: [] } : await commit(home, transaction, task)
+  const lines = report.skills.flatMap(({ name, adaptations }) => [
+    name,
+    ...adaptations.map((note) => `  ${note}`),
+  ])
+  if (json) terminal.json({ home: home.root, ...report, dryRun, outcome })
+  else
+    terminal.print(
+      [
+        ...lines,
+        `${count(report.skills.length, 'skill')} in ${report.folder}`,
+        ...report.notes,
+      ].join('\n'),
+    )
+  for (const { name, problem } of report.leftOut) terminal.problem(problem, name)
+  for (const { key, problem } of outcome.missed) terminal.problem(problem, key)
+  if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  return report.leftOut.length + outcome.missed.length > 0 ? EXIT.failed : EXIT.done
+}

@@ -1,0 +1,69 @@
+import { joinCommand } from '../../../shared/command-line.ts'
+import type { McpOffer } from '../../../shared/mcp.ts'
+import { revealHidden, VERDICT_WORDS } from '../../../shared/scan.ts'
+import { someOf } from '../../../shared/words.ts'
+import { needsApproval, pickOffer, planOffer, readOffers } from '../../core/interop/mcp/offers.ts'
+import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
+import { proposeAndReport } from '../propose.ts'
+
+export async function offers(
+  { home, terminal, task }: Context,
+  from: string,
+  { json }: ReportFlags,
+): Promise<ExitCode> {
+  const all = (await readOffers(home, from, task)).map(({ offer }) => offer)
+  const lines = all.flatMap((offer) => [
+    ...describeOffer(offer),
+    `  To add it: ${joinCommand(['satchel', 'mcp', 'allow', from, offer.name, '--digest', offer.digest])}`,
+  ])
+  if (json) terminal.json(all)
+  else terminal.print(lines.join('\n') || 'It declares no MCP servers.')
+  return EXIT.done
+}
+
+export async function allow(
+  context: Context,
+  from: string,
+  server: string,
+  flags: WriteFlags & { digest?: string; allowCommunity?: boolean; name?: string },
+): Promise<ExitCode> {
+  const { home, terminal, task } = context
+  const prepared = pickOffer(await readOffers(home, from, task), server, flags.digest)
+  const { offer } = prepared
+  const summary = describeOffer(offer).join('\n')
+  const mayAgree = !flags.digest && needsApproval(offer) && offer.report.verdict !== 'dangerous'
+  const agrees =
+    mayAgree &&
+    (flags.allowCommunity ||
+      (terminal.isInteractive && (await terminal.confirm(`${summary}\nAllow it?`))))
+  if (!terminal.isInteractive) terminal.log('INFO', summary)
+  const approved = agrees ? offer.digest : flags.digest
+  return proposeAndReport(
+    context,
+    flags,
+    await planOffer(home, prepared, { approved, name: flags.name }),
+  )
+}
+
+function describeOffer({
+  name,
+  address,
+  isTrusted,
+  target,
+  variables,
+  reads,
+  files,
+  report,
+}: McpOffer): string[] {
+  const copied = files.slice(1).map(({ path }) => path)
+  return [
+    `${name}, from ${address} (${isTrusted ? 'trusted' : 'community'}): ${VERDICT_WORDS[report.verdict]}`,
+    `  Runs or calls: ${target}`,
+    ...variables.map((variable) => `  With ${variable.name}=${variable.value}`),
+    ...(reads.length > 0 ? [`  Gets your variables: ${reads.join(', ')}`] : []),
+    ...(copied.length > 0 ? [`  Brings files: ${someOf(copied, 8)}`] : []),
+    ...report.findings.map(
+      ({ severity, file, line, reason }) => `  ${severity}: ${file}:${line} ${reason}`,
+    ),
+  ].map(revealHidden)
+}

@@ -1,0 +1,167 @@
+import { IGNORES_TRUST, type McpChange, type McpVariable } from '../../../shared/mcp.ts'
+import { count } from '../../../shared/words.ts'
+import { SatchelError } from '../../core/errors.ts'
+import { planConnectAither } from '../../core/interop/mcp/awnode.ts'
+import { planMcpChange } from '../../core/interop/mcp/changes.ts'
+import {
+  heedsTrust,
+  listServers,
+  requireServer,
+  serversAsJson,
+} from '../../core/interop/mcp/servers.ts'
+import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
+import { readInput } from '../input.ts'
+import { proposeAndReport } from '../propose.ts'
+import { printTable } from '../terminal.ts'
+
+interface ConnectionFlags extends WriteFlags {
+  readonly url?: string
+  readonly sse?: boolean
+  readonly env?: string[]
+  readonly header?: string[]
+  readonly secret?: string[]
+}
+
+function change(context: Context, flags: WriteFlags, wanted: McpChange): Promise<ExitCode> {
+  return proposeAndReport(context, flags, planMcpChange(context.home, wanted))
+}
+
+export async function list({ home, terminal }: Context, { json }: ReportFlags): Promise<ExitCode> {
+  const servers = listServers(home)
+  if (json) terminal.json(servers)
+  else if (servers.length === 0) terminal.print('Hermes has no MCP servers.')
+  else
+    printTable(terminal, [
+      ['NAME', 'STATE', 'TRUST', 'RUNS OR CALLS'],
+      ...servers.map(({ name, enabled, trust, target }) => [
+        name,
+        enabled ? 'on' : 'off',
+        trust,
+        target,
+      ]),
+    ])
+  for (const { name, warnings } of servers)
+    for (const warning of warnings) terminal.log('WARNING', `${name}: ${warning}`)
+  if (servers.some(({ trust }) => trust === 'untrusted') && (await heedsTrust(home)) === false)
+    terminal.log('WARNING', IGNORES_TRUST)
+  return EXIT.done
+}
+
+export function add(
+  context: Context,
+  name: string,
+  words: string[],
+  flags: ConnectionFlags,
+): Promise<ExitCode> {
+  const draft = {
+    name,
+    ...connectionOf(words, flags),
+    usesSse: flags.sse,
+    variables: variablesOf(flags),
+  }
+  return change(context, flags, { type: 'add', draft })
+}
+
+export function edit(
+  context: Context,
+  name: string,
+  words: string[],
+  flags: ConnectionFlags & { unset?: string[]; rename?: string },
+): Promise<ExitCode> {
+  const old = requireServer(context.home, name)
+  const { command, url } = words.length > 0 || flags.url ? connectionOf(words, flags) : old
+  const given = variablesOf(flags)
+  // Variables meant for a program must not travel on as headers.
+  const kept = (url === undefined) === (old.url === undefined) ? old.variables : []
+  const variables = [...kept, ...given].filter((one) => !flags.unset?.includes(one.name))
+  const usesSse = flags.sse ?? (flags.url ? false : old.usesSse)
+  return change(context, flags, {
+    type: 'edit',
+    name,
+    draft: { name: flags.rename ?? name, command, url, usesSse, variables },
+  })
+}
+
+export async function importServers(
+  context: Context,
+  file: string | undefined,
+  flags: WriteFlags & { name?: string },
+): Promise<ExitCode> {
+  return change(context, flags, { type: 'paste', text: await readInput(file), name: flags.name })
+}
+
+export async function connectAither(context: Context, flags: WriteFlags): Promise<ExitCode> {
+  return proposeAndReport(context, flags, await planConnectAither(context.home, context.task))
+}
+
+export async function test(
+  { home, terminal, task }: Context,
+  name: string,
+  { json, timeout }: ReportFlags & { timeout?: number },
+): Promise<ExitCode> {
+  const { target, transport } = requireServer(home, name)
+  terminal.log('INFO', `${transport === 'stdio' ? 'Starting' : 'Calling'} ${target}`)
+  const { testServer } = await import('../../core/interop/mcp/connection.ts')
+  const result = await testServer(home, name, { ...task, seconds: timeout, shown: target })
+  if (json) terminal.json({ name, ...result })
+  else {
+    terminal.print(`${result.server || name} has ${count(result.tools.length, 'tool')}.`)
+    printTable(
+      terminal,
+      result.tools.map((tool) => [
+        tool.enabled ? '  [x]' : '  [ ]',
+        tool.name,
+        tool.description.replace(/\s+/g, ' ').slice(0, 70),
+      ]),
+    )
+  }
+  return EXIT.done
+}
+
+export const tools = (
+  context: Context,
+  name: string,
+  chosen: string[],
+  flags: WriteFlags,
+): Promise<ExitCode> =>
+  change(context, flags, { type: 'tools', name, tools: chosen.length > 0 ? chosen : null })
+export const enable = (context: Context, name: string, flags: WriteFlags): Promise<ExitCode> =>
+  change(context, flags, { type: 'switch', name, enabled: true })
+export const disable = (context: Context, name: string, flags: WriteFlags): Promise<ExitCode> =>
+  change(context, flags, { type: 'switch', name, enabled: false })
+export const remove = (context: Context, name: string, flags: WriteFlags): Promise<ExitCode> =>
+  change(context, flags, { type: 'remove', name })
+
+export function exportServers({ home, terminal }: Context, names: string[]): ExitCode {
+  terminal.print(serversAsJson(home, names))
+  return EXIT.done
+}
+
+function connectionOf(
+  words: readonly string[],
+  flags: ConnectionFlags,
+): { command?: readonly string[]; url?: string } {
+  const isUrl = words.length === 1 && !flags.url && /^https?:\/\//i.test(words[0] ?? '')
+  const url = isUrl ? words[0] : flags.url
+  if (url ? flags.env : flags.header)
+    throw new SatchelError(
+      'bad-input',
+      '--env is for a command, and --header for a URL.',
+      'Use the other one.',
+    )
+  return { command: words.length > 0 && !isUrl ? words : undefined, url }
+}
+
+function variablesOf({ env = [], header = [], secret = [] }: ConnectionFlags): McpVariable[] {
+  return [...env, ...header, ...secret].map((pair) => {
+    const [, name, value = ''] = /^([^=:\s]+)(?:=|: *)(.*)$/s.exec(pair) ?? []
+    // It is not quoted, since it may be a secret that lacks its name.
+    if (!name)
+      throw new SatchelError(
+        'bad-input',
+        'A variable or header has no name.',
+        'Write it as NAME=value.',
+      )
+    return { name, value, isSecret: secret.includes(pair) }
+  })
+}

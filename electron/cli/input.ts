@@ -1,0 +1,22 @@
+import { buffer } from 'node:stream/consumers'
+import { SatchelError } from '../core/errors.ts'
+import { readIfExists } from '../core/store/files.ts'
+import { decodeText } from '../core/text/encoding.ts'
+
+/** The text of a file, or with `-` of standard input. */
+export async function readInput(file = '-'): Promise<string> {
+  if (file === '-' && process.stdin.isTTY)
+    throw new SatchelError(
+      'bad-input',
+      'There is nothing to read.',
+      'Name a file, or pipe the text in.',
+    )
+  const data = file === '-' ? await buffer(process.stdin) : readIfExists(file)
+  const text = data && decodeText(data)?.text
+  if (text !== undefined) return text
+  throw new SatchelError(
+    'bad-input',
+    `${file} ${data ? 'is not text' : 'does not exist'}.`,
+    'Check the path.',
+  )
+}

@@ -1,0 +1,211 @@
+import { existsSync, readdirSync } from 'node:fs'
+import path from 'node:path'
+import { describe, expect } from 'vitest'
+import { aitherStandIn, validateSkills } from '../../../../testing/aither.ts'
+import { corpusRepository, TRUE_COUNTS } from '../../../../testing/corpus.ts'
+import { agent, readFiles, skill, writeFiles } from '../../../../testing/files.ts'
+import { Hermes } from '../../../../testing/hermes.ts'
+import { Repository } from '../../../../testing/repository.ts'
+import { Sandbox } from '../../../../testing/sandbox.ts'
+import { states, sync, test } from '../../../../testing/test.ts'
+import { readState } from '../../store/state.ts'
+import { parseMarkdown } from '../../text/frontmatter.ts'
+
+/** The files of a skill, its SKILL.md without the frontmatter. */
+function contentOf(folder: string) {
+  const files = readFiles(folder)
+  return { ...files, 'SKILL.md': parseMarkdown(files['SKILL.md']).body }
+}
+
+const faults = async (box: Sandbox, folder: string) =>
+  Object.entries(await validateSkills(box, folder)).filter(([, errors]) => errors.length > 0)
+
+test(
+  'every skill of the corpus passes the reference validator, and imports back the same',
+  { timeout: 600_000 },
+  async ({ box, needs }) => {
+    needs('corpus', 'aither')
+    box.configure(
+      ...Object.keys(TRUE_COUNTS).map((name) => ({
+        name,
+        git: corpusRepository(name, box.folder).url,
+      })),
+    )
+    const { items } = await sync(box)
+    const { json, code } = await box.satchel('export', '--dir', 'out', '--plugin', '--json')
+    expect([code, json.skills.length]).toEqual([0, items.length])
+    expect(await faults(box, box.path('out/skills'))).toEqual([])
+
+    using other = new Sandbox()
+    other.configure({ name: 'back', path: box.path('out') })
+    expect((await sync(other)).problems).toEqual([])
+    const originals = new Map(items.map(({ name, key }) => [name, path.join(box.home.skills, key)]))
+    const returned = new Map(
+      readState(other.home)
+        .items.values()
+        .map(({ upstream, key }) => [upstream.stem, path.join(other.home.skills, key)]),
+    )
+    for (const { name, original } of json.skills)
+      expect(contentOf(returned.get(name) ?? ''), name).toEqual(
+        contentOf(originals.get(original) ?? ''),
+      )
+  },
+)
+
+test('odd skills are made to fit, and each adaptation is reported', async ({ box, needs }) => {
+  needs('aither', 'hermes')
+  box.edit({
+    'a/SKILL.md': `---\nname: My Skill!\ndescription: ${'Long --- text. '.repeat(99)}\nversion: 1.10\nplatforms: [linux]\nallowed-tools: [Read, "Bash(git add:*)"]\ncompatibility: ${'x'.repeat(501)}\nmetadata:\n  hermes: {tags: [a, b]}\n---\nBody\n`,
+    'a/scripts/run.sh': { executable: 'echo' },
+    'a/.env': 'KEY=hush',
+    'a/away': { link: box.user },
+    'a/inner/SKILL.md': skill('inner'),
+    'b/SKILL.md': skill('my-skill').replaceAll('\n', '\r\n'),
+    'bare/SKILL.md': 'Just a line.\n',
+    'broken/SKILL.md': '\uFEFF---\nname: 日本語\ndescription: Use when: "x\n---\n',
+    'latin/SKILL.md': Buffer.from('caf\xE9', 'latin1'),
+  })
+  const { json, code } = await box.satchel('export', '--dir', 'out', '--json')
+  expect([code, json.leftOut]).toMatchObject([1, [{ name: 'latin' }]])
+  expect(await validateSkills(box, box.path('out/skills'))).toEqual({
+    bare: [],
+    'my-skill': [],
+    'my-skill-2': [],
+    日本語: [],
+  })
+  const odd = json.skills.find(({ original }: { original: string }) => original === 'My Skill!')
+  expect(odd.adaptations.join('\n')).toMatch(
+    /Renamed[^]*cut[^]*compatibility[^]*allowed-tools[^]*version, platforms[^]*\.env[^]*away/,
+  )
+  const files = readFiles(box.path('out/skills/my-skill-2'))
+  expect(Object.keys(files)).toEqual(['SKILL.md', 'inner/SKILL.md', 'scripts/run.sh'])
+  expect(parseMarkdown(Buffer.from(files['SKILL.md'], 'latin1').toString()).fields).toMatchObject({
+    description: expect.stringMatching(/^Long --- text/),
+    'allowed-tools': 'Read Bash(git add:*)',
+    metadata: { version: '1.10', 'hermes.tags': '["a","b"]' },
+  })
+
+  using other = new Sandbox()
+  writeFiles(other.home.root, {
+    'config.yaml': JSON.stringify({ skills: { external_dirs: [box.path('out/skills')] } }),
+  })
+  expect(await new Hermes(other).view(['my-skill-2', 'bare'])).toMatchObject({
+    'my-skill-2': { success: true },
+    bare: { success: true },
+  })
+})
+
+test('the tree carries its licence, and works as a tap and as a plugin', async ({ box }) => {
+  box.entry({ 'skills/a/SKILL.md': skill('a'), 'agents/b.md': agent('b'), LICENSE: 'MIT License' })
+  await sync(box)
+  const tree = new Repository(box.path('upstream/me/pack.git'))
+  await box.satchel('export', '--dir', tree.folder, '--plugin', 'My Pack')
+  expect(readFiles(tree.folder)['licenses/kit/LICENSE']).toBe('MIT License')
+  tree.commit()
+  box.serveAsGitHub()
+  await box.satchel('tap', 'add', 'me/pack')
+  expect((await box.satchel('search', '--json')).json).toMatchObject([
+    { name: 'a' },
+    { name: 'kit-agent-b' },
+  ])
+  expect((await box.satchel('discover', tree.folder, '--json')).json.plugins).toMatchObject([
+    { name: 'my-pack' },
+  ])
+})
+
+test("a second export updates its own files, and replaces nobody else's unasked", async ({
+  box,
+}) => {
+  box.edit({ 'a/SKILL.md': skill('a') })
+  const exported = () => readFiles(box.path('out/skills'))['a/SKILL.md']
+  await box.satchel('export', '--dir', 'out', '--dry-run')
+  expect(existsSync(box.path('out'))).toBe(false)
+  await box.satchel('export', '--dir', 'out')
+  box.edit({ 'a/SKILL.md': skill('a', 'Newer') })
+  await box.satchel('export', '--dir', 'out')
+  expect(exported()).toContain('Newer')
+
+  writeFiles(box.path('out'), { 'skills/a/SKILL.md': 'Mine' })
+  expect([(await box.satchel('export', '--dir', 'out')).code, exported()]).toEqual([1, 'Mine'])
+  await box.satchel('export', '--dir', 'out', '--replace')
+  expect(exported()).toContain('Newer')
+  await box.satchel('undo')
+  expect([exported(), readdirSync(box.path('out')).toSorted(), await states(box)]).toEqual([
+    'Mine',
+    ['.satchel-export.json', 'skills'],
+    { a: 'unmanaged' },
+  ])
+  expect((await box.satchel('export', '--dir', box.home.root)).stderr).toContain('twice')
+})
+
+test('without a folder it prints JSON', async ({ box }) => {
+  box.edit({ 'a/SKILL.md': skill('a'), 'a/x.bin': Buffer.from([255]), 'b/SKILL.md': skill('b') })
+  expect(JSON.parse((await box.satchel('export', 'a')).stdout).skills).toMatchObject([
+    {
+      name: 'a',
+      description: 'About a.',
+      body: '\nHow to a.\n',
+      files: [{ encoding: 'utf8' }, { encoding: 'base64', content: '/w==' }],
+    },
+  ])
+})
+
+test('a skill is sent to each harness, and stays for the user alone in Claude Code', async ({
+  box,
+}) => {
+  box.edit({
+    'a/SKILL.md': skill('a', 'See ${HERMES_SKILL_DIR}/x').replace(
+      '---\n\n',
+      'disable-model-invocation: true\n---\n',
+    ),
+  })
+  for (const target of ['claude', 'project', 'adk'])
+    await box.satchel('send', 'a', '--target', target)
+  const files = readFiles(box.folder)
+  expect(files['user/.claude/skills/a/SKILL.md']).toMatch(
+    /\ndisable-model-invocation: true\n[^]*\$\{CLAUDE_SKILL_DIR\}/,
+  )
+  expect(files['.claude/skills/a/SKILL.md']).toBe(files['user/.claude/skills/a/SKILL.md'])
+  expect(files['user/.aither/skills/a/SKILL.md']).toContain('name: a')
+})
+
+describe('what adk has learned', () => {
+  const learned = {
+    name: 'Tidy ../the Desk',
+    description: 'Clear: it',
+    steps: ['Sort', 'Wipe'],
+    tools_used: ['shell'],
+    tags: [],
+    success_count: 3,
+    version: 1,
+  }
+
+  test('comes from the real adk, through review', async ({ box, needs }) => {
+    needs('aither')
+    await using _ = await aitherStandIn(box)
+    writeFiles(box.user, { '.aither/skills/tidy.json': JSON.stringify(learned) })
+    expect((await box.satchel('import-adk', '--dry-run')).stdout).toContain('tidy-the-desk')
+    expect(readFiles(box.home.root)).toEqual({})
+    expect([(await box.satchel('import-adk')).code, box.skills()]).toEqual([1, {}])
+    const [{ name, digest }] = (await box.satchel('review', '--json')).json
+    await box.satchel('approve', name, '--digest', digest)
+    expect(box.read('adk/tidy-the-desk/SKILL.md')).toMatch(
+      /"Clear: it"[^]*1\. Sort\n2\. Wipe[^]*shell/,
+    )
+  })
+
+  test('adds up over imports, and a broken export changes nothing', async ({ box }) => {
+    const importing = (skills: object[]) => {
+      writeFiles(box.folder, {
+        'e.json': `A newer adk is out.\n${JSON.stringify({ skills }, null, 2)}`,
+      })
+      return box.satchel('import-adk', 'e.json', '--allow-community')
+    }
+    await importing([learned])
+    await importing([{ ...learned, name: 'b' }])
+    expect((await importing([{ ...learned, name: 'c' }, { name: 'd' }])).stderr).toContain(
+      'Skill 2',
+    )
+    expect(Object.keys(box.skills())).toEqual(['adk/b/SKILL.md', 'adk/tidy-the-desk/SKILL.md'])
+  })
+})

@@ -1,0 +1,192 @@
+// Writes skills for others to use: as a tree of their own, or straight into another harness.
+import path from 'node:path'
+import type { ExportReport } from '../../../../shared/export.ts'
+import type { Target } from '../../../../shared/taps.ts'
+import { count, someOf } from '../../../../shared/words.ts'
+import { SatchelError } from '../../errors.ts'
+import type { Home } from '../../hermes/home.ts'
+import { readSkillSettings } from '../../hermes/settings.ts'
+import { contains, entryAt, expandTilde, realLocation, toSlashes } from '../../paths.ts'
+import { EXPORT_RECEIPT, PLUGIN_MANIFEST } from '../../sources/manifests.ts'
+import { fileTransaction } from '../../store/file-changes.ts'
+import { hashOfFile } from '../../store/files.ts'
+import { folderChange } from '../../store/folder-changes.ts'
+import { readState } from '../../store/state.ts'
+import type { Transaction } from '../../store/store.ts'
+import { requireTarget, targetFolder, targetValue } from '../../store/targets.ts'
+import { isAbsent, isLitter, sha256, type Tree } from '../../store/tree.ts'
+import { asFields, readOptionalJson, type Fields } from '../../text/json.ts'
+import { sourceLicences } from './licences.ts'
+import { packSkills, type Packed } from './packing.ts'
+import { standardName } from './standard.ts'
+
+export interface PlannedExport {
+  readonly report: ExportReport
+  readonly transaction: Transaction
+}
+
+export interface ExportRequest {
+  /** Without any, all. */
+  readonly skills: readonly string[]
+  readonly folder: string
+  /** The name of the Claude Code plugin that the tree is to be. */
+  readonly plugin?: string
+}
+
+export interface SendRequest {
+  readonly skills: readonly string[]
+  readonly target: Exclude<Target, 'hermes'>
+  readonly project?: string
+}
+
+export function planExport(home: Home, { skills, folder, plugin }: ExportRequest): PlannedExport {
+  const root = path.resolve(expandTilde(folder))
+  const packed = packSkills(home, skills)
+  const { files, unlicensed } = sourceLicences(home, packed.skills)
+  const notes = [
+    files.size > 0 && "The licences of the skills' sources are in the folder licenses.",
+    unlicensed.length > 0 &&
+      `No licence was found for ${someOf(unlicensed)}. Ask before you publish.`,
+  ].filter((note) => typeof note === 'string')
+  const earlier = asFields(readOptionalJson(path.join(root, EXPORT_RECEIPT)).written)
+  const { report, transaction, digests } = planFolders(
+    home,
+    path.join(root, 'skills'),
+    packed,
+    earlier,
+  )
+
+  const inTheWay = [...files]
+    .filter(
+      ([file, data]) =>
+        ![null, sha256(data), earlier[file]].includes(hashOfFile(path.join(root, file))),
+    )
+    .map(([file]) => path.join(root, file))
+  const written = {
+    ...earlier,
+    ...digests,
+    ...Object.fromEntries([...files].map(([file, data]) => [file, sha256(data)])),
+  }
+  files.set(EXPORT_RECEIPT, jsonFile({ version: 1, written }))
+  if (plugin !== undefined) {
+    const manifest = readOptionalJson(path.join(root, PLUGIN_MANIFEST))
+    const defaults = { version: '1.0.0', description: 'Skills exported from Hermes Agent' }
+    const name = standardName(plugin || path.basename(root))
+    if (manifest.name !== name)
+      files.set(PLUGIN_MANIFEST, jsonFile(Object.assign({ name }, defaults, manifest, { name })))
+  }
+  const rest = fileTransaction(
+    home,
+    `Export ${count(report.skills.length, 'skill')} to ${root}`,
+    [...files].map(([file, data]) => ({ path: path.join(root, file), data })),
+  )
+  return {
+    report: { ...report, inTheWay: [...report.inTheWay, ...inTheWay], notes },
+    transaction: {
+      ...rest,
+      skills: transaction.skills,
+      contents: new Map([...transaction.contents, ...rest.contents]),
+    },
+  }
+}
+
+/** The copy is the other harness's own from then on. */
+export function planSend(home: Home, { skills, target, project }: SendRequest): PlannedExport {
+  const value = targetValue(target, project) ?? target
+  requireTarget(value)
+  const { report, transaction } = planFolders(
+    home,
+    targetFolder(value),
+    packSkills(home, skills, target !== 'adk'),
+  )
+  const { items } = readState(home)
+  const managed = transaction.skills.find(({ after }) => items.has(after.key))
+  if (managed)
+    throw new SatchelError(
+      'in-the-way',
+      `Satchel keeps ${managed.after.key} up to date from its own source.`,
+      'Uninstall that one first.',
+    )
+  return { report, transaction }
+}
+
+export function requireClearWay({ inTheWay }: ExportReport): void {
+  if (inTheWay.length === 0) return
+  throw new SatchelError(
+    'in-the-way',
+    `Something else is at ${someOf(inTheWay, 3)}.`,
+    'Nothing was written. Choose another place, or replace it with --replace; History keeps a copy.',
+  )
+}
+
+function planFolders(
+  home: Home,
+  folder: string,
+  packed: Packed,
+  earlier: Fields = {},
+): PlannedExport & { digests: Fields } {
+  requirePlace(home, folder)
+  if (packed.skills.length + packed.leftOut.length === 0)
+    throw new SatchelError(
+      'not-found',
+      'This Hermes has no skills to export.',
+      'Import some first.',
+    )
+  const copies = packed.skills.map(({ name, files }) => ({
+    place: `skills/${name}`,
+    ...folderChange(toSlashes(path.join(folder, name)), files),
+  }))
+  const changed = copies.filter(
+    ({ change }) => digestOf(change.before.tree) !== digestOf(change.after.tree),
+  )
+  const inTheWay = changed.filter(
+    ({ place, change: { before } }) =>
+      !isAbsent(before.tree) && digestOf(before.tree) !== earlier[place],
+  )
+  const names = packed.skills.map(({ name }) => name)
+  return {
+    digests: Object.fromEntries(
+      copies.map(({ place, change }) => [place, digestOf(change.after.tree)]),
+    ),
+    report: {
+      folder: path.normalize(folder),
+      skills: packed.skills.map(({ name, original, adaptations }) => ({
+        name,
+        original,
+        adaptations,
+      })),
+      leftOut: packed.leftOut,
+      inTheWay: inTheWay.map(({ change }) => path.normalize(change.after.key)),
+      notes: [],
+    },
+    transaction: {
+      ...fileTransaction(home, `Send ${someOf(names, 3)} to ${path.normalize(folder)}`, []),
+      skills: changed.map(({ change }) => change),
+      contents: new Map(changed.flatMap(({ contents }) => [...contents])),
+    },
+  }
+}
+
+function requirePlace(home: Home, folder: string): void {
+  const real = realLocation(folder)
+  const own = [home.skills, ...readSkillSettings(home).externalFolders].find((root) =>
+    contains(realLocation(root), real),
+  )
+  if (own)
+    throw new SatchelError(
+      'bad-input',
+      `Hermes reads its skills from ${own}.`,
+      'It would see each of them twice. Choose a folder outside it.',
+    )
+  const file = [real, path.dirname(real)].find((place) => entryAt(place)?.isDirectory() === false)
+  if (file) throw new SatchelError('bad-input', `${file} is not a folder.`, 'Choose another place.')
+}
+
+function digestOf(tree: Tree | null): string {
+  const files = (tree ?? []).filter((file) => !isLitter(file.path))
+  return sha256(JSON.stringify(files.map((file) => [file.path, file.hash])))
+}
+
+function jsonFile(value: object): Buffer {
+  return Buffer.from(`${JSON.stringify(value, null, 2)}\n`)
+}

@@ -1,0 +1,58 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import path from 'node:path'
+import { ifExists } from '../../errors.ts'
+import type { Home } from '../../hermes/home.ts'
+import { ancestorsOf } from '../../paths.ts'
+import type { ItemRecord } from '../../store/records.ts'
+import { readState } from '../../store/state.ts'
+import type { PackedSkill } from './packing.ts'
+
+const LICENCE = /^(?:LICEN[CS]E|COPYING|NOTICE)(?:[.-][\w.-]+)?$/i
+
+/** The licences that lie above the skills in their sources, by their paths in the exported tree. */
+export function sourceLicences(
+  home: Home,
+  skills: readonly PackedSkill[],
+): { files: Map<string, Buffer>; unlicensed: string[] } {
+  const { items } = readState(home)
+  const files = new Map<string, Buffer>()
+  const unlicensed = new Set<string>()
+  const listed = new Map<string, string[]>()
+  const licencesIn = (folder: string): string[] => {
+    const names =
+      listed.get(folder) ??
+      (ifExists(() => readdirSync(folder, { withFileTypes: true })) ?? [])
+        .filter((entry) => entry.isFile() && LICENCE.test(entry.name))
+        .map(({ name }) => name)
+    listed.set(folder, names)
+    return names
+  }
+
+  for (const { skill, fields, files: own } of skills) {
+    const record = items.get(skill.key ?? '')
+    if (!record) continue
+    const above = foldersAbove(record).flatMap(([relative, folder]) =>
+      licencesIn(folder).map(
+        (name) =>
+          [
+            path.posix.join('licenses', record.entry, relative, name),
+            path.join(folder, name),
+          ] as const,
+      ),
+    )
+    for (const [target, file] of above)
+      if (!files.has(target)) files.set(target, readFileSync(file))
+    if (above.length === 0 && !fields.license && !own.some((file) => LICENCE.test(file.path)))
+      unlicensed.add(record.entry)
+  }
+  return { files, unlicensed: [...unlicensed] }
+}
+
+/** Each as its path in the source, and as a folder on this machine. */
+function foldersAbove({ sourcePath, upstream }: ItemRecord): [string, string][] {
+  if (!path.isAbsolute(sourcePath)) return []
+  return ancestorsOf(upstream.path).map((relative, steps) => [
+    relative,
+    path.join(sourcePath, '../'.repeat(steps + 1)),
+  ])
+}

@@ -1,0 +1,123 @@
+// Turns skills of the Library into folders that other harnesses can read.
+import path from 'node:path'
+import type { ExportedSkill, ExportReport } from '../../../../shared/export.ts'
+import type { LibrarySkill } from '../../../../shared/library.ts'
+import { someOf } from '../../../../shared/words.ts'
+import { SatchelError, toProblem } from '../../errors.ts'
+import type { Home } from '../../hermes/home.ts'
+import { SKILL_FILE } from '../../hermes/rules.ts'
+import { filesToCopy } from '../../library/copy.ts'
+import { Library, pickSkills } from '../../library/library.ts'
+import type { FolderFile } from '../../store/folder-changes.ts'
+import { HERMES_SKILL_DIR } from '../../sync/translate/placeholders.ts'
+import { decodeText } from '../../text/encoding.ts'
+import { parseMarkdown } from '../../text/frontmatter.ts'
+import { standardName, toStandard, type StandardSkill } from './standard.ts'
+
+/** Claude Code acts on these, and would not under `metadata`. */
+const CLAUDE_KEYS = [
+  'argument-hint',
+  'disable-model-invocation',
+  'user-invocable',
+  'model',
+  'context',
+  'agent',
+  'when_to_use',
+]
+
+export interface PackedSkill extends ExportedSkill, Pick<StandardSkill, 'fields' | 'metadata'> {
+  readonly skill: LibrarySkill
+  readonly body: string
+  readonly files: readonly FolderFile[]
+}
+
+export interface Packed extends Pick<ExportReport, 'leftOut'> {
+  readonly skills: readonly PackedSkill[]
+}
+
+/** Without names, all. A skill inside another travels with that one. */
+export function packSkills(home: Home, names: readonly string[], isForClaude = false): Packed {
+  const all = new Library(home).list()
+  const folders = new Set(all.map(({ directory }) => directory))
+  const isNested = (folder: string): boolean =>
+    folder !== path.dirname(folder) &&
+    (folders.has(path.dirname(folder)) || isNested(path.dirname(folder)))
+  const chosen =
+    names.length > 0 ? pickSkills(all, names) : all.filter(({ directory }) => !isNested(directory))
+
+  const [skills, leftOut]: [PackedSkill[], Packed['leftOut'][number][]] = [[], []]
+  const taken = new Set<string>()
+  const needsNoChange = (skill: LibrarySkill): number =>
+    Number(standardName(skill.name) === skill.name)
+  for (const skill of chosen.toSorted((a, b) => needsNoChange(b) - needsNoChange(a))) {
+    let name = standardName(skill.name)
+    for (let number = 2; taken.has(name); number += 1)
+      name = standardName(`${skill.name}-${number}`)
+    taken.add(name)
+    try {
+      skills.push(pack(home, skill, name, isForClaude))
+    } catch (error) {
+      leftOut.push({ name: skill.name, problem: toProblem(error) })
+    }
+  }
+  return { skills, leftOut }
+}
+
+function pack(home: Home, skill: LibrarySkill, name: string, isForClaude: boolean): PackedSkill {
+  const { files, notes } = filesToCopy(skill.directory)
+  const main = files.find((file) => file.path === SKILL_FILE)
+  const original = main && decodeText(main.data)?.text
+  if (original === undefined)
+    throw new SatchelError('bad-item', `Its ${SKILL_FILE} is not UTF-8 text.`, 'Save it as UTF-8.')
+  if (original.includes(HERMES_SKILL_DIR))
+    notes.push(
+      isForClaude
+        ? "Hermes' placeholder for its folder is now Claude Code's."
+        : `It names its folder as ${HERMES_SKILL_DIR}, which only Hermes fills in.`,
+    )
+  if (/\]\(\.\.\//.test(original))
+    notes.push('It links to files outside its folder, which may lie elsewhere now.')
+  const local = files.filter(({ data }) => data.includes(home.root)).map((file) => file.path)
+  if (local.length > 0) notes.push(`A path of this machine stands in ${someOf(local, 3)}.`)
+
+  const document = parseMarkdown(
+    isForClaude ? original.replaceAll(HERMES_SKILL_DIR, () => '${CLAUDE_SKILL_DIR}') : original,
+  )
+  const standard = toStandard(
+    document,
+    { name, description: skill.description },
+    isForClaude ? CLAUDE_KEYS : [],
+  )
+  return {
+    ...standard,
+    skill,
+    name,
+    original: skill.name,
+    adaptations: [...standard.adaptations, ...notes],
+    body: document.body,
+    files: files.map((file) =>
+      file === main ? { ...file, data: Buffer.from(standard.text) } : file,
+    ),
+  }
+}
+
+/** What `export` prints without a folder. Its outer shape is that of `adk skills export`. */
+export function packedAsJson({ skills, leftOut }: Packed): object {
+  return {
+    version: '1.0',
+    agent: 'hermes',
+    exported_at: new Date().toISOString(),
+    skills: skills.map(({ fields, metadata, original, adaptations, body, files }) => ({
+      ...fields,
+      metadata,
+      original,
+      adaptations,
+      body,
+      files: files.map(({ path: file, data, isExecutable }) => {
+        const encoding = Buffer.from(data.toString()).equals(data) ? 'utf8' : 'base64'
+        return { path: file, executable: isExecutable, encoding, content: data.toString(encoding) }
+      }),
+    })),
+    leftOut,
+  }
+}

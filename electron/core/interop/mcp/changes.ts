@@ -1,0 +1,144 @@
+// Every change to `mcp_servers` is planned here. None of them starts a server.
+import type { McpChange, McpDraft } from '../../../../shared/mcp.ts'
+import { someOf } from '../../../../shared/words.ts'
+import { SatchelError } from '../../errors.ts'
+import { editHermesConfig, requireHermesConfig, withValue } from '../../hermes/config-edit.ts'
+import { hermesVariables } from '../../hermes/config.ts'
+import type { Home } from '../../hermes/home.ts'
+import { fileTransaction } from '../../store/file-changes.ts'
+import { secretsIn } from '../../store/masking.ts'
+import type { Proposed } from '../../store/proposal.ts'
+import type { Fields } from '../../text/json.ts'
+import { SecretVariables } from '../secret-variables.ts'
+import { definitionOf, fromForeign, withoutDefaults } from './definition.ts'
+import { parseServers } from './paste.ts'
+import { unmasked, withSecretsMoved } from './secrets.ts'
+import { describeServer, readDefinitions, requireDefinition } from './servers.ts'
+
+export interface ServerWrite {
+  readonly name: string
+  /** Undefined removes it. */
+  readonly definition?: Fields
+  /** How it is reached has changed, so its secrets go to `.env` and it is checked. */
+  readonly isNew?: boolean
+  readonly marked?: McpDraft['variables']
+}
+
+export function planMcpChange(home: Home, change: McpChange): Proposed {
+  if (change.type === 'paste') return planPaste(home, change)
+  if (change.type === 'add') {
+    const { name, variables: marked } = change.draft
+    return planAdd(home, [{ name, definition: definitionOf(change.draft), marked }])
+  }
+  const { name } = change
+  const old = requireDefinition(home, name)
+  const put = (title: string, definition?: Fields): Proposed =>
+    planWrites(home, `${title} the MCP server ${name}`, [{ name, definition }])
+  switch (change.type) {
+    case 'edit':
+      return planEdit(home, name, old, change.draft)
+    case 'remove':
+      return put('Remove')
+    case 'switch':
+      return change.enabled
+        ? put('Enable', withValue(old, ['enabled'], old.enabled === true ? true : undefined))
+        : put('Disable', { ...old, enabled: false })
+    case 'tools': {
+      if (change.tools?.length === 0)
+        throw new SatchelError(
+          'bad-input',
+          'To Hermes, an empty list of tools means all of them.',
+          'Choose at least one, or disable the server.',
+        )
+      const included = withValue(old, ['tools', 'include'], change.tools ?? undefined)
+      return put('Choose the tools of', withValue(included, ['tools', 'exclude'], undefined))
+    }
+  }
+}
+
+export function planAdd(home: Home, servers: readonly ServerWrite[]): Proposed {
+  const names = servers.map(({ name }) => name)
+  for (const [index, name] of names.entries())
+    requireFreeName(name, [...readDefinitions(home).keys(), ...names.slice(0, index)])
+  return planWrites(
+    home,
+    `Add the MCP server ${someOf(names, 3)}`,
+    servers.map((server) => ({ ...server, isNew: true })),
+  )
+}
+
+function planPaste(home: Home, { text, name }: McpChange & { type: 'paste' }): Proposed {
+  const servers = parseServers(text, name).map(([own, given]) => {
+    const { definition, dropped } = fromForeign(own, given)
+    return { name: own, definition: withoutDefaults(definition, hermesVariables(home)), dropped }
+  })
+  const proposed = planAdd(home, servers)
+  const notes = servers
+    .filter(({ dropped }) => dropped.length > 0)
+    .map((server) => `${server.name}: Hermes has no use for ${server.dropped.join(', ')}.`)
+  return { ...proposed, notes: [...(proposed.notes ?? []), ...notes] }
+}
+
+function planEdit(home: Home, name: string, old: Fields, draft: McpDraft): Proposed {
+  const others = [...readDefinitions(home).keys()].filter((other) => other !== name)
+  if (draft.name !== name) requireFreeName(draft.name, others)
+  const definition = unmasked(definitionOf(draft, old), old)
+  return planWrites(home, `Edit the MCP server ${name}`, [
+    { name: draft.name, definition, marked: draft.variables, isNew: true },
+    ...(draft.name === name ? [] : [{ name }]),
+  ])
+}
+
+export function planWrites(home: Home, title: string, servers: readonly ServerWrite[]): Proposed {
+  const variables = new SecretVariables(home)
+  const writes = servers.map(({ name, definition, isNew, marked }) => ({
+    name,
+    isNew,
+    definition:
+      definition && isNew ? withSecretsMoved(name, definition, variables, marked) : definition,
+  }))
+  const config = editHermesConfig(home, (fields) =>
+    writes.reduce(
+      (edited, { name, definition }) => withValue(edited, ['mcp_servers', name], definition),
+      fields,
+    ),
+  )
+  // History holds masks, which only the config or `.env` can fill in again for an undo or a redo.
+  for (const { data } of config) {
+    const [before, after] = [
+      secretsIn(requireHermesConfig(home).text),
+      secretsIn(String(data ?? '')),
+    ]
+    for (const secret of before.symmetricDifference(after))
+      if (!variables.has(secret)) variables.nameFor(secret, ['mcp', servers[0]?.name ?? '', 'kept'])
+  }
+  const known = { ...hermesVariables(home), ...variables.added }
+  const warnings = writes.flatMap(({ name, definition, isNew }) =>
+    definition && isNew
+      ? describeServer(name, definition, known).warnings.map((warning) => `${name}: ${warning}`)
+      : [],
+  )
+  return {
+    ...fileTransaction(home, title, config),
+    secrets: variables.added,
+    notes: [...warnings, ...variables.notes],
+  }
+}
+
+/** Hermes makes a server's name part of its tools' names, where only letters and digits count. */
+function requireFreeName(name: string, taken: readonly string[]): void {
+  if (!/^[A-Za-z\d][\w.-]{0,63}$/.test(name))
+    throw new SatchelError(
+      'bad-input',
+      `"${name}" cannot be the name of a server.`,
+      'Use up to 64 letters, digits, dots, hyphens and underscores.',
+    )
+  const inTools = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '_')
+  const rival = taken.find((other) => inTools(other) === inTools(name))
+  if (rival !== undefined)
+    throw new SatchelError(
+      'in-the-way',
+      `Hermes has an MCP server "${rival}" already.`,
+      'Choose another name, or edit that one. Nothing was changed.',
+    )
+}

@@ -1,0 +1,72 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process'
+import { once } from 'node:events'
+import {
+  ReadBuffer,
+  serializeMessage,
+  type JSONRPCMessage,
+  type Transport,
+} from '@modelcontextprotocol/client'
+import { startProgram, stopProgram } from '../../programs.ts'
+
+const KEPT_OUTPUT = 4000
+
+/** MCP over stdio. The SDK's own transport stops only the process, and would leave npx's children behind. */
+export class ChildTransport implements Transport {
+  onclose?: Transport['onclose']
+  onerror?: Transport['onerror']
+  onmessage?: Transport['onmessage']
+  /** The end of what it has printed, for an error to quote. */
+  readonly printed = { stdout: '', stderr: '' }
+  /** How it ended, unless it was stopped. */
+  ending?: string
+  readonly #command: readonly string[]
+  readonly #env: NodeJS.ProcessEnv
+  #child?: ChildProcessWithoutNullStreams
+
+  constructor(command: readonly string[], env: NodeJS.ProcessEnv) {
+    this.#command = command
+    this.#env = env
+  }
+
+  async start(): Promise<void> {
+    const child = (this.#child = startProgram(this.#command, this.#env))
+    const buffer = new ReadBuffer()
+    for (const stream of ['stdout', 'stderr'] as const)
+      child[stream].on('data', (chunk: Buffer) => {
+        this.printed[stream] = (this.printed[stream] + chunk.toString()).slice(-KEPT_OUTPUT)
+      })
+    child.stdout.on('data', (chunk: Buffer) => {
+      try {
+        buffer.append(chunk)
+        for (let message = buffer.readMessage(); message; message = buffer.readMessage())
+          this.onmessage?.(message)
+      } catch {
+        this.ending ??= 'printed something that is not MCP'
+        void this.close()
+      }
+    })
+    // Its children may keep the pipes open.
+    child.on('exit', () => stopProgram(child))
+    child.on('close', (code, signal) => {
+      if (this.#child)
+        this.ending ??= `ended with ${signal ?? `exit code ${code}`} before it answered`
+      this.onclose?.()
+    })
+    await once(child, 'spawn')
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    this.#child?.stdin.write(serializeMessage(message))
+  }
+
+  async close(): Promise<void> {
+    const child = this.#child
+    this.#child = undefined
+    if (child?.pid === undefined) return
+    const hasEnded = child.exitCode !== null || child.signalCode !== null
+    stopProgram(child)
+    if (!hasEnded) await once(child, 'exit')
+    child.stdout.destroy()
+    child.stderr.destroy()
+  }
+}

@@ -1,0 +1,137 @@
+// Connects to a server as Hermes would, lists its tools, and leaves nothing running.
+import {
+  Client,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from '@modelcontextprotocol/client'
+import manifest from '../../../../package.json' with { type: 'json' }
+import type { McpServer, McpTest } from '../../../../shared/mcp.ts'
+import { SatchelError } from '../../errors.ts'
+import { hermesVariables, type Variables } from '../../hermes/config.ts'
+import type { Home } from '../../hermes/home.ts'
+import type { Task } from '../../task.ts'
+import type { Fields } from '../../text/json.ts'
+import { brief, causeOf, Exchange } from '../exchange.ts'
+import { ChildTransport } from './child-transport.ts'
+import { draftOf, variablesIn, withVariables } from './definition.ts'
+import { secretsOf } from './secrets.ts'
+import { describeServer, programOf, requireDefinition } from './servers.ts'
+
+const DEFAULT_SECONDS = 20
+/** All that Hermes passes on of its own environment, and what Windows needs to start a program. */
+const INHERITED =
+  /^(?:PATH|HOME|USER|LANG|LC_ALL|TERM|SHELL|TMPDIR|XDG_\w+|(?:LOCAL)?APPDATA|COMSPEC|PATHEXT|PROGRAMFILES|SYSTEM(?:DRIVE|ROOT)|TE?MP|USER(?:NAME|PROFILE)|WINDIR)$/i
+
+export interface TestOptions extends Task {
+  /** By default the server's own `connect_timeout`. */
+  readonly seconds?: number
+  /** The target that the user saw. Nothing else is started. */
+  readonly shown?: string
+}
+
+export async function testServer(
+  home: Home,
+  name: string,
+  options: TestOptions = {},
+): Promise<McpTest> {
+  const [definition, variables] = [requireDefinition(home, name), hermesVariables(home)]
+  const server = describeServer(name, definition, variables)
+  if (options.shown !== undefined && options.shown !== server.target)
+    throw new SatchelError('stale', `${name} has changed since it was shown.`, 'Look at it again.')
+  const seconds = options.seconds ?? (Number(definition.connect_timeout) || DEFAULT_SECONDS)
+  const exchange = new Exchange(seconds, options.signal)
+  const transport = transportFor(server, withVariables(definition, variables), exchange)
+  const client = new Client({ name: 'satchel', version: manifest.version })
+  const limits = { signal: exchange.signal, timeout: 2000 * seconds }
+  options.onProgress?.({ message: `Waiting for ${name}` })
+  try {
+    await exchange.within(client.connect(transport, limits))
+    const { tools } = client.getServerCapabilities()?.tools
+      ? await client.listTools(undefined, limits)
+      : { tools: [] }
+    const { include, exclude } = server.tools
+    const identity = client.getServerVersion()
+    return {
+      server: [identity?.name, identity?.version].filter(Boolean).join(' '),
+      tools: tools.map((tool) => ({
+        name: tool.name,
+        description: tool.description ?? '',
+        enabled: include.length > 0 ? include.includes(tool.name) : !exclude.includes(tool.name),
+      })),
+    }
+  } catch (error) {
+    options.signal?.throwIfAborted()
+    throw explain(server, error, transport, exchange, hiddenValues(definition, variables))
+  } finally {
+    await transport.close()
+  }
+}
+
+function transportFor(server: McpServer, definition: Fields, exchange: Exchange): Transport {
+  const { command = [], url = '', variables } = draftOf(server.name, definition)
+  const values = Object.fromEntries(variables.map(({ name, value }) => [name, value]))
+  const program = programOf(definition)
+  if (server.transport === 'stdio' && program) {
+    const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name))
+    return new ChildTransport([program, ...command.slice(1)], {
+      ...Object.fromEntries(inherited),
+      ...values,
+    })
+  }
+  if (server.transport === 'stdio' || !URL.canParse(url))
+    throw new SatchelError(
+      'not-found',
+      `${server.name} cannot be started. ${server.warnings.join(' ') || 'Its URL is not one.'}`,
+      'Install what it needs, or edit the server.',
+    )
+  const settings = { fetch: exchange.fetch, requestInit: { headers: values } }
+  return server.transport === 'sse'
+    ? new SSEClientTransport(new URL(url), settings)
+    : new StreamableHTTPClientTransport(new URL(url), settings)
+}
+
+function explain(
+  { name, warnings }: McpServer,
+  error: unknown,
+  transport: Transport,
+  exchange: Exchange,
+  secrets: readonly string[],
+): SatchelError {
+  const fail = (
+    code: 'network' | 'no-access' | 'program-failed',
+    cause: string,
+    hint: string,
+  ): SatchelError => new SatchelError(code, `${name} ${cause}.`, [...warnings, hint].join(' '))
+  if (transport instanceof ChildTransport) {
+    const { stdout, stderr } = transport.printed
+    const last = (stderr.trim() || stdout.trim()).split('\n').slice(-3).join(' ')
+    return fail(
+      'program-failed',
+      transport.ending ?? exchange.failure ?? `failed: ${brief(causeOf(error), secrets)}`,
+      last
+        ? `Its last output was: ${brief(last, secrets)}`
+        : 'Check its command, and that it is an MCP server.',
+    )
+  }
+  const { status } = exchange
+  if (status === 401 || status === 403)
+    return fail(
+      'no-access',
+      `refused access (${status})`,
+      `Check its headers. If it signs in with OAuth, only Hermes can test it: hermes mcp test ${name}`,
+    )
+  const cause =
+    exchange.failure ??
+    (status && status >= 300
+      ? `answered with the status ${status}`
+      : `does not speak MCP: ${brief(causeOf(error), secrets)}`)
+  return fail('network', cause, 'Check its URL, and that it is running.')
+}
+
+function hiddenValues(definition: Fields, variables: Variables): string[] {
+  return [
+    ...secretsOf(definition),
+    ...variablesIn(definition).flatMap((name) => variables[name] ?? []),
+  ]
+}

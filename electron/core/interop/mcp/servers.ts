@@ -1,0 +1,98 @@
+// Hermes' `mcp_servers`, as they are.
+import path from 'node:path'
+import type { McpServer } from '../../../../shared/mcp.ts'
+import { someOf } from '../../../../shared/words.ts'
+import { SatchelError } from '../../errors.ts'
+import { requireHermesConfig } from '../../hermes/config-edit.ts'
+import { hermesVariables, type Variables } from '../../hermes/config.ts'
+import type { Home } from '../../hermes/home.ts'
+import { askHermes } from '../../hermes/program.ts'
+import { expandTilde } from '../../paths.ts'
+import { findPrograms } from '../../programs.ts'
+import { asFields, asText, asTextList, type Fields } from '../../text/json.ts'
+import {
+  draftOf,
+  targetOf,
+  toForeign,
+  transportOf,
+  variablesIn,
+  withVariables,
+} from './definition.ts'
+import { masked, withSecretsNamed } from './secrets.ts'
+
+export function readDefinitions(home: Home): Map<string, Fields> {
+  const servers = asFields(requireHermesConfig(home).fields.mcp_servers)
+  return new Map(Object.entries(servers).map(([name, value]) => [name, asFields(value)]))
+}
+
+export function requireDefinition(home: Home, name: string): Fields {
+  const all = readDefinitions(home)
+  const definition = all.get(name)
+  if (definition) return definition
+  throw new SatchelError(
+    'not-found',
+    `Hermes has no MCP server "${name}".`,
+    all.size > 0 ? `It has ${someOf([...all.keys()])}.` : 'Add one first.',
+  )
+}
+
+export function listServers(home: Home): McpServer[] {
+  const variables = hermesVariables(home)
+  return [...readDefinitions(home)].map(([name, definition]) =>
+    describeServer(name, definition, variables),
+  )
+}
+
+export function requireServer(home: Home, name: string): McpServer {
+  return describeServer(name, requireDefinition(home, name), hermesVariables(home))
+}
+
+export function describeServer(name: string, definition: Fields, variables: Variables): McpServer {
+  const shown = masked(definition)
+  const { include, exclude } = asFields(definition.tools)
+  return {
+    ...draftOf(name, shown),
+    transport: transportOf(definition),
+    target: targetOf(shown),
+    enabled: !/^"?(?:false|no|off|0)"?$/i.test(JSON.stringify(definition.enabled ?? true)),
+    trust: definition.trust === 'untrusted' ? 'untrusted' : 'full',
+    tools: { include: asTextList(include), exclude: asTextList(exclude) },
+    warnings: warningsOf(definition, variables),
+  }
+}
+
+/** Where Hermes would find the program of a definition whose variables are filled in. */
+export function programOf({ command, env }: Fields): string | undefined {
+  const name = expandTilde(asText(command) ?? '')
+  const folders = asText(asFields(env).PATH)?.split(path.delimiter)
+  return name ? findPrograms(/[/\\]/.test(name) ? path.resolve(name) : name, folders)[0] : undefined
+}
+
+function warningsOf(definition: Fields, variables: Variables): string[] {
+  const unset = variablesIn(definition).filter((name) => !variables[name])
+  const program = asText(masked(definition).command)
+  const isStdio = transportOf(definition) === 'stdio'
+  return [
+    isStdio && !program && 'It has neither a command nor a URL.',
+    isStdio &&
+      program &&
+      !programOf(withVariables(definition, variables)) &&
+      `Its program ${program} was not found.`,
+    unset.length > 0 && `Not set in Hermes' .env: ${unset.join(', ')}.`,
+  ].filter((warning) => typeof warning === 'string')
+}
+
+/** As `.mcp.json`, with no secret in it. Without names, all of them. */
+export function serversAsJson(home: Home, names: readonly string[]): string {
+  const servers = (names.length > 0 ? names : [...readDefinitions(home).keys()]).map((name) => [
+    name,
+    toForeign(withSecretsNamed(name, requireDefinition(home, name))),
+  ])
+  return JSON.stringify({ mcpServers: Object.fromEntries(servers) }, null, 2)
+}
+
+/** Whether the installed Hermes acts on `trust: untrusted`. Null if it cannot be asked. */
+export async function heedsTrust(home: Home): Promise<boolean | null> {
+  const { heeds } = await askHermes(home, 'trust', {}).catch((): Fields => ({}))
+  return typeof heeds === 'boolean' ? heeds : null
+}

@@ -1,0 +1,78 @@
+import { existsSync } from 'node:fs'
+import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import type { Home } from '../core/hermes/home.ts'
+import { adkDirectory } from '../core/interop/adk/directory.ts'
+import { runHosted } from '../core/interop/adk/hosted.ts'
+import { findAdk } from '../core/interop/adk/program.ts'
+import { keyFile, signerFor } from '../core/interop/agents/keys.ts'
+import { listPeers, planAddPeer, planRemovePeer } from '../core/interop/agents/peers.ts'
+import { planExport, planSend, type PlannedExport } from '../core/interop/export/export.ts'
+import { planConnectAither } from '../core/interop/mcp/awnode.ts'
+import { planMcpChange } from '../core/interop/mcp/changes.ts'
+import { pickOffer, planOffer, readOffers, type PreparedOffer } from '../core/interop/mcp/offers.ts'
+import { heedsTrust, listServers, serversAsJson } from '../core/interop/mcp/servers.ts'
+import { applyProposed } from '../core/store/proposal.ts'
+import { targetFolder } from '../core/store/targets.ts'
+import type { Task } from '../core/task.ts'
+import type { ExportReport } from '../../shared/export.ts'
+import type { Proposals } from './proposals.ts'
+
+export function interopHandlers(
+  home: Home,
+  proposals: Proposals,
+): Handlers<EngineChannel & `${'mcp' | 'export' | 'agents' | 'adk'}.${string}`, Task> {
+  /** As they were shown for review. */
+  let offers: readonly PreparedOffer[] = []
+  let trustAnswer: Promise<boolean | null> | undefined
+  const hold = ({ report, transaction }: PlannedExport): ExportReport & { id: string } => ({
+    ...report,
+    id: proposals.hold(transaction),
+  })
+
+  // The two SDKs are large, and are loaded when they are first needed.
+  return {
+    'mcp.list': () => listServers(home),
+    'mcp.heedsTrust': () => (trustAnswer ??= heedsTrust(home)),
+    'mcp.propose': ({ change }) => proposals.show(planMcpChange(home, change)),
+    'mcp.change': ({ change }) => applyProposed(home, planMcpChange(home, change)),
+    'mcp.connectAither': async (_, task) => proposals.show(await planConnectAither(home, task)),
+    'mcp.test': async ({ name, shown }, task) =>
+      (await import('../core/interop/mcp/connection.ts')).testServer(home, name, {
+        ...task,
+        shown,
+      }),
+    'mcp.asJson': ({ names }) => serversAsJson(home, names),
+    async 'mcp.offers'({ from }, task) {
+      offers = await readOffers(home, from, task)
+      return offers.map(({ offer }) => offer)
+    },
+    'mcp.allow': async ({ server, digest, name }) =>
+      applyProposed(
+        home,
+        await planOffer(home, pickOffer(offers, server, digest), { approved: digest, name }),
+      ),
+
+    'export.plan': (request) => hold(planExport(home, request)),
+    'export.send': (request) => hold(planSend(home, request)),
+    'export.folders': () => ({
+      hermes: home.skills,
+      claude: targetFolder('claude'),
+      adk: targetFolder('adk'),
+    }),
+
+    'agents.list': () => listPeers(home),
+    async 'agents.add'(given, task) {
+      const { peer, ...proposed } = await planAddPeer(home, given, task)
+      return { ...(await applyProposed(home, proposed)), name: peer.name }
+    },
+    'agents.remove': ({ name }) => applyProposed(home, planRemovePeer(home, name)),
+    'agents.invoke': async (call, task) =>
+      (await import('../core/interop/agents/invoke.ts')).invokePeer(home, call, task),
+    'agents.key': ({ asAgent, create }) =>
+      create || existsSync(keyFile(asAgent)) ? signerFor(asAgent).publicKey : null,
+
+    'adk.find': () => findAdk() ?? null,
+    'adk.directory': (_, task) => adkDirectory(task),
+    'adk.run': ({ id, url }, task) => runHosted(id, url, task),
+  }
+}

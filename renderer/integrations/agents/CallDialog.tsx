@@ -1,0 +1,77 @@
+import { useState, type ReactElement } from 'react'
+import type { Peer } from '../../../shared/agents.ts'
+import { useAction } from '../../app/use-action.ts'
+import { FieldRow, Select, TextInput } from '../../ui/fields.tsx'
+import { FormDialog } from '../../ui/FormDialog.tsx'
+import { SourceView } from '../../ui/MarkdownView.tsx'
+
+const SHOWN_LENGTH = 200_000
+
+export function CallDialog({ peer, onClose }: { peer: Peer; onClose: () => void }): ReactElement {
+  const { name, url, protocol, skills = [] } = peer
+  const [skill, setSkill] = useState(skills[0]?.id ?? '')
+  const [lines, setLines] = useState('')
+  const [asAgent, setAsAgent] = useState('')
+  const invoke = useAction('agents.invoke', `Waiting for ${name}`)
+  const args = lines.split('\n').filter((line) => line.trim())
+  const output = invoke.result?.ok ? invoke.result.value.output : undefined
+  const description = skills.find(({ id }) => id === skill)?.description
+
+  return (
+    <FormDialog
+      size="medium"
+      title={`Call ${name}`}
+      subtitle={url}
+      verb="Call"
+      closeLabel="Close"
+      canSubmit={skill.trim() !== ''}
+      action={invoke}
+      onSubmit={() =>
+        void invoke.run({ peer: name, skill: skill.trim(), args, asAgent: asAgent.trim() })
+      }
+      onClose={onClose}
+    >
+      <FieldRow>
+        {skills.length > 0 ? (
+          <Select
+            label="Skill"
+            options={skills.map((one) => [one.id, one.name])}
+            value={skill}
+            onChange={setSkill}
+          />
+        ) : (
+          <TextInput label="Skill" value={skill} onChange={setSkill} />
+        )}
+        {protocol !== 'a2a' && (
+          <TextInput
+            label="Sign as"
+            placeholder="Your adk key"
+            value={asAgent}
+            onChange={setAsAgent}
+          />
+        )}
+      </FieldRow>
+      {description && <p className="muted selectable">{description}</p>}
+      <TextInput
+        label="Arguments"
+        about="One name=value on each line: JSON where it parses, else text. For a plain message, write text=…"
+        isCode
+        rows={4}
+        autoFocus
+        value={lines}
+        onChange={setLines}
+      />
+      {output !== undefined && (
+        <section className="labelled" aria-label="Answer">
+          <span>Answer</span>
+          <SourceView
+            text={(typeof output === 'string' ? output : JSON.stringify(output, null, 2)).slice(
+              0,
+              SHOWN_LENGTH,
+            )}
+          />
+        </section>
+      )}
+    </FormDialog>
+  )
+}

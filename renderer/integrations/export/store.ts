@@ -1,0 +1,57 @@
+import { create } from 'zustand'
+import type { Input, Output } from '../../../shared/ipc.ts'
+import type { Result } from '../../../shared/problem.ts'
+import { count } from '../../../shared/words.ts'
+import { call, Latest, pick, type CallOptions } from '../../api.ts'
+import { shortPath } from '../../app/store.ts'
+import { announce } from '../../history/announce.ts'
+
+type Planned = Output<'export.plan'>
+
+interface ExportState {
+  /** Set while the dialog is open. Without a `result`, work is under way. */
+  readonly verb?: 'Export' | 'Send'
+  readonly result?: Result<Planned>
+}
+
+export const useExport = create<ExportState>(() => ({}))
+const work = new Latest()
+
+async function plan(
+  verb: ExportState['verb'],
+  make: (options: CallOptions) => Promise<Result<Planned>>,
+): Promise<void> {
+  const signal = work.start()
+  useExport.setState({ verb, result: undefined })
+  const result = await make({ signal })
+  if (!signal.aborted) useExport.setState({ result })
+}
+
+/** Without `skills`, all of them. */
+export async function startExport(skills: readonly string[], plugin?: string): Promise<void> {
+  const folder = await pick('export')
+  if (folder)
+    await plan('Export', (options) => call('export.plan', { skills, folder, plugin }, options))
+}
+
+export async function startSending(
+  skills: readonly string[],
+  target: Input<'export.send'>['target'],
+): Promise<void> {
+  const project = target === 'project' ? await pick('project') : undefined
+  if (target !== 'project' || project)
+    await plan('Send', (options) => call('export.send', { skills, target, project }, options))
+}
+
+export async function applyExport({ id, skills, folder }: Planned): Promise<void> {
+  useExport.setState({ result: undefined })
+  const result = await call('proposal.apply', { id })
+  if (!result.ok) return useExport.setState({ result })
+  closeExport()
+  announce(result.value, `Wrote ${count(skills.length, 'skill')}`, shortPath(folder))
+}
+
+export function closeExport(): void {
+  work.cancel()
+  useExport.setState({}, true)
+}

@@ -1,0 +1,25 @@
+// A command as one line, for people to read and type. No shell ever gets it.
+const WORD = /(?:"(?:\\"|[^"])*"|'[^']*'|\S)+/g
+
+export function joinCommand(words: readonly string[]): string {
+  return words
+    .map((word) =>
+      /^[^\s"']+$/.test(word)
+        ? word
+        : word
+            .split("'")
+            .map((part) => `'${part}'`)
+            .join(`"'"`),
+    )
+    .join(' ')
+}
+
+/** Quotes keep a word together. A backslash is an ordinary character, as Windows paths need. */
+export function splitCommand(line: string): string[] {
+  return (line.match(WORD) ?? []).map((word) =>
+    word.replace(
+      /"((?:\\"|[^"])*)"|'([^']*)'/g,
+      (_, double?: string, single?: string) => single ?? double?.replaceAll('\\"', '"') ?? '',
+    ),
+  )
+}

@@ -1,0 +1,70 @@
+import type { ScanReport } from './scan.ts'
+
+export interface McpVariable {
+  readonly name: string
+  readonly value: string
+  /** Goes to `.env` whatever it looks like. */
+  readonly isSecret?: boolean
+}
+
+/** How a server is reached. With a `url` it has headers for `variables`, and no `command`. */
+export interface McpDraft {
+  readonly name: string
+  readonly command?: readonly string[]
+  readonly url?: string
+  /** For a `url` that speaks the older transport. */
+  readonly usesSse?: boolean
+  readonly variables: readonly McpVariable[]
+}
+
+/** One of Hermes' `mcp_servers`. Any secret in it is masked. */
+export interface McpServer extends McpDraft {
+  readonly transport: 'stdio' | 'http' | 'sse'
+  /** The command line or the address, to be shown before anything starts. */
+  readonly target: string
+  readonly enabled: boolean
+  readonly trust: 'full' | 'untrusted'
+  readonly tools: { readonly include: readonly string[]; readonly exclude: readonly string[] }
+  readonly warnings: readonly string[]
+}
+
+export interface McpTool {
+  readonly name: string
+  readonly description: string
+  /** Whether Hermes gets it. */
+  readonly enabled: boolean
+}
+
+export interface McpTest {
+  /** What the server calls itself. */
+  readonly server: string
+  readonly tools: readonly McpTool[]
+}
+
+/** A server that a plugin declares. */
+export interface McpOffer extends Pick<McpServer, 'name' | 'target' | 'variables'> {
+  readonly plugin: string
+  /** The repository or folder that its bytes come from. */
+  readonly address: string
+  readonly isTrusted: boolean
+  /** Names the exact declaration and files. An approval has to repeat it. */
+  readonly digest: string
+  /** The variables that Hermes would fill in and hand to it. */
+  readonly reads: readonly string[]
+  /** The plugin's files that are copied for it, with their text if they have any. */
+  readonly files: readonly { readonly path: string; readonly text: string | null }[]
+  readonly report: ScanReport
+}
+
+export type McpChange =
+  | { readonly type: 'add'; readonly draft: McpDraft }
+  | { readonly type: 'edit'; readonly name: string; readonly draft: McpDraft }
+  | { readonly type: 'paste'; readonly text: string; readonly name?: string }
+  | { readonly type: 'remove'; readonly name: string }
+  | { readonly type: 'switch'; readonly name: string; readonly enabled: boolean }
+  /** Null gives Hermes all of them. */
+  | { readonly type: 'tools'; readonly name: string; readonly tools: readonly string[] | null }
+
+export const MAY_IGNORE_TRUST = 'Hermes up to 0.20 ignores the mark "untrusted".'
+export const IGNORES_TRUST =
+  'This Hermes ignores the mark "untrusted", so it calls the tools without asking first.'
