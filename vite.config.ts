@@ -55,6 +55,7 @@ export default defineConfig({
       'es',
     ),
     cli: forNode('dist/cli', { cli: fromRoot('electron/cli/main.ts') }, 'cjs'),
+    launcher: forNode('dist/launcher', { launcher: fromRoot('scripts/launcher.ts') }, 'es'),
     // A sandboxed preload cannot be an ES module.
     preload: forNode('dist/preload', { preload: fromRoot('electron/preload/preload.ts') }, 'cjs'),
   },

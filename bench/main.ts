@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { cpus, tmpdir } from 'node:os'
 import path from 'node:path'
 import { enterEnvironment } from '../testing/environment.ts'
+import { benchApp } from './app.ts'
 import { benchDiff } from './diff.ts'
 import { benchImport } from './import.ts'
 import { benchIndex } from './index.ts'
@@ -15,6 +16,7 @@ import { benchStatus } from './status.ts'
 const BENCHMARKS: Record<string, (scratch: string) => void | Promise<void>> = {
   import: benchImport,
   status: benchStatus,
+  app: benchApp,
   diff: benchDiff,
   scan: benchScan,
   ranking: benchRanking,

@@ -2,10 +2,10 @@
 // CommonJS, like the command's own bundle: the ES module loader would add a tenth to a sync.
 const { existsSync } = require('node:fs')
 const path = require('node:path')
-const { findNode, NODE_ADVICE } = require('../scripts/setup/node.cjs')
+const { findNode, installNode, NODE_ADVICE } = require('../scripts/setup/node.cjs')
 
 const cli = path.join(__dirname, '../dist/cli/cli.cjs')
-const node = findNode()
+const node = findNode() ?? installNode()
 
 if (!node || !existsSync(cli)) {
   console.error(node ? 'Satchel is not built yet. Run: npm run build' : NODE_ADVICE)

@@ -16,6 +16,7 @@ interface LaunchOptions {
   firstRun?: boolean
   /** A packaged app, in place of the sources. */
   program?: string
+  expectedErrors?: RegExp
 }
 
 export const test = base.extend<{
@@ -30,7 +31,7 @@ export const test = base.extend<{
   launch: async ({ box }, provide) => {
     const running: ElectronApplication[] = []
     const errors: string[] = []
-    await provide(async ({ firstRun, program } = {}) => {
+    await provide(async ({ firstRun, program, expectedErrors } = {}) => {
       const electron = await launchApp(
         box.path('app-data'),
         firstRun ? undefined : box.home.root,
@@ -41,7 +42,8 @@ export const test = base.extend<{
       page.setDefaultTimeout(15_000)
       page.on('pageerror', (error) => errors.push(error.message))
       page.on('console', (message) => {
-        if (message.type() === 'error') errors.push(message.text())
+        if (message.type() === 'error' && !expectedErrors?.test(message.text()))
+          errors.push(message.text())
       })
       return { electron, page }
     })
@@ -108,7 +110,15 @@ export async function allowAll(page: Page): Promise<void> {
     .toPass({ timeout: 60_000 })
 }
 
-export async function choose(page: Page, menu: string, item: string): Promise<void> {
+export async function choose(page: Page, menu: string | RegExp, item: string): Promise<void> {
   await button(page, menu).click()
   await page.getByRole('menuitem', { name: item, exact: true }).click()
+}
+
+/** As its shortcut would. Playwright's keys do not reach a native menu. */
+export function pressMenu(electron: ElectronApplication, command: string): Promise<void> {
+  return electron.evaluate(
+    ({ Menu }, id) => void Menu.getApplicationMenu()?.getMenuItemById(id)?.click(),
+    command,
+  )
 }

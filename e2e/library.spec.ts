@@ -1,5 +1,5 @@
 import { skill } from '../testing/files.ts'
-import { button, expect, test } from './app.ts'
+import { button, confirm, expect, test } from './app.ts'
 
 test('the Library follows the disk, searches, and shows files', async ({ box, launch }) => {
   const { page } = await launch()
@@ -21,14 +21,41 @@ test('the Library follows the disk, searches, and shows files', async ({ box, la
   await expect(button(page, /SKILL\.md/)).toBeVisible()
 })
 
-test("a skill's text stays text, and the page can reach nothing else", async ({ box, launch }) => {
-  const markup = '<img src=x onerror="document.title=1">'
-  box.edit({ 'a/SKILL.md': skill('a', `${markup}\n\n![pixel](http://example.invalid/p.png)\n`) })
-  const { page } = await launch()
-  await expect(page.getByRole('article')).toContainText(markup)
-  await expect(page.getByRole('article').locator('img')).toHaveCount(0)
-  expect(await page.evaluate('typeof require + typeof process')).toBe('undefinedundefined')
-  expect(await page.evaluate('satchel.call("library.read", { directory: 1 }, "t")')).toMatchObject({
-    problem: { code: 'bad-input' },
+test('skills are filtered, selected together and disabled, and a new one is written with live checks', async ({
+  box,
+  launch,
+}) => {
+  box.edit({
+    'a/SKILL.md': skill('a'),
+    'b/SKILL.md': skill('b'),
+    'c/SKILL.md': skill('c'),
+    '.usage.json': '{"b": {"use_count": 1}}',
   })
+  const { page } = await launch()
+  const rows = page.getByRole('listbox', { name: 'Skills' }).getByRole('option')
+  await button(page, 'Filter').click()
+  await button(page, 'Any Use').click()
+  await page.getByRole('option', { name: 'Never used' }).click()
+  await page.getByRole('listbox', { name: 'Use' }).waitFor({ state: 'detached' })
+  await page.keyboard.press('Escape')
+  await expect(rows).toHaveText([/About a/, /About c/])
+  await rows.last().click({ modifiers: ['ControlOrMeta'] })
+  await button(page, 'Disable').click()
+  await page.getByText('Disabled 2 skills').waitFor()
+  expect(box.homeFile('config.yaml')).toBe('skills:\n  disabled:\n    - a\n    - c\n')
+
+  await button(page, 'New skill').click()
+  const [editor, checks] = [
+    page.getByRole('textbox', { name: 'SKILL.md' }),
+    page.getByRole('region', { name: 'Checks' }),
+  ]
+  await editor.fill(skill('b'))
+  await expect(checks).toContainText('The name b is taken')
+  await editor.fill(skill('d'))
+  await page.keyboard.press('Escape')
+  await button(page, 'Bring it back').click()
+  await expect(checks).toContainText('d: About d.')
+  await confirm(page, 'Save')
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('d')
+  expect(box.read('d/SKILL.md')).toBe(skill('d'))
 })

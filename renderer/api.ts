@@ -13,10 +13,14 @@ export interface CallOptions {
   readonly onProgress?: (progress: Progress) => void
 }
 
+/** The text that each answer was read from. */
+const sources = new WeakMap<object, string>()
+
+/** If the answer is the same as `like`, it is that very object, so that nothing is drawn again. */
 export async function call<C extends Channel>(
   channel: C,
   input: Input<C>,
-  { signal, onProgress }: CallOptions = {},
+  { signal, onProgress, like }: CallOptions & { like?: Result<Output<C>> } = {},
 ): Promise<Result<Output<C>>> {
   const task = crypto.randomUUID()
   const cancel = (): void => void call('app.cancel', { task })
@@ -28,7 +32,11 @@ export async function call<C extends Channel>(
     })
   signal?.addEventListener('abort', cancel)
   try {
-    return await window.satchel.call(channel, input, task)
+    const json = await window.satchel.call(channel, input, task)
+    if (like && sources.get(like) === json) return like
+    const result: Result<Output<C>> = JSON.parse(json)
+    sources.set(result, json)
+    return result
   } finally {
     unsubscribe?.()
     signal?.removeEventListener('abort', cancel)

@@ -1,23 +1,17 @@
 import { readFileSync } from 'node:fs'
 import path from 'node:path'
-import { run, say, TaskError, tool } from './setup/commands.ts'
-import { ensureElectron } from './setup/electron.ts'
+import { reportFailure, run, say, TaskError, tool } from './setup/commands.ts'
 import { ensurePackages } from './setup/packages.ts'
-import { FALLBACK_ELECTRON, LINTERS_VENV, ROOT, venvProgram } from './setup/paths.ts'
+import { FALLBACK_ELECTRON, LINTERS_VENV, venvProgram } from './setup/paths.ts'
 import { ensureVenv } from './setup/python.ts'
 import { ensureTestPrograms } from './setup/test-programs.ts'
-import { electronFlags, ensureSystemPackages, isHeadless, onDisplay } from './setup/system.ts'
+import { electronFlags, onDisplay, ensureArchiver } from './setup/system.ts'
+import { openWindow, prepareElectron } from './setup/window.ts'
 
 function build(): void {
   say('Building')
   run(tool('vite', 'vite', 'build', '--logLevel', 'warn'))
   run(tool('typescript', 'tsc', '--project', 'tsconfig.types.json'))
-}
-
-function prepareElectron(): string {
-  const electron = ensureElectron()
-  ensureSystemPackages(electron)
-  return electron
 }
 
 /** electron-builder downloads its own Electron, which fails wherever the fallback was needed. */
@@ -38,11 +32,7 @@ const tasks: Record<string, (args: string[]) => void> = {
   start(args) {
     const electron = prepareElectron()
     build()
-    if (isHeadless) {
-      say('There is no display, so the window opens on Xvfb, where you cannot see it.')
-      say('Press Ctrl+C to stop it, and use the command line: npx satchel --help')
-    }
-    run(onDisplay([electron, ROOT, ...electronFlags(), ...args]))
+    openWindow(electron, args)
   },
   dev(args) {
     const electron = prepareElectron()
@@ -76,19 +66,24 @@ const tasks: Record<string, (args: string[]) => void> = {
   },
   dist(args) {
     const electron = prepareElectron()
+    if (path.dirname(electron) === FALLBACK_ELECTRON) ensureArchiver()
     build()
-    run(tool('electron-builder', 'electron-builder', '--dir', ...builderFlags(electron), ...args))
+    run(
+      tool(
+        'electron-builder',
+        'electron-builder',
+        '--publish=never',
+        ...builderFlags(electron),
+        ...args,
+      ),
+    )
   },
 }
 
-try {
+reportFailure(() => {
   const [name = '', ...args] = process.argv.slice(2)
   const task = tasks[name]
   if (!task) throw new TaskError(`Unknown task. Choose from: ${Object.keys(tasks).join(', ')}`)
   ensurePackages()
   task(args)
-} catch (error) {
-  if (!(error instanceof TaskError)) throw error
-  console.error(`\n${error.message}`)
-  process.exitCode = 1
-}
+})

@@ -13,3 +13,10 @@ export interface HomeInfo {
 
 export const THEMES = ['system', 'light', 'dark'] as const
 export type Theme = (typeof THEMES)[number]
+
+/** The script that puts `satchel` on PATH. `foreign` is someone else's file of that name. */
+export interface PathCommand {
+  readonly file: string
+  readonly state: 'absent' | 'installed' | 'foreign'
+  readonly isOnPath: boolean
+}

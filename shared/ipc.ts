@@ -1,7 +1,9 @@
 // The one contract between the page and the rest of the app. Both ends take their types from here.
 import { z } from 'zod'
 import { HOSTED_IDS, type Peer, type PeerAnswer } from './agents.ts'
+import type { Budget } from './budget.ts'
 import type { FileComparison, FileSide, SkillChanges, SkillStatus } from './changes.ts'
+import type { MenuCommand } from './commands.ts'
 import {
   MODES,
   SIGNALS,
@@ -12,14 +14,15 @@ import {
   type Standing,
   type TreeSkill,
 } from './compose.ts'
+import type { DoctorFinding } from './doctor.ts'
 import type { ExportReport } from './export.ts'
 import type { Amount, HistoryDetail, HistoryEntry, Reversal, Storage } from './history.ts'
-import { THEMES, type HomeCandidate, type HomeInfo, type Theme } from './homes.ts'
+import { THEMES, type HomeCandidate, type HomeInfo, type PathCommand, type Theme } from './homes.ts'
 import { HOOKS, type HookStatus, type Proof } from './hooks.ts'
-import type { FileContent, LibrarySkill, SkillFile } from './library.ts'
+import type { DraftCheck, FileContent, LibrarySkill, SkillFile } from './library.ts'
 import type { McpOffer, McpServer, McpTest } from './mcp.ts'
 import type { Committed, Outcome, Plan } from './plan.ts'
-import type { Problem, Result } from './problem.ts'
+import type { Problem } from './problem.ts'
 import type { Progress } from './progress.ts'
 import type { ShownProposal } from './proposal.ts'
 import type { ReviewDetail, ReviewItem } from './review.ts'
@@ -86,7 +89,7 @@ const resolution = z.union([z.enum(['mine', 'theirs', 'both']), z.object({ text:
 const approvals = z.array(z.object({ key: text, digest: z.hash('sha256') })).min(1)
 
 const reversalRequest = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('undo'), id: entryId }),
+  z.object({ type: z.literal('undo'), id: entryId.optional() }),
   z.object({
     type: z.literal('restore'),
     id: entryId,
@@ -116,6 +119,11 @@ const mcpChange = z.discriminatedUnion('type', [
   z.object({ type: z.literal('tools'), name: text, tools: texts.nullable() }),
 ])
 const maybeText = z.string().max(8192).optional()
+const draft = z.object({
+  directory: text.optional(),
+  text: z.string(),
+  original: z.string().optional(),
+})
 
 /** Answered by the main process. */
 export const SHELL_INPUTS = {
@@ -123,6 +131,7 @@ export const SHELL_INPUTS = {
   'app.openHome': z.object({ path: text }),
   'app.openDemo': nothing,
   'app.setTheme': z.object({ theme: z.enum(THEMES) }),
+  'app.setChecksForUpdates': z.object({ isOn: z.boolean() }),
   'app.pick': z.object({
     what: z.enum(['home', 'source', 'config', 'project', 'tree', 'program', 'export']),
   }),
@@ -138,10 +147,22 @@ export const SHELL_INPUTS = {
 export const ENGINE_INPUTS = {
   'home.info': nothing,
   'home.chooseConfig': z.object({ path: text }),
+  'home.watch': nothing,
+  'home.diagnostics': z.object({ problems: z.array(z.string()).readonly() }),
+  'command.status': nothing,
+  'command.set': z.object({ isWanted: z.boolean() }),
   'library.list': nothing,
   'library.files': z.object({ directory: text }),
   'library.read': z.object({ directory: text, file: text }),
+  'library.switch': z.object({ skills: texts, isOn: z.boolean() }),
+  'library.check': draft,
+  'library.save': draft,
+  'library.copy': z.object({ skills: texts, profile: text }),
+  'library.budget': nothing,
+  'doctor.examine': nothing,
+  'doctor.propose': z.object({ ids: texts }),
   'plugins.list': nothing,
+  'plugins.updates': nothing,
   'plugins.moveClones': nothing,
   'source.claudeCode': nothing,
   'source.discover': z.object({ ref: sourceRef }),
@@ -263,6 +284,7 @@ export interface Session {
   /** The program that opens files for editing, if the user chose one. */
   readonly editor?: string
   readonly theme: Theme
+  readonly checksForUpdates: boolean
   readonly version: string
 }
 
@@ -274,6 +296,7 @@ interface Outputs {
   'app.openHome': Session
   'app.openDemo': Session
   'app.setTheme': Session
+  'app.setChecksForUpdates': Session
   'app.pick': string | null
   'app.reveal': void
   'app.edit': void
@@ -283,10 +306,22 @@ interface Outputs {
   'app.cancel': void
   'home.info': HomeInfo
   'home.chooseConfig': void
+  'home.watch': { readonly isNew: boolean }
+  'home.diagnostics': string
+  'command.status': PathCommand
+  'command.set': void
   'library.list': readonly LibrarySkill[]
   'library.files': readonly SkillFile[]
   'library.read': FileContent
+  'library.switch': Committed
+  'library.check': DraftCheck
+  'library.save': Committed & { readonly directory: string }
+  'library.copy': { readonly copied: number; readonly notes: readonly string[] }
+  'library.budget': Budget
+  'doctor.examine': readonly DoctorFinding[]
+  'doctor.propose': ShownProposal
   'plugins.list': PluginList
+  'plugins.updates': readonly string[]
   'plugins.moveClones': Committed
   'source.claudeCode': readonly ClaudeCodePlugin[]
   'source.discover': Discovery
@@ -380,27 +415,20 @@ export type Handlers<Channels extends Channel, Context> = {
   readonly [C in Channels]: (input: Input<C>, context: Context) => Output<C> | Promise<Output<C>>
 }
 
-export type Screen =
-  | 'library'
-  | 'plugins'
-  | 'discover'
-  | 'review'
-  | 'changes'
-  | 'playground'
-  | 'integrations'
-  | 'history'
-  | 'settings'
-export type MenuCommand = Screen | 'import' | 'check-updates' | 'find'
-
 export type AppEvent =
   | { readonly type: 'progress'; readonly task: string; readonly progress: Progress }
   | { readonly type: 'home-changed' }
+  | { readonly type: 'engine-stopped' }
+  | { readonly type: 'session-changed' }
   | { readonly type: 'menu'; readonly command: MenuCommand }
 
 /** All that the page can reach, as `window.satchel`. */
 export interface Bridge {
-  /** `task` names the call, for its progress events and for `app.cancel`. */
-  call<C extends Channel>(channel: C, input: Input<C>, task: string): Promise<Result<Output<C>>>
+  /**
+   * `task` names the call, for its progress events and for `app.cancel`. The answer is a `Result` as
+   * JSON: one string crosses the three boundaries many times faster than ten thousand objects.
+   */
+  call<C extends Channel>(channel: C, input: Input<C>, task: string): Promise<string>
   subscribe(listener: (event: AppEvent) => void): () => void
   pathOf(droppedFile: File): string
   readonly platform: string

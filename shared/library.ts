@@ -1,3 +1,4 @@
+import type { Diagnosis } from './doctor.ts'
 import type { ItemKind } from './sources.ts'
 
 export type SkillOrigin =
@@ -5,6 +6,17 @@ export type SkillOrigin =
   | { readonly type: 'hub'; readonly name: string }
   | { readonly type: 'external'; readonly name: string }
   | { readonly type: 'bundled' | 'agent' | 'local' }
+
+export function originLabel(origin: SkillOrigin): string {
+  if (origin.type === 'plugin') return origin.name
+  return {
+    hub: 'Hub',
+    external: 'External',
+    bundled: 'Bundled',
+    agent: 'By Hermes',
+    local: 'Unmanaged',
+  }[origin.type]
+}
 
 export interface LibrarySkill {
   /** Its folder, which also identifies it. */
@@ -15,6 +27,9 @@ export interface LibrarySkill {
   readonly description: string
   readonly kind: ItemKind
   readonly origin: SkillOrigin
+  readonly isDisabled?: true
+  /** How often Hermes has loaded it. */
+  readonly uses: number
   /** Why Hermes will not load it by this name. */
   readonly unavailable?: string
 }
@@ -27,3 +42,19 @@ export interface SkillFile {
 export type FileContent =
   | { readonly type: 'text'; readonly text: string }
   | { readonly type: 'binary' | 'too-large'; readonly size: number }
+
+/** A SKILL.md in the editor. */
+export interface SkillDraft {
+  /** Missing for a new skill. */
+  readonly directory?: string
+  readonly text: string
+  /** The file as it was opened. If it is given, nothing else is saved over. */
+  readonly original?: string
+}
+
+/** What Hermes would make of a draft. */
+export interface DraftCheck {
+  readonly name: string
+  readonly description: string
+  readonly faults: readonly Omit<Diagnosis, 'fix'>[]
+}

@@ -98,6 +98,8 @@ export interface EntryPlan {
   readonly previousCommit: string | null
   readonly items: readonly ItemPlan[]
   readonly notes: readonly string[]
+  /** An estimate of what its new items add to every turn of Hermes. */
+  readonly addedTokens?: number
   readonly leftOut: readonly LeftOut[]
   readonly questions: readonly Question[]
   /** Failures of the entry, or of one of its plugins. */

@@ -1,6 +1,6 @@
 /** "1 skill", "2 skills". */
 export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`
+  return `${String(amount).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${noun}${amount === 1 ? '' : 's'}`
 }
 
 /** The first few of a list, and how many are left out. */

@@ -83,11 +83,18 @@ def run_hooks(calls):
 
 
 def run_tools(calls):
+    import tools.skills_tool  # noqa: F401 - it registers its tools
     from hermes_cli.plugins import discover_plugins
     from tools.registry import registry
 
     discover_plugins()
     return [json.loads(registry.dispatch(name, arguments)) for name, arguments in calls]
+
+
+def skills_prompt():
+    from agent.prompt_builder import build_skills_system_prompt
+
+    return build_skills_system_prompt()
 
 
 def mcp_tools():

@@ -7,6 +7,8 @@ export async function carryOut(
   { home, terminal, task }: Context,
   { json, dryRun = false }: WriteFlags,
   transaction: Transaction & { notes?: readonly string[] },
+  /** The command that reaches this home. */
+  program = 'satchel',
 ): Promise<ExitCode> {
   terminal.log('INFO', `Hermes home: ${home.root}`)
   const { title, notes = [] } = transaction
@@ -31,7 +33,7 @@ export async function carryOut(
   else if (outcome.operation !== null)
     terminal.log(
       'INFO',
-      `${skills.length > 0 ? `${RELOAD_NOTE} ` : ''}To take it back: satchel undo ${outcome.operation}`,
+      `${skills.length > 0 ? `${RELOAD_NOTE} ` : ''}To take it back: ${program} undo ${outcome.operation}`,
     )
   return outcome.missed.length > 0 ? EXIT.failed : EXIT.done
 }

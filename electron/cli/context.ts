@@ -9,6 +9,8 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT]
 /** What every command is given. */
 export interface Context {
   readonly home: Home
+  /** By a flag or `HERMES_HOME`, rather than found. */
+  readonly isHomeNamed: boolean
   readonly terminal: Terminal
   readonly task: Task
 }

@@ -1,3 +1,4 @@
+import { costSentence } from '../../shared/budget.ts'
 import type { EntryPlan, ItemAction, Plan } from '../../shared/plan.ts'
 import { shortCommit, someOf } from '../../shared/words.ts'
 import type { Terminal } from './terminal.ts'
@@ -29,6 +30,7 @@ export function describeEntry(entry: EntryPlan): string[] {
   const at = entry.commit ? ` at ${shortCommit(entry.commit)}` : ''
   return [
     `${entry.name}${at}: ${tally.join(', ') || (entry.problems.length > 0 ? 'failed' : 'no items')}`,
+    ...(entry.addedTokens ? [`  ${costSentence(entry.addedTokens)}`] : []),
     ...entry.notes.map((note) => `  ${note}`),
     ...listed.flatMap((item) => [
       `  ${item.action.toUpperCase().padEnd(7)} ${item.kind.padEnd(7)} ${item.name}${item.verdict && item.verdict !== 'clear' ? `  [${item.verdict}]` : ''}`,

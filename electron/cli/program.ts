@@ -4,10 +4,22 @@ import { defineComposing } from './definitions/composing.ts'
 import { definers } from './definitions/definers.ts'
 import { defineEdits } from './definitions/edits.ts'
 import { defineAgents, defineExport, defineMcp } from './definitions/interop.ts'
+import { defineLibrary } from './definitions/library.ts'
 import { definePlugins } from './definitions/plugins.ts'
 import { defineReview } from './definitions/review.ts'
 import { defineSkills } from './definitions/skills.ts'
+import { addExamples } from './examples.ts'
 import { LOG_LEVELS, type LogLevel } from './terminal.ts'
+
+const GROUPS = [
+  ['Plugins:', definePlugins],
+  ['Single skills:', defineSkills],
+  ['The library:', defineLibrary],
+  ['Review:', defineReview],
+  ['Edits and history:', defineEdits],
+  ['Bundles and hooks:', defineComposing],
+  ['Other harnesses:', defineMcp, defineExport, defineAgents],
+] as const
 
 export function createProgram(): Command {
   const program = new Command('satchel')
@@ -24,17 +36,11 @@ export function createProgram(): Command {
     .exitOverride()
 
   const define = definers(program)
-  for (const defineGroup of [
-    definePlugins,
-    defineSkills,
-    defineReview,
-    defineEdits,
-    defineComposing,
-    defineMcp,
-    defineExport,
-    defineAgents,
-  ])
-    defineGroup(define)
+  for (const [heading, ...groups] of GROUPS) {
+    program.commandsGroup(heading)
+    for (const defineGroup of groups) defineGroup(define)
+  }
+  addExamples(program)
   return program
 }
 

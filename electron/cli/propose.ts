@@ -13,6 +13,7 @@ export interface Done extends Pick<Proposal, 'title' | 'notes'> {
 
 function hunksOf(before: string, after: string): string {
   const diff = unifiedDiff('', { data: Buffer.from(before) }, { data: Buffer.from(after) })
+  if (!diff.includes('@@')) return '    The text stays the same.'
   return diff.slice(diff.indexOf('@@')).trimEnd().replace(/\r$/gm, '').replace(/^/gm, '    ')
 }
 
@@ -31,7 +32,13 @@ export async function propose(
   )
   if (!json)
     terminal.print(
-      [files.length > 0 ? title : 'There is nothing to change.', ...lines, ...notes].join('\n'),
+      [
+        files.length + proposed.skills.length + proposed.moves.length > 0
+          ? title
+          : 'There is nothing to change.',
+        ...lines,
+        ...notes,
+      ].join('\n'),
     )
   const outcome = dryRun
     ? { operation: null, missed: [] }

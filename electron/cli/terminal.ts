@@ -1,8 +1,12 @@
+import { styleText } from 'node:util'
 import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 
 export const LOG_LEVELS = ['DEBUG', 'INFO', 'WARNING', 'ERROR', 'CRITICAL'] as const
 export type LogLevel = (typeof LOG_LEVELS)[number]
+
+const BAR_WIDTH = 20
+const COLOURS = { DEBUG: 'dim', WARNING: 'yellow', ERROR: 'red', CRITICAL: 'red' } as const
 
 /** Results go to stdout; logs, progress and questions to stderr. */
 export class Terminal {
@@ -34,7 +38,12 @@ export class Terminal {
   log(level: LogLevel, message: string): void {
     if (!this.#shows(level)) return
     this.#clearProgress()
-    process.stderr.write(`${level === 'INFO' ? '' : `${level.toLowerCase()}: `}${plain(message)}\n`)
+    // styleText gives no colour to a pipe, or with NO_COLOR.
+    const label =
+      level === 'INFO'
+        ? ''
+        : `${styleText(COLOURS[level], `${level.toLowerCase()}:`, { stream: process.stderr })} `
+    process.stderr.write(`${label}${plain(message)}\n`)
   }
 
   problem({ message, hint }: Problem, subject?: string): void {
@@ -43,8 +52,8 @@ export class Terminal {
 
   readonly progress = ({ message, fraction }: Progress): void => {
     if (process.stderr.isTTY && this.#shows('INFO')) {
-      const line = `${plain(message)}${fraction === undefined ? '' : ` ${Math.round(fraction * 100)}%`}`
-      process.stderr.write(`\r\u001B[K${line.slice(0, process.stderr.columns - 1)}`)
+      const line = `${fraction === undefined ? '' : `${bar(fraction)} `}${plain(message)}`
+      process.stderr.write(`\r\u001B[K${line.slice(0, (process.stderr.columns || 80) - 1)}`)
     } else if (message !== this.#lastProgress) this.log('DEBUG', message)
     this.#lastProgress = message
   }
@@ -75,6 +84,12 @@ export class Terminal {
     if (process.stderr.isTTY && this.#lastProgress) process.stderr.write('\r\u001B[K')
     this.#lastProgress = ''
   }
+}
+
+function bar(fraction: number): string {
+  const share = Math.min(1, Math.max(0, fraction))
+  const filled = '#'.repeat(Math.round(share * BAR_WIDTH))
+  return `[${filled.padEnd(BAR_WIDTH)}] ${`${Math.round(share * 100)}%`.padStart(4)}`
 }
 
 /** Text from a repository must not be able to steer the terminal. */

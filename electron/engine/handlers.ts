@@ -1,28 +1,37 @@
 import { randomUUID } from 'node:crypto'
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
 import { chooseConfigFile, configPathOf } from '../core/config/file.ts'
+import { diagnostics } from '../core/diagnostics.ts'
 import { SatchelError } from '../core/errors.ts'
 import type { Home } from '../core/hermes/home.ts'
-import { Library } from '../core/library/library.ts'
-import { listSkillFiles, readSkillFile } from '../core/library/skill-files.ts'
+import type { Library } from '../core/library/library.ts'
+import { watchHome } from '../core/library/watch.ts'
+import { keepPathCommand, pathCommand, setPathCommand } from '../core/path-command.ts'
 import { claudeCodePlugins } from '../core/sources/claude-code.ts'
 import { applyPlan } from '../core/sync/apply.ts'
 import { moveOldClones } from '../core/sync/old-clones.ts'
 import { makePlan, type PreparedPlan } from '../core/sync/plan.ts'
 import { listPlugins } from '../core/sync/plugins.ts'
+import { entriesWithUpdates } from '../core/sync/updates.ts'
 import type { Task } from '../core/task.ts'
 import { changesHandlers } from './changes-handlers.ts'
+import { CLI_SCRIPT } from './cli-script.ts'
 import { historyHandlers } from './history-handlers.ts'
 import { hookHandlers } from './hook-handlers.ts'
 import { interopHandlers } from './interop-handlers.ts'
+import { libraryHandlers } from './library-handlers.ts'
 import { playgroundHandlers } from './playground-handlers.ts'
 import { Proposals } from './proposals.ts'
 import { reviewHandlers } from './review-handlers.ts'
 import { rtkHandlers } from './rtk-handlers.ts'
 import { SourceBrowser } from './source-browser.ts'
 
-export function createHandlers(home: Home): Handlers<EngineChannel, Task> {
-  const library = new Library(home)
+export function createHandlers(
+  home: Home,
+  library: Library,
+  onHomeChange: () => void,
+): Handlers<EngineChannel, Task> {
+  let watcher: Disposable | undefined
   const browser = new SourceBrowser(home)
   const proposals = new Proposals(home)
   /** The plan on screen. The page gets its description, and applies it by id. */
@@ -31,12 +40,18 @@ export function createHandlers(home: Home): Handlers<EngineChannel, Task> {
   return {
     'home.info': () => ({ path: home.root, configFile: configPathOf(home) }),
     'home.chooseConfig': ({ path }) => chooseConfigFile(home, path),
-
-    'library.list': () => library.list(),
-    'library.files': ({ directory }) => listSkillFiles(library.require(directory)),
-    'library.read': ({ directory, file }) => readSkillFile(library.require(directory), file),
+    'home.watch'() {
+      if (watcher) return { isNew: false }
+      watcher = watchHome(home, onHomeChange)
+      keepPathCommand(CLI_SCRIPT)
+      return { isNew: true }
+    },
+    'home.diagnostics': ({ problems }) => diagnostics(home, problems),
+    'command.status': () => pathCommand(),
+    'command.set': ({ isWanted }) => setPathCommand(CLI_SCRIPT, isWanted),
 
     'plugins.list': () => listPlugins(home),
+    'plugins.updates': (_, task) => entriesWithUpdates(home, task),
     'plugins.moveClones': () => moveOldClones(home),
 
     'source.claudeCode': () => claudeCodePlugins(),
@@ -61,6 +76,7 @@ export function createHandlers(home: Home): Handlers<EngineChannel, Task> {
       return applyPlan(prepared, { ...task, accept })
     },
 
+    ...libraryHandlers(home, library, proposals),
     ...changesHandlers(home),
     ...historyHandlers(home),
     ...reviewHandlers(home, library),

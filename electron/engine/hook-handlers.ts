@@ -1,19 +1,16 @@
-import path from 'node:path'
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
 import type { Home } from '../core/hermes/home.ts'
 import { hookStatus, planInstall, planRemove, proveHook } from '../core/hooks/installer.ts'
 import { keepLauncher } from '../core/hooks/launcher.ts'
 import type { Task } from '../core/task.ts'
+import { CLI_SCRIPT } from './cli-script.ts'
 import type { Proposals } from './proposals.ts'
-
-/** The command line that was built along with this engine. */
-const CLI = path.join(path.dirname(process.argv[1] ?? ''), '../cli/cli.cjs')
 
 export function hookHandlers(
   home: Home,
   proposals: Proposals,
 ): Handlers<EngineChannel & `${'hooks' | 'proposal'}.${string}`, Task> {
-  keepLauncher(home, CLI)
+  keepLauncher(home, CLI_SCRIPT)
   return {
     'hooks.status': ({ hook }) => hookStatus(home, hook),
     'hooks.prove': ({ hook }, task) => proveHook(home, hook, task),
@@ -25,7 +22,7 @@ export function hookHandlers(
       ),
     async 'proposal.apply'({ id }) {
       const committed = await proposals.apply(id)
-      keepLauncher(home, CLI)
+      keepLauncher(home, CLI_SCRIPT)
       return committed
     },
   }

@@ -2,14 +2,17 @@
 import type { Result } from '../../shared/problem.ts'
 import { toProblem } from '../core/errors.ts'
 import { homeAt } from '../core/hermes/home.ts'
-import { watchHome } from '../core/library/watch.ts'
+import { Library } from '../core/library/library.ts'
 import type { Task } from '../core/task.ts'
 import { dispatch } from './dispatch.ts'
 import { createHandlers } from './handlers.ts'
 import type { FromEngine, ToEngine } from './messages.ts'
 
 const home = homeAt(process.argv[2] ?? '')
-const handlers = createHandlers(home)
+const library = new Library(home)
+const handlers = createHandlers(home, library, () =>
+  send({ type: 'event', event: { type: 'home-changed' } }),
+)
 const running = new Map<string, AbortController>()
 const proxyQuestions = new Map<string, PromiseWithResolvers<string | undefined>>()
 
@@ -38,7 +41,7 @@ async function answer({ task: id, channel, input }: ToEngine & { type: 'call' })
     (error: unknown) => ({ ok: false, problem: toProblem(error) }),
   )
   running.delete(id)
-  send({ type: 'result', task: id, result })
+  send({ type: 'result', task: id, json: JSON.stringify(result) })
 }
 
 process.parentPort.on('message', ({ data }: { data: ToEngine }) => {
@@ -55,4 +58,9 @@ process.parentPort.on('message', ({ data }: { data: ToEngine }) => {
   }
 })
 
-watchHome(home, () => send({ type: 'event', event: { type: 'home-changed' } }))
+try {
+  // While the window is still loading, so that the Library's first call finds the files read.
+  library.list()
+} catch {
+  // That call reports it.
+}

@@ -1,5 +1,4 @@
 import type { AppEvent, EngineChannel } from '../../shared/ipc.ts'
-import type { Result } from '../../shared/problem.ts'
 
 export type ToEngine =
   | {
@@ -13,7 +12,7 @@ export type ToEngine =
   | { readonly type: 'environment'; readonly variables: Readonly<Record<string, string>> }
 
 export type FromEngine =
-  | { readonly type: 'result'; readonly task: string; readonly result: Result<unknown> }
+  | { readonly type: 'result'; readonly task: string; readonly json: string }
   | { readonly type: 'event'; readonly event: AppEvent }
   /** Only the main process can ask the system. */
   | { readonly type: 'find-proxy'; readonly url: string }

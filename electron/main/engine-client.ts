@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { utilityProcess, type UtilityProcess } from 'electron'
 import type { AppEvent, EngineChannel } from '../../shared/ipc.ts'
-import type { Problem, Result } from '../../shared/problem.ts'
+import type { Problem } from '../../shared/problem.ts'
 import type { FromEngine, ToEngine } from '../engine/messages.ts'
 import { loginShellVariables, systemProxyFor } from './system-settings.ts'
 
@@ -15,8 +15,9 @@ const STOPPED: Problem = {
 export class EngineClient {
   readonly home: string
   readonly #emit: (event: AppEvent) => void
-  readonly #waiting = new Map<string, (result: Result<unknown>) => void>()
+  readonly #waiting = new Map<string, (json: string) => void>()
   #process?: UtilityProcess
+  #isStopped = false
 
   constructor(home: string, emit: (event: AppEvent) => void) {
     this.home = home
@@ -24,7 +25,7 @@ export class EngineClient {
     this.#process = this.#start()
   }
 
-  call(task: string, channel: EngineChannel, input: unknown): Promise<Result<unknown>> {
+  call(task: string, channel: EngineChannel, input: unknown): Promise<string> {
     this.#process ??= this.#start()
     this.#send({ type: 'call', task, channel, input })
     return new Promise((resolve) => this.#waiting.set(task, resolve))
@@ -34,7 +35,12 @@ export class EngineClient {
     this.#send({ type: 'cancel', task })
   }
 
+  cancelAll(): void {
+    for (const task of this.#waiting.keys()) this.cancel(task)
+  }
+
   stop(): void {
+    this.#isStopped = true
     this.#process?.kill()
   }
 
@@ -44,8 +50,10 @@ export class EngineClient {
     engine.on('message', (message: FromEngine) => void this.#receive(message))
     engine.on('exit', () => {
       this.#process = undefined
-      for (const resolve of this.#waiting.values()) resolve({ ok: false, problem: STOPPED })
+      for (const resolve of this.#waiting.values())
+        resolve(JSON.stringify({ ok: false, problem: STOPPED }))
       this.#waiting.clear()
+      if (!this.#isStopped) this.#emit({ type: 'engine-stopped' })
     })
     void loginShellVariables().then((variables) => this.#send({ type: 'environment', variables }))
     return engine
@@ -62,7 +70,7 @@ export class EngineClient {
           proxy: await systemProxyFor(message.url),
         })
       case 'result':
-        this.#waiting.get(message.task)?.(message.result)
+        this.#waiting.get(message.task)?.(message.json)
         this.#waiting.delete(message.task)
     }
   }

@@ -1,7 +1,6 @@
 import { clipboard, ipcMain, shell, type IpcMainInvokeEvent } from 'electron'
 import { z } from 'zod'
 import { ENGINE_INPUTS, SHELL_INPUTS, type Handlers, type ShellChannel } from '../../shared/ipc.ts'
-import type { Result } from '../../shared/problem.ts'
 import { CALL_CHANNEL } from '../../shared/wire.ts'
 import { SatchelError, toProblem } from '../core/errors.ts'
 import { dispatch } from '../engine/dispatch.ts'
@@ -18,6 +17,10 @@ const handlers: Handlers<ShellChannel, Workspace> = {
   'app.openHome': ({ path }, workspace) => workspace.openHome(path),
   'app.openDemo': (_, workspace) => workspace.openDemo(),
   'app.setTheme': ({ theme }, workspace) => workspace.setTheme(theme),
+  'app.setChecksForUpdates': ({ isOn }, workspace) => {
+    updatePreferences({ checksForUpdates: isOn })
+    return workspace.session()
+  },
   'app.pick': ({ what }) => pickPath(what),
   'app.reveal': ({ path }) => shell.showItemInFolder(path),
   'app.edit': ({ path }) => openInEditor(path),
@@ -33,11 +36,10 @@ const handlers: Handlers<ShellChannel, Workspace> = {
 }
 
 export function serveIpc(workspace: Workspace): void {
-  ipcMain.handle(CALL_CHANNEL, (event, payload: unknown): Promise<Result<unknown>> =>
-    route(workspace, event, payload).catch((error: unknown) => ({
-      ok: false,
-      problem: toProblem(error),
-    })),
+  ipcMain.handle(CALL_CHANNEL, (event, payload: unknown): Promise<string> =>
+    route(workspace, event, payload).catch((error: unknown) =>
+      JSON.stringify({ ok: false, problem: toProblem(error) }),
+    ),
   )
 }
 
@@ -45,13 +47,16 @@ async function route(
   workspace: Workspace,
   { sender, senderFrame }: IpcMainInvokeEvent,
   payload: unknown,
-): Promise<Result<unknown>> {
+): Promise<string> {
   const call = envelope.safeParse(payload).data
   if (call && senderFrame === sender.mainFrame && senderFrame.url === PAGE_URL) {
     const { channel, input, task } = call
     if (isKeyOf(ENGINE_INPUTS, channel)) return workspace.engine.call(task, channel, input)
     if (isKeyOf(SHELL_INPUTS, channel))
-      return { ok: true, value: await dispatch(handlers, channel, input, workspace) }
+      return JSON.stringify({
+        ok: true,
+        value: await dispatch(handlers, channel, input, workspace),
+      })
   }
   throw new SatchelError('bad-input', 'The request was refused.', 'Restart Satchel.')
 }

@@ -3,21 +3,28 @@ import { serveIpc } from './ipc.ts'
 import { installMenu } from './menu.ts'
 import { registerScheme, servePage } from './protocol.ts'
 import { lockDown } from './security.ts'
-import { Workspace } from './workspace.ts'
 import { openWindow, sendToPage } from './window.ts'
+import { Workspace } from './workspace.ts'
 
 async function start(): Promise<void> {
   registerScheme()
   await app.whenReady()
+  const workspace = new Workspace(sendToPage)
+  const showWindow = async (): Promise<void> => {
+    const [window] = BrowserWindow.getAllWindows()
+    if (window) window.show()
+    else await openWindow(() => workspace.cancelTasks())
+  }
   lockDown()
   servePage()
-  serveIpc(new Workspace(sendToPage))
-  installMenu()
-  await openWindow()
-
-  app.on('activate', () => {
-    if (BrowserWindow.getAllWindows().length === 0) void openWindow()
+  serveIpc(workspace)
+  installMenu(showWindow)
+  app.on('activate', () => void showWindow())
+  app.on('second-instance', (_event, _arguments, _folder, data) => {
+    workspace.openFromOutside(data)
+    void showWindow()
   })
+  await showWindow()
 }
 
 app.on('window-all-closed', () => {
@@ -25,4 +32,6 @@ app.on('window-all-closed', () => {
 })
 
 // Not awaited: Electron becomes ready only once this module has finished loading.
-void start()
+if (app.requestSingleInstanceLock({ home: app.commandLine.getSwitchValue('hermes-home') }))
+  void start()
+else app.quit()

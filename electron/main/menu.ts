@@ -1,17 +1,8 @@
 import { app, Menu, type MenuItemConstructorOptions } from 'electron'
-import type { MenuCommand } from '../../shared/ipc.ts'
+import { COMMANDS, isScreen, SCREENS, type MenuCommand } from '../../shared/commands.ts'
 import { sendToPage } from './window.ts'
 
 const SEPARATOR: MenuItemConstructorOptions = { type: 'separator' }
-
-function item(label: string, keys: string, command: MenuCommand): MenuItemConstructorOptions {
-  return {
-    id: command,
-    label,
-    accelerator: `CmdOrCtrl+${keys}`,
-    click: () => sendToPage({ type: 'menu', command }),
-  }
-}
 
 function roles(
   ...names: NonNullable<MenuItemConstructorOptions['role']>[]
@@ -19,9 +10,19 @@ function roles(
   return names.map((role) => ({ role }))
 }
 
-export function installMenu(): void {
+/** On macOS the menu outlives the window, so a command opens that first. */
+export function installMenu(showWindow: () => Promise<void>): void {
+  const item = (command: MenuCommand): MenuItemConstructorOptions => {
+    const { label, keys } = COMMANDS[command]
+    return {
+      id: command,
+      label,
+      accelerator: keys ? `CmdOrCtrl+${keys}` : undefined,
+      click: () => void showWindow().then(() => sendToPage({ type: 'menu', command })),
+    }
+  }
   const isMac = process.platform === 'darwin'
-  const settings = item('Settings…', ',', 'settings')
+  const settings = item('settings')
   const appMenu = {
     label: app.name,
     submenu: [
@@ -39,8 +40,9 @@ export function installMenu(): void {
     {
       label: '&File',
       submenu: [
-        item('Import Plugins…', 'N', 'import'),
-        item('Check for Plugin Updates', 'U', 'check-updates'),
+        item('import'),
+        item('new-skill'),
+        item('check-updates'),
         SEPARATOR,
         ...(isMac ? roles('close') : [settings, SEPARATOR, ...roles('quit')]),
       ],
@@ -49,29 +51,29 @@ export function installMenu(): void {
       label: '&Edit',
       submenu: [
         ...roles('undo', 'redo'),
+        item('undo-last'),
         SEPARATOR,
         ...roles('cut', 'copy', 'paste', 'selectAll'),
         SEPARATOR,
-        item('Find', 'F', 'find'),
+        item('find'),
       ],
     },
     {
       label: '&View',
       submenu: [
-        item('Library', '1', 'library'),
-        item('Plugins', '2', 'plugins'),
-        item('Discover', '3', 'discover'),
-        item('Review', '4', 'review'),
-        item('Changes', '5', 'changes'),
-        item('Playground', '6', 'playground'),
-        item('Integrations', '7', 'integrations'),
-        item('History', '8', 'history'),
+        item('palette'),
+        SEPARATOR,
+        ...Object.keys(SCREENS)
+          .filter(isScreen)
+          .filter((screen) => screen !== 'settings')
+          .map(item),
         SEPARATOR,
         ...roles('resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'),
         ...(app.isPackaged ? [] : [SEPARATOR, ...roles('reload', 'toggleDevTools')]),
       ],
     },
-    isMac ? { role: 'windowMenu' } : { label: '&Help', submenu: roles('about') },
+    ...(isMac ? roles('windowMenu') : []),
+    { role: 'help', submenu: [item('diagnostics'), ...(isMac ? [] : roles('about'))] },
   ]
   app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion() })
   Menu.setApplicationMenu(Menu.buildFromTemplate(template))

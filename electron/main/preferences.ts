@@ -9,6 +9,12 @@ const schema = z.looseObject({
   home: z.string().optional().catch(undefined),
   editor: z.string().optional().catch(undefined),
   theme: z.enum(THEMES).catch('system'),
+  checksForUpdates: z.boolean().catch(false),
+  bounds: z
+    .object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() })
+    .optional()
+    .catch(undefined),
+  isMaximized: z.boolean().catch(false),
 })
 
 /** What belongs to the app rather than to a Hermes home. */

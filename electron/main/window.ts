@@ -1,13 +1,15 @@
 import path from 'node:path'
-import { app, BrowserWindow, nativeTheme } from 'electron'
+import { app, BrowserWindow, dialog, Menu, nativeTheme, screen, type Rectangle } from 'electron'
 import type { AppEvent } from '../../shared/ipc.ts'
 import { EVENT_CHANNEL } from '../../shared/wire.ts'
+import { readPreferences, updatePreferences } from './preferences.ts'
 import { PAGE_URL } from './protocol.ts'
 
-export async function openWindow(): Promise<void> {
+/** `onPageLost` is called when the page that started the running tasks has gone. */
+export async function openWindow(onPageLost: () => void): Promise<void> {
+  const { bounds, isMaximized } = readPreferences()
   const window = new BrowserWindow({
-    width: 1240,
-    height: 800,
+    ...(bounds && isOnScreen(bounds) ? bounds : { width: 1240, height: 800 }),
     minWidth: 900,
     minHeight: 600,
     show: false,
@@ -21,10 +23,56 @@ export async function openWindow(): Promise<void> {
       spellcheck: false,
     },
   })
-  window.once('ready-to-show', () => window.show())
+  window.once('ready-to-show', () => (isMaximized ? window.maximize() : window.show()))
+  window.on('close', () => remember(window)).on('closed', onPageLost)
+  window.webContents.on('render-process-gone', (_, { reason }) => {
+    onPageLost()
+    if (reason !== 'clean-exit') void offerRestart(window)
+  })
+  window.webContents.on('context-menu', (_, { isEditable, selectionText }) => {
+    const roles = isEditable
+      ? (['cut', 'copy', 'paste', 'selectAll'] as const)
+      : (['copy'] as const)
+    if (isEditable || selectionText)
+      Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window })
+  })
   await window.loadURL(PAGE_URL)
 }
 
 export function sendToPage(event: AppEvent): void {
-  for (const window of BrowserWindow.getAllWindows()) window.webContents.send(EVENT_CHANNEL, event)
+  for (const { webContents } of BrowserWindow.getAllWindows())
+    if (!webContents.isCrashed()) webContents.send(EVENT_CHANNEL, event)
+}
+
+function remember(window: BrowserWindow): void {
+  try {
+    updatePreferences({ bounds: window.getNormalBounds(), isMaximized: window.isMaximized() })
+  } catch {
+    // A full disk must not keep the window from closing.
+  }
+}
+
+/** The display that it was on may have been unplugged. */
+function isOnScreen({ x, y, width }: Rectangle): boolean {
+  return screen
+    .getAllDisplays()
+    .some(
+      ({ bounds: area }) =>
+        x + width > area.x + 100 &&
+        x < area.x + area.width - 100 &&
+        y >= area.y - 50 &&
+        y < area.y + area.height - 50,
+    )
+}
+
+async function offerRestart(window: BrowserWindow): Promise<void> {
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'warning',
+    message: "Satchel's window has stopped.",
+    detail: 'Your skills are as they were, and so is any skill or conflict that you were editing.',
+    buttons: ['Restart', 'Quit'],
+    cancelId: 1,
+  })
+  if (response === 0) window.reload()
+  else app.quit()
 }

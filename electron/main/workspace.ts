@@ -5,6 +5,7 @@ import type { Theme } from '../../shared/homes.ts'
 import type { AppEvent, Session } from '../../shared/ipc.ts'
 import { ifExists, SatchelError } from '../core/errors.ts'
 import { findHomes, homeAt } from '../core/hermes/home.ts'
+import { asFields, asText } from '../core/text/json.ts'
 import { createDemo, demoFolder } from './demo.ts'
 import { EngineClient } from './engine-client.ts'
 import { readPreferences, updatePreferences } from './preferences.ts'
@@ -32,12 +33,17 @@ export class Workspace {
 
   session(): Session {
     const home = this.#engine?.home ?? null
+    const { editor, checksForUpdates } = readPreferences()
+    const homes = [...findHomes(), ...(home ? findHomes(home) : [])]
     return {
       home,
-      homes: findHomes(),
+      homes: [...new Map(homes.map((one) => [one.path, one])).values()].filter(
+        ({ path }) => path !== demoFolder('home'),
+      ),
       sampleSource: home === demoFolder('home') ? demoFolder('marketplace') : undefined,
       userFolder: homedir(),
-      editor: readPreferences().editor,
+      editor,
+      checksForUpdates,
       theme: nativeTheme.themeSource,
       version: app.getVersion(),
     }
@@ -51,6 +57,18 @@ export class Workspace {
     this.#engine?.stop()
     this.#engine = new EngineClient(root, this.#emit)
     return this.session()
+  }
+
+  /** For a second start of the app, which may name a home. */
+  openFromOutside(data: unknown): void {
+    const home = asText(asFields(data).home)
+    if (!home || homeAt(home).root === this.#engine?.home || !isFolder(homeAt(home).root)) return
+    this.openHome(home)
+    this.#emit({ type: 'session-changed' })
+  }
+
+  cancelTasks(): void {
+    this.#engine?.cancelAll()
   }
 
   openDemo(): Session {

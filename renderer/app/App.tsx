@@ -1,27 +1,33 @@
 import type { ComponentType, ReactElement } from 'react'
-import type { Screen } from '../../shared/ipc.ts'
+import type { Screen } from '../../shared/commands.ts'
+import { useEditor } from '../editor/store.ts'
+import { LibraryScreen } from '../library/LibraryScreen.tsx'
+import { ToastStack } from '../ui/ToastStack.tsx'
+import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx'
+import { CrashGuard } from './CrashGuard.tsx'
+import { Palette } from './Palette.tsx'
+import { Sidebar } from './Sidebar.tsx'
+import { useApp } from './store.ts'
+import { BudgetScreen } from '../budget/BudgetScreen.tsx'
 import { ChangesScreen } from '../changes/ChangesScreen.tsx'
 import { DiscoverScreen } from '../discover/DiscoverScreen.tsx'
+import { DoctorScreen } from '../doctor/DoctorScreen.tsx'
+import { SkillEditor } from '../editor/SkillEditor.tsx'
 import { HistoryScreen } from '../history/HistoryScreen.tsx'
 import { ReversalDialog } from '../history/ReversalDialog.tsx'
 import { ImportDialog } from '../import/ImportDialog.tsx'
 import { SourceDropZone } from '../import/SourceDropZone.tsx'
 import { ExportDialog } from '../integrations/export/ExportDialog.tsx'
 import { IntegrationsScreen } from '../integrations/IntegrationsScreen.tsx'
-import { LibraryScreen } from '../library/LibraryScreen.tsx'
 import { PlanDialog } from '../plan/PlanDialog.tsx'
 import { PlaygroundScreen } from '../playground/PlaygroundScreen.tsx'
 import { PluginsScreen } from '../plugins/PluginsScreen.tsx'
 import { ProposalDialog } from '../proposal/ProposalDialog.tsx'
 import { ReviewScreen } from '../review/ReviewScreen.tsx'
 import { SettingsScreen } from '../settings/SettingsScreen.tsx'
-import { ToastStack } from '../ui/ToastStack.tsx'
-import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx'
-import { Sidebar } from './Sidebar.tsx'
-import { useApp } from './store.ts'
 import './app.css'
 
-const SCREENS: Record<Screen, ComponentType> = {
+const VIEWS: Record<Screen, ComponentType> = {
   library: LibraryScreen,
   plugins: PluginsScreen,
   discover: DiscoverScreen,
@@ -30,32 +36,41 @@ const SCREENS: Record<Screen, ComponentType> = {
   playground: PlaygroundScreen,
   integrations: IntegrationsScreen,
   history: HistoryScreen,
+  doctor: DoctorScreen,
+  budget: BudgetScreen,
   settings: SettingsScreen,
 }
 
 export function App(): ReactElement | null {
   const session = useApp((state) => state.session)
-  const Current = SCREENS[useApp((state) => state.screen)]
+  const screen = useApp((state) => state.screen)
+  const showsPalette = useApp((state) => state.showsPalette)
+  const isEditing = useEditor((state) => state.draft !== undefined)
+  const Current = VIEWS[screen]
   if (!session) return null
   return (
-    <>
+    <CrashGuard>
       {session.home ? (
         <div className="app" key={session.home}>
           <Sidebar session={session} />
           <main>
-            <Current />
+            <CrashGuard key={screen}>
+              <Current />
+            </CrashGuard>
           </main>
           <ImportDialog />
           <PlanDialog />
           <ProposalDialog />
           <ExportDialog />
           <ReversalDialog />
+          {isEditing && <SkillEditor />}
+          {showsPalette && <Palette />}
           <SourceDropZone />
         </div>
       ) : (
         <WelcomeScreen homes={session.homes} />
       )}
       <ToastStack />
-    </>
+    </CrashGuard>
   )
 }

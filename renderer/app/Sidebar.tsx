@@ -4,7 +4,8 @@ import {
   FileDiff,
   FlaskConical,
   History,
-  House,
+  Gauge,
+  HeartPulse,
   LibraryBig,
   Plug,
   Settings,
@@ -14,12 +15,14 @@ import {
 import type { ReactElement } from 'react'
 import { Button } from 'react-aria-components'
 import icon from '../../resources/icon.svg'
-import type { Screen, Session } from '../../shared/ipc.ts'
+import { SCREENS, type Screen } from '../../shared/commands.ts'
+import type { Session } from '../../shared/ipc.ts'
 import { useChanges } from '../changes/store.ts'
 import { useLibrary } from '../library/store.ts'
 import { usePlugins } from '../plugins/store.ts'
 import { useReview } from '../review/store.ts'
-import { shortPath, showScreen, useApp } from './store.ts'
+import { HomeSwitcher } from './HomeSwitcher.tsx'
+import { showScreen, useApp } from './store.ts'
 
 export function Sidebar({ session }: { session: Session }): ReactElement {
   const skills = useLibrary(({ list }) => (list?.ok ? list.value.length : undefined))
@@ -30,7 +33,6 @@ export function Sidebar({ session }: { session: Session }): ReactElement {
   const toReview = useReview(({ list }) =>
     list?.ok ? list.value.filter(({ state }) => state === 'waiting').length : 0,
   )
-  const profile = session.homes.find(({ path }) => path === session.home)?.profile
 
   return (
     <nav className="sidebar" aria-label="Screens">
@@ -38,49 +40,32 @@ export function Sidebar({ session }: { session: Session }): ReactElement {
         <img src={icon} alt="" />
         Satchel
       </div>
-      <NavItem screen="library" label="Library" icon={LibraryBig} total={skills} />
-      <NavItem screen="plugins" label="Plugins" icon={Blocks} total={plugins} waiting={updates} />
-      <NavItem screen="discover" label="Discover" icon={Compass} />
-      <NavItem screen="review" label="Review" icon={ShieldCheck} waiting={toReview} />
-      <NavItem
-        screen="changes"
-        label="Changes"
-        icon={FileDiff}
-        total={changes?.length}
-        waiting={conflicts}
-      />
-      <NavItem screen="playground" label="Playground" icon={FlaskConical} />
-      <NavItem screen="integrations" label="Integrations" icon={Plug} />
-      <NavItem screen="history" label="History" icon={History} />
+      <NavItem screen="library" icon={LibraryBig} total={skills} />
+      <NavItem screen="plugins" icon={Blocks} total={plugins} waiting={updates} />
+      <NavItem screen="discover" icon={Compass} />
+      <NavItem screen="review" icon={ShieldCheck} waiting={toReview} />
+      <NavItem screen="changes" icon={FileDiff} total={changes?.length} waiting={conflicts} />
+      <NavItem screen="playground" icon={FlaskConical} />
+      <NavItem screen="integrations" icon={Plug} />
+      <NavItem screen="history" icon={History} />
+      <NavItem screen="doctor" icon={HeartPulse} />
+      <NavItem screen="budget" icon={Gauge} />
       <div className="spacer" />
-      <NavItem screen="settings" label="Settings" icon={Settings} />
-      <Button className="current-home" onPress={() => showScreen('settings')}>
-        <House />
-        <span title={session.home ?? undefined}>
-          <strong>
-            {session.sampleSource
-              ? 'Demo home'
-              : profile && profile !== 'default'
-                ? `Profile ${profile}`
-                : 'Hermes home'}
-          </strong>
-          <bdi>{shortPath(session.home ?? '')}</bdi>
-        </span>
-      </Button>
+      <NavItem screen="settings" icon={Settings} />
+      <HomeSwitcher session={session} />
     </nav>
   )
 }
 
 interface NavItemProps {
   readonly screen: Screen
-  readonly label: string
   readonly icon: LucideIcon
   readonly total?: number
   /** How many things need the user. It takes the place of the total. */
   readonly waiting?: number
 }
 
-function NavItem({ screen, label, icon: Icon, total, waiting }: NavItemProps): ReactElement {
+function NavItem({ screen, icon: Icon, total, waiting }: NavItemProps): ReactElement {
   const isCurrent = useApp((state) => state.screen === screen)
   return (
     <Button
@@ -89,11 +74,11 @@ function NavItem({ screen, label, icon: Icon, total, waiting }: NavItemProps): R
       onPress={() => showScreen(screen)}
     >
       <Icon />
-      {label}
+      {SCREENS[screen].label}
       {waiting ? (
         <span className="nav-waiting">{waiting}</span>
       ) : (
-        <span className="nav-total">{total || ''}</span>
+        <span className="nav-total">{total ? total.toLocaleString('en') : ''}</span>
       )}
     </Button>
   )

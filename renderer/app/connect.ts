@@ -1,38 +1,84 @@
 // Wires the stores to the main process, once.
-import type { MenuCommand } from '../../shared/ipc.ts'
+import type { StoreApi } from 'zustand'
+import { call } from '../api.ts'
 import { loadChanges, useChanges } from '../changes/store.ts'
 import { useDiscover } from '../discover/store.ts'
+import { useEditor } from '../editor/store.ts'
 import { useReversal } from '../history/announce.ts'
 import { useHistory } from '../history/store.ts'
-import { closeImport, startImport } from '../import/store.ts'
+import { closeImport } from '../import/store.ts'
 import { closeExport } from '../integrations/export/store.ts'
 import { loadLibrary, useLibrary } from '../library/store.ts'
-import { closePlan, usePlan } from '../plan/store.ts'
+import { closePlan } from '../plan/store.ts'
 import { cancel as cancelComposing, usePlayground } from '../playground/store.ts'
-import { checkForUpdates, loadPlugins, usePlugins } from '../plugins/store.ts'
+import { checkInBackground, loadPlugins, usePlugins } from '../plugins/store.ts'
 import { closeProposal } from '../proposal/store.ts'
 import { loadReview, useReview } from '../review/store.ts'
-import { useToasts } from '../ui/toasts.ts'
-import { loadSession, refresh, showScreen, useApp } from './store.ts'
+import { showToast, useToasts } from '../ui/toasts.ts'
+import { runFromMenu } from './commands.ts'
+import { remember } from './remember.ts'
+import { loadSession, refresh, useApp } from './store.ts'
+
+const CHECK_EVERY_MS = 6 * 3_600_000
 
 export function connect(): void {
-  useApp.subscribe((state, previous) => {
-    const isNewHome = state.session?.home !== previous.session?.home
-    if (isNewHome) forgetHome()
-    if (state.session?.home && (isNewHome || state.revision !== previous.revision)) {
-      void loadLibrary()
-      void loadPlugins()
-      void loadChanges()
-      void loadReview()
+  let stopRemembering: (() => void) | undefined
+  let checking: ReturnType<typeof setInterval> | undefined
+
+  useApp.subscribe(({ session, revision }, previous) => {
+    if (!session?.home) return
+    const isNewHome = session.home !== previous.session?.home
+    if (isNewHome) {
+      stopRemembering?.()
+      forgetHome()
+      stopRemembering = remember(session.home)
     }
+    const loading = isNewHome || revision !== previous.revision ? reload() : undefined
+    if (!isNewHome && session.checksForUpdates === previous.session?.checksForUpdates) return
+    clearInterval(checking)
+    if (!session.checksForUpdates) return
+    checking = setInterval(() => void checkInBackground(), CHECK_EVERY_MS)
+    void Promise.resolve(loading).then(checkInBackground)
   })
   window.satchel.subscribe((event) => {
     if (event.type === 'home-changed') refresh()
-    if (event.type === 'menu' && useApp.getState().session?.home) runCommand(event.command)
+    if (event.type === 'session-changed') void loadSession()
+    if (event.type === 'engine-stopped') offerRestart()
+    if (event.type === 'menu' && useApp.getState().session?.home) runFromMenu(event.command)
   })
   // Not every file system reports its changes.
-  window.addEventListener('focus', refresh)
+  window.addEventListener('focus', () => useLibrary.getState().list && refresh())
   void loadSession()
+}
+
+let underWay: Promise<void> | undefined
+let isDueAgain = false
+
+/** One round at a time, since a sync reports changes faster than a large home can be read. */
+function reload(): Promise<void> {
+  isDueAgain = underWay !== undefined
+  return (underWay ??= loadAll().finally(() => {
+    underWay = undefined
+    if (isDueAgain) void reload()
+  }))
+}
+
+/** The Library first, so that it does not wait for the others in the engine. */
+async function loadAll(): Promise<void> {
+  await loadLibrary()
+  await Promise.all([loadPlugins(), loadReview(), loadChanges()])
+  const watching = await call('home.watch', undefined)
+  // Whatever changed between the reading and the watching has gone unreported.
+  if (watching.ok && watching.value.isNew) refresh()
+}
+
+function offerRestart(): void {
+  showToast({
+    title: "Satchel's engine has stopped.",
+    detail: 'Nothing is lost: a change that was under way is finished or left out whole.',
+    isProblem: true,
+    action: { label: 'Restart', run: refresh },
+  })
 }
 
 function forgetHome(): void {
@@ -41,23 +87,16 @@ function forgetHome(): void {
   closeProposal()
   closeExport()
   cancelComposing()
-  usePlayground.setState(usePlayground.getInitialState(), true)
-  useLibrary.setState(useLibrary.getInitialState(), true)
-  usePlugins.setState(usePlugins.getInitialState(), true)
-  useChanges.setState(useChanges.getInitialState(), true)
-  useHistory.setState(useHistory.getInitialState(), true)
-  useReversal.setState(useReversal.getInitialState(), true)
-  useReview.setState(useReview.getInitialState(), true)
-  useDiscover.setState(useDiscover.getInitialState(), true)
-  useToasts.setState(useToasts.getInitialState(), true)
-}
-
-function runCommand(command: MenuCommand): void {
-  if (command === 'find') {
-    return [...document.querySelectorAll<HTMLInputElement>('input[type=search]')].at(-1)?.select()
-  }
-  if (usePlan.getState().flow) return undefined
-  if (command === 'import') return startImport()
-  showScreen(command === 'check-updates' ? 'plugins' : command)
-  return command === 'check-updates' ? void checkForUpdates() : undefined
+  const reset = <State>(store: StoreApi<State>): void =>
+    store.setState(store.getInitialState(), true)
+  reset(usePlayground)
+  reset(useLibrary)
+  reset(useEditor)
+  reset(usePlugins)
+  reset(useChanges)
+  reset(useHistory)
+  reset(useReversal)
+  reset(useReview)
+  reset(useDiscover)
+  reset(useToasts)
 }

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
+import type { Screen } from '../../shared/commands.ts'
 import type { Theme } from '../../shared/homes.ts'
-import type { Screen, Session } from '../../shared/ipc.ts'
+import type { Session } from '../../shared/ipc.ts'
 import type { Result } from '../../shared/problem.ts'
 import { call, pick } from '../api.ts'
 import { showProblem } from '../ui/toasts.ts'
@@ -8,6 +9,7 @@ import { showProblem } from '../ui/toasts.ts'
 interface AppState {
   readonly session?: Session
   readonly screen: Screen
+  readonly showsPalette?: boolean
   /** Goes up whenever the home may have changed on disk. */
   readonly revision: number
 }
@@ -39,6 +41,9 @@ export const openHome = (path: string): Promise<void> => takeSession(call('app.o
 export const openDemo = (): Promise<void> => takeSession(call('app.openDemo', undefined))
 export const setTheme = (theme: Theme): Promise<void> =>
   takeSession(call('app.setTheme', { theme }))
+
+export const setChecksForUpdates = (isOn: boolean): Promise<void> =>
+  takeSession(call('app.setChecksForUpdates', { isOn }))
 
 export const setEditor = (isChosen: boolean): Promise<void> =>
   takeSession(call('app.setEditor', { isChosen }))

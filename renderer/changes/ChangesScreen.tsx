@@ -6,17 +6,20 @@ import { count } from '../../shared/words.ts'
 import { showScreen } from '../app/store.ts'
 import { Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
-import { RowList, SplitView } from '../ui/panes.tsx'
+import { SplitView } from '../ui/panes.tsx'
+import { RowList } from '../ui/RowList.tsx'
 import { withoutEntryPrefix } from '../ui/text.ts'
 import { ConditionBadge } from './ConditionBadge.tsx'
 import { SkillChangesView } from './SkillChangesView.tsx'
-import { useChanges } from './store.ts'
+import { showHistoryOf } from '../history/store.ts'
+import { showInLibrary } from '../library/store.ts'
+import { copyPatch, useChanges } from './store.ts'
 import './changes.css'
 
 export function ChangesScreen(): ReactElement {
   const list = useChanges((state) => state.list)
   return (
-    <Loaded result={list}>
+    <Loaded result={list} waiting="Looking for edits">
       {(skills) => (skills.length > 0 ? <Skills skills={skills} /> : <NoChanges />)}
     </Loaded>
   )
@@ -62,6 +65,11 @@ function Skills({ skills }: { skills: readonly SkillStatus[] }): ReactElement {
           idOf={({ key }) => key}
           textOf={({ name }) => name}
           onSelect={(key) => useChanges.setState({ selected: key })}
+          menuOf={({ key, name }) => [
+            ['Show in the Library', () => showInLibrary(key)],
+            ['Show its history', () => showHistoryOf({ key, name })],
+            ['Copy my edits as a patch', () => void copyPatch(key)],
+          ]}
         >
           {({ name, entry, state, files }) => (
             <>

@@ -3,7 +3,8 @@ import type { ReactElement, ReactNode } from 'react'
 import type { SkillChanges } from '../../shared/changes.ts'
 import { count, shortCommit } from '../../shared/words.ts'
 import { checkForUpdates } from '../plugins/store.ts'
-import { Button, MenuButton } from '../ui/controls.tsx'
+import { Button } from '../ui/controls.tsx'
+import { MenuButton } from '../ui/menus.tsx'
 import { decide, resolve, revert, type Resolutions } from './store.ts'
 
 /** Where the skill stands, and what can be done with it as a whole. */

@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react'
 import type { FileDifference } from '../../shared/plan.ts'
 import { Badge, type Tone } from '../ui/controls.tsx'
-import { RowList } from '../ui/panes.tsx'
+import { RowList } from '../ui/RowList.tsx'
 
 export interface FileRow {
   readonly id: string

@@ -1,4 +1,5 @@
 // CodeMirror's two ways to show a diff, behind one interface.
+import { history, historyKeymap, standardKeymap } from '@codemirror/commands'
 import {
   Change,
   goToNextChunk,
@@ -12,6 +13,7 @@ import {
   highlightActiveLine,
   highlightActiveLineGutter,
   highlightSpecialChars,
+  keymap,
   lineNumbers,
 } from '@codemirror/view'
 import { changedRanges } from './changed-ranges.ts'
@@ -77,6 +79,38 @@ export function createSourceEditor(
       selection: { anchor: from },
       effects: EditorView.scrollIntoView(from, { y: 'center' }),
     })
+  return () => view.destroy()
+}
+
+/** One file to type in. Tab moves on, as anywhere else. Returns a function that removes it. */
+export function createTextEditor(
+  parent: HTMLElement,
+  path: string,
+  text: string,
+  { onChange, onSave }: { onChange: (text: string) => void; onSave: () => void },
+): () => void {
+  const { doc, extensions } = sideOf({ path }, text, path)
+  const save = {
+    key: 'Mod-s',
+    run(): boolean {
+      onSave()
+      return true
+    },
+  }
+  const view = new EditorView({
+    parent,
+    doc,
+    extensions: [
+      EditorState.readOnly.of(false),
+      extensions,
+      history(),
+      keymap.of([save, ...standardKeymap, ...historyKeymap]),
+      EditorView.updateListener.of(
+        ({ docChanged, state }) => docChanged && onChange(state.doc.toString()),
+      ),
+    ],
+  })
+  view.focus()
   return () => view.destroy()
 }
 

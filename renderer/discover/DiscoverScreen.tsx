@@ -5,7 +5,8 @@ import type { TapSkill, TapSummary } from '../../shared/taps.ts'
 import { useQuery } from '../app/use-query.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
-import { RowList, SplitView } from '../ui/panes.tsx'
+import { SplitView } from '../ui/panes.tsx'
+import { RowList } from '../ui/RowList.tsx'
 import { install, manageTaps, useDiscover } from './store.ts'
 import { TapsDialog } from './TapsDialog.tsx'
 import { TapSkillDetail } from './TapSkillDetail.tsx'
@@ -14,7 +15,7 @@ export function DiscoverScreen(): ReactElement {
   const list = useQuery('taps.list', undefined)
   const isManagingTaps = useDiscover((state) => state.isManagingTaps)
   return (
-    <Loaded result={list}>
+    <Loaded result={list} waiting="Reading the taps">
       {({ taps, skills }) => (
         <>
           <Skills taps={taps} skills={skills} />

@@ -1,12 +1,14 @@
 import { Download } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
+import { costSentence, estimateCost } from '../../shared/budget.ts'
 import { revealHidden } from '../../shared/scan.ts'
 import type { TapSkill } from '../../shared/taps.ts'
 import { shortCommit } from '../../shared/words.ts'
 import { useQuery } from '../app/use-query.ts'
 import { FileBrowser, FileReader, type Place } from '../review/FileBrowser.tsx'
 import { ScanSummary, VerdictBadge } from '../review/ScanSummary.tsx'
-import { Button, MenuButton, Segments } from '../ui/controls.tsx'
+import { Button, Segments } from '../ui/controls.tsx'
+import { MenuButton } from '../ui/menus.tsx'
 import { Loaded } from '../ui/feedback.tsx'
 import { DetailBody, DetailHeader } from '../ui/panes.tsx'
 import { install } from './store.ts'
@@ -73,6 +75,7 @@ export function TapSkillDetail({ skill }: { skill: TapSkill }): ReactElement {
             ) : (
               <DetailBody>
                 <p className="selectable">{revealHidden(description)}</p>
+                <p className="muted">{costSentence(estimateCost([{ name, description }]))}</p>
                 <ScanSummary
                   report={report}
                   onOpen={(target) => setShown({ view: 'files', place: target })}

@@ -7,7 +7,8 @@ import { useQuery } from '../app/use-query.ts'
 import { startImport } from '../import/store.ts'
 import { Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
-import { RowList, SplitView } from '../ui/panes.tsx'
+import { SplitView } from '../ui/panes.tsx'
+import { RowList } from '../ui/RowList.tsx'
 import { timeAgo } from '../ui/text.ts'
 import { EntryDetail } from './EntryDetail.tsx'
 import { showHistoryOf, useHistory } from './store.ts'
@@ -16,7 +17,7 @@ export function HistoryScreen(): ReactElement {
   const skill = useHistory((state) => state.skill)
   const list = useQuery('history.list', { key: skill?.key })
   return (
-    <Loaded result={list}>
+    <Loaded result={list} waiting="Reading the history">
       {(entries) =>
         entries.length > 0 || skill ? (
           <Entries entries={entries} />

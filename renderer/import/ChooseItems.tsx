@@ -1,8 +1,9 @@
 import { PackageOpen } from 'lucide-react'
 import { useMemo, useState, type ReactElement } from 'react'
+import { estimateCost } from '../../shared/budget.ts'
 import type { PluginSummary } from '../../shared/sources.ts'
 import { matcherFor } from '../../shared/search.ts'
-import { shortCommit } from '../../shared/words.ts'
+import { count, shortCommit } from '../../shared/words.ts'
 import { Button, Checkbox, SearchBox } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { EmptyState } from '../ui/feedback.tsx'
@@ -47,7 +48,11 @@ export function ChooseItems({ title, flow, plugin }: ChooseItemsProps): ReactEle
       subtitle={place.filter(Boolean).join(' · ')}
       size="full"
       onClose={closeImport}
-      status={tickedItems.length > 0 ? `Ticked: ${countKinds(tickedItems)}` : 'Nothing is ticked'}
+      status={
+        tickedItems.length > 0
+          ? `Ticked: ${countKinds(tickedItems)}. About ${count(estimateCost(tickedItems), 'token')} in every turn.`
+          : 'Nothing is ticked'
+      }
       cancel={<Button onPress={backToSource}>{plugin ? 'Cancel' : 'Back'}</Button>}
       confirm={
         <Button

@@ -9,7 +9,8 @@ import {
   type LucideIcon,
 } from 'lucide-react'
 import type { ComponentType, ReactElement } from 'react'
-import { RowList, SplitView } from '../ui/panes.tsx'
+import { SplitView } from '../ui/panes.tsx'
+import { RowList } from '../ui/RowList.tsx'
 import { AgentsPage } from './agents/AgentsPage.tsx'
 import { AitherPage } from './aither/AitherPage.tsx'
 import { ComposerPage } from './ComposerPage.tsx'
@@ -17,60 +18,24 @@ import { ExportPage } from './export/ExportPage.tsx'
 import { McpPage } from './mcp/McpPage.tsx'
 import { RtkPage } from './RtkPage.tsx'
 import { SourcesPage } from './SourcesPage.tsx'
-import { useIntegrations, type IntegrationId } from './store.ts'
+import { INTEGRATIONS, useIntegrations, type IntegrationId } from './store.ts'
 import './integrations.css'
 
-interface Integration {
-  readonly id: IntegrationId
-  readonly title: string
-  readonly about: string
-  readonly icon: LucideIcon
-  readonly page: ComponentType
+const VIEWS: Record<IntegrationId, { readonly icon: LucideIcon; readonly page: ComponentType }> = {
+  composer: { icon: Sparkles, page: ComposerPage },
+  rtk: { icon: Scissors, page: RtkPage },
+  mcp: { icon: Server, page: McpPage },
+  export: { icon: FolderOutput, page: ExportPage },
+  agents: { icon: Bot, page: AgentsPage },
+  aither: { icon: KeyRound, page: AitherPage },
+  sources: { icon: ShieldQuestion, page: SourcesPage },
 }
 
-const INTEGRATIONS: readonly Integration[] = [
-  {
-    id: 'composer',
-    title: 'Skill bundles',
-    about: 'A hint with every request',
-    icon: Sparkles,
-    page: ComposerPage,
-  },
-  {
-    id: 'rtk',
-    title: 'Shorter output',
-    about: 'Fewer tokens, with rtk',
-    icon: Scissors,
-    page: RtkPage,
-  },
-  { id: 'mcp', title: 'MCP servers', about: 'More tools for Hermes', icon: Server, page: McpPage },
-  {
-    id: 'export',
-    title: 'Export and import',
-    about: 'Skills for other harnesses',
-    icon: FolderOutput,
-    page: ExportPage,
-  },
-  { id: 'agents', title: 'Other agents', about: 'Call them over A2A', icon: Bot, page: AgentsPage },
-  {
-    id: 'aither',
-    title: 'Aither account',
-    about: 'Sign-in, mesh and relay',
-    icon: KeyRound,
-    page: AitherPage,
-  },
-  {
-    id: 'sources',
-    title: 'Who checks what',
-    about: 'Sources, gates and folders',
-    icon: ShieldQuestion,
-    page: SourcesPage,
-  },
-]
+const ROWS = INTEGRATIONS.map((integration) => ({ ...integration, ...VIEWS[integration.id] }))
 
 export function IntegrationsScreen(): ReactElement {
   const selected = useIntegrations((state) => state.selected)
-  const current = INTEGRATIONS.find(({ id }) => id === selected)
+  const current = ROWS.find(({ id }) => id === selected)
   return (
     <SplitView
       isNarrow
@@ -78,13 +43,13 @@ export function IntegrationsScreen(): ReactElement {
       list={
         <RowList
           label="Integrations"
-          rows={INTEGRATIONS}
+          rows={ROWS}
           rowHeight={50}
           selected={current}
           idOf={({ id }) => id}
           textOf={({ title }) => title}
           onSelect={(id) =>
-            useIntegrations.setState({ selected: INTEGRATIONS.find((one) => one.id === id)?.id })
+            useIntegrations.setState({ selected: ROWS.find((one) => one.id === id)?.id })
           }
         >
           {({ title, about, icon: Icon }) => (

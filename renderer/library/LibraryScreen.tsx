@@ -1,22 +1,29 @@
-import { LibraryBig, Plus, Sparkles, TriangleAlert } from 'lucide-react'
-import { useMemo, type ReactElement } from 'react'
-import type { LibrarySkill } from '../../shared/library.ts'
-import { searchSkills } from '../../shared/search.ts'
+import { Layers, LibraryBig, Plus, Sparkles, SquarePen, TriangleAlert } from 'lucide-react'
+import { useDeferredValue, useMemo, type ReactElement } from 'react'
+import { originLabel, type LibrarySkill } from '../../shared/library.ts'
+import { skillSearcher } from '../../shared/search.ts'
+import { count, someOf } from '../../shared/words.ts'
+import { useChanges } from '../changes/store.ts'
 import { offerStarterSet } from '../discover/store.ts'
+import { writeNewSkill } from '../editor/store.ts'
 import { startImport } from '../import/store.ts'
-import { Button, SearchBox } from '../ui/controls.tsx'
+import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
 import { KindIcon } from '../ui/KindIcon.tsx'
-import { RowList, SplitView } from '../ui/panes.tsx'
+import { MenuButton } from '../ui/menus.tsx'
+import { SplitView } from '../ui/panes.tsx'
+import { RowList } from '../ui/RowList.tsx'
 import { withoutEntryPrefix } from '../ui/text.ts'
-import { originLabel } from './origin.ts'
+import { sharingMenu, skillMenu, switchSkills } from './actions.ts'
+import { FilterButton } from './FilterButton.tsx'
+import { filterSkills } from './filters.ts'
 import { SkillDetail } from './SkillDetail.tsx'
-import { useLibrary } from './store.ts'
+import { showSkill, useLibrary } from './store.ts'
 
 export function LibraryScreen(): ReactElement {
   const list = useLibrary((state) => state.list)
   return (
-    <Loaded result={list}>
+    <Loaded result={list} waiting="Reading the skills">
       {(skills) => (skills.length > 0 ? <Skills skills={skills} /> : <NoSkills />)}
     </Loaded>
   )
@@ -35,6 +42,9 @@ function NoSkills(): ReactElement {
           <Button icon={Sparkles} onPress={() => void offerStarterSet()}>
             Fetch a starter set
           </Button>
+          <Button icon={SquarePen} onPress={writeNewSkill}>
+            Write one
+          </Button>
         </>
       }
     >
@@ -45,59 +55,122 @@ function NoSkills(): ReactElement {
 }
 
 function Skills({ skills }: { skills: readonly LibrarySkill[] }): ReactElement {
-  const { query, selected } = useLibrary()
-  const shown = useMemo(
-    () => searchSkills(skills, query, ({ origin }) => originLabel(origin)),
-    [skills, query],
+  const { query, filters, selected, several } = useLibrary()
+  const changes = useChanges(({ list }) =>
+    filters.state === 'Edited' && list?.ok ? list.value : undefined,
   )
+  const search = useMemo(
+    () =>
+      skillSearcher(
+        filterSkills(skills, filters, new Set(changes?.map(({ key }) => key))),
+        ({ origin }) => originLabel(origin),
+      ),
+    [skills, filters, changes],
+  )
+  const shown = useMemo(() => search(query), [search, query])
   const current = shown.find(({ directory }) => directory === selected) ?? shown[0]
+  const chosen = useMemo(
+    () => (several.size > 1 ? shown.filter(({ directory }) => several.has(directory)) : []),
+    [shown, several],
+  )
+  // The list follows a keystroke first, and the detail when there is time.
+  const detailed = useDeferredValue(current)
 
   return (
     <SplitView
       toolbar={
-        <SearchBox
-          label="Search skills"
-          value={query}
-          onChange={(text) => useLibrary.setState({ query: text })}
-        />
+        <>
+          <SearchBox
+            label="Search skills"
+            value={query}
+            onChange={(text) => useLibrary.setState({ query: text })}
+          />
+          <FilterButton skills={skills} />
+          <Button icon={Plus} aria-label="New skill" onPress={writeNewSkill} />
+        </>
       }
       list={
-        <RowList
-          label="Skills"
-          rows={shown}
-          rowHeight={50}
-          selected={current}
-          idOf={({ directory }) => directory}
-          textOf={({ name }) => name}
-          onSelect={(directory) => useLibrary.setState({ selected: directory })}
-        >
-          {(skill) => <SkillRow skill={skill} />}
-        </RowList>
+        <>
+          <RowList
+            label="Skills"
+            rows={shown}
+            rowHeight={50}
+            selected={current}
+            several={several}
+            idOf={({ directory }) => directory}
+            textOf={({ name }) => name}
+            onSelect={(directory, all) =>
+              useLibrary.setState({ selected: directory, several: all })
+            }
+            menuOf={(skill) => skillMenu(chosen.includes(skill) ? chosen : [skill])}
+          >
+            {(skill) => <SkillRow skill={skill} />}
+          </RowList>
+          {shown.length < skills.length && (
+            <output className="pane-footer muted">
+              {shown.length.toLocaleString('en')} of {count(skills.length, 'skill')}
+            </output>
+          )}
+        </>
       }
     >
-      {current ? (
-        <SkillDetail key={current.directory} skill={current} />
+      {chosen.length > 1 ? (
+        <Selection skills={chosen} />
+      ) : current && detailed ? (
+        <SkillDetail key={detailed.directory} skill={detailed} />
       ) : (
-        <NoMatch what="skill" onClear={() => useLibrary.setState({ query: '' })} />
+        <NoMatch what="skill" onClear={() => showSkill(selected)} />
       )}
     </SplitView>
   )
 }
 
+function Selection({ skills }: { skills: readonly LibrarySkill[] }): ReactElement {
+  return (
+    <EmptyState
+      icon={Layers}
+      title={`${count(skills.length, 'skill')} selected`}
+      action={
+        <>
+          <Button
+            isDisabled={skills.every(({ isDisabled }) => !isDisabled)}
+            onPress={() => void switchSkills(skills, true)}
+          >
+            Enable
+          </Button>
+          <Button
+            isDisabled={skills.every(({ isDisabled }) => isDisabled)}
+            onPress={() => void switchSkills(skills, false)}
+          >
+            Disable
+          </Button>
+          <MenuButton label="Copy or export" items={sharingMenu(skills)} />
+        </>
+      }
+    >
+      {someOf(skills.map(({ name }) => name))}
+    </EmptyState>
+  )
+}
+
 function SkillRow({ skill }: { skill: LibrarySkill }): ReactElement {
-  const { origin, name } = skill
+  const { origin, name, isDisabled, unavailable } = skill
   const shortName = withoutEntryPrefix(name, origin.type === 'plugin' ? origin.name : null)
   return (
     <>
       <span className="row-line" title={name}>
         <KindIcon kind={skill.kind} />
         <strong className="truncate">{shortName}</strong>
-        {skill.unavailable && (
-          <TriangleAlert color="var(--caution)" aria-label="Hermes will not load it" />
+        {isDisabled ? (
+          <Badge>Off</Badge>
+        ) : (
+          unavailable && (
+            <TriangleAlert color="var(--caution)" aria-label="Hermes will not load it" />
+          )
         )}
         <span className="origin muted truncate">{originLabel(origin)}</span>
       </span>
-      <span className="muted truncate">{skill.description || 'No description'}</span>
+      <span className="muted truncate">{skill.description.slice(0, 120) || 'No description'}</span>
     </>
   )
 }

@@ -1,21 +1,20 @@
-import { ArrowLeft, File, FolderOpen, History, SquarePen } from 'lucide-react'
+import { ArrowLeft, File, SquarePen } from 'lucide-react'
 import { useCallback, useState, type ReactElement, type ReactNode } from 'react'
 import { Button as RowButton } from 'react-aria-components'
 import type { LibrarySkill, SkillFile } from '../../shared/library.ts'
-import { byteSize } from '../../shared/words.ts'
-import { call } from '../api.ts'
-import { shortPath } from '../app/store.ts'
+import { byteSize, count } from '../../shared/words.ts'
+import { shortPath, showScreen } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { ConditionBadge } from '../changes/ConditionBadge.tsx'
-import { openInEditor, showInChanges, useChanges } from '../changes/store.ts'
-import { showHistoryOf } from '../history/store.ts'
-import { startExport, startSending } from '../integrations/export/store.ts'
+import { showInChanges, useChanges } from '../changes/store.ts'
+import { editSkill } from '../editor/store.ts'
 import { takeOver } from '../plugins/store.ts'
-import { Button, MenuButton, Segments } from '../ui/controls.tsx'
+import { Button, Segments } from '../ui/controls.tsx'
+import { MenuButton } from '../ui/menus.tsx'
 import { Loaded, Notice } from '../ui/feedback.tsx'
 import { MarkdownView, SourceView } from '../ui/MarkdownView.tsx'
 import { DetailBody, DetailHeader, Facts } from '../ui/panes.tsx'
-import { REVEAL_LABEL } from '../ui/text.ts'
+import { skillMenu, switchSkills } from './actions.ts'
 import { originSentence } from './origin.ts'
 import { SkillScan } from './SkillScan.tsx'
 
@@ -47,39 +46,27 @@ export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
         <Button
           variant="quiet"
           icon={SquarePen}
-          aria-label="Open in editor"
-          onPress={() => void openInEditor(`${directory}/${file}`)}
+          aria-label="Edit"
+          onPress={() => void editSkill(directory)}
         />
-        {key && (
-          <Button
-            variant="quiet"
-            icon={History}
-            aria-label="Show its history"
-            onPress={() => showHistoryOf({ key, name })}
-          />
-        )}
-        <Button
-          variant="quiet"
-          icon={FolderOpen}
-          aria-label={REVEAL_LABEL}
-          onPress={() => void call('app.reveal', { path: directory })}
-        />
-        <MenuButton
-          label="More"
-          isCompact
-          items={[
-            ['Send to Claude Code…', () => void startSending([directory], 'claude')],
-            ['Send to a project…', () => void startSending([directory], 'project')],
-            ['Send to adk…', () => void startSending([directory], 'adk')],
-            ['Export…', () => void startExport([directory])],
-          ]}
-        />
+        <MenuButton label="More" isCompact items={skillMenu([skill], file)} />
       </DetailHeader>
       <DetailBody>
-        {skill.unavailable && (
-          <Notice tone="caution" title="Hermes will not load this skill.">
-            {skill.unavailable}
-          </Notice>
+        {skill.isDisabled ? (
+          <Notice
+            title="This skill is disabled."
+            action={<Button onPress={() => void switchSkills([skill], true)}>Enable</Button>}
+          />
+        ) : (
+          skill.unavailable && (
+            <Notice
+              tone="caution"
+              title="Hermes will not load this skill."
+              action={<Button onPress={() => showScreen('doctor')}>Doctor</Button>}
+            >
+              {skill.unavailable}
+            </Notice>
+          )
         )}
         {key && skill.origin.type === 'hub' && (
           <Notice
@@ -93,6 +80,7 @@ export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
         <Facts
           facts={[
             ['Origin', originSentence(skill.origin)],
+            ['Used', skill.uses > 0 ? count(skill.uses, 'time') : 'Never'],
             ['Folder', <code key="folder">{shortPath(directory)}</code>],
           ]}
         />

@@ -1,16 +1,5 @@
 import type { SkillOrigin } from '../../shared/library.ts'
 
-export function originLabel(origin: SkillOrigin): string {
-  if (origin.type === 'plugin') return origin.name
-  return {
-    hub: 'Hub',
-    external: 'External',
-    bundled: 'Bundled',
-    agent: 'By Hermes',
-    local: 'Unmanaged',
-  }[origin.type]
-}
-
 export function originSentence(origin: SkillOrigin): string {
   switch (origin.type) {
     case 'plugin':

@@ -1,33 +1,44 @@
 import { create } from 'zustand'
 import type { LibrarySkill } from '../../shared/library.ts'
 import type { Result } from '../../shared/problem.ts'
-import { compareText } from '../../shared/words.ts'
 import { call, Latest } from '../api.ts'
 import { showScreen } from '../app/store.ts'
+import { NO_FILTERS, type Filters } from './filters.ts'
 
 interface LibraryState {
   readonly list?: Result<readonly LibrarySkill[]>
   readonly query: string
+  readonly filters: Filters
   readonly selected?: string
+  /** The folders of all selected skills, if there are several. */
+  readonly several: ReadonlySet<string>
 }
 
-export const useLibrary = create<LibraryState>(() => ({ query: '' }))
+export const useLibrary = create<LibraryState>(() => ({
+  query: '',
+  filters: NO_FILTERS,
+  several: new Set(),
+}))
 const loading = new Latest()
 
 export async function loadLibrary(): Promise<void> {
   const signal = loading.start()
-  const list = await call('library.list', undefined)
-  if (signal.aborted) return
-  const byName = (a: LibrarySkill, b: LibrarySkill): number =>
-    compareText(a.name.toLowerCase(), b.name.toLowerCase())
-  useLibrary.setState({ list: list.ok ? { ok: true, value: list.value.toSorted(byName) } : list })
+  const list = await call('library.list', undefined, { like: useLibrary.getState().list })
+  if (!signal.aborted) useLibrary.setState({ list })
+}
+
+export function showSkill(directory?: string): void {
+  useLibrary.setState({ selected: directory, query: '', filters: NO_FILTERS, several: new Set() })
+  showScreen('library')
 }
 
 /** Goes to an installed item, given its folder under `skills/`. */
 export function showInLibrary(key: string): void {
   const { list } = useLibrary.getState()
-  const skills = list?.ok ? list.value : []
-  const skill = skills.find((one) => one.key === key)
-  useLibrary.setState({ selected: skill?.directory, query: skill?.name ?? key })
-  showScreen('library')
+  showSkill(list?.ok ? list.value.find((skill) => skill.key === key)?.directory : undefined)
+}
+
+export function showSource(source: string): void {
+  showSkill()
+  useLibrary.setState({ filters: { ...NO_FILTERS, source } })
 }

@@ -1,4 +1,5 @@
 import { useState, type ReactElement } from 'react'
+import { costSentence } from '../../shared/budget.ts'
 import type { EntryPlan, ItemAction, ItemPlan, Question } from '../../shared/plan.ts'
 import { count, shortCommit, someOf } from '../../shared/words.ts'
 import { VerdictBadge } from '../review/ScanSummary.tsx'
@@ -75,6 +76,7 @@ export function EntryChanges({
       ))}
       <Notes
         notes={[
+          ...(entry.addedTokens ? [costSentence(entry.addedTokens)] : []),
           ...entry.notes,
           ...entry.leftOut.map(({ what, why }) => `Not imported: ${what}. ${why}`),
         ]}

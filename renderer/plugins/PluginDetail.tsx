@@ -14,7 +14,7 @@ import type { PluginSummary } from '../../shared/sources.ts'
 import { count, shortCommit } from '../../shared/words.ts'
 import { changeItems } from '../import/store.ts'
 import { showIntegration } from '../integrations/store.ts'
-import { showInLibrary } from '../library/store.ts'
+import { showInLibrary, showSource } from '../library/store.ts'
 import { showInReview } from '../review/store.ts'
 import { Badge, Button } from '../ui/controls.tsx'
 import { Notice } from '../ui/feedback.tsx'
@@ -22,6 +22,8 @@ import { countKinds, KindIcon } from '../ui/KindIcon.tsx'
 import { DetailBody, DetailHeader, Facts } from '../ui/panes.tsx'
 import { timeAgo } from '../ui/text.ts'
 import { checkForUpdates, pinPlugin, removePlugin, turnOnReview } from './store.ts'
+
+const MOST_LISTED = 100
 
 export function PluginDetail({ plugin }: { plugin: PluginSummary }): ReactElement {
   const { entry, branch, commit, syncedAt, items } = plugin
@@ -105,7 +107,7 @@ export function PluginDetail({ plugin }: { plugin: PluginSummary }): ReactElemen
           <section className="stack plugin-items">
             <h2>{countKinds(items)}</h2>
             <div className="card-list">
-              {items.map((item) => (
+              {items.slice(0, MOST_LISTED).map((item) => (
                 <RowButton
                   key={item.key}
                   className="card-row"
@@ -118,6 +120,13 @@ export function PluginDetail({ plugin }: { plugin: PluginSummary }): ReactElemen
                 </RowButton>
               ))}
             </div>
+            {!entry.target && (
+              <div className="cluster">
+                <Button onPress={() => showSource(name)}>
+                  Show {items.length > MOST_LISTED ? 'all' : 'them'} in the Library
+                </Button>
+              </div>
+            )}
           </section>
         )}
       </DetailBody>

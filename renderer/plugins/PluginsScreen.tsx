@@ -4,20 +4,21 @@ import type { PluginList, PluginSummary } from '../../shared/sources.ts'
 import { matcherFor } from '../../shared/search.ts'
 import { count, shortCommit } from '../../shared/words.ts'
 import { useApp } from '../app/store.ts'
-import { startImport } from '../import/store.ts'
+import { changeItems, startImport } from '../import/store.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, Loaded, NoMatch, Notice, ProblemNotice } from '../ui/feedback.tsx'
 import { countKinds } from '../ui/KindIcon.tsx'
-import { RowList, SplitView } from '../ui/panes.tsx'
+import { SplitView } from '../ui/panes.tsx'
+import { RowList } from '../ui/RowList.tsx'
 import { sourceLabel, timeAgo } from '../ui/text.ts'
 import { PluginDetail } from './PluginDetail.tsx'
-import { checkForUpdates, moveOldClones, usePlugins } from './store.ts'
+import { checkForUpdates, moveOldClones, removePlugin, usePlugins } from './store.ts'
 import './plugins.css'
 
 export function PluginsScreen(): ReactElement {
   const list = usePlugins((state) => state.list)
   return (
-    <Loaded result={list}>
+    <Loaded result={list} waiting="Reading the plugins">
       {(value) => (
         <div className="plugins">
           <Banners {...value} />
@@ -107,6 +108,12 @@ function Plugins({ plugins }: { plugins: readonly PluginSummary[] }): ReactEleme
           idOf={({ entry }) => entry.name}
           textOf={({ entry }) => entry.name}
           onSelect={(name) => usePlugins.setState({ selected: name })}
+          menuOf={(plugin) => [
+            ['Update…', () => void checkForUpdates(plugin.entry.name)],
+            ['Change items…', () => changeItems(plugin)],
+            null,
+            ['Remove', () => void removePlugin(plugin.entry.name)],
+          ]}
         >
           {(plugin) => <PluginRow plugin={plugin} />}
         </RowList>

@@ -4,6 +4,7 @@ import type { Result } from '../../shared/problem.ts'
 import type { PluginList } from '../../shared/sources.ts'
 import { shortCommit } from '../../shared/words.ts'
 import { call, Latest } from '../api.ts'
+import { useApp } from '../app/store.ts'
 import { announce } from '../history/announce.ts'
 import { startJob } from '../plan/store.ts'
 import { showProblem } from '../ui/toasts.ts'
@@ -21,8 +22,16 @@ const loading = new Latest()
 
 export async function loadPlugins(): Promise<void> {
   const signal = loading.start()
-  const list = await call('plugins.list', undefined)
+  const list = await call('plugins.list', undefined, { like: usePlugins.getState().list })
   if (!signal.aborted) usePlugins.setState({ list })
+}
+
+/** Only marks the plugins that have an update. A source that cannot be reached is no news. */
+export async function checkInBackground(): Promise<void> {
+  const home = useApp.getState().session?.home
+  const result = await call('plugins.updates', undefined)
+  if (result.ok && useApp.getState().session?.home === home)
+    usePlugins.setState({ updates: new Set(result.value) })
 }
 
 function noteUpdates({ entries }: Plan, isApplied: boolean): void {

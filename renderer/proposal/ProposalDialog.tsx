@@ -1,12 +1,14 @@
-import type { ReactElement } from 'react'
+import { useState, type ReactElement } from 'react'
 import type { Proposal } from '../../shared/proposal.ts'
 import { shortPath, useApp } from '../app/store.ts'
 import { DiffText } from '../diff/DiffView.tsx'
 import { Badge, Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { Notice, ProblemNotice, ProgressView } from '../ui/feedback.tsx'
+import { Notes, Notice, ProblemNotice, ProgressView } from '../ui/feedback.tsx'
 import { applyProposal, closeProposal, useProposal } from './store.ts'
 import './proposal.css'
+
+const MOST_OPEN = 4
 
 export function ProposalDialog(): ReactElement | null {
   const { job, result } = useProposal()
@@ -48,33 +50,49 @@ function Changes({ proposal: { files, notes } }: { proposal: Proposal }): ReactE
     !/[/\\]plugins[/\\]/.test(path) && (files.length < 4 || (before !== null && after !== null))
   return (
     <div className="stack">
-      {notes.map((note) => (
-        <Notice key={note} title={note} />
-      ))}
+      {notes.length > MOST_OPEN ? (
+        <Notes notes={notes} />
+      ) : (
+        notes.map((note) => <Notice key={note} title={note} />)
+      )}
       {files.length === 0 ? (
-        <p className="muted">No file changes.</p>
+        notes.length === 0 && <p className="muted">No file changes.</p>
       ) : (
         <div className="card-list proposal-files">
-          {[...files.filter(isKnown), ...files.filter((file) => !isKnown(file))].map((file) => (
-            <details key={file.path} open={isKnown(file)}>
-              <summary className="card-row">
-                <code className="truncate spacer">{shortPath(file.path)}</code>
-                <Badge
-                  tone={file.after === null ? 'danger' : file.before === null ? 'good' : 'accent'}
-                >
-                  {file.after === null ? 'Delete' : file.before === null ? 'Add' : 'Change'}
-                </Badge>
-              </summary>
-              <DiffText
-                path={file.path}
-                before={file.before ?? ''}
-                after={file.after ?? ''}
-                layout="unified"
+          {[...files.filter(isKnown), ...files.filter((file) => !isKnown(file))].map(
+            (file, index) => (
+              <FileChange
+                key={file.path}
+                file={file}
+                startsOpen={index < MOST_OPEN && isKnown(file)}
               />
-            </details>
-          ))}
+            ),
+          )}
         </div>
       )}
     </div>
+  )
+}
+
+function FileChange({
+  file: { path, before, after },
+  startsOpen,
+}: {
+  file: Proposal['files'][number]
+  startsOpen: boolean
+}): ReactElement {
+  const [isOpen, setOpen] = useState(startsOpen)
+  return (
+    <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary className="card-row">
+        <code className="truncate spacer">{shortPath(path)}</code>
+        <Badge tone={after === null ? 'danger' : before === null ? 'good' : 'accent'}>
+          {after === null ? 'Delete' : before === null ? 'Add' : 'Change'}
+        </Badge>
+      </summary>
+      {isOpen && (
+        <DiffText path={path} before={before ?? ''} after={after ?? ''} layout="unified" />
+      )}
+    </details>
   )
 }

@@ -7,7 +7,8 @@ import { showScreen } from '../app/store.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
 import { KindIcon } from '../ui/KindIcon.tsx'
-import { RowList, SplitView } from '../ui/panes.tsx'
+import { SplitView } from '../ui/panes.tsx'
+import { RowList } from '../ui/RowList.tsx'
 import { withoutEntryPrefix } from '../ui/text.ts'
 import { AllowButton } from './AllowButton.tsx'
 import { ReviewDetailView } from './ReviewDetailView.tsx'
@@ -16,7 +17,7 @@ import { allow, useReview } from './store.ts'
 export function ReviewScreen(): ReactElement {
   const list = useReview((state) => state.list)
   return (
-    <Loaded result={list}>
+    <Loaded result={list} waiting="Reading what waits">
       {(items) =>
         items.length > 0 ? (
           <Items items={items} />

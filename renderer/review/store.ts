@@ -19,7 +19,7 @@ const loading = new Latest()
 
 export async function loadReview(): Promise<void> {
   const signal = loading.start()
-  const list = await call('review.list', undefined)
+  const list = await call('review.list', undefined, { like: useReview.getState().list })
   if (!signal.aborted) useReview.setState({ list })
 }
 

@@ -1,32 +1,19 @@
-import { FileText, FlaskConical, FolderOpen, SquarePen } from 'lucide-react'
+import { FileText, FlaskConical, FolderOpen } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { call, pick } from '../api.ts'
-import {
-  openDemo,
-  pickHome,
-  refresh,
-  setEditor,
-  setTheme,
-  shortPath,
-  useApp,
-} from '../app/store.ts'
+import { openDemo, pickHome, refresh, shortPath, useApp } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
-import { Button, Segments } from '../ui/controls.tsx'
+import { Button } from '../ui/controls.tsx'
 import { Loaded } from '../ui/feedback.tsx'
 import { DetailBody, DetailHeader } from '../ui/panes.tsx'
 import { showProblem } from '../ui/toasts.ts'
+import { AppSettings } from './AppSettings.tsx'
 import { ComposerSettings } from './ComposerSettings.tsx'
 import { HistorySettings } from './HistorySettings.tsx'
 import { HomeList } from './HomeList.tsx'
 import { Section } from './Section.tsx'
 import { TrustSettings } from './TrustSettings.tsx'
 import './settings.css'
-
-const THEME_OPTIONS = [
-  ['system', 'System'],
-  ['light', 'Light'],
-  ['dark', 'Dark'],
-] as const
 
 export function SettingsScreen(): ReactElement | null {
   const session = useApp((state) => state.session)
@@ -72,25 +59,7 @@ export function SettingsScreen(): ReactElement | null {
         <ComposerSettings />
         <TrustSettings />
         <HistorySettings />
-        <Section title="Editor" about="The program that opens a skill's files for editing.">
-          <div className="cluster">
-            <Button icon={SquarePen} onPress={() => void setEditor(true)}>
-              Choose a program…
-            </Button>
-            {session.editor && (
-              <Button onPress={() => void setEditor(false)}>Use the default</Button>
-            )}
-            <span className="muted selectable">{session.editor ?? "The system's default"}</span>
-          </div>
-        </Section>
-        <Section title="Appearance">
-          <Segments
-            label="Appearance"
-            options={THEME_OPTIONS}
-            value={session.theme}
-            onChange={(theme) => void setTheme(theme)}
-          />
-        </Section>
+        <AppSettings session={session} />
       </DetailBody>
     </div>
   )

@@ -1,4 +1,4 @@
-import { Check, ChevronDown, Ellipsis, Minus, Search, X, type LucideIcon } from 'lucide-react'
+import { Check, Minus, Search, X, type LucideIcon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
 import './controls.css'
@@ -24,39 +24,6 @@ export function Button({
   )
 }
 
-export type MenuItems = readonly (readonly [label: string, run: () => void])[]
-
-interface MenuButtonProps {
-  readonly label: string
-  /** Three dots, in place of the label. */
-  readonly isCompact?: boolean
-  readonly items: MenuItems
-}
-
-export function MenuButton({ label, isCompact, items }: MenuButtonProps): ReactElement {
-  return (
-    <Aria.MenuTrigger>
-      {isCompact ? (
-        <Button variant="quiet" icon={Ellipsis} aria-label={label} />
-      ) : (
-        <Button>
-          {label}
-          <ChevronDown />
-        </Button>
-      )}
-      <Aria.Popover placement="bottom end" offset={4}>
-        <Aria.Menu className="menu">
-          {items.map(([text, run]) => (
-            <Aria.MenuItem key={text} onAction={run}>
-              {text}
-            </Aria.MenuItem>
-          ))}
-        </Aria.Menu>
-      </Aria.Popover>
-    </Aria.MenuTrigger>
-  )
-}
-
 export function Checkbox({
   children,
   ...props
@@ -71,9 +38,10 @@ export function Checkbox({
 
 interface SearchBoxProps {
   readonly label: string
-  readonly value: string
+  /** Left out inside an autocomplete, which holds the text. */
+  readonly value?: string
   readonly autoFocus?: boolean
-  readonly onChange: (value: string) => void
+  readonly onChange?: (value: string) => void
 }
 
 export function SearchBox({ label, value, autoFocus, onChange }: SearchBoxProps): ReactElement {

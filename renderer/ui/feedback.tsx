@@ -54,15 +54,24 @@ export function ProblemNotice({
   )
 }
 
-/** Shows nothing while a quick call is on its way, and its problem if it fails. */
+/** Shows a call's problem if it fails. Until then it shows nothing, or after a moment `waiting`. */
 export function Loaded<T>({
   result,
+  waiting,
   children,
 }: {
   result: Result<T> | undefined
+  waiting?: string
   children: (value: T) => ReactNode
 }): ReactNode {
-  if (!result) return null
+  if (!result)
+    return (
+      waiting && (
+        <div className="waiting">
+          <ProgressView progress={{ message: waiting }} />
+        </div>
+      )
+    )
   return result.ok ? children(result.value) : <ProblemNotice problem={result.problem} />
 }
 
@@ -91,7 +100,7 @@ export function NoMatch({ what, onClear }: { what: string; onClear: () => void }
     <EmptyState
       icon={SearchX}
       title={`No ${what} matches`}
-      action={<Button onPress={onClear}>Clear the search</Button>}
+      action={<Button onPress={onClear}>Show all</Button>}
     />
   )
 }

@@ -1,14 +1,5 @@
 // The list and detail panes that most screens are made of.
 import type { ReactElement, ReactNode } from 'react'
-import {
-  Collection,
-  Header,
-  ListBox,
-  ListBoxItem,
-  ListBoxSection,
-  ListLayout,
-  Virtualizer,
-} from 'react-aria-components'
 import './panes.css'
 
 interface SplitViewProps {
@@ -31,67 +22,6 @@ export function SplitView({ isNarrow, toolbar, list, children }: SplitViewProps)
   )
 }
 
-interface RowListProps<T> {
-  readonly label: string
-  readonly rows: readonly T[]
-  readonly rowHeight: number
-  readonly selected?: T
-  readonly idOf: (row: T) => string
-  readonly textOf: (row: T) => string
-  /** The heading that a row stands under. Rows of one group have to be next to each other. */
-  readonly groupOf?: (row: T) => string
-  readonly onSelect: (id: string) => void
-  readonly children: (row: T) => ReactNode
-}
-
-/** Draws only the rows in view. The arrow keys move the selection. */
-export function RowList<T extends object>({
-  label,
-  rows,
-  rowHeight,
-  selected,
-  idOf,
-  textOf,
-  groupOf,
-  onSelect,
-  children,
-}: RowListProps<T>): ReactElement {
-  const item = (row: T): ReactElement => (
-    <ListBoxItem className="row" id={idOf(row)} textValue={textOf(row)}>
-      {children(row)}
-    </ListBoxItem>
-  )
-  return (
-    <Virtualizer
-      layout={ListLayout}
-      layoutOptions={{ rowSize: rowHeight, headingSize: 30, padding: 6, gap: 1 }}
-    >
-      <ListBox
-        className="row-list"
-        aria-label={label}
-        selectionMode="single"
-        selectionBehavior="replace"
-        disallowEmptySelection
-        selectedKeys={selected ? [idOf(selected)] : []}
-        onSelectionChange={([key]) => onSelect(String(key))}
-      >
-        {groupOf ? (
-          [...Map.groupBy(rows, groupOf)].map(([heading, members]) => (
-            <ListBoxSection key={heading} id={`group ${heading}`}>
-              <Header className="row-heading">
-                {heading} <span>{members.length}</span>
-              </Header>
-              <Collection items={members}>{item}</Collection>
-            </ListBoxSection>
-          ))
-        ) : (
-          <Collection items={rows}>{item}</Collection>
-        )}
-      </ListBox>
-    </Virtualizer>
-  )
-}
-
 interface DetailHeaderProps {
   readonly title: string
   readonly badges?: ReactNode
@@ -111,8 +41,13 @@ export function DetailHeader({ title, badges, children }: DetailHeaderProps): Re
   )
 }
 
+/** It takes the focus, so that the keyboard can scroll it. */
 export function DetailBody({ children }: { children: ReactNode }): ReactElement {
-  return <div className="detail-body stack">{children}</div>
+  return (
+    <div className="detail-body stack" tabIndex={0}>
+      {children}
+    </div>
+  )
 }
 
 export function Facts({

@@ -34,3 +34,11 @@ export const REVEAL_LABEL =
   window.satchel.platform === 'darwin' ? 'Show in Finder' : 'Show in folder'
 
 export const ALT = window.satchel.platform === 'darwin' ? '⌥' : 'Alt+'
+
+/** As this system writes Ctrl or ⌘ with these keys. */
+export function shortcut(keys: string): string {
+  if (!keys) return ''
+  return window.satchel.platform === 'darwin'
+    ? keys.replace(/^(Shift\+)?/, (shift) => `${shift && '⇧'}⌘`)
+    : `Ctrl+${keys}`
+}

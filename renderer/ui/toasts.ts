@@ -9,6 +9,7 @@ export interface Toast {
 }
 
 const VISIBLE_MS = 12_000
+const KEPT_PROBLEMS = 5
 
 /** One at a time. What an older one offered to undo is in History. */
 export const useToasts = create<{ readonly toast?: Toast }>(() => ({}))
@@ -18,7 +19,17 @@ export function showToast(toast: Toast): void {
   if (!toast.isProblem) setTimeout(() => dismissToast(toast), VISIBLE_MS)
 }
 
+const problems: string[] = []
+
+/** For the diagnostics. */
+export function noteProblem(message: string): void {
+  problems.splice(0, problems.push(message) - KEPT_PROBLEMS)
+}
+
+export const recentProblems = (): readonly string[] => problems
+
 export function showProblem({ message, hint }: Problem): void {
+  noteProblem(message)
   showToast({ title: message, detail: hint, isProblem: true })
 }
 

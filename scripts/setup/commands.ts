@@ -39,3 +39,13 @@ export function tool(packageName: string, program: string, ...args: string[]): C
   if (!script) throw new TaskError(`${packageName} has no program called ${program}`)
   return [process.execPath, path.join(folder, script), ...args]
 }
+
+export function reportFailure(work: () => void): void {
+  try {
+    work()
+  } catch (error) {
+    if (!(error instanceof TaskError)) throw error
+    console.error(`\n${error.message}`)
+    process.exitCode = 1
+  }
+}

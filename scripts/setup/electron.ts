@@ -1,9 +1,17 @@
 import { cpSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import path from 'node:path'
 import { capture, run, say, TaskError } from './commands.ts'
 import { FALLBACK_ELECTRON, ROOT, TOOLCHAIN } from './paths.ts'
 
-const NPM_PACKAGE = path.join(ROOT, 'node_modules', 'electron')
+/** Beside Satchel, if that is itself installed as a package. */
+function npmPackage(): string {
+  const folders = createRequire(path.join(ROOT, 'package.json')).resolve.paths('electron') ?? []
+  return (
+    folders.map((folder) => path.join(folder, 'electron')).find((folder) => existsSync(folder)) ??
+    ROOT
+  )
+}
 
 /** conda-forge has no Electron of its own, but this package holds an unmodified Electron 41. */
 const CARRIER = {
@@ -13,9 +21,11 @@ const CARRIER = {
 
 /** The installed Electron program, if there is one. Never downloads. */
 export function findElectron(): string | undefined {
-  const record = path.join(NPM_PACKAGE, 'path.txt')
+  const record = path.join(npmPackage(), 'path.txt')
+  const override = process.env.ELECTRON_OVERRIDE_DIST_PATH
   const candidates = [
-    existsSync(record) ? path.join(NPM_PACKAGE, 'dist', readFileSync(record, 'utf8')) : '',
+    override ? path.join(override, 'electron') : '',
+    existsSync(record) ? path.join(npmPackage(), 'dist', readFileSync(record, 'utf8')) : '',
     path.join(FALLBACK_ELECTRON, 'electron'),
   ]
   return candidates.find((candidate) => existsSync(candidate))
@@ -26,7 +36,7 @@ export function ensureElectron(): string {
   if (present) return present
 
   say('Downloading Electron')
-  capture([process.execPath, path.join(NPM_PACKAGE, 'install.js')])
+  capture([process.execPath, path.join(npmPackage(), 'install.js')])
   return findElectron() ?? installFallback()
 }
 

@@ -1,5 +1,4 @@
 // Plain JavaScript, because it has to run on whichever Node is on PATH.
-const { spawnSync } = require('node:child_process')
 const { existsSync } = require('node:fs')
 const path = require('node:path')
 
@@ -25,6 +24,8 @@ function findNode() {
  * @returns {string | undefined}
  */
 function installNode() {
+  // Loaded late, since every command passes through this file.
+  const { spawnSync } = require('node:child_process')
   if (spawnSync('micromamba', ['--version']).status !== 0) return undefined
   console.error(
     `[setup] Node ${process.versions.node} is too old: installing Node 24 in .toolchain`,

@@ -14,6 +14,16 @@ export function ensurePackages(): void {
   say('Installing npm packages')
   const npmScript = process.env.npm_execpath
   const npm: Command = npmScript ? [process.execPath, npmScript] : ['npm']
-  run([...npm, 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'])
+  // npm hands its flags down, and with `npm pack --dry-run` or `install -g` these two are set.
+  run([
+    ...npm,
+    'ci',
+    '--no-global',
+    '--no-dry-run',
+    '--include=dev',
+    '--ignore-scripts',
+    '--no-audit',
+    '--no-fund',
+  ])
   writeFileSync(stamp, wanted)
 }

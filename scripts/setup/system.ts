@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { capture, isRoot, run, say, TaskError, type Command } from './commands.ts'
 
 const ELECTRON_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libgbm1', 'fonts-dejavu-core']
@@ -14,8 +15,17 @@ export function ensureSystemPackages(electron: string): void {
     ...(lacksLibraries ? [...ELECTRON_LIBRARIES, alsaPackage()] : []),
     ...(lacksXvfb ? ['xvfb', 'xauth'] : []),
   ]
-  if (missing.length === 0) return
+  if (missing.length > 0) installPackages(missing)
+}
 
+/** For where electron-builder cannot download its own 7-Zip. */
+export function ensureArchiver(): void {
+  const program = '/usr/bin/7zz'
+  if (!existsSync(program)) installPackages(['7zip'])
+  process.env.ELECTRON_BUILDER_7ZIP_PATH ??= program
+}
+
+function installPackages(missing: readonly string[]): void {
   if (!capture(['apt-get', '--version'])) {
     throw new TaskError(`Install your system's equivalents of: ${missing.join(' ')}`)
   }

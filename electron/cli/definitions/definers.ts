@@ -67,7 +67,12 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
   try {
     const home = resolveHome(hermesHome)
     if (!dryRun) keepLauncher(home, ownScript())
-    process.exitCode = await handler({ home, terminal, task: { onProgress: terminal.progress } })
+    process.exitCode = await handler({
+      home,
+      isHomeNamed: Boolean(hermesHome || process.env.HERMES_HOME),
+      terminal,
+      task: { onProgress: terminal.progress },
+    })
   } catch (error) {
     const problem = toProblem(error)
     terminal.problem(problem)

@@ -2,7 +2,7 @@
 import path from 'node:path'
 import type { Signal } from '../../../shared/compose.ts'
 import type { Home } from '../hermes/home.ts'
-import { stampOf } from '../index/entry.ts'
+import { stampOf } from '../store/stamp.ts'
 import { termsOf, type Term } from '../index/terms.ts'
 import { appendLines, readLines } from '../text/json-lines.ts'
 import { composeFolder } from './settings.ts'

@@ -96,8 +96,9 @@ export function withList(
   const names = asTextList(own)
   const wanted = change(names)
   if (isDeepStrictEqual(wanted, names)) return fields
-  const kept = [own].flat().filter((item) => typeof item !== 'string' || wanted.includes(item))
-  const list = [...kept, ...wanted.filter((name) => !names.includes(name))]
+  const [had, stays] = [new Set(names), new Set(wanted)]
+  const kept = [own].flat().filter((item) => typeof item !== 'string' || stays.has(item))
+  const list = [...kept, ...wanted.filter((name) => !had.has(name))]
   return withValue(fields, keys, list.length > 0 ? list : undefined)
 }
 

@@ -31,11 +31,10 @@ export function resolveHome(folder?: string): Home {
   return homeAt(folder || process.env.HERMES_HOME || activeHomeUnder(defaultRoot()))
 }
 
-/** The homes that exist on this machine: the root one and its profiles. */
-export function findHomes(): HomeCandidate[] {
+/** The homes that exist on this machine: the root one and its profiles, by default Hermes' own. */
+export function findHomes(near?: string): HomeCandidate[] {
   const active = resolveHome().root
-  const isProfile = path.basename(path.dirname(active)) === 'profiles'
-  const root = isProfile ? path.resolve(active, '../..') : active
+  const root = rootOf(near ?? active)
   const profiles = path.join(root, 'profiles')
   const names = ifExists(() => readdirSync(profiles))?.filter((name) => PROFILE_NAME.test(name))
   return [
@@ -44,6 +43,11 @@ export function findHomes(): HomeCandidate[] {
   ]
     .filter((home) => existsSync(home.path))
     .map((home) => ({ ...home, active: home.path === active }))
+}
+
+/** The home that a profile lies in, or else the home itself. */
+export function rootOf(home: string): string {
+  return path.basename(path.dirname(home)) === 'profiles' ? path.resolve(home, '../..') : home
 }
 
 function defaultRoot(): string {

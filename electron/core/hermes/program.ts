@@ -7,7 +7,7 @@ import { realLocation } from '../paths.ts'
 import { findPrograms, runProgram } from '../programs.ts'
 import type { Task } from '../task.ts'
 import { asFields, type Fields } from '../text/json.ts'
-import type { Home } from './home.ts'
+import { rootOf, type Home } from './home.ts'
 
 const PATIENCE_SECONDS = 90
 const PYTHON = process.platform === 'win32' ? 'python.exe' : 'python'
@@ -15,10 +15,7 @@ const SCRIPTS = process.platform === 'win32' ? 'Scripts' : 'bin'
 
 /** The Python that Hermes is installed in. */
 export function findHermesPython(home: Home): string | undefined {
-  const root =
-    path.basename(path.dirname(home.root)) === 'profiles'
-      ? path.resolve(home.root, '../..')
-      : home.root
+  const root = rootOf(home.root)
   const beside = (program: string): string => path.join(path.dirname(program), PYTHON)
   return [
     ...findPrograms('hermes').flatMap((program) => {

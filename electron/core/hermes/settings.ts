@@ -11,6 +11,8 @@ export const DISABLED = "It is disabled in Hermes' config."
 /** The part of Hermes' `config.yaml` that decides which skills it sees. */
 export interface SkillSettings {
   readonly externalFolders: readonly string[]
+  /** External folders that are named and not there. */
+  readonly missingFolders: readonly string[]
   readonly disabled: ReadonlySet<string>
   /** Those that are disabled only on one of Hermes' platforms, such as `telegram`. */
   readonly disabledOn: (platform: string) => ReadonlySet<string>
@@ -25,9 +27,12 @@ export function readSkillSettings(home: Home): SkillSettings {
     .filter(Boolean)
     .map((folder) => expandVariables(folder.replace(/\$(\w+)/g, '$${$1}'), hermesVariables(home)))
     .map((folder) => realLocation(path.resolve(home.root, expandTilde(folder))))
-    .filter((folder) => folder !== ownFolder && ifExists(() => statSync(folder).isDirectory()))
+    .filter((folder) => folder !== ownFolder)
+  const isThere = (folder: string): boolean =>
+    ifExists(() => statSync(folder).isDirectory()) ?? false
   return {
-    externalFolders: [...new Set(external)],
+    externalFolders: [...new Set(external.filter(isThere))],
+    missingFolders: external.filter((folder) => !isThere(folder)),
     disabled: names(skills.disabled),
     disabledOn: (platform) => names(asFields(skills.platform_disabled)[platform]),
   }

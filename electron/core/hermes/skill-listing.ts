@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { toProblem } from '../errors.ts'
+import { LIMITS } from '../limits.ts'
 import { asText, asTextList, type Fields } from '../text/json.ts'
 import { parseMapping } from '../text/yaml.ts'
 import { LISTING_WINDOW, MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, SKILL_FILE } from './rules.ts'
@@ -14,6 +15,9 @@ export interface Listing {
   readonly fault?: string
 }
 
+/** The values of `platforms` that Hermes knows. */
+export const SYSTEMS = /^(?:macos|darwin|linux|windows|win32)$/i
+const ENVIRONMENTS = /^(?:kanban|docker|s6)$/i
 const PLATFORMS: Record<string, string> = { macos: 'darwin', windows: 'win32' }
 
 export function readListing(directory: string): Listing {
@@ -51,15 +55,42 @@ export function listingOf(text: string, folder: string): Listing {
 function faultOf(fields: Fields, name: string): string | undefined {
   if ('name' in fields && typeof fields.name !== 'string') return 'Its name is not text.'
   if (name.length > MAX_NAME_LENGTH) return `Its name is longer than ${MAX_NAME_LENGTH} characters.`
-  const platforms = asTextList(fields.platforms).filter(Boolean)
-  const fits = platforms
-    .map((platform) => platform.trim().toLowerCase())
-    .some((platform) => process.platform.startsWith(PLATFORMS[platform] ?? platform))
-  return platforms.length > 0 && !fits ? `It is only for ${platforms.join(', ')}.` : undefined
+  return isForThisSystem(fields.platforms)
+    ? undefined
+    : `It is only for ${[fields.platforms].flat().join(', ')}.`
+}
+
+export function isForThisSystem(platforms: unknown): boolean {
+  const names = [platforms || []]
+    .flat()
+    .map((name) => (asText(name) ?? JSON.stringify(name)).trim().toLowerCase())
+  return (
+    names.length === 0 || names.some((name) => process.platform.startsWith(PLATFORMS[name] ?? name))
+  )
+}
+
+/** What the index in Hermes' prompt takes from a file. Undefined if it leaves the skill out. */
+export function readPromptEntry(
+  directory: string,
+  file = SKILL_FILE,
+): Omit<Listing, 'fault'> | undefined {
+  const folder = path.basename(directory)
+  try {
+    const data = readFileSync(path.join(directory, file))
+    const text = isUtf8(data) ? data.toString('utf8', 0, LIMITS.frontmatterLength) : ''
+    const { fields } = splitLikeHermes(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'))
+    const environments = asTextList(fields.environments)
+    const isForElsewhere =
+      environments.length > 0 && environments.every((name) => ENVIRONMENTS.test(name))
+    if (isForElsewhere || !isForThisSystem(fields.platforms)) return undefined
+    return { name: asText(fields.name) ?? folder, description: asText(fields.description) ?? '' }
+  } catch {
+    return file === SKILL_FILE ? { name: folder, description: '' } : undefined
+  }
 }
 
 /** Hermes is not lenient: when the YAML is broken it cuts each line at the first colon. */
-function splitLikeHermes(text: string): { fields: Fields; body: string } {
+export function splitLikeHermes(text: string): { fields: Fields; body: string } {
   const end = text.startsWith('---') ? /\n---\s*\n/.exec(text) : null
   if (!end) return { fields: {}, body: text }
   const yaml = text.slice(3, end.index)

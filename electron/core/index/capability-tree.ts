@@ -4,7 +4,7 @@ import type { TreeSkill } from '../../../shared/compose.ts'
 import type { Home } from '../hermes/home.ts'
 import { readOptionalJson, asText } from '../text/json.ts'
 import { analyse, type Analysis } from './document.ts'
-import { stampOf } from './entry.ts'
+import { stampOf } from '../store/stamp.ts'
 import { Ranker } from './ranker.ts'
 
 export function treeFile(home: Home): string {

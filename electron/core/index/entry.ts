@@ -1,5 +1,5 @@
 // What the index needs to know of one SKILL.md.
-import { readFileSync, statSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { isLoadableName, SKILL_FILE } from '../hermes/rules.ts'
 import { readListing } from '../hermes/skill-listing.ts'
@@ -22,15 +22,6 @@ export interface IndexEntry extends SkillFacts {
   /** Changes with every write to its SKILL.md. */
   readonly stamp: string
   readonly analysis: Analysis
-}
-
-export function stampOf(file: string): string {
-  try {
-    const { ino, size, ctimeMs } = statSync(file)
-    return `${ino} ${size} ${ctimeMs}`
-  } catch {
-    return ''
-  }
 }
 
 export function readEntry(directory: string, stamp: string): IndexEntry {

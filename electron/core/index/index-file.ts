@@ -1,11 +1,11 @@
 // `satchel/index.db`. It only saves reading skills again, so no trouble with it is ever an error.
 import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import path from 'node:path'
-import Database from 'better-sqlite3'
 import { errorCode } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { packAnalysis, unpackAnalysis } from './document.ts'
 import type { IndexEntry } from './entry.ts'
+import { openSqlite, type Sqlite } from '../store/sqlite.ts'
 
 /** Raise it whenever a skill would be read or cut into terms differently. */
 const VERSION = 1
@@ -58,15 +58,15 @@ export function deleteIndexFile(home: Home): void {
   for (const suffix of ['', '-journal']) rmSync(indexFile(home) + suffix, { force: true })
 }
 
-function isCurrent(sql: Database.Database): boolean {
+function isCurrent(sql: Sqlite): boolean {
   return sql.pragma('user_version', { simple: true }) === VERSION
 }
 
-function withIndexFile(home: Home, work: (sql: Database.Database) => void): void {
-  let sql: Database.Database | undefined
+function withIndexFile(home: Home, work: (sql: Sqlite) => void): void {
+  let sql: Sqlite | undefined
   try {
     mkdirSync(home.satchel, { recursive: true })
-    sql = new Database(indexFile(home), { timeout: 500 })
+    sql = openSqlite(indexFile(home), { timeout: 500 })
     work(sql)
   } catch (error) {
     sql?.close()

@@ -4,8 +4,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { hermesConfigFile } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { FolderWatcher } from '../library/folder-watcher.ts'
+import { stampOf } from '../store/stamp.ts'
 import { treeFile } from './capability-tree.ts'
-import { stampOf } from './entry.ts'
 import { SkillIndex } from './skill-index.ts'
 
 /** Up to here a look at every skill takes a few milliseconds, and needs no help from the system. */

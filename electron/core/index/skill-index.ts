@@ -9,8 +9,9 @@ import { DISABLED, readSkillSettings, type SkillSettings } from '../hermes/setti
 import { findSkillFolders, listFolder, type SkillFolders } from '../hermes/skill-folders.ts'
 import { touchedBy } from '../library/folder-watcher.ts'
 import { nativePath } from '../paths.ts'
+import { stampOf } from '../store/stamp.ts'
 import { CapabilityTree } from './capability-tree.ts'
-import { readEntry, stampOf, type IndexEntry } from './entry.ts'
+import { readEntry, type IndexEntry } from './entry.ts'
 import { indexFile, loadEntries, saveEntries } from './index-file.ts'
 import { Ranker } from './ranker.ts'
 

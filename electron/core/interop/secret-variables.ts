@@ -30,7 +30,7 @@ export class SecretVariables {
 
   get notes(): string[] {
     const names = Object.keys(this.added)
-    return names.length > 0 ? [`Saved in Hermes' .env, and nowhere else: ${names.join(', ')}.`] : []
+    return names.length > 0 ? [`Saved in Hermes' .env: ${names.join(', ')}.`] : []
   }
 }
 

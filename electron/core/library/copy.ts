@@ -8,7 +8,8 @@ import { contains, joinPath, realLocation } from '../paths.ts'
 import type { FolderFile } from '../store/folder-changes.ts'
 import { isLitter } from '../store/tree.ts'
 
-const LOCAL = /^(?:\.git|\.?venv|node_modules|\.env(?:\.local)?)$/
+const LOCAL = /^(?:\.git|\.?venv|node_modules|\.env(?:\.(?!example|sample|template|dist)[\w.-]+)?)$/
+const PRIVATE_KEY = /^-----BEGIN [A-Z ]*PRIVATE KEY-----/
 
 /** The files that a copy of a skill gets. A link becomes its file, unless it leads out of the skill. */
 export function filesToCopy(directory: string): { files: FolderFile[]; notes: string[] } {
@@ -33,11 +34,10 @@ export function filesToCopy(directory: string): { files: FolderFile[]; notes: st
           throw overLimit(
             `It is larger than ${byteSize(LIMITS.itemBytes)} or ${LIMITS.itemFiles} files.`,
           )
-        files.push({
-          path: relative,
-          data: readFileSync(real),
-          isExecutable: (stats.mode & 0o100) !== 0,
-        })
+        const data = readFileSync(real)
+        if (PRIVATE_KEY.test(data.toString('latin1', 0, 64)))
+          notes.push(`${relative} was left out: it is a private key.`)
+        else files.push({ path: relative, data, isExecutable: (stats.mode & 0o100) !== 0 })
       }
     }
   }

@@ -1,18 +1,17 @@
-// Edits that the user makes to a skill in the app.
+// Skills that the user writes or edits in the app.
 import { readFileSync } from 'node:fs'
 import path from 'node:path'
+import type { LibrarySkill, SkillDraft } from '../../../shared/library.ts'
 import { SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
-import { MAX_DESCRIPTION_LENGTH, SKILL_FILE } from '../hermes/rules.ts'
-import { ancestorsOf, below, contains, entryAt, joinPath, toSlashes } from '../paths.ts'
-import { fileTransaction } from '../store/file-changes.ts'
-import { NO_CHANGES } from '../store/records.ts'
-import { skillFolder } from '../store/staging.ts'
-import { readState } from '../store/state.ts'
+import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
+import { MAX_DESCRIPTION_LENGTH, SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
+import { listingOf } from '../hermes/skill-listing.ts'
+import { entryAt, isPortableName } from '../paths.ts'
 import type { Transaction } from '../store/store.ts'
-import { fileIn, readTree, sha256 } from '../store/tree.ts'
-import { decodeText, encodeText } from '../text/encoding.ts'
+import { decodeText, encodeText, lineEndOf, type DecodedText } from '../text/encoding.ts'
 import { parseMarkdown, renderMarkdown, withField } from '../text/frontmatter.ts'
+import { SkillEdits } from './skill-edits.ts'
 
 export function planDescription(home: Home, directory: string, description: string): Transaction {
   const text = description.replace(/\s+/g, ' ').trim()
@@ -22,49 +21,83 @@ export function planDescription(home: Home, directory: string, description: stri
       `A description has from 1 to ${MAX_DESCRIPTION_LENGTH} characters.`,
       `This one has ${text.length}.`,
     )
-  const file = path.join(directory, SKILL_FILE)
-  const decoded = decodeText(readFileSync(file))
-  if (!decoded)
-    throw new SatchelError('bad-item', `${file} is not text.`, 'Save it as UTF-8 first.')
+  const decoded = readSkillText(directory)
   const edited = renderMarkdown(withField(parseMarkdown(decoded.text), 'description', text))
-  return planSkillFile(
+  return write(
     home,
     directory,
-    encodeText({ ...decoded, text: edited }),
+    { ...decoded, text: edited },
     `Edit the description of ${path.basename(directory)}`,
   )
 }
 
-/** Replaces a SKILL.md. It counts as the user's edit, and so survives updates. */
-export function planSkillFile(
+/** Keeps the file's encoding and line ends, which the editor does not have. */
+export function planDraft(
   home: Home,
-  directory: string,
-  data: Buffer,
-  title: string,
-): Transaction {
-  const own = contains(home.skills, directory)
-    ? toSlashes(path.relative(home.skills, directory))
-    : ''
-  const key = [own, ...ancestorsOf(own)].findLast(
-    (folder) => folder && entryAt(path.join(home.skills, folder, SKILL_FILE)),
-  )
-  const tree = key ? readTree(skillFolder(home, key)) : null
-  const old = fileIn(tree, joinPath(below(own, key ?? ''), SKILL_FILE))
-  // An external or linked skill has no versions in History, so it is changed as a plain file.
-  if (!key || !tree || !old || old.mode === 'link')
-    return fileTransaction(home, title, [{ path: path.join(directory, SKILL_FILE), data }])
-
-  const { revision, items } = readState(home)
-  const before = { key, tree, record: items.get(key) ?? null }
-  const after = {
-    ...before,
-    tree: tree.map((file) => (file === old ? { ...file, hash: sha256(data) } : file)),
+  library: readonly LibrarySkill[],
+  { directory, text, original }: SkillDraft,
+): Transaction & { directory: string } {
+  const { name } = listingOf(text, path.basename(directory ?? ''))
+  if (directory === undefined) {
+    const fault = newNameFault(home, library, name)
+    if (fault) throw new SatchelError('bad-input', fault, 'Give it another name.')
+    const folder = path.join(home.skills, name)
+    return {
+      ...write(home, folder, { text, encoding: 'utf-8', bom: false }, `Write the skill ${name}`),
+      directory: folder,
+    }
   }
+  const live = readSkillText(directory)
+  if (original !== undefined && original !== live.text)
+    throw new SatchelError(
+      'stale',
+      `${name} was changed while you were editing it.`,
+      'Save over that change, which History keeps, or copy your text.',
+    )
   return {
-    ...NO_CHANGES,
-    title,
-    revision,
-    skills: old.hash === sha256(data) ? [] : [{ before, after }],
-    contents: new Map([[sha256(data), data]]),
+    ...write(
+      home,
+      directory,
+      { ...live, text: text.replace(/\r?\n/g, lineEndOf(live.text)) },
+      `Edit ${name}`,
+    ),
+    directory,
   }
+}
+
+/** The name of a new skill is its folder too, so it has to be one that Hermes' own tools accept. */
+export function newNameFault(
+  home: Home,
+  library: readonly LibrarySkill[],
+  name: string,
+): string | undefined {
+  if (!/^[a-z0-9][a-z0-9._-]*$/.test(name) || !isPortableName(name) || SKIPPED_FOLDERS.has(name))
+    return 'It needs a name of lower-case letters, digits and hyphens.'
+  const isTaken = BUNDLED_SKILLS.has(name) || entryAt(path.join(home.skills, name)) !== undefined
+  return isTaken ? `The name ${name} is taken.` : nameClash(library, name)
+}
+
+export function nameClash(
+  library: readonly LibrarySkill[],
+  name: string,
+  own?: string,
+): string | undefined {
+  const rival = library.find(
+    (skill) =>
+      skill.directory !== own && (skill.name === name || path.basename(skill.directory) === name),
+  )
+  return rival && `The name ${name} is taken by ${rival.directory}, so Hermes would load neither.`
+}
+
+function readSkillText(directory: string): DecodedText {
+  const file = path.join(directory, SKILL_FILE)
+  const decoded = decodeText(readFileSync(file))
+  if (decoded) return decoded
+  throw new SatchelError('bad-item', `${file} is not text.`, 'Save it as UTF-8 first.')
+}
+
+function write(home: Home, directory: string, text: DecodedText, title: string): Transaction {
+  const edits = new SkillEdits(home)
+  edits.write(path.join(directory, SKILL_FILE), encodeText(text))
+  return edits.transaction(title)
 }

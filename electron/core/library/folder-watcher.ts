@@ -22,13 +22,17 @@ export class FolderWatcher implements Disposable {
   readonly #onChange: (file: string) => void
   readonly #watchers = new Map<string, FSWatcher>()
 
-  constructor(onChange: (file: string) => void) {
+  readonly #isRecursive: boolean
+
+  /** With `isFlat`, nothing below the given folders is watched. */
+  constructor(onChange: (file: string) => void, { isFlat = false } = {}) {
+    this.#isRecursive = CAN_RECURSE && !isFlat
     this.#onChange = onChange
   }
 
   /** `folders` gives the roots with all below them. Call it again after folders came or went. Returns the new ones. */
   watch(roots: readonly string[], folders: () => readonly string[]): string[] {
-    const wanted = new Set(CAN_RECURSE ? roots : folders())
+    const wanted = new Set(this.#isRecursive ? roots : folders())
     for (const folder of this.#watchers.keys()) if (!wanted.has(folder)) this.#drop(folder)
     const added = [...wanted].filter((folder) => !this.#watchers.has(folder))
     for (const folder of added) this.#add(folder)
@@ -43,7 +47,7 @@ export class FolderWatcher implements Disposable {
     try {
       const watcher = watch(
         folder,
-        { recursive: CAN_RECURSE, persistent: false },
+        { recursive: this.#isRecursive, persistent: false },
         (event, name) => {
           const file = path.join(folder, name ?? '')
           // A watch follows its folder when that is moved, and would miss the one put in its place.

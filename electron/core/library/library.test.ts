@@ -72,11 +72,14 @@ test('only the files of listed skills can be read', ({ box }) => {
 
 test('a skills folder that appears later is watched', async ({ box }) => {
   const onChange = vi.fn<() => void>()
-  const stop = watchHome(box.home, onChange)
-  for (const files of [{}, { 'a/SKILL.md': skill('a') }, { 'a/scripts/go.sh': 'true' }]) {
+  using _ = watchHome(box.home, onChange)
+  for (const files of [
+    { 'a/SKILL.md': skill('a') },
+    { 'a/scripts/go.sh': 'true' },
+    { 'a/scripts/more.sh': 'true' },
+  ]) {
     onChange.mockClear()
     box.edit(files)
     await expect.poll(() => onChange.mock.calls.length, { timeout: 20_000 }).toBeGreaterThan(0)
   }
-  await stop()
 })

@@ -1,9 +1,7 @@
-import { statSync } from 'node:fs'
-import path from 'node:path'
 import type { LibrarySkill, SkillOrigin } from '../../../shared/library.ts'
 import { searchSkills } from '../../../shared/search.ts'
 import { someOf } from '../../../shared/words.ts'
-import { ifExists, SatchelError } from '../errors.ts'
+import { SatchelError } from '../errors.ts'
 import { NameMatches } from '../hermes/ambiguity.ts'
 import type { Home } from '../hermes/home.ts'
 import { recordedBundledSkills } from '../hermes/reserved.ts'
@@ -11,15 +9,20 @@ import { SKILL_FILE } from '../hermes/rules.ts'
 import { DISABLED, readSkillSettings } from '../hermes/settings.ts'
 import { findSkillFolders } from '../hermes/skill-folders.ts'
 import { readListing, type Listing } from '../hermes/skill-listing.ts'
-import type { State } from '../store/records.ts'
-import { readState } from '../store/state.ts'
-import { asFields, readOptionalJson } from '../text/json.ts'
+import { readUsage, type Usage } from '../hermes/usage.ts'
+import { nativePath } from '../paths.ts'
+import type { Outline } from '../store/records.ts'
+import { stampOf } from '../store/stamp.ts'
+import { readOutline } from '../store/state.ts'
 import { hubInstalls } from '../trust/install/hub.ts'
 
 /** Every skill that Hermes sees. Keep one around: it reads again only the files that changed. */
 export class Library {
   readonly #home: Home
   #listings = new Map<string, { stamp: string; listing: Listing }>()
+
+  /** What `list` gave last. */
+  last: readonly LibrarySkill[] = []
 
   constructor(home: Home) {
     this.#home = home
@@ -28,8 +31,9 @@ export class Library {
   list(): LibrarySkill[] {
     const home = this.#home
     const { externalFolders, disabled } = readSkillSettings(home)
-    const state = readState(home)
-    const originOf = originsIn(home, state)
+    const state = readOutline(home)
+    const usage = readUsage(home)
+    const originOf = originsIn(home, state, usage)
     const cached = this.#listings
     this.#listings = new Map()
 
@@ -38,7 +42,7 @@ export class Library {
       const found = findSkillFolders(root)
       matches.addStems(root, found)
       return found.skills.map(({ key, owner }): LibrarySkill => {
-        const directory = path.join(root, key)
+        const directory = nativePath(root, key)
         const { name, description, fault } = this.#listing(directory, cached)
         matches.addSkill(name, directory)
         const isOwn = root === home.skills
@@ -49,15 +53,19 @@ export class Library {
           description,
           kind: (isOwn && state.items.get(key)?.kind) || 'skill',
           origin: isOwn ? originOf(owner, name) : { type: 'external', name: root },
+          isDisabled: disabled.has(name) || undefined,
+          uses: usage.get(name)?.uses ?? 0,
           unavailable: fault ?? (disabled.has(name) ? DISABLED : undefined),
         }
       })
     })
 
-    return skills.map((skill) => {
+    const listed = skills.map((skill) => {
       const clash = skill.unavailable ? undefined : matches.clash(skill.name, skill.directory)
       return clash ? { ...skill, unavailable: clash } : skill
     })
+    this.last = listed
+    return [...listed]
   }
 
   /** Lets through only the folder of a listed skill, so that no other folder can be read. */
@@ -75,8 +83,7 @@ export class Library {
     directory: string,
     cached: ReadonlyMap<string, { stamp: string; listing: Listing }>,
   ): Listing {
-    const stats = ifExists(() => statSync(path.join(directory, SKILL_FILE)))
-    const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`
+    const stamp = stampOf(nativePath(directory, SKILL_FILE))
     const known = cached.get(directory)
     const listing = known?.stamp === stamp ? known.listing : readListing(directory)
     this.#listings.set(directory, { stamp, listing })
@@ -108,15 +115,18 @@ export function pickSkills(
   return [...new Set(picked)]
 }
 
-function originsIn(home: Home, state: State): (key: string, name: string) => SkillOrigin {
+function originsIn(
+  home: Home,
+  state: Outline,
+  usage: ReadonlyMap<string, Usage>,
+): (key: string, name: string) => SkillOrigin {
   const bundled = new Set(recordedBundledSkills(home))
-  const usage = readOptionalJson(path.join(home.skills, '.usage.json'))
   const fromHub = new Map(hubInstalls(home).map(({ key, identifier }) => [key, identifier]))
   return (key, name) => {
     const record = state.items.get(key)
     if (record) return { type: 'plugin', name: record.entry }
     if (fromHub.has(key)) return { type: 'hub', name: fromHub.get(key) ?? name }
     if (bundled.has(name)) return { type: 'bundled' }
-    return { type: asFields(usage[name]).created_by === 'agent' ? 'agent' : 'local' }
+    return { type: usage.get(name)?.isByAgent ? 'agent' : 'local' }
   }
 }

@@ -1,57 +1,105 @@
+import { statSync } from 'node:fs'
 import path from 'node:path'
-import { watch } from 'chokidar'
 import { composerFiles } from '../compose/log.ts'
 import { configPathOf } from '../config/file.ts'
+import { envFile, hermesConfigFile } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { readSkillSettings } from '../hermes/settings.ts'
+import { listFolder } from '../hermes/skill-folders.ts'
 import { savingsFile } from '../hooks/rtk/settings.ts'
-import { contains } from '../paths.ts'
+import { LIMITS } from '../limits.ts'
+import { contains, realLocation } from '../paths.ts'
 import { journalFile } from '../store/journal.ts'
+import { FolderWatcher, touchedBy } from './folder-watcher.ts'
 
 const SETTLE_MS = 150
-const NOISE = /[/\\](\.git|node_modules|__pycache__|\.?venv|index-cache|satchel-staging)$/
+const NOISE =
+  /[/\\](?:\.git|node_modules|__pycache__|\.?venv|index-cache|satchel-staging)(?:[/\\]|$)/
 
-/** Calls `onChange` soon after anyone changes a skill or a config. Returns a function that stops. */
-export function watchHome(home: Home, onChange: () => void): () => Promise<void> {
-  const files = [
-    path.join(home.root, 'config.yaml'),
-    configPathOf(home),
-    journalFile(home),
-    savingsFile(home),
-    ...composerFiles(home),
-  ]
-  const outside = (): string[] => [...readSkillSettings(home).externalFolders, configPathOf(home)]
-  let targets = [home.skills, ...files, ...outside()]
+/** Calls `onChange` soon after anyone changes a skill or a config. It costs nothing in between. */
+export function watchHome(home: Home, onChange: () => void): Disposable {
+  let [roots, files]: [string[], string[]] = [[], []]
+  let subfolders = new Map<string, string[]>()
+  let changed: string[] = []
   let timer: NodeJS.Timeout | undefined
 
-  // The home itself is watched, so that a target is noticed when it first appears.
-  const watcher = watch(
-    [home.root, ...outside().filter((target) => !contains(home.root, target))],
-    {
-      ignoreInitial: true,
-      ignorePermissionErrors: true,
-      ignored: (file) =>
-        NOISE.test(file) ||
-        !targets.some((target) => contains(target, file) || contains(file, target)),
-    },
-  )
-
-  function settle(): void {
-    const added = outside().filter((target) => !targets.includes(target))
-    targets = [...targets, ...added]
-    if (added.length > 0) watcher.add(added)
-    onChange()
-  }
-
-  function schedule(): void {
+  function notice(file: string): void {
+    changed.push(file)
     clearTimeout(timer)
     timer = setTimeout(settle, SETTLE_MS)
   }
+  const trees = new FolderWatcher((file) => {
+    if (!NOISE.test(file.slice(roots.find((root) => file.startsWith(root))?.length))) notice(file)
+  })
+  // The folders above are watched, so that a file or `skills/` is noticed when it first appears.
+  const holders = new FolderWatcher(
+    (file) => {
+      if ([...files, home.skills].some((target) => contains(file, target))) notice(file)
+    },
+    { isFlat: true },
+  )
 
-  // `ready` counts too, for what changed while the first scan ran. So does running out of watches.
-  watcher.on('all', schedule).on('ready', schedule).on('error', schedule)
-  return () => {
-    clearTimeout(timer)
-    return watcher.close()
+  /** Gives the folders that were not watched before. */
+  function rewatch(mayDiffer: (folder: string) => boolean): string[] {
+    roots = [home.skills, ...readSkillSettings(home).externalFolders]
+    files = [
+      hermesConfigFile(home),
+      envFile(home),
+      configPathOf(home),
+      journalFile(home),
+      savingsFile(home),
+      ...composerFiles(home),
+    ]
+    const above = [...new Set([home.root, ...files.map((file) => path.dirname(file))])]
+    const known = subfolders
+    subfolders = new Map()
+    const visit = (folder: string, depth: number): void => {
+      const inside = (mayDiffer(folder) ? undefined : known.get(folder)) ?? foldersIn(folder)
+      subfolders.set(folder, inside)
+      if (depth < LIMITS.depth) for (const child of inside) visit(child, depth + 1)
+    }
+    return [
+      ...holders.watch(above, () => above),
+      ...trees.watch(roots, () => {
+        for (const root of roots) visit(root, 0)
+        return [...subfolders.keys()]
+      }),
+    ]
+  }
+
+  function settle(): void {
+    const added = rewatch(touchedBy(changed))
+    changed = []
+    // A new folder may have been filled between the look at it and its watch.
+    if (added.length > 0) rewatch(touchedBy(added))
+    onChange()
+  }
+
+  rewatch(() => true)
+  return {
+    [Symbol.dispose]() {
+      clearTimeout(timer)
+      for (const watcher of [trees, holders]) watcher[Symbol.dispose]()
+    },
+  }
+}
+
+function foldersIn(folder: string): string[] {
+  return listFolder(folder).flatMap((entry) => {
+    const child = folder + path.sep + entry.name
+    const isFolder = entry.isDirectory() || (entry.isSymbolicLink() && leadsOnward(child))
+    return isFolder && !NOISE.test(path.sep + entry.name) ? [child] : []
+  })
+}
+
+/** A link to a folder, unless that is one above it. */
+function leadsOnward(link: string): boolean {
+  try {
+    return (
+      statSync(link).isDirectory() &&
+      !contains(realLocation(link), realLocation(path.dirname(link)))
+    )
+  } catch {
+    return false
   }
 }

@@ -125,7 +125,7 @@ export function brokenLink(path: string, leadsOutside: boolean): SatchelError {
 }
 
 /** Claude Code's default description: the first paragraph, or else the title. */
-function firstParagraph(body: string): string {
+export function firstParagraph(body: string): string {
   const lines = body
     .slice(0, 5000)
     .split('\n')

@@ -6,7 +6,7 @@ import { readListing } from '../hermes/skill-listing.ts'
 import { isConfined, isWithin, nameOf, stemOf } from '../paths.ts'
 import { asFields, asText, type Fields } from '../text/json.ts'
 import { PLUGINS_KEY, readManifest } from './manifest.ts'
-import type { EntryRecord, ItemRecord, State } from './records.ts'
+import type { EntryRecord, ItemRecord, Outline, State } from './records.ts'
 
 export interface Adopted {
   readonly entries: EntryRecord[]
@@ -15,14 +15,15 @@ export interface Adopted {
 
 const OWN_CACHE = /\/satchel\/cache\/[^/]+\/[^/]+(?:\/|$)/
 
-export function findUnrecorded(home: Home, state: State): Adopted {
+export function findUnrecorded(home: Home, state: Outline): Adopted {
   const manifest = readManifest(home)
   if (typeof manifest === 'string') return { entries: [], items: [] }
   const plugins = asFields(manifest[PLUGINS_KEY])
-  const items = Object.entries(manifest)
-    .map(([key, row]) => [key.replaceAll('\\', '/'), asFields(row)] as const)
-    .filter(([key]) => !state.items.has(key))
-    .flatMap(([key, row]) => itemRecord(home, key, row) ?? [])
+  const items = Object.keys(manifest)
+    .filter((given) => !state.items.has(given) && !state.items.has(given.replaceAll('\\', '/')))
+    .flatMap(
+      (given) => itemRecord(home, given.replaceAll('\\', '/'), asFields(manifest[given])) ?? [],
+    )
   const names = new Set([...Object.keys(plugins), ...items.map((item) => item.entry)])
   const entries = [...names]
     .filter((name) => !state.entries.has(name) && !entryNameFault(name))

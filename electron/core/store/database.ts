@@ -1,8 +1,8 @@
 // `state.db` is the journal folded into tables. It can be deleted at any time.
 import { existsSync, rmSync, statSync } from 'node:fs'
 import path from 'node:path'
-import Database from 'better-sqlite3'
 import type { HistoryEntry } from '../../../shared/history.ts'
+import type { ItemKind } from '../../../shared/sources.ts'
 import { errorCode } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import {
@@ -13,10 +13,11 @@ import {
   type JournalRecord,
 } from './journal.ts'
 import type { Mark } from './marks.ts'
-import type { EntryRecord, FileChange, ItemRecord, Operation, State } from './records.ts'
+import type { EntryRecord, FileChange, ItemRecord, Operation, Outline, State } from './records.ts'
 import { isWorthListing, summarise } from './summary.ts'
 import { isForeign } from './targets.ts'
 import type { Tree } from './tree.ts'
+import { openSqlite, type Sqlite } from './sqlite.ts'
 
 const VERSION = 1
 
@@ -80,7 +81,7 @@ function open<T>(
   work: (database: StateDatabase) => T,
   readonly = false,
 ): T {
-  const sql = new Database(file, { readonly })
+  const sql = openSqlite(file, { readonly })
   try {
     return work(new StateDatabase(home, sql))
   } finally {
@@ -97,10 +98,10 @@ function isDamage(error: unknown): boolean {
 export class StateDatabase {
   /** The journal is shorter than what was read from it, so it can no longer rebuild these tables. */
   readonly hasLostJournal: boolean
-  readonly #sql: Database.Database
+  readonly #sql: Sqlite
   readonly #home: Home
 
-  constructor(home: Home, sql: Database.Database) {
+  constructor(home: Home, sql: Sqlite) {
     this.#home = home
     this.#sql = sql
     // The journal is what must survive a power cut.
@@ -143,15 +144,36 @@ export class StateDatabase {
 
   state(): State {
     return this.#sql.transaction(() => ({
+      ...this.#withoutItems(),
+      items: new Map(
+        this.#json<ItemRecord>('SELECT json FROM items').map((item) => [item.key, item]),
+      ),
+    }))()
+  }
+
+  /** Some ten times faster than `state`, since SQLite picks the two fields out. */
+  outline(): Outline {
+    const query =
+      "SELECT json_group_array(json_array(key, json ->> 'entry', json ->> 'kind')) FROM items"
+    return this.#sql.transaction(() => ({
+      ...this.#withoutItems(),
+      items: new Map(
+        this.#json<[string, string, ItemKind][]>(query)[0]?.map(([key, entry, kind]) => [
+          key,
+          { entry, kind },
+        ]),
+      ),
+    }))()
+  }
+
+  #withoutItems(): Omit<State, 'items'> {
+    return {
       revision: this.#progress('revision'),
       entries: new Map(
         this.#json<EntryRecord>('SELECT json FROM entries').map((entry) => [entry.name, entry]),
       ),
       marks: new Map(this.#json<Mark>('SELECT json FROM marks').map((mark) => [mark.id, mark])),
-      items: new Map(
-        this.#json<ItemRecord>('SELECT json FROM items').map((item) => [item.key, item]),
-      ),
-    }))()
+    }
   }
 
   /** The state as it would be after these records, which are not kept. */
@@ -180,7 +202,6 @@ export class StateDatabase {
       yield* this.#json<Operation>('SELECT json FROM operations WHERE id = ?', id)
   }
 
-  /** Newest first. */
   /** The latest change that left a file with this content. */
   lastFileChange(file: string, after: string): FileChange | undefined {
     const rows = this.#sql
@@ -196,6 +217,7 @@ export class StateDatabase {
     return undefined
   }
 
+  /** Newest first. */
   history(): HistoryEntry[] {
     return this.#json('SELECT summary FROM operations WHERE summary NOT NULL ORDER BY id DESC')
   }

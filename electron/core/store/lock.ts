@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import Database from 'better-sqlite3'
 import { errorCode, SatchelError } from '../errors.ts'
 import type { Task } from '../task.ts'
+import { openSqlite, type Sqlite } from './sqlite.ts'
 
 const RETRY_MS = 25
 const PATIENCE_MS = 10 * 60_000
@@ -18,7 +18,7 @@ export async function withLock<T>(
   { signal, onProgress }: Task = {},
 ): Promise<T> {
   mkdirSync(path.dirname(file), { recursive: true })
-  const database = new Database(file, { timeout: 0 })
+  const database = openSqlite(file, { timeout: 0 })
   try {
     for (let waited = 0; !tryToLock(database); waited += RETRY_MS) {
       if (waited === 1000) onProgress?.({ message: 'Waiting for another Satchel to finish' })
@@ -37,7 +37,7 @@ export async function withLock<T>(
   }
 }
 
-function tryToLock(database: Database.Database): boolean {
+function tryToLock(database: Sqlite): boolean {
   try {
     database.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE')
     return true

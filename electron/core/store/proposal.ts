@@ -1,8 +1,11 @@
+import { readlinkSync } from 'node:fs'
 import path from 'node:path'
 import type { Committed } from '../../../shared/plan.ts'
 import type { Proposal } from '../../../shared/proposal.ts'
 import type { Home } from '../hermes/home.ts'
+import { entryAt } from '../paths.ts'
 import type { Task } from '../task.ts'
+import { decodeText } from '../text/encoding.ts'
 import { writeEnv } from './env-file.ts'
 import { readIfExists } from './files.ts'
 import { skillFolder } from './staging.ts'
@@ -27,9 +30,9 @@ export function describeProposed(
   const inSkills = skills.flatMap(({ before, after }) =>
     compareTrees(before.tree ?? [], after.tree ?? []).map((file) => ({
       path: path.join(skillFolder(home, after.key), file.path),
-      before:
-        before.tree &&
-        (readIfExists(path.join(skillFolder(home, before.key), file.path))?.toString() ?? null),
+      before: fileIn(before.tree, file.path)
+        ? textAt(path.join(skillFolder(home, before.key), file.path))
+        : null,
       after: stored(fileIn(after.tree, file.path)?.hash),
     })),
   )
@@ -45,6 +48,12 @@ export function describeProposed(
       ...inSkills,
     ],
   }
+}
+
+function textAt(file: string): string {
+  if (entryAt(file)?.isSymbolicLink()) return `A link to ${readlinkSync(file)}`
+  const data = readIfExists(file) ?? Buffer.alloc(0)
+  return decodeText(data)?.text ?? data.toString()
 }
 
 export async function applyProposed(

@@ -102,6 +102,11 @@ export interface State {
   readonly marks: ReadonlyMap<string, Mark>
 }
 
+/** For those who only count or label the items. */
+export interface Outline extends Omit<State, 'items'> {
+  readonly items: ReadonlyMap<string, Pick<ItemRecord, 'entry' | 'kind'>>
+}
+
 /** UTC with microseconds, as hermetic writes it. */
 export function timestamp(): string {
   return new Date().toISOString().replace('Z', '000+00:00')

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { lstatSync, readdirSync } from 'node:fs'
+import { lstatSync, readdirSync, statSync } from 'node:fs'
 import path from 'node:path'
 
 /** What a folder looks like without reading its files. */
@@ -13,6 +13,16 @@ export interface Glance {
 const CLOCK_TICK_MS = 20
 /** For file systems that count whole seconds, or pairs of them. */
 const COARSE_TICK_MS = 2000
+
+/** For one file: it changes with every write, and is empty if there is none. */
+export function stampOf(file: string): string {
+  try {
+    const { ino, size, ctimeMs } = statSync(file)
+    return `${ino} ${size} ${ctimeMs}`
+  } catch {
+    return ''
+  }
+}
 
 export function glanceAt(folder: string): Glance {
   const now = Date.now()

@@ -1,11 +1,21 @@
 import type { Home } from '../hermes/home.ts'
 import { findUnrecorded, withAdopted } from './adoption.ts'
 import { readDatabase, type StateDatabase } from './database.ts'
-import type { State } from './records.ts'
+import type { Outline, State } from './records.ts'
 
 /** What is installed. It writes nothing and takes no lock. */
 export function readState(home: Home): State {
   return readDatabase(home, (database) => stateOf(home, database))
+}
+
+export function readOutline(home: Home): Outline {
+  return readDatabase(home, (database) => {
+    const outline = database.outline()
+    const { entries, items } = findUnrecorded(home, outline)
+    return entries.length + items.length > 0
+      ? withAdopted(database.state(), { entries, items })
+      : outline
+  })
 }
 
 export function stateOf(home: Home, database: StateDatabase): State {

@@ -1,5 +1,6 @@
 // Works out what syncing or removing entries would do. Nothing but the git cache is written.
 import path from 'node:path'
+import { estimateCost } from '../../../shared/budget.ts'
 import type { EntryPlan, Question } from '../../../shared/plan.ts'
 import type { Entry } from '../../../shared/sources.ts'
 import { compareText } from '../../../shared/words.ts'
@@ -94,7 +95,15 @@ export async function planEntries(
     const decisions = (applicants.get(draft) ?? []).flatMap(
       (applicant) => arrivals.get(applicant) ?? [],
     )
-    work.set(draft.survey.entry.name, finishEntry(draft, decisions, context))
+    const newcomers = (applicants.get(draft) ?? []).flatMap((applicant) => {
+      const { action, name = '' } = arrivals.get(applicant)?.plan ?? {}
+      const isNew =
+        !applicant.record && !applicant.target && (action === 'add' || action === 'hold')
+      return isNew ? [{ name, description: applicant.item.description }] : []
+    })
+    const finished = finishEntry(draft, decisions, context)
+    const plan = { ...finished.plan, addedTokens: estimateCost(newcomers) || undefined }
+    work.set(plan.name, { ...finished, plan })
   }
   return entries.flatMap(({ name }) => work.get(name) ?? [])
 }

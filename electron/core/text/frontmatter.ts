@@ -1,6 +1,7 @@
 import { LIMITS, overLimit } from '../limits.ts'
 import { lineEndOf } from './encoding.ts'
 import type { Fields } from './json.ts'
+import { flowText } from './yaml-writing.ts'
 import { parseMapping, yamlText } from './yaml.ts'
 
 /** One top-level key with all its lines. Text before the first key has the key ''. */
@@ -81,6 +82,20 @@ export function withField(
       ? blocks.map((other) => (other.key === key ? block : other))
       : blocks.toSpliced(position, 0, block),
   }
+}
+
+/** As `withField`, for any value. Undefined removes the key, and a new one goes last. */
+export function withValue(
+  document: MarkdownDocument,
+  key: string,
+  value: unknown,
+): MarkdownDocument {
+  const own = value === undefined ? [] : [{ key, text: `${key}: ${flowText(value)}\n` }]
+  const blocks = canEditByKey(document) ? document.blocks : blocksOf(document.fields)
+  const edited = blocks.some((block) => block.key === key)
+    ? blocks.flatMap((block) => (block.key === key ? own : block))
+    : [...blocks, ...own]
+  return parseMarkdown(renderMarkdown({ ...document, blocks: edited }))
 }
 
 /** A value as its author typed it, where YAML made a number, a date or a list of it. */

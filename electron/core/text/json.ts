@@ -24,6 +24,13 @@ export function parseJson(data: Buffer): unknown {
   return JSON.parse(decodeText(data)?.text ?? data.toString())
 }
 
+/** A whole number too large to be kept exactly, such as an id, stays text. */
+export function parseExactJson(text: string): unknown {
+  return JSON.parse(text, (_, value: unknown, context?: { source?: string }) =>
+    Number.isInteger(value) && !Number.isSafeInteger(value) ? (context?.source ?? value) : value,
+  )
+}
+
 /** For lines of a log or a pipe: what is not a JSON object counts as empty. */
 export function parseFields(text: string): Fields {
   try {

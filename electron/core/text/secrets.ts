@@ -11,10 +11,12 @@ const IN_TEXT = [
   ),
   new RegExp(String.raw`(--${NAME}["']?(?:,[ \t]*|\s+- +| +)["']?)(${VALUE})`, 'gi'),
   new RegExp(String.raw`(\bBearer )(${VALUE})`, 'g'),
-  /(:\/\/[^\s/:@]*:)([^\s/@‹]+)(?=@)/g,
+  /(:\/\/[^\s/:@]*:)([^\s/‹]+)(?=@)/g,
   /(\b)((?:sk-|gh[pousr]_|github_pat_|xox[a-z]-|AKIA|AIza|hf_)[\w-]{12,})/g,
 ]
-const NO_SECRET = /\$\{|‹|^(?:[*{[|>-]|(?:true|false|null|none|oauth|bearer|basic|token)$)/i
+const NO_SECRET = /\$\{|‹|^(?:--|(?:true|false|null|none|oauth|bearer|basic|token)$)/i
+/** In free text, these start an alias, a collection, a block or a flag. */
+const SYNTAX = /^[*{[|>-]/
 const RANDOM = /^(?=.*\d)(?=.*[a-z])[\w+=-]{24,}$/i
 
 export type Replace = (secret: string) => string
@@ -23,7 +25,7 @@ export function replaceSecretsInText(text: string, replace: Replace): string {
   return IN_TEXT.reduce(
     (done, pattern) =>
       done.replace(pattern, (whole, lead: string, secret: string) =>
-        NO_SECRET.test(secret) ? whole : lead + replace(secret),
+        NO_SECRET.test(secret) || SYNTAX.test(secret) ? whole : lead + replace(secret),
       ),
     text,
   )
@@ -41,7 +43,12 @@ export function replaceSecretsInValue(
     rest.length >= 4 &&
     !NO_SECRET.test(rest) &&
     (isSecretName(name) || (isLoose && RANDOM.test(rest)))
-  return isSecret ? scheme + replace(rest) : replaceSecretsInText(value, replace)
+  if (isSecret) return scheme + replace(rest)
+  const text = replaceSecretsInText(value, replace)
+  // Some services put the key into the path of the address.
+  return name === 'url'
+    ? text.replace(/(?<=[^/]\/)[^/?#]+/g, (part) => (RANDOM.test(part) ? replace(part) : part))
+    : text
 }
 
 /** Comments count too, and a value that spans lines is a secret for each line. */

@@ -79,7 +79,8 @@ class Editor {
     )
     const pair = map.items[index]
     if (!Object.hasOwn(wanted, key)) return pair && this.#remove(map, index)
-    if (!pair) return this.#append(map, { [key]: wanted[key] })
+    if (!pair)
+      return this.#rename(map, current, wanted, key) ?? this.#append(map, { [key]: wanted[key] })
 
     const [node, now, value] = [pair.value, current[key], wanted[key]]
     const isEmptied = typeof value === 'object' && Object.keys(value ?? {}).length === 0
@@ -99,14 +100,37 @@ class Editor {
     return inList || this.#replace(map, pair, value)
   }
 
+  /** One mapping that goes and one that comes are taken for the same, which keeps its comments. */
+  #rename(map: YAMLMap, current: Fields, wanted: Fields, key: string): Splice | undefined {
+    const [gone, ...others] = Object.keys(current).filter((one) => !Object.hasOwn(wanted, one))
+    const old = map.items.findLast((pair) => isScalar(pair.key) && String(pair.key.value) === gone)
+    const isRename =
+      old &&
+      others.length === 0 &&
+      isMap(old.value) &&
+      isFields(wanted[key]) &&
+      Object.keys(wanted).length === Object.keys(current).length
+    return isRename ? [startOf(old.key), endOf(old.key), flowText(key)] : undefined
+  }
+
   #inList(
     list: YAMLSeq,
     current: readonly unknown[],
     wanted: readonly unknown[],
   ): Splice | undefined {
     const index = current.findIndex((item, at) => !isDeepStrictEqual(item, wanted[at]))
-    if (index < 0) return this.#append(list, wanted.slice(current.length, current.length + 1))
-    return current.length > 1 ? this.#remove(list, index) : undefined
+    if (index < 0) return this.#append(list, wanted.slice(current.length))
+    if (current.length === 1) return undefined
+    // Parsing again after each of thousands of lines would take minutes, so all that go, go at once.
+    const staying = new Set(wanted)
+    const leaving = current.flatMap((item, at) =>
+      typeof item === 'string' && !staying.has(item) ? [at] : [],
+    )
+    if (list.flow || leaving.length < 2 || leaving.length === current.length)
+      return this.#remove(list, index)
+    const cuts = leaving.map((at) => this.#remove(list, at))
+    const kept = cuts.slice(1).map(([start], at) => this.#text.slice(cuts[at]?.[1], start))
+    return [cuts[0]?.[0] ?? 0, cuts.at(-1)?.[1] ?? 0, kept.join('')]
   }
 
   #append(holder: YAMLMap | YAMLSeq, addition: object): Splice {

@@ -28,7 +28,8 @@ export function parseSimpleMapping(text: string): Fields | undefined {
   return Object.fromEntries(fields)
 }
 
-export function parseAnyMapping(text: string): Fields | undefined {
+/** With `isAsWritten`, a value such as `1.10`, `0755` or `on` stays the text that it is. */
+export function parseAnyMapping(text: string, isAsWritten = false): Fields | undefined {
   const document = parseDocument(text, { version: '1.1', uniqueKeys: false, prettyErrors: false })
   if (document.errors.length + document.warnings.length > 0) return undefined
 
@@ -37,6 +38,16 @@ export function parseAnyMapping(text: string): Fields | undefined {
   visit(document, {
     Pair(_, pair) {
       if (isCollection(pair.key)) acceptable = false
+    },
+    Scalar(_, scalar) {
+      const { value, source } = scalar
+      if (
+        isAsWritten &&
+        value !== null &&
+        typeof value !== 'string' &&
+        JSON.stringify(value) !== source
+      )
+        scalar.value = source
     },
     Alias(_, alias) {
       aliases += 1

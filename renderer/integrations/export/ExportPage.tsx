@@ -1,5 +1,6 @@
 import { FolderOutput } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
+import { originLabel } from '../../../shared/library.ts'
 import { count } from '../../../shared/words.ts'
 import { showScreen } from '../../app/store.ts'
 import { useLibrary } from '../../library/store.ts'
@@ -8,7 +9,6 @@ import { Button, Checkbox, Segments } from '../../ui/controls.tsx'
 import { Select, TextInput } from '../../ui/fields.tsx'
 import { FormDialog } from '../../ui/FormDialog.tsx'
 import { DetailBody, DetailHeader } from '../../ui/panes.tsx'
-import { originLabel } from '../../library/origin.ts'
 import { startExport } from './store.ts'
 
 export function ExportPage(): ReactElement {

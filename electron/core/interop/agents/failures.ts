@@ -26,7 +26,7 @@ export async function explaining<T>(
       failure ??
       (status >= 400
         ? `answered with the status ${status}`
-        : `sent an error or a malformed reply: ${brief(causeOf(error), [token])}`)
+        : `sent a malformed reply: ${brief(causeOf(error), [token])}`)
     throw new SatchelError('network', `${name} ${cause}.`, `Check that it runs at ${contact.url}.`)
   }
 }

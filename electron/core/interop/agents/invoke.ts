@@ -3,7 +3,7 @@ import { someOf } from '../../../../shared/words.ts'
 import { SatchelError } from '../../errors.ts'
 import type { Home } from '../../hermes/home.ts'
 import type { Task } from '../../task.ts'
-import { asFields, parseFields, type Fields } from '../../text/json.ts'
+import { asFields, parseExactJson, parseFields, type Fields } from '../../text/json.ts'
 import { adkAgents } from '../adk/directory.ts'
 import { findAdk } from '../adk/program.ts'
 import { Exchange } from '../exchange.ts'
@@ -32,7 +32,10 @@ export async function invokePeer(
   }
   onProgress?.({ message: `Waiting for ${peer.name}` })
   const output = await explaining(contact, signal, () => send(contact, peer, call, args))
-  const { error } = typeof output === 'string' ? parseFields(output) : asFields(output)
+  const error = [output]
+    .flat()
+    .map((part) => (typeof part === 'string' ? parseFields(part) : asFields(part)).error)
+    .find(Boolean)
   if (error) throw failedAt(contact, error)
   return { peer: peer.name, skill: call.skill, output }
 }
@@ -84,7 +87,7 @@ function parseArguments(pairs: readonly string[]): Fields {
           'Write it as name=value.',
         )
       try {
-        return [name.trim(), JSON.parse(value)]
+        return [name.trim(), parseExactJson(value)]
       } catch {
         return [name.trim(), value]
       }

@@ -8,7 +8,7 @@ import {
   JsonRpcTransportFactory,
   RestTransportFactory,
 } from '@a2a-js/sdk/client'
-import type { Fields } from '../../text/json.ts'
+import { parseFields, type Fields } from '../../text/json.ts'
 import { fetchFor, type Contact } from './card.ts'
 import { failedAt } from './failures.ts'
 
@@ -24,7 +24,7 @@ export async function sendMessage(
   text: string,
   args: Fields,
 ): Promise<unknown> {
-  const settings = { fetchImpl: fetchFor(contact), legacyCompat: { enabled: true } }
+  const settings = { fetchImpl: fetchReportingErrors(contact), legacyCompat: { enabled: true } }
   const cardResolver = new DefaultAgentCardResolver(settings)
   const card = cardResolver.normalizeAgentCard(given)
   const client = await new ClientFactory({
@@ -76,7 +76,25 @@ export async function sendMessage(
     .replace('TASK_STATE_', '')
     .replace('_', ' ')
     .toLowerCase()
-  throw failedAt(contact, `${state}${said.length > 0 ? `, ${JSON.stringify(outputOf(said))}` : ''}`)
+  const hint = state.endsWith('required')
+    ? 'Satchel cannot go on with a task. Call again, with what it asks for.'
+    : undefined
+  throw failedAt(
+    contact,
+    `${state}${said.length > 0 ? `, ${JSON.stringify(outputOf(said))}` : ''}`,
+    hint,
+  )
+}
+
+/** The SDK throws alike for a peer's error and for a reply that it cannot read. */
+function fetchReportingErrors(contact: Contact): typeof fetch {
+  return async (...request) => {
+    const response = await fetchFor(contact)(...request)
+    const text = await response.text()
+    const { error } = parseFields(text)
+    if (error && response.ok) throw failedAt(contact, error)
+    return new Response(text || null, response)
+  }
 }
 
 /** A card that says "localhost" means the peer's machine, and must not make Satchel call this one. */

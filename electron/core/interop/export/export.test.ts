@@ -55,9 +55,10 @@ test(
 test('odd skills are made to fit, and each adaptation is reported', async ({ box, needs }) => {
   needs('aither', 'hermes')
   box.edit({
-    'a/SKILL.md': `---\nname: My Skill!\ndescription: ${'Long --- text. '.repeat(99)}\nversion: 1.10\nplatforms: [linux]\nallowed-tools: [Read, "Bash(git add:*)"]\ncompatibility: ${'x'.repeat(501)}\nmetadata:\n  hermes: {tags: [a, b]}\n---\nBody\n`,
+    'a/SKILL.md': `---\nname: My Skill!\ndescription: ${'Long --- text. '.repeat(99)}\nversion: 1.10\nplatforms: [linux]\nallowed-tools: [Read, "Bash(git add:*)"]\ncompatibility: ${'x'.repeat(501)}\nmetadata:\n  id: 012\n  hermes: {tags: [a, b]}\n---\nBody\n`,
     'a/scripts/run.sh': { executable: 'echo' },
-    'a/.env': 'KEY=hush',
+    'a/.env.production': 'KEY=hush',
+    'a/id': '-----BEGIN OPENSSH PRIVATE KEY-----',
     'a/away': { link: box.user },
     'a/inner/SKILL.md': skill('inner'),
     'b/SKILL.md': skill('my-skill').replaceAll('\n', '\r\n'),
@@ -82,8 +83,12 @@ test('odd skills are made to fit, and each adaptation is reported', async ({ box
   expect(parseMarkdown(Buffer.from(files['SKILL.md'], 'latin1').toString()).fields).toMatchObject({
     description: expect.stringMatching(/^Long --- text/),
     'allowed-tools': 'Read Bash(git add:*)',
-    metadata: { version: '1.10', 'hermes.tags': '["a","b"]' },
+    metadata: { id: '012', version: '1.10', 'hermes.tags': '["a","b"]' },
   })
+
+  expect((await box.satchel('export', 'My Skill!', '--json')).json.skills).toMatchObject([
+    { name: 'my-skill-2' },
+  ])
 
   using other = new Sandbox()
   writeFiles(other.home.root, {

@@ -14,7 +14,15 @@ import { folderChange } from '../../store/folder-changes.ts'
 import { readState } from '../../store/state.ts'
 import type { Transaction } from '../../store/store.ts'
 import { requireTarget, targetFolder, targetValue } from '../../store/targets.ts'
-import { isAbsent, isLitter, sha256, type Tree } from '../../store/tree.ts'
+import {
+  FILE_MODE,
+  hasSameMode,
+  isAbsent,
+  isLitter,
+  sha256,
+  type Tree,
+  type TreeFile,
+} from '../../store/tree.ts'
 import { asFields, readOptionalJson, type Fields } from '../../text/json.ts'
 import { sourceLicences } from './licences.ts'
 import { packSkills, type Packed } from './packing.ts'
@@ -48,6 +56,8 @@ export function planExport(home: Home, { skills, folder, plugin }: ExportRequest
     unlicensed.length > 0 &&
       `No licence was found for ${someOf(unlicensed)}. Ask before you publish.`,
   ].filter((note) => typeof note === 'string')
+  const manifest = plugin === undefined ? undefined : pluginManifest(root, plugin)
+  if (manifest) files.set(PLUGIN_MANIFEST, manifest)
   const earlier = asFields(readOptionalJson(path.join(root, EXPORT_RECEIPT)).written)
   const { report, transaction, digests } = planFolders(
     home,
@@ -68,13 +78,6 @@ export function planExport(home: Home, { skills, folder, plugin }: ExportRequest
     ...Object.fromEntries([...files].map(([file, data]) => [file, sha256(data)])),
   }
   files.set(EXPORT_RECEIPT, jsonFile({ version: 1, written }))
-  if (plugin !== undefined) {
-    const manifest = readOptionalJson(path.join(root, PLUGIN_MANIFEST))
-    const defaults = { version: '1.0.0', description: 'Skills exported from Hermes Agent' }
-    const name = standardName(plugin || path.basename(root))
-    if (manifest.name !== name)
-      files.set(PLUGIN_MANIFEST, jsonFile(Object.assign({ name }, defaults, manifest, { name })))
-  }
   const rest = fileTransaction(
     home,
     `Export ${count(report.skills.length, 'skill')} to ${root}`,
@@ -88,6 +91,15 @@ export function planExport(home: Home, { skills, folder, plugin }: ExportRequest
       contents: new Map([...transaction.contents, ...rest.contents]),
     },
   }
+}
+
+/** Undefined if the one that is there will do. */
+function pluginManifest(root: string, wanted: string): Buffer | undefined {
+  const old = readOptionalJson(path.join(root, PLUGIN_MANIFEST))
+  const name = standardName(wanted || path.basename(root))
+  if (old.name && (!wanted || old.name === name)) return undefined
+  const defaults = { name, version: '1.0.0', description: 'Skills exported from Hermes Agent' }
+  return jsonFile({ ...defaults, ...old, name })
 }
 
 /** The copy is the other harness's own from then on. */
@@ -183,8 +195,9 @@ function requirePlace(home: Home, folder: string): void {
 }
 
 function digestOf(tree: Tree | null): string {
+  const isExecutable = (file: TreeFile): boolean => !hasSameMode(file, { ...file, mode: FILE_MODE })
   const files = (tree ?? []).filter((file) => !isLitter(file.path))
-  return sha256(JSON.stringify(files.map((file) => [file.path, file.hash])))
+  return sha256(JSON.stringify(files.map((file) => [file.path, file.hash, isExecutable(file)])))
 }
 
 function jsonFile(value: object): Buffer {

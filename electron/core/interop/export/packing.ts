@@ -23,6 +23,11 @@ const CLAUDE_KEYS = [
   'context',
   'agent',
   'when_to_use',
+  'arguments',
+  'effort',
+  'hooks',
+  'paths',
+  'shell',
 ]
 
 export interface PackedSkill extends ExportedSkill, Pick<StandardSkill, 'fields' | 'metadata'> {
@@ -46,21 +51,32 @@ export function packSkills(home: Home, names: readonly string[], isForClaude = f
     names.length > 0 ? pickSkills(all, names) : all.filter(({ directory }) => !isNested(directory))
 
   const [skills, leftOut]: [PackedSkill[], Packed['leftOut'][number][]] = [[], []]
-  const taken = new Set<string>()
-  const needsNoChange = (skill: LibrarySkill): number =>
-    Number(standardName(skill.name) === skill.name)
-  for (const skill of chosen.toSorted((a, b) => needsNoChange(b) - needsNoChange(a))) {
-    let name = standardName(skill.name)
-    for (let number = 2; taken.has(name); number += 1)
-      name = standardName(`${skill.name}-${number}`)
-    taken.add(name)
+  const given = standardNames(all)
+  for (const skill of chosen) {
     try {
-      skills.push(pack(home, skill, name, isForClaude))
+      skills.push(pack(home, skill, given.get(skill) ?? skill.name, isForClaude))
     } catch (error) {
       leftOut.push({ name: skill.name, problem: toProblem(error) })
     }
   }
   return { skills, leftOut }
+}
+
+/** Given out over the whole library, so that a skill gets the same folder whichever others go along. */
+function standardNames(all: readonly LibrarySkill[]): Map<LibrarySkill, string> {
+  const taken = new Set<string>()
+  const fitsAlready = ({ name }: LibrarySkill): number => Number(standardName(name) === name)
+  return new Map(
+    all
+      .toSorted((a, b) => fitsAlready(b) - fitsAlready(a))
+      .map((skill) => {
+        let name = standardName(skill.name)
+        for (let number = 2; taken.has(name); number += 1)
+          name = standardName(`${skill.name}-${number}`)
+        taken.add(name)
+        return [skill, name]
+      }),
+  )
 }
 
 function pack(home: Home, skill: LibrarySkill, name: string, isForClaude: boolean): PackedSkill {
@@ -77,6 +93,10 @@ function pack(home: Home, skill: LibrarySkill, name: string, isForClaude: boolea
     )
   if (/\]\(\.\.\//.test(original))
     notes.push('It links to files outside its folder, which may lie elsewhere now.')
+  const sensitive = files
+    .map((file) => file.path)
+    .filter((file) => /(?:token|secret|credential)s?\.(?:json|ya?ml|txt)$/i.test(file))
+  if (sensitive.length > 0) notes.push(`Make sure that no secret is in ${someOf(sensitive, 3)}.`)
   const local = files.filter(({ data }) => data.includes(home.root)).map((file) => file.path)
   if (local.length > 0) notes.push(`A path of this machine stands in ${someOf(local, 3)}.`)
 

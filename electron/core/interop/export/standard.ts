@@ -4,7 +4,7 @@ import { shorten, slug } from '../../sync/naming/candidates.ts'
 import { cutDescription } from '../../sync/translate/skill-document.ts'
 import { fieldText, type MarkdownDocument } from '../../text/frontmatter.ts'
 import { asFields, asTextList, isFields, type Fields } from '../../text/json.ts'
-import { quotedYamlText, yamlText } from '../../text/yaml.ts'
+import { parseAnyMapping, quotedYamlText, yamlText } from '../../text/yaml.ts'
 import { isPortableName } from '../../paths.ts'
 
 const MAX_COMPATIBILITY_LENGTH = 500
@@ -19,6 +19,7 @@ const STANDARD_KEYS = [
 const EFFECTIVE_KEYS = [
   'platforms',
   'environments',
+  'hooks',
   'disable-model-invocation',
   'required_environment_variables',
 ]
@@ -54,16 +55,15 @@ export function toStandard(
     compatibility: compatibility.length > MAX_COMPATIBILITY_LENGTH ? '' : compatibility,
     'allowed-tools': tools.join(' '),
   }
-  const own = asFields(document.fields.metadata)
+  const written =
+    parseAnyMapping(document.blocks.map((block) => block.text).join(''), true) ?? document.fields
+  const own = asFields(written.metadata)
   const moved = Object.keys(document.fields).filter(
     (key) => ![...STANDARD_KEYS, ...kept].includes(key),
   )
   const metadata = flatten({
     ...Object.fromEntries(
-      moved.map((key) => [
-        key in own ? `frontmatter.${key}` : key,
-        isScalar(document.fields[key]) ? text(key) : document.fields[key],
-      ]),
+      moved.map((key) => [key in own ? `frontmatter.${key}` : key, written[key]]),
     ),
     ...(isFields(document.fields.metadata) ? own : { metadata: document.fields.metadata }),
     ...(fields.compatibility !== compatibility && { compatibility }),
@@ -116,17 +116,12 @@ export function toStandard(
   }
 }
 
-function isScalar(value: unknown): boolean {
-  return typeof value !== 'object' || value instanceof Date
-}
-
 /** Dotted keys, because Hermes fails on a `metadata.hermes` that is text. */
 function flatten(fields: Fields, prefix = ''): Record<string, string> {
   return Object.fromEntries(
     Object.entries(fields).flatMap(([key, value]): [string, string][] => {
       if (value === undefined || value === null) return []
-      if (isFields(value) && !(value instanceof Date))
-        return Object.entries(flatten(value, `${prefix}${key}.`))
+      if (isFields(value)) return Object.entries(flatten(value, `${prefix}${key}.`))
       const name = !prefix && key === 'hermes' ? 'hermes.value' : prefix + key
       return [[name, typeof value === 'string' ? value : JSON.stringify(value)]]
     }),

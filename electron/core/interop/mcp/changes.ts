@@ -75,7 +75,10 @@ function planPaste(home: Home, { text, name }: McpChange & { type: 'paste' }): P
   const proposed = planAdd(home, servers)
   const notes = servers
     .filter(({ dropped }) => dropped.length > 0)
-    .map((server) => `${server.name}: Hermes has no use for ${server.dropped.join(', ')}.`)
+    .map(
+      (server) =>
+        `${server.name}: left out, as no setting of Hermes: ${server.dropped.join(', ')}.`,
+    )
   return { ...proposed, notes: [...(proposed.notes ?? []), ...notes] }
 }
 

@@ -38,12 +38,12 @@ export class ChildTransport implements Transport {
     child.stdout.on('data', (chunk: Buffer) => {
       try {
         buffer.append(chunk)
-        for (let message = buffer.readMessage(); message; message = buffer.readMessage())
-          this.onmessage?.(message)
       } catch {
-        this.ending ??= 'printed something that is not MCP'
-        void this.close()
+        this.ending ??= 'printed without end, and not MCP'
+        return void this.close()
       }
+      for (let message = nextMessage(buffer); message; message = nextMessage(buffer))
+        this.onmessage?.(message)
     })
     // Its children may keep the pipes open.
     child.on('exit', () => stopProgram(child))
@@ -68,5 +68,16 @@ export class ChildTransport implements Transport {
     if (!hasEnded) await once(child, 'exit')
     child.stdout.destroy()
     child.stderr.destroy()
+  }
+}
+
+/** Hermes passes over a line that is no message, such as one of a log. */
+function nextMessage(buffer: ReadBuffer): JSONRPCMessage | null {
+  for (;;) {
+    try {
+      return buffer.readMessage()
+    } catch {
+      // That line has been consumed.
+    }
   }
 }

@@ -6,7 +6,10 @@ import type { Variables } from '../../hermes/config.ts'
 import { asFields, asText, isFields, type Fields } from '../../text/json.ts'
 
 const CONNECTION_KEYS = ['command', 'args', 'env', 'url', 'headers', 'transport']
-const HERMES_KEYS = ['enabled', 'timeout', 'connect_timeout', 'tools', 'trust', 'auth', 'oauth']
+const HERMES_KEYS =
+  `enabled timeout connect_timeout tools trust auth oauth ssl_verify client_cert client_key
+  sampling elicitation keepalive_interval skip_preflight lifecycle idle_timeout_seconds
+  max_lifetime_seconds supports_parallel_tool_calls`.split(/\s+/)
 const REFERENCE = /\$\{(?:env:)?([^}]+)\}/g
 
 export function transportOf(definition: Fields): McpServer['transport'] {
@@ -56,10 +59,20 @@ export function definitionOf(
         'A name has no spaces, and a header no line break.',
       )
   }
-  const values = Object.fromEntries(variables.map(({ name: key, value }) => [key, value]))
+  // A number that was not touched stays as the file spells it.
+  const asBefore = (text: string, before: unknown): unknown =>
+    before && scalarText(before) === text ? before : text
+  const earlier = asFields(isHttp ? old.headers : old.env)
+  const values = Object.fromEntries(
+    variables.map(({ name: key, value }) => [key, asBefore(value, earlier[key])]),
+  )
   const own = isHttp
     ? { url, transport: usesSse ? 'sse' : '', headers: values }
-    : { command: program, args, env: values }
+    : {
+        command: program,
+        args: args.map((arg, at) => asBefore(arg, [old.args].flat()[at])),
+        env: values,
+      }
   return {
     ...Object.fromEntries(Object.entries(own).filter(([, value]) => Object.keys(value).length > 0)),
     ...Object.fromEntries(Object.entries(old).filter(([key]) => !CONNECTION_KEYS.includes(key))),
@@ -103,7 +116,7 @@ export function mapTexts(
 ): Fields {
   const visit = (value: unknown, key: string): unknown => {
     if (typeof value === 'string') return change(value, key)
-    if (isFields(value)) return mapTexts(value, change)
+    if (isFields(value) && !(value instanceof Date)) return mapTexts(value, change)
     if (!Array.isArray(value)) return value
     return value.map((item, index) =>
       visit(item, /^--?([\w-]+)$/.exec(scalarText(value[index - 1]))?.[1] ?? ''),

@@ -101,8 +101,15 @@ describe('secrets', () => {
   test('go to .env from wherever they stand, and to no output or other file', async ({ box }) => {
     const definition = {
       command: 'run',
-      args: ['--token', 'hush-1', '--api-key=hush-2', 'postgres://me:hush-3@db/x', '--port', '80'],
-      env: { GITHUB_TOKEN: 'hush-4', LEVEL: 'debug' },
+      args: [
+        '--token',
+        'hush-1',
+        '--api-key=hush-2',
+        'postgres://me:p@hush-3@db/x',
+        '--port',
+        '80',
+      ],
+      env: { MYSQL_PWD: '*hush-4', LEVEL: 'debug' },
     }
     const added = await paste(box, JSON.stringify({ mcpServers: { s: definition } }))
     const edited = await box.satchel(
@@ -162,6 +169,30 @@ test('a command line splits into the words that it was joined from', () => {
   expect(splitCommand(joinCommand(words))).toEqual(words)
 })
 
+test('an edit keeps the place, comments and spelling of what it does not touch', async ({
+  box,
+}) => {
+  const config =
+    'mcp_servers:\n  # Mine\n  a:\n    command: x # why\n    env: {ID: 1234567890123456789}\n  z: {command: y}\n'
+  writeFiles(box.home.root, { 'config.yaml': config })
+  await mcp(box, 'edit', 'a', '--rename', 'b', '--env', 'X=more')
+  expect(box.homeFile('config.yaml')).toBe(
+    config.replace(' a:', ' b:').replace('789}', '789, X: more}'),
+  )
+})
+
+test('pasted values and settings mean what they meant', async ({ box }) => {
+  const url = 'http://127.0.0.1:1/s/ZjQ4YTk3YzEtOWQyZS00YjFhLTg3/mcp'
+  await paste(
+    box,
+    `mcp_servers:\n  a: {command: x, args: [1.10, 0755, on], sampling: {enabled: false}}\n  b: {url: "${url}"}`,
+  )
+  expect(servers(box)).toEqual({
+    a: { command: 'x', args: ['1.10', '0755', 'on'], sampling: { enabled: false } },
+    b: { url: 'http://127.0.0.1:1/s/${MCP_B_URL}/mcp' },
+  })
+})
+
 test('what is copied out can be pasted in again', async ({ box }) => {
   const mcpServers = {
     local: { type: 'stdio', command: 'on', args: ['no', '8080'] },
@@ -195,7 +226,7 @@ describe('bad input leaves the config as it was', () => {
     ['', /did not answer within 1.5 seconds/],
     ['console.error("bad key", process.env.KEY); process.exit(3)', /exit code 3.*bad key •••/],
     ['console.log("Welcome!")', /did not answer.*Welcome!/],
-    ['console.log("{}")', /not MCP/],
+    ['console.log("{}")', /did not answer.*\{\}/],
     ['for (;;) require("fs").writeSync(1, "x".repeat(4096))', /not MCP|exit code/],
   ] as const)(
     'a server that does %j is stopped with its children',

@@ -36,7 +36,7 @@ import { masked } from './secrets.ts'
 import { heedsTrust } from './servers.ts'
 
 /** The declaration, as the scan and its findings name it. */
-const DECLARATION = 'declaration.sh'
+const DECLARATION = '(its command)'
 const PLUGIN_FOLDER = /\$\{CLAUDE_PLUGIN_(ROOT|DATA)\}/g
 
 export interface PreparedOffer {

@@ -1,7 +1,7 @@
 // Server definitions as people copy them from a README, another client or `awnode mcp-config`.
 import { SatchelError } from '../../errors.ts'
-import { asFields, isFields, parseFields, type Fields } from '../../text/json.ts'
-import { parseMapping } from '../../text/yaml.ts'
+import { asFields, isFields, parseExactJson, parseFields, type Fields } from '../../text/json.ts'
+import { parseAnyMapping } from '../../text/yaml.ts'
 
 const HOLDERS = ['mcpServers', 'mcp_servers', 'servers']
 const SIGNS = ['command', 'url', 'serverUrl', 'httpUrl']
@@ -42,10 +42,12 @@ export function serversIn(fields: Fields): [name: string, definition: unknown][]
 function readings(text: string): Fields[] {
   const json = /^\{[^]*?^\}/m.exec(text)?.[0] ?? /^\{.*\}/m.exec(text)?.[0] ?? ''
   const block = /^mcp_servers:.*(?:\n(?:[ #].*)?$)*/m.exec(text)?.[0] ?? ''
+  const fragment = `{${text.replace(/,\s*$/, '')}}`
+  const bare = text.replace(/^\s*\/\/.*$/gm, '')
   return [
-    parseFields(text),
-    parseFields(json),
-    parseFields(`{${text.replace(/,\s*$/, '')}}`),
-    ...[block, text.replace(/^\s*\/\/.*$/gm, '')].map((yaml) => parseMapping(yaml) ?? {}),
+    ...[text, json, fragment]
+      .filter((candidate) => Object.keys(parseFields(candidate)).length > 0)
+      .map((candidate) => asFields(parseExactJson(candidate))),
+    ...[block, bare].map((yaml) => parseAnyMapping(yaml, true) ?? {}),
   ]
 }

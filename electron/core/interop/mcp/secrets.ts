@@ -1,7 +1,8 @@
 // The secrets that stand in a server's definition.
 import type { McpDraft } from '../../../../shared/mcp.ts'
+import { isSecretName } from '../../../../shared/secret-names.ts'
 import { maskOf } from '../../store/masking.ts'
-import { asFields, type Fields } from '../../text/json.ts'
+import { asFields, isFields, type Fields } from '../../text/json.ts'
 import { replaceSecretsInValue } from '../../text/secrets.ts'
 import { variableName, type SecretVariables } from '../secret-variables.ts'
 import { mapTexts } from './definition.ts'
@@ -11,8 +12,21 @@ function replaceSecrets(
   replace: (secret: string, key: string) => string,
 ): Fields {
   const loose = { ...asFields(definition.env), ...asFields(definition.headers) }
-  return mapTexts(definition, (text, key) =>
+  return mapTexts(withSecretNumbersAsText(definition), (text, key) =>
     replaceSecretsInValue(key, text, (secret) => replace(secret, key), key in loose),
+  )
+}
+
+function withSecretNumbersAsText(fields: Fields): Fields {
+  return Object.fromEntries(
+    Object.entries(fields).map(([key, value]) => [
+      key,
+      isFields(value)
+        ? withSecretNumbersAsText(value)
+        : typeof value === 'number' && isSecretName(key)
+          ? String(value)
+          : value,
+    ]),
   )
 }
 
@@ -47,7 +61,8 @@ export function withSecretsMoved(
   const move = (secret: string, key: string): string =>
     `\${${variables.nameFor(secret, ['mcp', server, key || 'secret'], key)}}`
   const isMarked = (text: string, key: string): boolean =>
-    /^(?!.*\$\{)./s.test(text) && marked.some(({ name, isSecret }) => isSecret && name === key)
+    /^(?!\$\{[\w:]+\}$)./s.test(text) &&
+    marked.some(({ name, isSecret }) => isSecret && name === key)
   return replaceSecrets(
     mapTexts(definition, (text, key) => {
       const [, scheme = '', rest = ''] = /^(Bearer )?(.*)$/s.exec(text) ?? []

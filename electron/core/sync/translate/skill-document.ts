@@ -1,4 +1,5 @@
 import { LISTING_WINDOW, MAX_DESCRIPTION_LENGTH } from '../../hermes/rules.ts'
+import { SYSTEMS } from '../../hermes/skill-listing.ts'
 import { nameOf } from '../../paths.ts'
 import type { SourceItem } from '../../sources/items.ts'
 import {
@@ -52,12 +53,13 @@ export function adaptSkill(
 }
 
 /** Keys that mean something else to Hermes would hide the skill, or keep it from loading. */
-function withoutMisreadKeys(document: MarkdownDocument, notes: Set<string>): MarkdownDocument {
+export function withoutMisreadKeys(
+  document: MarkdownDocument,
+  notes: Set<string>,
+): MarkdownDocument {
   const platforms = asTextList(document.fields.platforms)
   const { hermes = {} } = asFields(document.fields.metadata)
-  const namesSystems = platforms.some((name) =>
-    /^(macos|darwin|linux|windows|win32)$/i.test(name.trim()),
-  )
+  const namesSystems = platforms.some((name) => SYSTEMS.test(name.trim()))
   if (namesSystems) notes.add(`Hermes offers it only on ${platforms.join(', ')}.`)
   const misread = [
     ...(platforms.length > 0 && !namesSystems ? ['platforms'] : []),
@@ -80,7 +82,7 @@ export function cutDescription(description: string): string {
 }
 
 /** Hermes lists a skill from the start of its file, and misses frontmatter that ends beyond it. */
-function fitListingWindow(original: MarkdownDocument, notes: Set<string>): MarkdownDocument {
+export function fitListingWindow(original: MarkdownDocument, notes: Set<string>): MarkdownDocument {
   const fits = (document: MarkdownDocument): boolean =>
     renderMarkdown({ ...document, body: '', lineEnd: '\n' }).length < LISTING_WINDOW
   if (fits(original)) return original

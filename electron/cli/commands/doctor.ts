@@ -1,0 +1,50 @@
+import type { DoctorFinding } from '../../../shared/doctor.ts'
+import { count } from '../../../shared/words.ts'
+import { Doctor } from '../../core/doctor/doctor.ts'
+import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
+import { proposeAndReport } from '../propose.ts'
+
+export async function doctor(
+  context: Context,
+  flags: WriteFlags & { fix?: string[] | true },
+): Promise<ExitCode> {
+  const { home, terminal, task } = context
+  if (flags.fix)
+    return proposeAndReport(
+      context,
+      flags,
+      await new Doctor(home).planFixes(flags.fix === true ? [] : flags.fix, task),
+    )
+  const findings = await new Doctor(home).examine(task)
+  const safe = findings.filter(({ isSafe }) => isSafe).length
+  if (flags.json) terminal.json(findings)
+  else terminal.print(findings.flatMap(describe).join('\n') || 'Nothing is wrong.')
+  if (safe > 0)
+    terminal.log(
+      'INFO',
+      `${count(safe, 'finding')} can be fixed safely. To see how: satchel doctor --fix --dry-run`,
+    )
+  return EXIT.done
+}
+
+function describe({
+  id,
+  severity,
+  code,
+  name,
+  path,
+  message,
+  fix,
+  advice,
+  isSafe,
+}: DoctorFinding): string[] {
+  return [
+    `${severity}: ${name} (${code})`,
+    `  ${path}`,
+    `  ${message}`,
+    ...(fix
+      ? [`  Fix: ${fix}${isSafe ? '' : ` If you want that: satchel doctor --fix ${id}`}`]
+      : []),
+    ...(advice ? [`  ${advice}`] : []),
+  ]
+}

@@ -1,0 +1,60 @@
+import { joinCommand } from '../../../shared/command-line.ts'
+import { diagnostics } from '../../core/diagnostics.ts'
+import { SatchelError } from '../../core/errors.ts'
+import { Library, pickSkills } from '../../core/library/library.ts'
+import { otherHome, planCopy } from '../../core/library/profile-copy.ts'
+import { planSwitch } from '../../core/library/switch.ts'
+import { carryOut } from '../carry-out.ts'
+import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
+import { proposeAndReport } from '../propose.ts'
+
+type SwitchFlags = WriteFlags & { plugin?: string }
+
+export const enable = (context: Context, names: string[], flags: SwitchFlags): Promise<ExitCode> =>
+  switchSkills(context, names, flags, true)
+export const disable = (context: Context, names: string[], flags: SwitchFlags): Promise<ExitCode> =>
+  switchSkills(context, names, flags, false)
+
+function switchSkills(
+  context: Context,
+  names: string[],
+  flags: SwitchFlags,
+  isOn: boolean,
+): Promise<ExitCode> {
+  const { plugin } = flags
+  const all = new Library(context.home).list()
+  const ofPlugin = all.filter(({ origin }) => origin.type === 'plugin' && origin.name === plugin)
+  if (plugin !== undefined && ofPlugin.length === 0)
+    throw new SatchelError(
+      'not-found',
+      `No skill comes from a plugin "${plugin}".`,
+      'See them with: satchel list',
+    )
+  if (plugin === undefined && names.length === 0)
+    throw new SatchelError('bad-input', 'No skill was named.', 'Name some, or give --plugin.')
+  return proposeAndReport(
+    context,
+    flags,
+    planSwitch(context.home, [...pickSkills(all, names), ...ofPlugin], isOn),
+  )
+}
+
+export function copy(
+  context: Context,
+  names: string[],
+  flags: WriteFlags & { to: string },
+): Promise<ExitCode> {
+  const { home } = context
+  const to = otherHome(home, flags.to)
+  return carryOut(
+    { ...context, home: to },
+    flags,
+    planCopy(home, to, pickSkills(new Library(home).list(), names)),
+    `satchel --hermes-home ${joinCommand([to.root])}`,
+  )
+}
+
+export async function printDiagnostics({ home, terminal }: Context): Promise<ExitCode> {
+  terminal.print(await diagnostics(home))
+  return EXIT.done
+}

@@ -1,0 +1,27 @@
+import type { Definers } from './definers.ts'
+
+const commands = (): Promise<typeof import('../commands/library.ts')> =>
+  import('../commands/library.ts')
+
+export function defineLibrary({ group, reporting, writing, action }: Definers): void {
+  writing('doctor', 'say why Hermes will not load a skill, or will misread it')
+    .option('--fix [ids...]', 'make these fixes, or else all that are safe')
+    .action(action(async () => (await import('../commands/doctor.ts')).doctor))
+  reporting(
+    'budget [source]',
+    'show what the skills add to every turn, by source or for one',
+  ).action(action(async () => (await import('../commands/budget.ts')).budget))
+  for (const verb of ['enable', 'disable'] as const)
+    writing(`${verb} [skills...]`, `${verb} skills in Hermes' config`)
+      .option('--plugin <name>', 'all of one plugin')
+      .action(action(async () => (await commands())[verb]))
+  writing('copy <skills...>', 'copy skills to another profile')
+    .requiredOption('--to <profile>', 'its name, or the folder of a home')
+    .action(action(async () => (await commands()).copy))
+  group('diagnostics', 'print what a bug report needs, without secrets').action(
+    action(async () => (await commands()).printDiagnostics),
+  )
+  group('app', 'open the window').action(
+    action(async () => (await import('../commands/app.ts')).app),
+  )
+}

@@ -1,0 +1,226 @@
+// Says why Hermes will not load a skill or will misread it, and mends what can be mended.
+import { readFileSync } from 'node:fs'
+import path from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { SEVERITIES, type DoctorFinding } from '../../../shared/doctor.ts'
+import type { LibrarySkill } from '../../../shared/library.ts'
+import { compareText, count } from '../../../shared/words.ts'
+import { SatchelError, toProblem } from '../errors.ts'
+import { hermesVariables } from '../hermes/config.ts'
+import type { Home } from '../hermes/home.ts'
+import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { Library } from '../library/library.ts'
+import { SkillEdits } from '../library/skill-edits.ts'
+import { planSwitch } from '../library/switch.ts'
+import type { Proposed } from '../store/proposal.ts'
+import { stampOf } from '../store/stamp.ts'
+import { sha256 } from '../store/tree.ts'
+import type { Task } from '../task.ts'
+import { decodeText } from '../text/encoding.ts'
+import { parseMarkdown } from '../text/frontmatter.ts'
+import { findRepeats, sketchOf, type Sketch } from './duplicates.ts'
+import type { Fault, PlacedFault } from './fault.ts'
+import { configFaults, hookFaults, walkFaults } from './home-faults.ts'
+import { Names } from './names.ts'
+import { needsOf, unmetNeeds, type Needs } from './needs.ts'
+import { leniently, rewriteSkill } from './rewrite.ts'
+import { textFaults } from './text-faults.ts'
+
+/** What one SKILL.md says. It is kept only for a file without faults. */
+interface Reading {
+  readonly stamp: string
+  readonly faults: readonly Fault[]
+  readonly needs?: Needs
+  readonly sketch?: Sketch
+}
+
+const BATCH = 200
+
+/** Keep one around: it reads again only the files that changed. */
+export class Doctor {
+  readonly #home: Home
+  readonly #library: Library
+  #readings = new Map<string, Reading>()
+
+  constructor(home: Home, library = new Library(home)) {
+    this.#home = home
+    this.#library = library
+  }
+
+  async examine(task: Task = {}): Promise<DoctorFinding[]> {
+    const { faults, folders } = await this.#faults(task)
+    return faults.map((fault) => ({
+      id: idOf(fault),
+      code: fault.code,
+      severity: fault.severity,
+      name: fault.name,
+      path: fault.path,
+      message: fault.message,
+      fix: fault.fix,
+      advice: fault.advice,
+      isSkill: folders.has(fault.path),
+      isSafe: isSafe(fault),
+    }))
+  }
+
+  /** Without `ids`, every safe fix. */
+  async planFixes(ids: readonly string[] = [], task: Task = {}): Promise<Proposed> {
+    const { faults } = await this.#faults(task)
+    const chosen =
+      ids.length > 0 ? ids.map((id) => requireFixable(faults, id)) : faults.filter(isSafe)
+    // The two sides of a clash share one fix.
+    const fixes = [...new Map(chosen.map((fault) => [fault.mend ?? fault.plan, fault])).values()]
+    const edits = new SkillEdits(this.#home)
+    for (const { mend } of fixes) mend?.(edits)
+    const [only] = fixes
+    let transaction = edits.transaction(
+      only && fixes.length === 1 ? `Fix ${only.name}` : `Fix ${count(fixes.length, 'finding')}`,
+    )
+    const notes = fixes.map(({ name, fix }) => `${name}: ${fix}`)
+    for (const { name, plan } of fixes) {
+      try {
+        const { files = [], contents = [] } = (await plan?.()) ?? {}
+        if (files.some((file) => transaction.files.some((other) => other.path === file.path)))
+          notes.push(`${name} waits for the next run, since another fix changes the same file.`)
+        else
+          transaction = {
+            ...transaction,
+            files: [...transaction.files, ...files],
+            contents: new Map([...transaction.contents, ...contents]),
+          }
+      } catch (error) {
+        if (fixes.length === 1) throw error
+        notes.push(`${name} is left as it is: ${toProblem(error).message}`)
+      }
+    }
+    return { ...transaction, notes }
+  }
+
+  async #faults({
+    signal,
+    onProgress,
+  }: Task): Promise<{ faults: PlacedFault[]; folders: Set<string> }> {
+    const home = this.#home
+    const skills = this.#library.list()
+    const walked = walkFaults(home)
+    const names = new Names(home, skills, walked.looseFiles)
+    const variables = hermesVariables(home)
+    const faults = [...configFaults(home), ...hookFaults(home), ...walked.faults]
+    const offered: (Reading & { skill: LibrarySkill })[] = []
+
+    for (const [index, skill] of skills.entries()) {
+      if (index % BATCH === 0) {
+        onProgress?.({ message: 'Examining skills', fraction: index / skills.length })
+        await nextTurn(undefined, { signal })
+      }
+      const { directory, name } = skill
+      const add = (own: readonly Fault[]): void =>
+        void faults.push(...own.map((fault) => ({ ...fault, path: directory, name })))
+      if (names.isHidden(skill)) add([names.hiddenCopy(skill)])
+      if (names.isHidden(skill) || skill.isDisabled) continue
+      const reading = this.#read(directory, names)
+      // Hermes comes with skills for other systems and for services that few have. That is no fault.
+      const isStock =
+        skill.uses === 0 &&
+        skill.origin.type !== 'plugin' &&
+        (skill.origin.type === 'bundled' || BUNDLED_SKILLS.has(name))
+      add(reading.faults.filter(({ severity }) => !isStock || severity !== 'info'))
+      if (isStock || reading.faults.some(({ code }) => code === 'other-platform')) continue
+      if (reading.needs) add(unmetNeeds(directory, reading.needs, variables))
+      offered.push({ ...reading, skill })
+    }
+
+    for (const [{ skill }, { original, share }] of findRepeats(
+      offered.toSorted((a, b) => b.skill.uses - a.skill.uses),
+    )) {
+      if (skill.name === original.skill.name) continue
+      faults.push({
+        code: 'near-duplicate',
+        severity: 'info',
+        path: skill.directory,
+        name: skill.name,
+        message: `About ${Math.round(share * 20) * 5}% of its text is that of ${original.skill.name}, and the model has to choose between them.`,
+        fix: `Disable ${skill.name}.`,
+        isChoice: true,
+        plan: () => planSwitch(home, [skill], false),
+      })
+    }
+    const rank = ({ severity }: Fault): number => SEVERITIES.indexOf(severity)
+    return {
+      faults: [...faults, ...names.clashes()].toSorted(
+        (a, b) => rank(a) - rank(b) || compareText(a.path, b.path),
+      ),
+      folders: new Set(skills.map(({ directory }) => directory)),
+    }
+  }
+
+  #read(directory: string, names: Names): Reading {
+    const file = path.join(directory, SKILL_FILE)
+    const [stamp, known] = [stampOf(file), this.#readings.get(directory)]
+    if (known?.stamp === stamp) return known
+    // A dead link in its place has a finding of its own.
+    if (!stamp) return { stamp, faults: [] }
+    let data: Buffer
+    try {
+      data = readFileSync(file)
+    } catch (error) {
+      const { message, hint: advice } = toProblem(error)
+      return {
+        stamp,
+        faults: [{ code: 'unreadable', severity: 'error', message, advice, fix: null }],
+      }
+    }
+    const reading = { stamp, ...examineText(directory, data, names) }
+    if (reading.faults.length === 0) this.#readings.set(directory, structuredClone(reading))
+    return reading
+  }
+}
+
+function examineText(directory: string, data: Buffer, names: Names): Omit<Reading, 'stamp'> {
+  const [encoding, text] = [decodeText(data)?.encoding, leniently(data)]
+  const notText: Fault = {
+    code: 'not-utf8',
+    severity: 'error',
+    message: `Its ${SKILL_FILE} is not UTF-8, which is all that Hermes reads.`,
+    fix: null,
+  }
+  if (text.includes('\0'))
+    return { faults: [{ ...notText, advice: 'Restore it from History, or remove it.' }] }
+  const faults: Fault[] = textFaults(text, path.basename(directory), (name) =>
+    names.free(name, directory),
+  ).map(({ rewrite, ...fault }) => ({
+    ...fault,
+    mend: rewrite && ((edits) => rewriteSkill(edits, directory, rewrite)),
+  }))
+  if (encoding !== 'utf-8')
+    faults.unshift({
+      ...notText,
+      fix: `Convert it from ${encoding ? 'UTF-16' : 'Windows-1252'}.`,
+      mend: (edits) => rewriteSkill(edits, directory, (same) => same),
+    })
+  try {
+    const document = parseMarkdown(text)
+    return { faults, needs: needsOf(document), sketch: sketchOf(document) }
+  } catch {
+    return { faults }
+  }
+}
+
+function idOf({ code, path: place, message }: PlacedFault): string {
+  return sha256(`${code} ${place} ${message}`).slice(0, 8)
+}
+
+function isSafe({ fix, isChoice }: Fault): boolean {
+  return fix !== null && !isChoice
+}
+
+function requireFixable(faults: readonly PlacedFault[], id: string): PlacedFault {
+  const fault = faults.find((one) => idOf(one) === id)
+  if (fault?.fix) return fault
+  throw new SatchelError(
+    'not-found',
+    fault ? `Satchel has no fix for ${id}.` : `There is no finding ${id}.`,
+    fault?.advice ?? 'It may have been mended. Look again.',
+  )
+}

@@ -1,0 +1,40 @@
+import path from 'node:path'
+import type { Diagnosis } from '../../../shared/doctor.ts'
+import type { DraftCheck, LibrarySkill, SkillDraft } from '../../../shared/library.ts'
+import { hermesVariables } from '../hermes/config.ts'
+import type { Home } from '../hermes/home.ts'
+import { listingOf } from '../hermes/skill-listing.ts'
+import { nameClash, newNameFault } from '../library/edit.ts'
+import { parseMarkdown } from '../text/frontmatter.ts'
+import { needsOf, unmetNeeds } from './needs.ts'
+import { textFaults } from './text-faults.ts'
+
+/** The doctor's checks, for a text that is still being typed. */
+export function checkDraft(
+  home: Home,
+  library: readonly LibrarySkill[],
+  { directory, text }: SkillDraft,
+): DraftCheck {
+  const folder = path.basename(directory ?? '')
+  const { name, description } = listingOf(text, folder)
+  const own = textFaults(text, folder || 'new-skill')
+  const taken =
+    directory === undefined
+      ? newNameFault(home, library, name)
+      : nameClash(library, name, directory)
+  const isReadable = !own.some(({ code, fix }) => code === 'broken-frontmatter' && !fix)
+  const faults: Diagnosis[] = [
+    ...(taken
+      ? [{ code: 'name-clash', severity: 'error', message: taken, fix: null } as const]
+      : []),
+    ...own,
+    ...(isReadable
+      ? unmetNeeds(directory, needsOf(parseMarkdown(text)), hermesVariables(home))
+      : []),
+  ]
+  return {
+    name,
+    description: own.some(({ code }) => code === 'no-description') ? '' : description,
+    faults: faults.map(({ code, severity, message }) => ({ code, severity, message })),
+  }
+}

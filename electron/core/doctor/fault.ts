@@ -1,0 +1,17 @@
+import type { Diagnosis } from '../../../shared/doctor.ts'
+import type { SkillEdits } from '../library/skill-edits.ts'
+import type { Transaction } from '../store/store.ts'
+
+/** A diagnosis with the means to carry out its fix. */
+export interface Fault extends Diagnosis {
+  /** The fix is a matter of judgement, and is made only when asked for by itself. */
+  readonly isChoice?: boolean
+  readonly mend?: (edits: SkillEdits) => void
+  /** For a fix outside the skills' files. */
+  readonly plan?: () => Transaction | Promise<Transaction>
+}
+
+export interface PlacedFault extends Fault {
+  readonly path: string
+  readonly name: string
+}

@@ -1,0 +1,120 @@
+// Faults that lie outside any skill that Hermes lists.
+import { existsSync, readlinkSync, type Dirent } from 'node:fs'
+import path from 'node:path'
+import { HOOKS } from '../../../shared/hooks.ts'
+import { toProblem } from '../errors.ts'
+import { requireHermesConfig } from '../hermes/config-edit.ts'
+import { hermesConfigFile } from '../hermes/config.ts'
+import type { Home } from '../hermes/home.ts'
+import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
+import { readSkillSettings } from '../hermes/settings.ts'
+import { findSkillFolders, listFolder } from '../hermes/skill-folders.ts'
+import { hookStatus, planInstall } from '../hooks/installer.ts'
+import { contains } from '../paths.ts'
+import type { PlacedFault } from './fault.ts'
+
+export function configFaults(home: Home): PlacedFault[] {
+  const place = { path: hermesConfigFile(home), name: 'config.yaml', fix: null }
+  try {
+    requireHermesConfig(home)
+  } catch (error) {
+    const message = `${toProblem(error).message} Hermes ignores every setting in it.`
+    return [
+      {
+        ...place,
+        code: 'bad-config',
+        severity: 'error',
+        message,
+        advice: 'Correct it in an editor.',
+      },
+    ]
+  }
+  return readSkillSettings(home).missingFolders.map((folder) => ({
+    ...place,
+    code: 'missing-folder',
+    severity: 'warning',
+    message: `The external folder ${folder} does not exist.`,
+    advice: 'Correct skills.external_dirs, or connect its drive.',
+  }))
+}
+
+export function hookFaults(home: Home): PlacedFault[] {
+  return HOOKS.flatMap((hook): PlacedFault[] => {
+    const { plugin, state, detail } = hookStatus(home, hook)
+    if (state === 'absent' || state === 'installed') return []
+    return [
+      {
+        code: 'stale-hook',
+        severity: state === 'outdated' ? 'warning' : 'info',
+        path: path.join(home.plugins, plugin),
+        name: plugin,
+        message: detail ?? '',
+        fix: state === 'outdated' ? 'Install it again.' : 'Turn it on.',
+        isChoice: state === 'disabled',
+        plan: () => planInstall(home, hook),
+      },
+    ]
+  })
+}
+
+/** One walk as Hermes makes it, for what it passes over and for the loose files that it matches. */
+export function walkFaults(home: Home): { faults: PlacedFault[]; looseFiles: string[] } {
+  const [faults, looseFiles]: [PlacedFault[], string[]] = [[], []]
+  for (const root of [home.skills, ...readSkillSettings(home).externalFolders]) {
+    const skillFolders: string[] = []
+    findSkillFolders(root, (folder) => {
+      const entries = listFolder(folder)
+      const isSkill = entries.some(({ name }) => name === SKILL_FILE)
+      const isInSkill = isSkill || contains(skillFolders.at(-1) ?? '\0', folder)
+      if (isSkill && !contains(skillFolders.at(-1) ?? '\0', folder)) skillFolders.push(folder)
+      const isSkipped = folder
+        .slice(root.length)
+        .split(path.sep)
+        .some((part) => SKIPPED_FOLDERS.has(part))
+      for (const entry of entries) {
+        const file = folder + path.sep + entry.name
+        if (entry.name.endsWith('.md') && entry.name !== SKILL_FILE && !entry.isDirectory())
+          looseFiles.push(file)
+        if (!isSkipped) faults.push(...entryFaults(entry, file, isInSkill, root === home.skills))
+      }
+      return entries
+    })
+  }
+  return { faults, looseFiles }
+}
+
+function entryFaults(
+  entry: Dirent,
+  file: string,
+  isInSkill: boolean,
+  isOwn: boolean,
+): PlacedFault[] {
+  if (entry.isSymbolicLink() && !existsSync(file))
+    return [
+      {
+        code: 'dead-link',
+        severity: isInSkill && entry.name !== SKILL_FILE ? 'warning' : 'error',
+        path: file,
+        name: entry.name,
+        message: `It is a link to ${readlinkSync(file)}, which does not exist.`,
+        fix: isOwn ? 'Remove the link.' : null,
+        advice: 'If its target is on a drive that is away, connect that.',
+        isChoice: true,
+        mend: (edits) => edits.write(file, null),
+      },
+    ]
+  if (isInSkill || entry.name.toLowerCase() !== SKILL_FILE.toLowerCase() || !entry.isFile())
+    return []
+  return [
+    {
+      code: 'misnamed-file',
+      severity: 'error',
+      path: file,
+      name: path.basename(path.dirname(file)),
+      message: `Its file is called ${entry.name}, and Hermes looks only for ${SKILL_FILE}.`,
+      // Outside `skills/` the files change one by one, and on many disks both names are one file.
+      fix: isOwn ? `Rename it to ${SKILL_FILE}.` : null,
+      mend: (edits) => edits.move(file, path.join(path.dirname(file), SKILL_FILE)),
+    },
+  ]
+}

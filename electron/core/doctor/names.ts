@@ -1,0 +1,188 @@
+// Names that lead Hermes to more than one place, so that it loads none of them.
+import path from 'node:path'
+import type { LibrarySkill } from '../../../shared/library.ts'
+import type { Home } from '../hermes/home.ts'
+import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
+import { MAX_NAME_LENGTH, SKILL_FILE } from '../hermes/rules.ts'
+import type { SkillEdits } from '../library/skill-edits.ts'
+import { contains, entryAt, realLocation, toSlashes } from '../paths.ts'
+import { shorten, slug } from '../sync/naming/candidates.ts'
+import { withField } from '../text/frontmatter.ts'
+import type { Fault, PlacedFault } from './fault.ts'
+import { rewriteSkill } from './rewrite.ts'
+import { rewriting } from './text-faults.ts'
+
+/** Whose name stays: that of the skill which someone else would put back, or which is used most. */
+const STANDING = ['bundled', 'hub', 'external', 'plugin', 'agent', 'local']
+
+type Remedy = Pick<Fault, 'fix' | 'mend' | 'advice'>
+
+export class Names {
+  readonly #home: Home
+  readonly #skills: readonly LibrarySkill[]
+  readonly #byName: Map<string, LibrarySkill[]>
+  readonly #byFolder: Map<string, LibrarySkill[]>
+  readonly #byStem: Map<string, string[]>
+  /** The names that fixes would give, and to which folder. */
+  readonly #promised = new Map<string, string>()
+
+  constructor(home: Home, skills: readonly LibrarySkill[], looseFiles: readonly string[]) {
+    this.#home = home
+    this.#skills = skills
+    this.#byName = Map.groupBy(skills, ({ name }) => name)
+    this.#byFolder = Map.groupBy(skills, ({ directory }) => path.basename(directory))
+    this.#byStem = Map.groupBy(looseFiles, (file) => path.basename(file, '.md'))
+  }
+
+  /** `wanted` itself, unless anything but the skill in `directory` has it. */
+  free(wanted: string, directory: string): string {
+    const isFree = (name: string): boolean =>
+      [...(this.#byName.get(name) ?? []), ...(this.#byFolder.get(name) ?? [])].every(
+        (skill) => skill.directory === directory,
+      ) &&
+      (this.#promised.get(name) ?? directory) === directory &&
+      !this.#byStem.has(name) &&
+      !BUNDLED_SKILLS.has(name)
+    let name = wanted
+    for (let number = 2; !isFree(name); number += 1)
+      name = shorten(`${wanted}-${number}`, MAX_NAME_LENGTH)
+    this.#promised.set(name, directory)
+    return name
+  }
+
+  /** Hermes skips only a few dot-folders, so a backup in any other is live. */
+  isHidden({ directory }: LibrarySkill): boolean {
+    return (
+      directory.startsWith(this.#home.skills + path.sep) &&
+      directory.includes(`${path.sep}.`, this.#home.skills.length)
+    )
+  }
+
+  hiddenCopy(skill: LibrarySkill): Fault {
+    const isCopy = this.#byName.get(skill.name)?.some((other) => !this.isHidden(other)) ?? false
+    return {
+      code: 'hidden-copy',
+      severity: isCopy ? 'error' : 'warning',
+      message: isCopy
+        ? `Hermes looks into this dot-folder too, finds a second ${skill.name} there, and loads neither.`
+        : 'It lies in a dot-folder, which hides it from you and not from Hermes.',
+      isChoice: !isCopy,
+      ...this.#settingAside(skill),
+    }
+  }
+
+  clashes(): PlacedFault[] {
+    return [...this.#byName].flatMap(([name, named]) => {
+      const others = (this.#byFolder.get(name) ?? []).filter((skill) => skill.name !== name)
+      const files = this.#byStem.get(name) ?? []
+      if (named.length + others.length + files.length === 1) return []
+      const [keeper, ...rest] = named.toSorted(
+        (a, b) => this.#rank(a) - this.#rank(b) || b.uses - a.uses,
+      )
+      if (!keeper || this.isHidden(keeper)) return []
+      const rivals = [...rest, ...others].filter(
+        ({ directory }) => realLocation(directory) !== realLocation(keeper.directory),
+      )
+      const fault = (skill: LibrarySkill, rival: string, remedy: Remedy): PlacedFault => ({
+        code: 'name-clash',
+        severity: 'error',
+        path: skill.directory,
+        name: skill.name,
+        message: `The name ${name} also matches ${this.#short(rival)}, so Hermes refuses to load it.`,
+        ...remedy,
+      })
+      return [
+        ...rivals.flatMap((rival) => {
+          const remedy = this.#givingWay(rival, name)
+          const isVictim = rival.name === name && !this.isHidden(rival)
+          return [
+            fault(keeper, rival.directory, remedy),
+            ...(isVictim ? [fault(rival, keeper.directory, remedy)] : []),
+          ]
+        }),
+        ...files.map((file) => fault(keeper, file, this.#movingFile(file))),
+      ]
+    })
+  }
+
+  #rank(skill: LibrarySkill): number {
+    // Among equals, the one whose folder has the name keeps it.
+    const isAtHome = path.basename(skill.directory) === skill.name
+    return (
+      2 * (this.isHidden(skill) ? STANDING.length : STANDING.indexOf(skill.origin.type)) +
+      Number(!isAtHome)
+    )
+  }
+
+  #givingWay(skill: LibrarySkill, name: string): Remedy {
+    if (this.isHidden(skill)) return this.#settingAside(skill)
+    const { directory, origin, key } = skill
+    const [folder, group] = [path.basename(directory), path.basename(path.dirname(directory))]
+    const movesFolder = folder === name
+    const canMove =
+      ['local', 'agent'].includes(origin.type) &&
+      realLocation(directory) === path.join(realLocation(this.#home.skills), key ?? '')
+    if (movesFolder && !canMove)
+      return {
+        fix: null,
+        advice: `Remove ${this.#short(directory)}, or give it another name and folder. Disabling it does not help.`,
+      }
+    const wanted =
+      skill.name === name
+        ? movesFolder
+          ? `${group === 'skills' ? 'my' : group}-${name}`
+          : folder
+        : skill.name
+    const better = this.free(shorten(slug(wanted), MAX_NAME_LENGTH), directory)
+    if (movesFolder && entryAt(path.join(path.dirname(directory), better)))
+      return { fix: null, advice: 'Rename one of the two folders.' }
+    return {
+      fix: `Rename ${skill.name === name ? '' : 'the folder '}${this.#short(directory)} to ${better}.`,
+      mend(edits) {
+        if (skill.name === name)
+          rewriteSkill(
+            edits,
+            directory,
+            rewriting((document) => withField(document, 'name', better)),
+          )
+        if (movesFolder) edits.renameFolder(directory, better)
+      },
+    }
+  }
+
+  #settingAside({ directory }: LibrarySkill): Remedy {
+    return {
+      fix: `Move ${this.#short(directory)} to satchel/set-aside.`,
+      mend: (edits) => edits.setAside(directory),
+    }
+  }
+
+  #movingFile(file: string): Remedy {
+    const holder = this.#skills.findLast(({ directory }) => contains(directory, file))?.directory
+    const target = path.join(
+      path.dirname(file),
+      `${this.free(`${path.basename(file, '.md')}-notes`, file)}.md`,
+    )
+    if (!holder && entryAt(file)?.isSymbolicLink())
+      return { fix: null, advice: 'Rename that link.' }
+    const inside = (location: string): string => toSlashes(path.relative(holder ?? '', location))
+    return {
+      fix: `Rename ${this.#short(file)} to ${path.basename(target)}${holder ? `, in its ${SKILL_FILE} too` : ''}.`,
+      mend(edits: SkillEdits) {
+        edits.move(file, target)
+        if (!holder) return
+        const mention = new RegExp(
+          String.raw`(?<![\w-])${inside(file).replace(/[^\w/]/g, '\\$&')}`,
+          'g',
+        )
+        rewriteSkill(edits, holder, (text) => text.replace(mention, () => inside(target)))
+      },
+    }
+  }
+
+  #short(location: string): string {
+    return contains(this.#home.skills, location)
+      ? toSlashes(path.relative(this.#home.skills, location))
+      : location
+  }
+}

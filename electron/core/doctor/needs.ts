@@ -1,0 +1,102 @@
+// What a skill counts on beyond its own text: files, programs and variables.
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import { someOf } from '../../../shared/words.ts'
+import type { Variables } from '../hermes/config.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { listSkillFiles } from '../library/skill-files.ts'
+import { nameOf } from '../paths.ts'
+import { findPrograms } from '../programs.ts'
+import type { MarkdownDocument } from '../text/frontmatter.ts'
+import { asFields, asText, asTextList } from '../text/json.ts'
+import type { Fault } from './fault.ts'
+
+const CODE = /^[ \t>]*(`{3,}|~{3,})[^]*?(?:^[ \t>]*\1|$(?![^]))|`[^`\n]*`|<!--[^]*?-->/gm
+/** Only what names a file: a bare word or a placeholder in a link is mostly part of an example. */
+const LINK =
+  /\]\((?!\w+:|[#/~])(?:\$\{HERMES_SKILL_DIR\}\/)?([^\s()<>{}[\]$*#?]{1,300}\.[a-z\d]{1,5})(?:#[^\s)]*)?(?: "[^"\n]*")?\)/gi
+
+export interface Needs {
+  readonly links: readonly string[]
+  readonly programs: readonly string[]
+  readonly variables: readonly string[]
+}
+
+export function needsOf({ fields, body }: MarkdownDocument): Needs {
+  const { commands, env_vars: legacy } = asFields(fields.prerequisites)
+  const declared = [
+    fields.required_environment_variables,
+    asFields(fields.setup).collect_secrets,
+  ].flat()
+  const variables = declared.flatMap((one) => {
+    const { name, env_var: other, optional } = asFields(one)
+    return optional ? [] : (asText(one) ?? asText(name) ?? asText(other) ?? [])
+  })
+  const prose = body.includes('](') ? body.replace(CODE, '') : ''
+  return {
+    links: [...new Set([...prose.matchAll(LINK)].map(([, link = '']) => link))],
+    programs: asTextList(commands),
+    variables: [...new Set([...variables, ...asTextList(legacy)])],
+  }
+}
+
+export function unmetNeeds(
+  directory: string | undefined,
+  needs: Needs,
+  variables: Variables,
+): Fault[] {
+  const programs = needs.programs.filter((name) => findPrograms(name).length === 0)
+  const unset = needs.variables.filter((name) => !variables[name])
+  const faults: (Fault | false)[] = [
+    ...needs.links.map((link) => deadLink(directory, link)),
+    programs.length > 0 && {
+      code: 'missing-program',
+      severity: 'warning',
+      message: `It needs ${someOf(programs)}, which this computer does not have on its PATH.`,
+      fix: null,
+      advice: 'Install that, or disable the skill.',
+    },
+    unset.length > 0 && {
+      code: 'missing-variable',
+      severity: 'warning',
+      message: `It needs ${someOf(unset)}, which Hermes does not have.`,
+      fix: null,
+      advice: "Set that in Hermes' .env, or disable the skill.",
+    },
+  ]
+  return faults.filter((fault) => fault !== false)
+}
+
+function deadLink(directory: string | undefined, link: string): Fault | false {
+  const file = link.replaceAll('%20', ' ')
+  if (directory && existsSync(path.join(directory, file))) return false
+  const fault = {
+    code: 'dead-link',
+    severity: 'warning',
+    message: `It links to ${link}, which does not exist.`,
+  } as const
+  const namesakes = (directory ? listSkillFiles(directory) : []).filter(
+    (other) =>
+      other.path !== SKILL_FILE && nameOf(other.path).toLowerCase() === nameOf(file).toLowerCase(),
+  )
+  const found = namesakes.length === 1 ? namesakes[0]?.path.replaceAll(' ', '%20') : undefined
+  if (!directory || !found)
+    return { ...fault, fix: null, advice: 'Add the file, or take the link out.' }
+  const main = path.join(directory, SKILL_FILE)
+  return {
+    ...fault,
+    fix: `Link to ${found} instead.`,
+    mend: (edits) =>
+      edits.write(
+        main,
+        Buffer.from(
+          edits
+            .read(main)
+            .toString()
+            .replace(LINK, (whole, own) =>
+              own === link ? whole.replace(link, () => found) : whole,
+            ),
+        ),
+      ),
+  }
+}

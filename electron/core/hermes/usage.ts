@@ -1,0 +1,28 @@
+import path from 'node:path'
+import { asFields, asText, readOptionalJson } from '../text/json.ts'
+import type { Home } from './home.ts'
+
+export interface Usage {
+  readonly uses: number
+  readonly lastUsedAt?: string
+  readonly isPinned: boolean
+  readonly isByAgent: boolean
+}
+
+/** Hermes' own record of its skills, by name. Satchel only reads it. */
+export function readUsage(home: Home): Map<string, Usage> {
+  const rows = Object.entries(readOptionalJson(path.join(home.skills, '.usage.json')))
+  return new Map(
+    rows.map(([name, value]) => {
+      const row = asFields(value)
+      const usage = {
+        // Loading a skill raises both counts, and a slash command only one.
+        uses: Math.max(Number(row.use_count) || 0, Number(row.view_count) || 0),
+        lastUsedAt: asText(row.last_used_at) ?? asText(row.last_viewed_at),
+        isPinned: row.pinned === true,
+        isByAgent: row.created_by === 'agent',
+      }
+      return [name, usage]
+    }),
+  )
+}

@@ -1,0 +1,164 @@
+import { mkdirSync } from 'node:fs'
+import path from 'node:path'
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
+import { expect } from 'vitest'
+import type { Budget } from '../../../shared/budget.ts'
+import { corpusRepository } from '../../../testing/corpus.ts'
+import { readFiles, skill, writeFiles } from '../../../testing/files.ts'
+import { Hermes } from '../../../testing/hermes.ts'
+import type { Sandbox } from '../../../testing/sandbox.ts'
+import { states, sync, test } from '../../../testing/test.ts'
+import { checkDraft } from '../doctor/draft.ts'
+import { commit } from '../store/store.ts'
+import { entriesWithUpdates } from '../sync/updates.ts'
+import { planDraft } from './edit.ts'
+import { Library } from './library.ts'
+import { planSwitch } from './switch.ts'
+
+const budget = async (box: Sandbox): Promise<Budget> => (await box.satchel('budget', '--json')).json
+
+test("the budget is within 1% of the tokens of Hermes' real prompt, and a preview within 15% of what it adds", async ({
+  box,
+  needs,
+}) => {
+  needs('hermes', 'corpus')
+  const hermes = new Hermes(box)
+  const compare = async () => {
+    const [ours, prompt] = [await budget(box), await hermes.probe<string>('skills_prompt')]
+    expect(
+      Math.abs(ours.tokens / countTokens(prompt, { disallowedSpecial: new Set() }) - 1),
+    ).toBeLessThan(0.01)
+    expect(
+      ours.skills.filter(({ name, shown }) => !prompt.includes(`- ${name}: ${shown}\n`)),
+    ).toEqual([])
+    return ours.tokens
+  }
+  box.edit({
+    'a/SKILL.md': `---\nname: a\ndescription: "<|endoftext|> ${'日本語のスキル🙂'.repeat(12)}"\n---\n`,
+    'off/SKILL.md': skill('off'),
+  })
+  await box.satchel('disable', 'off')
+  await compare()
+  hermes.installBundledSkills()
+  const before = await compare()
+  box.configure({
+    name: 'ce',
+    git: corpusRepository('compound-engineering-2026-04', box.folder).url,
+  })
+  const [{ addedTokens = 0 }] = (await sync(box)).plan.entries
+  expect(Math.abs(addedTokens / ((await compare()) - before) - 1)).toBeLessThan(0.15)
+})
+
+test('idle skills are suggested, once Hermes has used any', async ({ box, needs }) => {
+  needs('hermes')
+  box.edit(
+    Object.fromEntries(
+      ['old', 'pinned', 'unused', 'used'].map((name) => [`${name}/SKILL.md`, skill(name)]),
+    ),
+  )
+  const idle = async () =>
+    (await budget(box)).skills.flatMap(({ name, isIdle }) => (isIdle ? [name] : [])).toSorted()
+  expect(await idle()).toEqual([])
+  box.edit({
+    '.usage.json': JSON.stringify({
+      old: { use_count: 9, last_used_at: '2020-01-01T00:00:00+00:00' },
+      pinned: { pinned: true },
+    }),
+  })
+  await new Hermes(box).probe('run_tools', [['skill_view', { name: 'used' }]])
+  expect([await idle(), (await budget(box)).sources]).toMatchObject([
+    ['old', 'unused'],
+    [{ uses: 10 }],
+  ])
+})
+
+test('skills are disabled for the real Hermes, and enabling them gives the config back', async ({
+  box,
+  needs,
+}) => {
+  needs('hermes')
+  const config = '# Mine\r\nskills:\r\n    disabled:\r\n    - gone # long ago\r\n'
+  writeFiles(box.home.root, { 'config.yaml': config })
+  box.entry({ 'skills/a/SKILL.md': skill('a'), 'skills/b/SKILL.md': skill('b') })
+  await sync(box)
+  box.edit({ 'on/SKILL.md': skill('"on"'), 'c/SKILL.md': skill('c') })
+  await box.satchel('disable', 'on', '--plugin', 'kit')
+  expect(await new Hermes(box).list()).toMatchObject([{ name: 'c' }])
+  await box.satchel('enable', '--plugin', 'kit')
+  await box.satchel('enable', 'on')
+  expect([box.homeFile('config.yaml'), (await box.satchel('disable', 'd')).code]).toEqual([
+    config,
+    1,
+  ])
+})
+
+test('thousands are switched at once', async ({ box }) => {
+  const skills = Array.from({ length: 3000 }, (_, n) => ({ name: `s${n}`, directory: `s${n}` }))
+  await commit(box.home, planSwitch(box.home, skills, false))
+  await commit(
+    box.home,
+    planSwitch(
+      box.home,
+      skills.filter((_, n) => n !== 7),
+      true,
+    ),
+  )
+  expect(box.homeFile('config.yaml')).toBe('skills:\n  disabled:\n    - s7\n')
+})
+
+test('a draft is checked, keeps its line ends, and is not saved over what the agent wrote meanwhile', async ({
+  box,
+}) => {
+  box.entry({ 'skills/a/SKILL.md': skill('a').replaceAll('\n', '\r\n') })
+  await sync(box)
+  const [library, directory] = [new Library(box.home).list(), path.join(box.home.skills, 'kit/a')]
+  expect(
+    checkDraft(box.home, library, { text: '---\nname: a\n---\n[x](x.md)' }).faults.map(
+      ({ code }) => code,
+    ),
+  ).toEqual(['name-clash', 'no-description', 'dead-link'])
+  for (const name of ['a', 'plan', '../up', 'Big'])
+    expect(() => planDraft(box.home, library, { text: skill(name) })).toThrow(/name/)
+
+  const draft = { directory, text: skill('a', 'Mine\n'), original: box.read('kit/a/SKILL.md') }
+  await commit(box.home, planDraft(box.home, library, draft))
+  await commit(box.home, planDraft(box.home, library, { text: skill('new') }))
+  expect([box.read('kit/a/SKILL.md'), await states(box)]).toEqual([
+    draft.text.replaceAll('\n', '\r\n'),
+    { 'kit/a': 'modified', new: 'unmanaged' },
+  ])
+  expect(() => planDraft(box.home, library, draft)).toThrow('changed while you were editing')
+})
+
+test('skills are copied to another profile, over nothing that is there', async ({ box }) => {
+  const work = path.join(box.home.root, 'profiles/work')
+  mkdirSync(work, { recursive: true })
+  writeFiles(work, { 'skills/mine/SKILL.md': skill('b') })
+  box.edit({
+    'x/a/SKILL.md': skill('a'),
+    'x/a/run.sh': { executable: 'true' },
+    'b/SKILL.md': skill('b'),
+  })
+  expect((await box.satchel('copy', 'a', 'b', '--to', 'work')).stderr).toContain('b was left out')
+  expect(Object.keys(readFiles(path.join(work, 'skills')))).toEqual([
+    'mine/SKILL.md',
+    'x/a/SKILL.md',
+    'x/a/run.sh',
+  ])
+  await box.satchel('undo', '--hermes-home', work)
+  expect(Object.keys(readFiles(path.join(work, 'skills')))).toEqual(['mine/SKILL.md'])
+  expect((await box.satchel('copy', 'a', '--to', 'play')).stderr).toContain('default, work')
+})
+
+test('a check for updates writes nothing', async ({ box }) => {
+  const upstream = box.entry({ 'skills/a/SKILL.md': skill('a') })
+  await sync(box)
+  upstream.commit({ 'README.md': 'No skill has changed.' })
+  expect(await entriesWithUpdates(box.home, {})).toEqual([])
+  upstream.commit({ 'skills/a/SKILL.md': skill('a', 'Newer') })
+  const before = readFiles(box.home.root)
+  expect([await entriesWithUpdates(box.home, {}), readFiles(box.home.root)]).toEqual([
+    ['kit'],
+    before,
+  ])
+})

@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import type { LibrarySkill } from '../../../shared/library.ts'
+import { someOf } from '../../../shared/words.ts'
+import { SatchelError } from '../errors.ts'
+import { findHomes, homeAt, type Home } from '../hermes/home.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { ancestorsOf, contains, realLocation, toSlashes } from '../paths.ts'
+import { fileTransaction } from '../store/file-changes.ts'
+import { folderChange } from '../store/folder-changes.ts'
+import type { Proposed } from '../store/proposal.ts'
+import { skillFolder } from '../store/staging.ts'
+import { filesToCopy } from './copy.ts'
+import { nameClash } from './edit.ts'
+import { Library } from './library.ts'
+
+/** `profile` is the name of one, or the folder of any home. */
+export function otherHome(home: Home, profile: string): Home {
+  const homes = findHomes(home.root)
+  const other = homeAt(homes.find((one) => one.profile === profile)?.path ?? profile)
+  if (
+    !existsSync(other.root) ||
+    (!/[/\\]/.test(profile) && !homes.some((one) => one.profile === profile))
+  )
+    throw new SatchelError(
+      'not-found',
+      `There is no profile "${profile}".`,
+      `Choose from ${someOf(homes.map((one) => one.profile))}, or give the path of a home.`,
+    )
+  if (realLocation(other.root) === realLocation(home.root))
+    throw new SatchelError('bad-input', 'That is the profile that they are in.', 'Choose another.')
+  return other
+}
+
+/** A transaction for `to`. It overwrites nothing, and brings no name that would clash there. */
+export function planCopy(from: Home, to: Home, skills: readonly LibrarySkill[]): Proposed {
+  const there = new Library(to).list()
+  const notes: string[] = []
+  const outermost = skills.filter(
+    ({ directory }) =>
+      !skills.some(
+        (other) =>
+          other.directory !== directory && directory.startsWith(other.directory + path.sep),
+      ),
+  )
+  const copies = outermost.flatMap((skill) => {
+    const { name, directory } = skill
+    const key = contains(from.skills, directory)
+      ? toSlashes(path.relative(from.skills, directory))
+      : path.basename(directory)
+    const folder = skillFolder(to, key)
+    const isInSkill = ancestorsOf(key).some(
+      (above) => above && existsSync(path.join(to.skills, above, SKILL_FILE)),
+    )
+    if (
+      existsSync(folder) ||
+      isInSkill ||
+      nameClash(there, name) ||
+      nameClash(there, path.basename(key))
+    ) {
+      notes.push(`${name} was left out: that profile has a skill of its name or folder.`)
+      return []
+    }
+    there.push({ ...skill, directory: folder })
+    const { files, notes: own } = filesToCopy(directory)
+    if (files.some(({ data }) => data.includes(from.skills)))
+      own.push('It names files in the profile that it came from.')
+    notes.push(...own.map((note) => `${name}: ${note}`))
+    return [{ name, ...folderChange(key, files, folder) }]
+  })
+  if (copies.length === 0)
+    throw new SatchelError('in-the-way', someOf(notes, 3), 'Nothing was copied.')
+  return {
+    ...fileTransaction(
+      to,
+      `Copy ${someOf(
+        copies.map(({ name }) => name),
+        3,
+      )} from ${from.root}`,
+      [],
+    ),
+    skills: copies.map(({ change }) => change),
+    contents: new Map(copies.flatMap(({ contents }) => [...contents])),
+    notes,
+  }
+}

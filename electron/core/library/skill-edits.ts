@@ -1,0 +1,123 @@
+import { readFileSync } from 'node:fs'
+import path from 'node:path'
+import type { Home } from '../hermes/home.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import {
+  ancestorsOf,
+  below,
+  contains,
+  entryAt,
+  isWithin,
+  joinPath,
+  parentOf,
+  toSlashes,
+} from '../paths.ts'
+import { fileTransaction, type FileWrite } from '../store/file-changes.ts'
+import type { Change, SkillState } from '../store/records.ts'
+import { readState } from '../store/state.ts'
+import type { Transaction } from '../store/store.ts'
+import { FILE_MODE, fileIn, readTree, sha256, sortTree } from '../store/tree.ts'
+
+/** Collects changes to the files of skills, for one transaction. They count as the user's edits. */
+export class SkillEdits {
+  readonly #home: Home
+  readonly #files = new Map<string, Buffer | null>()
+  readonly #folderNames = new Map<string, string>()
+  readonly #setAside = new Set<string>()
+
+  constructor(home: Home) {
+    this.#home = home
+  }
+
+  /** As it will be. */
+  read(file: string): Buffer {
+    return this.#files.get(file) ?? readFileSync(file)
+  }
+
+  /** Null deletes. */
+  write(file: string, data: Buffer | null): void {
+    this.#files.set(file, data)
+  }
+
+  move(from: string, to: string): void {
+    this.write(to, this.read(from))
+    this.write(from, null)
+  }
+
+  /** For a skill directly under Hermes' own folders, which Satchel did not install. */
+  renameFolder(directory: string, name: string): void {
+    this.#folderNames.set(this.#keyOf(directory), name)
+  }
+
+  /** Moves a folder under `skills/` to where Hermes does not look. */
+  setAside(directory: string): void {
+    this.#setAside.add(this.#keyOf(directory))
+  }
+
+  transaction(title: string): Transaction {
+    const { items } = readState(this.#home)
+    const changes = new Map<string, Change<SkillState>>()
+    const changeOf = (key: string): Change<SkillState> => {
+      const before = changes.get(key)?.before ?? {
+        key,
+        tree: readTree(path.join(this.#home.skills, key)),
+        record: items.get(key) ?? null,
+      }
+      return changes.get(key) ?? { before, after: before }
+    }
+    const [plain, contents]: [FileWrite[], Map<string, Buffer>] = [[], new Map()]
+
+    for (const [file, data] of this.#files) {
+      const key = this.#ownerOf(file)
+      // An external or linked skill has no versions in History, so its files are changed as plain ones.
+      if (key === undefined || (data && entryAt(file)?.isSymbolicLink())) {
+        plain.push({ path: file, data })
+        continue
+      }
+      const [{ before, after }, inside] = [changeOf(key), below(this.#keyOf(file), key)]
+      const old = fileIn(after.tree, inside)
+      if (data && old?.hash === sha256(data)) continue
+      if (data) contents.set(sha256(data), data)
+      const written = data
+        ? [{ path: inside, mode: old?.mode ?? FILE_MODE, hash: sha256(data) }]
+        : []
+      const tree = sortTree([...(after.tree ?? []).filter((other) => other !== old), ...written])
+      changes.set(key, { before, after: { ...after, tree: tree.length > 0 ? tree : null } })
+    }
+    for (const [key, name] of this.#folderNames) {
+      const { before, after } = changeOf(key)
+      changes.set(key, { before, after: { ...after, key: joinPath(parentOf(key), name) } })
+    }
+
+    const rest = fileTransaction(this.#home, title, plain)
+    const shelf = `satchel/set-aside/${rest.revision + 1}`
+    return {
+      ...rest,
+      skills: [...changes.values()],
+      moves: [...this.#setAside]
+        .filter(
+          (key) => ![...this.#setAside].some((other) => other !== key && isWithin(key, other)),
+        )
+        .map((key) => ({ before: `skills/${key}`, after: `${shelf}/${key}` })),
+      contents: new Map([...rest.contents, ...contents]),
+    }
+  }
+
+  #keyOf(location: string): string {
+    return toSlashes(path.relative(this.#home.skills, location))
+  }
+
+  /** The outermost skill that holds a file, or will. A dead link outside any is a folder of its own. */
+  #ownerOf(file: string): string | undefined {
+    if (!contains(this.#home.skills, file)) return undefined
+    const key = this.#keyOf(file)
+    const folders = ancestorsOf(key).slice(0, -1)
+    const at = (...parts: string[]): string => path.join(this.#home.skills, ...parts)
+    if (folders.some((folder) => entryAt(at(folder))?.isSymbolicLink())) return undefined
+    return (
+      folders.findLast(
+        (folder) => entryAt(at(folder, SKILL_FILE)) ?? this.#files.has(at(folder, SKILL_FILE)),
+      ) ?? (entryAt(file)?.isSymbolicLink() ? key : undefined)
+    )
+  }
+}

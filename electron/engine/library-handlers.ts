@@ -1,0 +1,54 @@
+import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import { compareText } from '../../shared/words.ts'
+import { Doctor } from '../core/doctor/doctor.ts'
+import { checkDraft } from '../core/doctor/draft.ts'
+import type { Home } from '../core/hermes/home.ts'
+import { readBudget } from '../core/library/budget.ts'
+import { planDraft } from '../core/library/edit.ts'
+import { pickSkills, type Library } from '../core/library/library.ts'
+import { otherHome, planCopy } from '../core/library/profile-copy.ts'
+import { listSkillFiles, readSkillFile } from '../core/library/skill-files.ts'
+import { planSwitch } from '../core/library/switch.ts'
+import { applyProposed } from '../core/store/proposal.ts'
+import { commit } from '../core/store/store.ts'
+import type { Task } from '../core/task.ts'
+import type { Proposals } from './proposals.ts'
+
+export function libraryHandlers(
+  home: Home,
+  library: Library,
+  proposals: Proposals,
+): Handlers<EngineChannel & `${'library' | 'doctor'}.${string}`, Task> {
+  const doctor = new Doctor(home, library)
+  return {
+    'library.list': () =>
+      library
+        .list()
+        .map((skill) => [skill.name.toLowerCase(), skill] as const)
+        .toSorted(([a], [b]) => compareText(a, b))
+        .map(([, skill]) => skill),
+    'library.files': ({ directory }) => listSkillFiles(library.require(directory)),
+    'library.read': ({ directory, file }) => readSkillFile(library.require(directory), file),
+    'library.switch': ({ skills, isOn }) =>
+      commit(home, planSwitch(home, pickSkills(library.list(), skills), isOn)),
+    'library.check': (draft) =>
+      checkDraft(home, library.last, {
+        ...draft,
+        directory: draft.directory && library.require(draft.directory),
+      }),
+    async 'library.save'(draft) {
+      if (draft.directory) library.require(draft.directory)
+      const { directory, ...transaction } = planDraft(home, library.list(), draft)
+      return { ...(await commit(home, transaction)), directory }
+    },
+    async 'library.copy'({ skills, profile }, task) {
+      const to = otherHome(home, profile)
+      const proposed = planCopy(home, to, pickSkills(library.list(), skills))
+      const { missed } = await applyProposed(to, proposed, task)
+      return { copied: proposed.skills.length - missed.length, notes: proposed.notes ?? [] }
+    },
+    'library.budget': () => readBudget(home, library.list()),
+    'doctor.examine': (_, task) => doctor.examine(task),
+    'doctor.propose': async ({ ids }, task) => proposals.show(await doctor.planFixes(ids, task)),
+  }
+}

@@ -1,0 +1,116 @@
+import { useState, type ReactElement } from 'react'
+import * as Aria from 'react-aria-components'
+import { COMMANDS, isCommand, isScreen } from '../../shared/commands.ts'
+import { matcherFor, searchSkills } from '../../shared/search.ts'
+import { showSkill, useLibrary } from '../library/store.ts'
+import { usePlugins } from '../plugins/store.ts'
+import { SearchBox } from '../ui/controls.tsx'
+import { shortcut } from '../ui/text.ts'
+import { runCommand } from './commands.ts'
+import { openHome, showScreen, useApp } from './store.ts'
+import { INTEGRATIONS, showIntegration } from '../integrations/store.ts'
+
+const MOST_OF_A_KIND = 20
+
+interface Choice {
+  readonly id: string
+  readonly label: string
+  readonly aside: string
+  readonly run: () => void
+}
+
+const close = (): void => useApp.setState({ showsPalette: false })
+
+export function Palette(): ReactElement {
+  const [query, setQuery] = useState('')
+  const choices = choicesFor(query)
+  return (
+    <Aria.ModalOverlay className="scrim palette-scrim" isOpen isDismissable onOpenChange={close}>
+      <Aria.Modal className="modal">
+        <Aria.Dialog className="dialog palette" aria-label="Command palette">
+          <Aria.Autocomplete inputValue={query} onInputChange={setQuery}>
+            <SearchBox label="Search commands, skills and plugins" autoFocus />
+            <Aria.Menu
+              className="menu"
+              aria-label="Results"
+              items={choices}
+              renderEmptyState={() => <p className="muted pane-note">Nothing matches.</p>}
+            >
+              {({ label, aside, run }) => (
+                <Aria.MenuItem
+                  textValue={label}
+                  onAction={() => {
+                    close()
+                    // Once the focus is back where it was.
+                    requestAnimationFrame(run)
+                  }}
+                >
+                  <span className="truncate spacer">{label}</span>
+                  <span className="muted">{aside}</span>
+                </Aria.MenuItem>
+              )}
+            </Aria.Menu>
+          </Aria.Autocomplete>
+        </Aria.Dialog>
+      </Aria.Modal>
+    </Aria.ModalOverlay>
+  )
+}
+
+function choicesFor(query: string): Choice[] {
+  const matches = matcherFor(query)
+  const [{ session }, library, plugins] = [
+    useApp.getState(),
+    useLibrary.getState().list,
+    usePlugins.getState().list,
+  ]
+  const commands = Object.keys(COMMANDS)
+    .filter(isCommand)
+    .filter((id) => id !== 'palette')
+    .toSorted((a, b) => Number(isScreen(a)) - Number(isScreen(b)))
+    .map((id): Choice => ({
+      id,
+      label: `${isScreen(id) ? 'Go to ' : ''}${COMMANDS[id].label}`,
+      aside: shortcut(COMMANDS[id].keys),
+      run: () => runCommand(id),
+    }))
+  const pages = INTEGRATIONS.map(({ id, title }): Choice => ({
+    id: `page ${id}`,
+    label: title,
+    aside: 'Integration',
+    run: () => showIntegration(id),
+  }))
+  const profiles = (session?.homes ?? [])
+    .filter(({ path }) => path !== session?.home)
+    .map(({ path, profile }): Choice => ({
+      id: path,
+      label: `Switch to the profile ${profile}`,
+      aside: '',
+      run: () => void openHome(path),
+    }))
+  const entries = (query && plugins?.ok ? plugins.value.plugins : []).map(
+    ({ entry: { name } }): Choice => ({
+      id: `plugin ${name}`,
+      label: name,
+      aside: 'Plugin',
+      run() {
+        usePlugins.setState({ selected: name, query: '' })
+        showScreen('plugins')
+      },
+    }),
+  )
+  const skills = searchSkills(query && library?.ok ? library.value : [], query)
+    .slice(0, MOST_OF_A_KIND)
+    .map(({ name, directory }): Choice => ({
+      id: directory,
+      label: name,
+      aside: 'Skill',
+      run: () => showSkill(directory),
+    }))
+  return [
+    ...[commands, profiles, pages, entries].flatMap((kind) =>
+      kind.filter(({ label }) => matches(label)).slice(0, MOST_OF_A_KIND),
+    ),
+    ...skills,
+  ]
+}

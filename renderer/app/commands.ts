@@ -1,0 +1,42 @@
+import { isScreen, type MenuCommand } from '../../shared/commands.ts'
+import { call } from '../api.ts'
+import { writeNewSkill } from '../editor/store.ts'
+import { reverse } from '../history/announce.ts'
+import { startImport } from '../import/store.ts'
+import { checkForUpdates } from '../plugins/store.ts'
+import { copyText } from '../ui/CopyButton.tsx'
+import { recentProblems, showProblem } from '../ui/toasts.ts'
+import { showScreen, useApp } from './store.ts'
+
+export function runCommand(command: MenuCommand): void {
+  if (isScreen(command)) return showScreen(command)
+  switch (command) {
+    case 'find':
+      return [...document.querySelectorAll<HTMLInputElement>('input[type=search]')].at(-1)?.select()
+    case 'palette':
+      return useApp.setState({ showsPalette: true })
+    case 'import':
+      return startImport()
+    case 'new-skill':
+      return writeNewSkill()
+    case 'undo-last':
+      return void reverse({ type: 'undo' })
+    case 'diagnostics':
+      return void copyDiagnostics()
+    case 'check-updates':
+      showScreen('plugins')
+      return void checkForUpdates()
+  }
+}
+
+/** A dialog has the user's attention, and may hold their text. */
+export function runFromMenu(command: MenuCommand): void {
+  const isBusy = document.querySelector('.scrim') !== null
+  if (!isBusy || command === 'find' || command === 'diagnostics') runCommand(command)
+}
+
+export async function copyDiagnostics(): Promise<void> {
+  const result = await call('home.diagnostics', { problems: recentProblems() })
+  if (result.ok) await copyText(result.value, 'Copied the diagnostics, without secrets')
+  else showProblem(result.problem)
+}

@@ -1,0 +1,131 @@
+import {
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+  type ReactElement,
+} from 'react'
+import { estimateCost, shownDescription } from '../../shared/budget.ts'
+import type { DraftCheck, SkillDraft } from '../../shared/library.ts'
+import { call } from '../api.ts'
+import { shortPath } from '../app/store.ts'
+import { useAction } from '../app/use-action.ts'
+import { createTextEditor } from '../diff/editors.ts'
+import { TONES } from '../doctor/tones.ts'
+import { announce, RELOAD_NOTE } from '../history/announce.ts'
+import { showSkill } from '../library/store.ts'
+import { Button } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Notice, ProblemNotice } from '../ui/feedback.tsx'
+import { SourceView } from '../ui/MarkdownView.tsx'
+import { shortcut } from '../ui/text.ts'
+import { discardDraft, useEditor } from './store.ts'
+import './editor.css'
+
+const TYPING_PAUSE_MS = 150
+
+export function SkillEditor(): ReactElement | null {
+  const draft = useEditor((state) => state.draft)
+  return draft ? <Editing draft={draft} /> : null
+}
+
+function Editing({ draft }: { draft: SkillDraft }): ReactElement {
+  const { directory, text } = draft
+  const holder = useRef<HTMLDivElement>(null)
+  const saving = useAction('library.save')
+  const check = useCheck(directory, text)
+  const problem = saving.result?.ok === false ? saving.result.problem : undefined
+
+  async function save(wanted: SkillDraft): Promise<void> {
+    const result = await saving.run(wanted)
+    if (!result?.ok) return
+    useEditor.setState({ draft: undefined })
+    showSkill(result.value.directory)
+    announce(result.value, 'Saved', RELOAD_NOTE)
+  }
+
+  const onSave = useEffectEvent(() => void save(draft))
+  const onChange = useEffectEvent((typed: string) =>
+    useEditor.setState({ draft: { ...draft, text: typed } }),
+  )
+  useLayoutEffect(() => {
+    const start = useEditor.getState().draft?.text ?? ''
+    return holder.current
+      ? createTextEditor(holder.current, 'SKILL.md', start, { onChange, onSave })
+      : undefined
+  }, [])
+
+  return (
+    <Dialog
+      size="full"
+      title={directory ? `Edit ${check?.name ?? 'a skill'}` : 'New skill'}
+      subtitle={
+        directory
+          ? `${shortPath(directory)}. Your edits are kept through updates.`
+          : 'Its name becomes its folder.'
+      }
+      status={`${shortcut('S')} saves`}
+      onClose={discardDraft}
+      cancel={<Button onPress={discardDraft}>Cancel</Button>}
+      confirm={
+        <Button
+          variant="primary"
+          isDisabled={saving.progress !== undefined}
+          onPress={() => void save(draft)}
+        >
+          Save
+        </Button>
+      }
+    >
+      <div className="skill-editor">
+        <div className="diff selectable" ref={holder} />
+        <section className="stack" aria-label="Checks" aria-live="polite" tabIndex={0}>
+          {problem && <ProblemNotice problem={problem} />}
+          {problem?.code === 'stale' && (
+            <Button onPress={() => void save({ directory, text })}>Save over it</Button>
+          )}
+          {check && <Checks {...check} />}
+        </section>
+      </div>
+    </Dialog>
+  )
+}
+
+function Checks({ name, description, faults }: DraftCheck): ReactElement {
+  return (
+    <>
+      <h3>What the model sees</h3>
+      <SourceView text={[name, shownDescription(description)].filter(Boolean).join(': ')} />
+      <p className="muted">
+        Only 60 characters of the description, in about {estimateCost([{ name, description }])}{' '}
+        tokens a turn. Start with when to use it.
+      </p>
+      <h3>Checks</h3>
+      {faults.length === 0 && <Notice tone="good" title="Hermes will load it." />}
+      {faults.map(({ severity, message }) => (
+        <Notice key={message} tone={TONES[severity]} title={message} />
+      ))}
+    </>
+  )
+}
+
+/** The last answer stays while the next is on its way, so that nothing flickers. */
+function useCheck(directory: string | undefined, text: string): DraftCheck | undefined {
+  const [check, setCheck] = useState<DraftCheck>()
+  useEffect(() => {
+    let isCurrent = true
+    const timer = setTimeout(
+      () =>
+        void call('library.check', { directory, text }).then(
+          (result) => isCurrent && result.ok && setCheck(result.value),
+        ),
+      TYPING_PAUSE_MS,
+    )
+    return () => {
+      isCurrent = false
+      clearTimeout(timer)
+    }
+  }, [directory, text])
+  return check
+}

@@ -1,0 +1,81 @@
+// What can be done to one skill or to many, from a button or a menu.
+import type { LibrarySkill } from '../../shared/library.ts'
+import { count } from '../../shared/words.ts'
+import { call } from '../api.ts'
+import { useApp } from '../app/store.ts'
+import { openInEditor } from '../changes/store.ts'
+import { editSkill } from '../editor/store.ts'
+import { announceResult } from '../history/announce.ts'
+import { showHistoryOf } from '../history/store.ts'
+import { startExport, startSending } from '../integrations/export/store.ts'
+import { RESTART_NOTE } from '../proposal/store.ts'
+import type { MenuItems } from '../ui/menus.tsx'
+import { REVEAL_LABEL } from '../ui/text.ts'
+import { showProblem, showToast } from '../ui/toasts.ts'
+
+type Named = Pick<LibrarySkill, 'name' | 'directory'>
+
+const foldersOf = (skills: readonly Named[]): string[] => skills.map(({ directory }) => directory)
+const nameFor = (skills: readonly Named[]): string =>
+  (skills.length === 1 && skills[0]?.name) || count(skills.length, 'skill')
+
+export async function switchSkills(skills: readonly Named[], isOn: boolean): Promise<void> {
+  announceResult(
+    await call('library.switch', { skills: foldersOf(skills), isOn }),
+    `${isOn ? 'Enabled' : 'Disabled'} ${nameFor(skills)}`,
+    RESTART_NOTE,
+  )
+}
+
+async function copyToProfile(
+  skills: readonly Named[],
+  profile: string,
+  name: string,
+): Promise<void> {
+  const result = await call('library.copy', { skills: foldersOf(skills), profile })
+  if (!result.ok) return showProblem(result.problem)
+  const { copied, notes } = result.value
+  showToast({
+    title: `Copied ${count(copied, 'skill')} to ${name}`,
+    detail: [...notes.slice(0, 3), "It can be undone in that profile's History."].join(' '),
+  })
+}
+
+/** Everything that takes the skills elsewhere. */
+export function sharingMenu(skills: readonly Named[]): MenuItems {
+  const { session } = useApp.getState()
+  const profiles = session?.homes.filter(({ path }) => path !== session.home) ?? []
+  return [
+    ...profiles.map(
+      ({ path, profile }) =>
+        [
+          `Copy to the profile ${profile}`,
+          () => void copyToProfile(skills, path, profile),
+        ] as const,
+    ),
+    ['Send to Claude Code…', () => void startSending(foldersOf(skills), 'claude')],
+    ['Send to a project…', () => void startSending(foldersOf(skills), 'project')],
+    ['Send to adk…', () => void startSending(foldersOf(skills), 'adk')],
+    ['Export…', () => void startExport(foldersOf(skills))],
+  ]
+}
+
+/** `file` is the one to open in the user's own editor. */
+export function skillMenu(skills: readonly LibrarySkill[], file = 'SKILL.md'): MenuItems {
+  const switches = [true, false]
+    .filter((isOn) => skills.some(({ isDisabled = false }) => isDisabled === isOn))
+    .map((isOn) => [isOn ? 'Enable' : 'Disable', () => void switchSkills(skills, isOn)] as const)
+  const [only, second] = skills
+  if (!only || second) return [...switches, null, ...sharingMenu(skills)]
+  const { directory, key, name } = only
+  return [
+    ['Edit…', () => void editSkill(directory)],
+    ...switches,
+    null,
+    ['Open in editor', () => void openInEditor(`${directory}/${file}`)],
+    [REVEAL_LABEL, () => void call('app.reveal', { path: directory })],
+    ...(key ? [['Show its history', () => showHistoryOf({ key, name })] as const] : []),
+    null,
+    ...sharingMenu(skills),
+  ]
+}

@@ -1,0 +1,45 @@
+export const SEVERITIES = ['error', 'warning', 'info'] as const
+
+export type DoctorCode =
+  | 'bad-config'
+  | 'broken-frontmatter'
+  | 'dead-link'
+  | 'hidden-copy'
+  | 'long-frontmatter'
+  | 'misnamed-file'
+  | 'misread-metadata'
+  | 'missing-folder'
+  | 'missing-program'
+  | 'missing-variable'
+  | 'name-clash'
+  | 'name-too-long'
+  | 'near-duplicate'
+  | 'no-description'
+  | 'not-utf8'
+  | 'other-platform'
+  | 'stale-hook'
+  | 'unreadable'
+  | 'unusable-name'
+  | 'wrong-platforms'
+
+export interface Diagnosis {
+  readonly code: DoctorCode
+  /** With `error` Hermes will not load it, and with `warning` it will misread it or fail in it. */
+  readonly severity: (typeof SEVERITIES)[number]
+  /** The cause. */
+  readonly message: string
+  /** What Satchel would do about it, if it can do anything. */
+  readonly fix: string | null
+  /** What the user can do instead. */
+  readonly advice?: string
+}
+
+export interface DoctorFinding extends Diagnosis {
+  readonly id: string
+  /** The folder or file that it is about. */
+  readonly path: string
+  readonly name: string
+  readonly isSkill: boolean
+  /** Its fix takes no decision, and so is part of "fix all". */
+  readonly isSafe: boolean
+}
