@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import path from 'node:path'
-import { skill, writeFiles } from '../testing/files.ts'
+import { readFiles, skill, writeFiles } from '../testing/files.ts'
 import { button, choose, confirm, expect, goTo, pressMenu, test, tick } from './app.ts'
 
 test('the window, the screen and the selection come back after a restart', async ({
@@ -48,25 +48,23 @@ test('a crash of the page or the engine loses nothing, and offers a restart', as
     .poll(() => page.evaluate(() => JSON.stringify(localStorage)))
     .toContain('before the crash')
 
-  // Playwright cannot drive a page that has crashed, so the rest is asked through the main process.
-  const buttons = await electron.evaluate(({ BrowserWindow, dialog }) => {
+  mkdirSync(box.path('out'))
+  // Playwright loses its hold on an app whose page has crashed, so the main process reports by file.
+  await electron.evaluate(({ BrowserWindow, dialog }, report) => {
     const { webContents } = BrowserWindow.getAllWindows()[0]
-    return new Promise((resolve) => {
-      dialog.showMessageBox = async (_, options) => {
-        webContents.once('did-finish-load', () => resolve(options.buttons))
-        return { response: 0, checkboxChecked: false }
+    dialog.showMessageBox = async (_, { buttons }) => {
+      const look = async () => {
+        const text = await webContents.executeJavaScript('document.body.innerText')
+        process.getBuiltinModule('fs').writeFileSync(report, `${buttons.join()} ${text}`)
       }
-      process.kill(webContents.getOSProcessId(), 'SIGKILL')
-    })
-  })
-  expect(buttons).toEqual(['Restart', 'Quit'])
-  const editorText = () =>
-    electron.evaluate(({ BrowserWindow }) =>
-      BrowserWindow.getAllWindows()[0].webContents.executeJavaScript(
-        'document.querySelector(".cm-content")?.textContent',
-      ),
-    )
-  await expect.poll(editorText).toContain('Typed before the crash')
+      webContents.once('did-finish-load', () => setInterval(() => void look(), 200))
+      return { response: 0, checkboxChecked: false }
+    }
+    setTimeout(() => process.kill(webContents.getOSProcessId(), 'SIGKILL'), 100)
+  }, box.path('out/report'))
+  await expect
+    .poll(() => readFiles(box.path('out')).report)
+    .toMatch(/^Restart,Quit [^]*Typed before the crash/)
 })
 
 test('profiles are switched, and skills copied between them', async ({ box, launch }) => {

@@ -6,6 +6,9 @@ import { Sandbox } from '../testing/sandbox.ts'
 
 export { expect } from '@playwright/test'
 
+/** Chromium styles text that is typed over a selection, and the page's policy rightly drops that. */
+const EDITING_STYLE = /^Applying inline style violates.*style attributes/s
+
 export interface App {
   electron: ElectronApplication
   page: Page
@@ -42,7 +45,10 @@ export const test = base.extend<{
       page.setDefaultTimeout(15_000)
       page.on('pageerror', (error) => errors.push(error.message))
       page.on('console', (message) => {
-        if (message.type() === 'error' && !expectedErrors?.test(message.text()))
+        if (
+          message.type() === 'error' &&
+          ![expectedErrors, EDITING_STYLE].some((known) => known?.test(message.text()))
+        )
           errors.push(message.text())
       })
       return { electron, page }

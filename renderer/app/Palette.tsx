@@ -1,15 +1,16 @@
+import { Search } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import * as Aria from 'react-aria-components'
 import { COMMANDS, isCommand, isScreen } from '../../shared/commands.ts'
 import { matcherFor, searchSkills } from '../../shared/search.ts'
 import { showSkill, useLibrary } from '../library/store.ts'
 import { usePlugins } from '../plugins/store.ts'
-import { SearchBox } from '../ui/controls.tsx'
 import { shortcut } from '../ui/text.ts'
 import { runCommand } from './commands.ts'
 import { openHome, showScreen, useApp } from './store.ts'
 import { INTEGRATIONS, showIntegration } from '../integrations/store.ts'
 
+const PROMPT = 'Search commands, skills and plugins'
 const MOST_OF_A_KIND = 20
 
 interface Choice {
@@ -29,7 +30,11 @@ export function Palette(): ReactElement {
       <Aria.Modal className="modal">
         <Aria.Dialog className="dialog palette" aria-label="Command palette">
           <Aria.Autocomplete inputValue={query} onInputChange={setQuery}>
-            <SearchBox label="Search commands, skills and plugins" autoFocus />
+            <Aria.TextField className="field" aria-label={PROMPT} autoFocus>
+              <Search />
+              {/* oxlint-disable-next-line jsx-a11y/prefer-tag-over-role, jsx-a11y/role-has-required-aria-props -- Autocomplete adds aria-controls */}
+              <Aria.Input role="combobox" aria-expanded placeholder={PROMPT} />
+            </Aria.TextField>
             <Aria.Menu
               className="menu"
               aria-label="Results"

@@ -38,10 +38,9 @@ export function Checkbox({
 
 interface SearchBoxProps {
   readonly label: string
-  /** Left out inside an autocomplete, which holds the text. */
-  readonly value?: string
+  readonly value: string
   readonly autoFocus?: boolean
-  readonly onChange?: (value: string) => void
+  readonly onChange: (value: string) => void
 }
 
 export function SearchBox({ label, value, autoFocus, onChange }: SearchBoxProps): ReactElement {

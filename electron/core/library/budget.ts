@@ -15,7 +15,7 @@ import { readUsage } from '../hermes/usage.ts'
 import { parentOf, toSlashes } from '../paths.ts'
 
 /** The fixed text around the index in Hermes 0.19. A test compares the total with the real prompt. */
-const INSTRUCTION_TOKENS = 316
+const INSTRUCTION_TOKENS = 332
 const IDLE_MS = 90 * 86_400_000
 /** Hermes' instructions name it. */
 const ESSENTIAL = 'hermes-agent'
