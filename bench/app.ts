@@ -31,7 +31,7 @@ export async function benchApp(scratch: string): Promise<void> {
           {
             '1,000 skills': Math.round(value),
             '10,000 skills': Math.round(other),
-            times: Number((other / value).toFixed(1)),
+            times: value > 0 ? Number((other / value).toFixed(1)) : null,
           },
         ]
       }),
@@ -67,12 +67,19 @@ async function measure(scratch: string, amount: number): Promise<Record<string, 
     full.push(await timeStart(launch))
   }
 
+  const bare = await launchEmpty()
+  await sleep(2000)
+  const bareMemory = memoryOf(bare.process().pid ?? 0)
+  await bare.close()
+
   const app = await launch()
   const page = await app.firstWindow()
   await page.getByRole('option').first().waitFor()
   const pid = app.process().pid ?? 0
   await settle(pid)
   const keystrokes = await timeKeystrokes(page)
+  // Without a GPU, the blinking caret would count as work.
+  await page.getByRole('searchbox').blur()
   await settle(pid)
   const [before, opened] = [cpuSeconds(pid), memoryOf(pid)]
   await sleep(IDLE_SECONDS * 1000)
@@ -85,6 +92,7 @@ async function measure(scratch: string, amount: number): Promise<Record<string, 
   const sampling = setInterval(() => (peak = Math.max(peak, memoryOf(pid))), 500)
   const { longest, total } = await timeSync(page)
   await settle(pid)
+  const peakInSync = peak
   await visitScreens(page)
   await settle(pid)
   clearInterval(sampling)
@@ -99,9 +107,11 @@ async function measure(scratch: string, amount: number): Promise<Record<string, 
     'A keystroke, slowest (ms)': Math.max(...keystrokes),
     'A sync that changes a tenth (ms)': total,
     'Longest task in it, 0 if under 50 (ms)': longest,
+    'Memory of an empty window (MB)': bareMemory,
     'Memory with the Library open (MB)': opened,
-    'Memory after the sync and every screen (MB)': visited,
-    'Memory at its peak (MB)': peak,
+    'Memory at its peak in the sync (MB)': peakInSync,
+    'Memory after that and every screen (MB)': visited,
+    'Memory at its peak on the way (MB)': peak,
     [`CPU time in ${IDLE_SECONDS} idle seconds (ms)`]: 1000 * idle,
     'satchel add (ms)': importing,
     'satchel list, over bare Node (ms)': median(listing),

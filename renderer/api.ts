@@ -16,6 +16,12 @@ export interface CallOptions {
 /** The text that each answer was read from. */
 const sources = new WeakMap<object, string>()
 
+export function parseAnswer<C extends Channel>(json: string): Result<Output<C>> {
+  const result: Result<Output<C>> = JSON.parse(json)
+  sources.set(result, json)
+  return result
+}
+
 /** If the answer is the same as `like`, it is that very object, so that nothing is drawn again. */
 export async function call<C extends Channel>(
   channel: C,
@@ -33,10 +39,7 @@ export async function call<C extends Channel>(
   signal?.addEventListener('abort', cancel)
   try {
     const json = await window.satchel.call(channel, input, task)
-    if (like && sources.get(like) === json) return like
-    const result: Result<Output<C>> = JSON.parse(json)
-    sources.set(result, json)
-    return result
+    return like && sources.get(like) === json ? like : parseAnswer<C>(json)
   } finally {
     unsubscribe?.()
     signal?.removeEventListener('abort', cancel)

@@ -128,6 +128,7 @@ const draft = z.object({
 /** Answered by the main process. */
 export const SHELL_INPUTS = {
   'app.session': nothing,
+  'app.lastLibrary': nothing,
   'app.openHome': z.object({ path: text }),
   'app.openDemo': nothing,
   'app.setTheme': z.object({ theme: z.enum(THEMES) }),
@@ -293,6 +294,7 @@ export type Decision = Committed & { readonly notes: readonly string[] }
 
 interface Outputs {
   'app.session': Session
+  'app.lastLibrary': string | null
   'app.openHome': Session
   'app.openDemo': Session
   'app.setTheme': Session

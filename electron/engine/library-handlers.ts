@@ -1,3 +1,6 @@
+import { once } from 'node:events'
+import path from 'node:path'
+import { Worker } from 'node:worker_threads'
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
 import { compareText } from '../../shared/words.ts'
 import { Doctor } from '../core/doctor/doctor.ts'
@@ -47,8 +50,14 @@ export function libraryHandlers(
       const { missed } = await applyProposed(to, proposed, task)
       return { copied: proposed.skills.length - missed.length, notes: proposed.notes ?? [] }
     },
-    'library.budget': () => readBudget(home, library.list()),
+    'library.budget': () => readBudget(home, library.list(), countInWorker),
     'doctor.examine': (_, task) => doctor.examine(task),
     'doctor.propose': async ({ ids }, task) => proposals.show(await doctor.planFixes(ids, task)),
   }
+}
+
+async function countInWorker(texts: readonly string[]): Promise<number[]> {
+  const script = path.join(path.dirname(process.argv[1] ?? ''), 'tokenizer.js')
+  const [counts] = await once(new Worker(script, { workerData: texts }), 'message')
+  return counts
 }

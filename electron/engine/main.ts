@@ -1,4 +1,5 @@
 // The utility process that does all the slow work for one Hermes home.
+import { flushCompileCache } from 'node:module'
 import type { Result } from '../../shared/problem.ts'
 import { toProblem } from '../core/errors.ts'
 import { homeAt } from '../core/hermes/home.ts'
@@ -58,9 +59,9 @@ process.parentPort.on('message', ({ data }: { data: ToEngine }) => {
   }
 })
 
-try {
-  // While the window is still loading, so that the Library's first call finds the files read.
-  library.list()
-} catch {
-  // That call reports it.
-}
+// While the window is still loading, so that its first call finds the answer ready.
+library.readAhead()
+
+// The compile cache is for this process alone, which is killed before Node would save it.
+delete process.env.NODE_COMPILE_CACHE
+setTimeout(flushCompileCache, 500)

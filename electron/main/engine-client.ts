@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { utilityProcess, type UtilityProcess } from 'electron'
+import { app, utilityProcess, type UtilityProcess } from 'electron'
 import type { AppEvent, EngineChannel } from '../../shared/ipc.ts'
 import type { Problem } from '../../shared/problem.ts'
 import type { FromEngine, ToEngine } from '../engine/messages.ts'
@@ -46,7 +46,15 @@ export class EngineClient {
 
   #start(): UtilityProcess {
     const script = path.join(import.meta.dirname, 'engine.js')
-    const engine = utilityProcess.fork(script, [this.home], { serviceName: 'Satchel engine' })
+    const engine = utilityProcess.fork(script, [this.home], {
+      serviceName: 'Satchel engine',
+      env: {
+        ...process.env,
+        NODE_COMPILE_CACHE: path.join(app.getPath('userData'), 'engine-cache'),
+      },
+      // Left to itself, V8 keeps over 200 MB of garbage after one look at a large home.
+      execArgv: ['--js-flags=--optimize-for-size'],
+    })
     engine.on('message', (message: FromEngine) => void this.#receive(message))
     engine.on('exit', () => {
       this.#process = undefined

@@ -5,6 +5,7 @@ import { CALL_CHANNEL } from '../../shared/wire.ts'
 import { SatchelError, toProblem } from '../core/errors.ts'
 import { dispatch } from '../engine/dispatch.ts'
 import { openInEditor } from './editor.ts'
+import { keepLastLibrary, readLastLibrary } from './last-library.ts'
 import { pickPath } from './pickers.ts'
 import { updatePreferences } from './preferences.ts'
 import { PAGE_URL } from './protocol.ts'
@@ -14,6 +15,7 @@ const envelope = z.object({ channel: z.string(), input: z.unknown(), task: z.str
 
 const handlers: Handlers<ShellChannel, Workspace> = {
   'app.session': (_, workspace) => workspace.session(),
+  'app.lastLibrary': (_, { engine }) => readLastLibrary(engine.home),
   'app.openHome': ({ path }, workspace) => workspace.openHome(path),
   'app.openDemo': (_, workspace) => workspace.openDemo(),
   'app.setTheme': ({ theme }, workspace) => workspace.setTheme(theme),
@@ -51,7 +53,12 @@ async function route(
   const call = envelope.safeParse(payload).data
   if (call && senderFrame === sender.mainFrame && senderFrame.url === PAGE_URL) {
     const { channel, input, task } = call
-    if (isKeyOf(ENGINE_INPUTS, channel)) return workspace.engine.call(task, channel, input)
+    if (isKeyOf(ENGINE_INPUTS, channel)) {
+      const { engine } = workspace
+      const json = await engine.call(task, channel, input)
+      if (channel === 'library.list') keepLastLibrary(engine.home, json)
+      return json
+    }
     if (isKeyOf(SHELL_INPUTS, channel))
       return JSON.stringify({
         ok: true,

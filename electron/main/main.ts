@@ -7,6 +7,8 @@ import { openWindow, sendToPage } from './window.ts'
 import { Workspace } from './workspace.ts'
 
 async function start(): Promise<void> {
+  // The page has no network, so that service needs no process of its own.
+  app.commandLine.appendSwitch('enable-features', 'NetworkServiceInProcess2')
   registerScheme()
   await app.whenReady()
   const workspace = new Workspace(sendToPage)

@@ -27,7 +27,8 @@ export async function openWindow(onPageLost: () => void): Promise<void> {
   window.on('close', () => remember(window)).on('closed', onPageLost)
   window.webContents.on('render-process-gone', (_, { reason }) => {
     onPageLost()
-    if (reason !== 'clean-exit') void offerRestart(window)
+    // Not from within this event, in which a reload would crash Electron itself.
+    if (reason !== 'clean-exit') setTimeout(() => void offerRestart(window))
   })
   window.webContents.on('context-menu', (_, { isEditable, selectionText }) => {
     const roles = isEditable

@@ -66,10 +66,10 @@ function reload(): Promise<void> {
 /** The Library first, so that it does not wait for the others in the engine. */
 async function loadAll(): Promise<void> {
   await loadLibrary()
-  await Promise.all([loadPlugins(), loadReview(), loadChanges()])
   const watching = await call('home.watch', undefined)
-  // Whatever changed between the reading and the watching has gone unreported.
-  if (watching.ok && watching.value.isNew) refresh()
+  await Promise.all([loadPlugins(), loadReview(), loadChanges()])
+  // Whatever changed between the first reading and the watching has gone unreported.
+  if (watching.ok && watching.value.isNew) await loadLibrary()
 }
 
 function offerRestart(): void {

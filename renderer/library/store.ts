@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import type { LibrarySkill } from '../../shared/library.ts'
 import type { Result } from '../../shared/problem.ts'
-import { call, Latest } from '../api.ts'
+import { call, Latest, parseAnswer } from '../api.ts'
 import { showScreen } from '../app/store.ts'
 import { NO_FILTERS, type Filters } from './filters.ts'
 
@@ -23,6 +23,11 @@ const loading = new Latest()
 
 export async function loadLibrary(): Promise<void> {
   const signal = loading.start()
+  if (!useLibrary.getState().list) {
+    const last = await call('app.lastLibrary', undefined)
+    const earlier = last.ok && last.value ? parseAnswer<'library.list'>(last.value) : undefined
+    if (earlier?.ok && !signal.aborted) useLibrary.setState({ list: earlier })
+  }
   const list = await call('library.list', undefined, { like: useLibrary.getState().list })
   if (!signal.aborted) useLibrary.setState({ list })
 }

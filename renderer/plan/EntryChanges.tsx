@@ -23,6 +23,8 @@ const ACTIONS: readonly { action: ItemAction; label: string; tally: string; tone
   { action: 'adopt', label: 'Take over', tally: 'to take over', tone: 'neutral' },
 ]
 
+const MORE_AT_ONCE = 250
+
 export function tally(items: readonly ItemPlan[]): string {
   return ACTIONS.flatMap(({ action, tally: words }) => {
     const amount = items.filter((item) => item.action === action).length
@@ -44,7 +46,7 @@ export function EntryChanges({
   accepted,
   onAnswer,
 }: EntryChangesProps): ReactElement {
-  const [limit, setLimit] = useState(isAlone ? 200 : 5)
+  const [limit, setLimit] = useState(isAlone ? 60 : 5)
   const { commit, previousCommit } = entry
   const commits = [...new Set([previousCommit, commit])].flatMap((id) =>
     id ? [shortCommit(id)] : [],
@@ -98,8 +100,8 @@ export function EntryChanges({
           ))}
           {rows.length > limit && (
             <li>
-              <Button variant="quiet" onPress={() => setLimit(Infinity)}>
-                Show {count(rows.length - limit, 'more item')}
+              <Button variant="quiet" onPress={() => setLimit(limit + MORE_AT_ONCE)}>
+                Show {count(Math.min(rows.length - limit, MORE_AT_ONCE), 'more item')}
               </Button>
             </li>
           )}

@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer'
-import { readFileSync, statSync } from 'node:fs'
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs'
 import path from 'node:path'
 import { toProblem } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
+import { detached } from '../text/encoding.ts'
 import { asText, asTextList, type Fields } from '../text/json.ts'
 import { parseMapping } from '../text/yaml.ts'
 import { LISTING_WINDOW, MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, SKILL_FILE } from './rules.ts'
@@ -24,11 +25,24 @@ export function readListing(directory: string): Listing {
   const folder = path.basename(directory)
   const file = path.join(directory, SKILL_FILE)
   try {
-    const data = statSync(file).isFile() ? readFileSync(file) : undefined
-    if (data && isUtf8(data)) return listingOf(data.toString(), folder)
+    const data = readPlainFile(file)
+    if (data && isUtf8(data)) return listingOf(data.toString('utf8', 0, 4 * LISTING_WINDOW), folder)
     return { name: folder, description: '', fault: `Its ${SKILL_FILE} is not UTF-8 text.` }
   } catch (error) {
     return { name: folder, description: '', fault: toProblem(error).message }
+  }
+}
+
+/** Undefined for a pipe or a device, which a plain read would wait on for ever. */
+function readPlainFile(file: string): Buffer | undefined {
+  const descriptor = openSync(file, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0))
+  try {
+    const stats = fstatSync(descriptor)
+    if (!stats.isFile()) return undefined
+    const data = Buffer.allocUnsafe(stats.size)
+    return data.subarray(0, readSync(descriptor, data))
+  } finally {
+    closeSync(descriptor)
   }
 }
 
@@ -46,8 +60,8 @@ export function listingOf(text: string, folder: string): Listing {
       .find((line) => line.trim() && !line.trim().startsWith('#'))
       ?.trim()
   return {
-    name: name.slice(0, MAX_NAME_LENGTH),
-    description: description?.slice(0, MAX_DESCRIPTION_LENGTH) ?? '',
+    name: detached(name.slice(0, MAX_NAME_LENGTH)),
+    description: detached(description?.slice(0, MAX_DESCRIPTION_LENGTH) ?? ''),
     fault: faultOf(fields, name),
   }
 }
@@ -76,14 +90,17 @@ export function readPromptEntry(
 ): Omit<Listing, 'fault'> | undefined {
   const folder = path.basename(directory)
   try {
-    const data = readFileSync(path.join(directory, file))
-    const text = isUtf8(data) ? data.toString('utf8', 0, LIMITS.frontmatterLength) : ''
+    const data = readPlainFile(path.join(directory, file))
+    const text = data && isUtf8(data) ? data.toString('utf8', 0, LIMITS.frontmatterLength) : ''
     const { fields } = splitLikeHermes(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'))
     const environments = asTextList(fields.environments)
     const isForElsewhere =
       environments.length > 0 && environments.every((name) => ENVIRONMENTS.test(name))
     if (isForElsewhere || !isForThisSystem(fields.platforms)) return undefined
-    return { name: asText(fields.name) ?? folder, description: asText(fields.description) ?? '' }
+    return {
+      name: detached(asText(fields.name) ?? folder),
+      description: asText(fields.description) ?? '',
+    }
   } catch {
     return file === SKILL_FILE ? { name: folder, description: '' } : undefined
   }

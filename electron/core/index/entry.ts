@@ -25,8 +25,7 @@ export interface IndexEntry extends SkillFacts {
 }
 
 export function readEntry(directory: string, stamp: string): IndexEntry {
-  // A copy, since a part of a text keeps all of it in memory.
-  const { name, description, fault } = structuredClone(readListing(directory))
+  const { name, description, fault } = readListing(directory)
   const document = fault ? undefined : readDocument(directory)
   const leftOut = fault ?? reasonToLeaveOut(name, document)
   if (leftOut || !document)

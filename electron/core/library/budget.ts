@@ -13,6 +13,7 @@ import type { Home } from '../hermes/home.ts'
 import { readPromptEntry } from '../hermes/skill-listing.ts'
 import { readUsage } from '../hermes/usage.ts'
 import { parentOf, toSlashes } from '../paths.ts'
+import { countEach } from '../text/token-counts.ts'
 
 /** The fixed text around the index in Hermes 0.19. A test compares the total with the real prompt. */
 const INSTRUCTION_TOKENS = 332
@@ -20,15 +21,17 @@ const IDLE_MS = 90 * 86_400_000
 /** Hermes' instructions name it. */
 const ESSENTIAL = 'hermes-agent'
 
-export async function readBudget(home: Home, library: readonly LibrarySkill[]): Promise<Budget> {
-  const { countTokens, clearMergeCache } = await import('gpt-tokenizer/encoding/o200k_base')
-  const tokensIn = (text: string): number => countTokens(text, { disallowedSpecial: new Set() })
+export async function readBudget(
+  home: Home,
+  library: readonly LibrarySkill[],
+  count = countEach,
+): Promise<Budget> {
   const usage = readUsage(home)
   const hasUsage = usage.values().some(({ uses }) => uses > 0)
   const headings = new Map<string, string>()
   const [names, lines] = [new Set<string>(), new Set<string>()]
 
-  const skills = library.flatMap(({ directory, origin, isDisabled }): SkillCost[] => {
+  const listed = library.flatMap(({ directory, origin, isDisabled }) => {
     const entry = isDisabled ? undefined : readPromptEntry(directory)
     if (!entry) return []
     const { name, description } = entry
@@ -48,23 +51,26 @@ export async function readBudget(home: Home, library: readonly LibrarySkill[]): 
       !isPinned &&
       name !== ESSENTIAL &&
       (uses === 0 || Date.now() - Date.parse(lastUsedAt) > IDLE_MS)
-    const tokens = tokensIn(indexLine(name, description))
-    return [
-      {
-        name,
-        directory,
-        source: originLabel(origin),
-        shown: shownDescription(description),
-        tokens,
-        uses,
-        isIdle,
-      },
-    ]
+    const cost = {
+      name,
+      directory,
+      source: originLabel(origin),
+      shown: shownDescription(description),
+      uses,
+      isIdle,
+    }
+    return [{ cost, line: indexLine(name, description) }]
   })
 
-  const overhead =
-    skills.length > 0 ? INSTRUCTION_TOKENS + tokensIn([...headings.values()].join('')) : 0
-  clearMergeCache()
+  const [headingTokens = 0, ...counts] = await count([
+    [...headings.values()].join(''),
+    ...listed.map(({ line }) => line),
+  ])
+  const skills = listed.map(({ cost }, index): SkillCost => ({
+    ...cost,
+    tokens: counts[index] ?? 0,
+  }))
+  const overhead = skills.length > 0 ? INSTRUCTION_TOKENS + headingTokens : 0
   const sources = [...Map.groupBy(skills, ({ source }) => source)].map(
     ([name, own]): SourceCost => {
       const idle = own.filter(({ isIdle }) => isIdle)

@@ -21,6 +21,7 @@ export class Library {
   readonly #home: Home
   #listings = new Map<string, { stamp: string; listing: Listing }>()
 
+  #ahead?: LibrarySkill[]
   /** What `list` gave last. */
   last: readonly LibrarySkill[] = []
 
@@ -28,7 +29,22 @@ export class Library {
     this.#home = home
   }
 
+  /** Lists now, for the next `list` to return. A failure is left for that to report. */
+  readAhead(): void {
+    try {
+      this.#ahead = this.list()
+    } catch {
+      this.#ahead = undefined
+    }
+  }
+
   list(): LibrarySkill[] {
+    const ahead = this.#ahead
+    this.#ahead = undefined
+    return ahead ?? this.#read()
+  }
+
+  #read(): LibrarySkill[] {
     const home = this.#home
     const { externalFolders, disabled } = readSkillSettings(home)
     const state = readOutline(home)

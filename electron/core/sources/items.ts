@@ -4,7 +4,7 @@ import { SatchelError } from '../errors.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { LIMITS, overLimit } from '../limits.ts'
 import { joinPath, nameOf, stemOf } from '../paths.ts'
-import { decodeText, type DecodedText } from '../text/encoding.ts'
+import { decodeText, detached, type DecodedText } from '../text/encoding.ts'
 import { fieldText, parseMarkdown, type MarkdownDocument } from '../text/frontmatter.ts'
 import type { Snapshot } from './fetcher.ts'
 
@@ -87,7 +87,7 @@ export async function readItem(plugin: Plugin, found: FoundItem): Promise<Source
     const name = fieldText(content.document, 'name') ?? stem
     const description =
       fieldText(content.document, 'description') ??
-      (found.kind === 'agent' ? '' : firstParagraph(content.document.body))
+      (found.kind === 'agent' ? '' : detached(firstParagraph(content.document.body)))
     return { ...found, plugin, name, stem: isWholePlugin ? name : stem, description, content }
   } catch (error) {
     if (!(error instanceof SatchelError)) throw error
@@ -113,7 +113,41 @@ export async function readContent({ tree }: Snapshot, path: string): Promise<Ite
       'Save it as UTF-8, or leave it out.',
     )
   }
-  return { data, decoded, document: parseMarkdown(decoded.text) }
+  return new Content(data, decoded)
+}
+
+/** Keeps only the bytes, and the text of the one item in hand: a source may have ten thousand. */
+class Content implements ItemContent {
+  static #inHand?: { owner: Content } & Omit<ItemContent, 'data'>
+  readonly data: Buffer
+  readonly #encoding: Omit<DecodedText, 'text'>
+  readonly #head: Omit<MarkdownDocument, 'body'>
+  readonly #bodyStart: number
+
+  constructor(data: Buffer, { text, ...encoding }: DecodedText) {
+    const { body, ...head } = parseMarkdown(text)
+    this.data = data
+    this.#encoding = encoding
+    this.#head = structuredClone(head)
+    this.#bodyStart = text.length - body.length
+  }
+
+  get decoded(): DecodedText {
+    return this.#take().decoded
+  }
+
+  get document(): MarkdownDocument {
+    return this.#take().document
+  }
+
+  #take(): Omit<ItemContent, 'data'> {
+    if (Content.#inHand?.owner !== this) {
+      const text = decodeText(this.data)?.text ?? ''
+      const document = { ...this.#head, body: text.slice(this.#bodyStart) }
+      Content.#inHand = { owner: this, decoded: { ...this.#encoding, text }, document }
+    }
+    return Content.#inHand
+  }
 }
 
 export function brokenLink(path: string, leadsOutside: boolean): SatchelError {

@@ -187,6 +187,10 @@ export class StateDatabase {
     }
   }
 
+  revision(): number {
+    return this.#progress('revision')
+  }
+
   nextId(): number {
     const ids = 'SELECT max(id) FROM operations UNION ALL SELECT max(id) FROM unfinished'
     return Math.max(...this.#column<number | null>(ids).map(Number)) + 1

@@ -1,7 +1,7 @@
 import type { Home } from '../hermes/home.ts'
 import { mask } from './masking.ts'
 import { NO_CHANGES, type FileChange } from './records.ts'
-import { readState } from './state.ts'
+import { readRevision } from './state.ts'
 import type { Transaction } from './store.ts'
 import { trackedHash } from './tracked-file.ts'
 import { sha256 } from './tree.ts'
@@ -24,5 +24,5 @@ export function fileTransaction(
     if (stored) contents.set(sha256(stored), stored)
     return change.before === change.after ? [] : [change]
   })
-  return { ...NO_CHANGES, title, revision: readState(home).revision, files, contents }
+  return { ...NO_CHANGES, title, revision: readRevision(home), files, contents }
 }

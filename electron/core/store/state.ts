@@ -18,6 +18,10 @@ export function readOutline(home: Home): Outline {
   })
 }
 
+export function readRevision(home: Home): number {
+  return readDatabase(home, (database) => database.revision())
+}
+
 export function stateOf(home: Home, database: StateDatabase): State {
   const state = database.state()
   return withAdopted(state, findUnrecorded(home, state))

@@ -31,3 +31,8 @@ export function isPlainText(data: Buffer): boolean {
 export function lineEndOf(text: string): string {
   return text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n'
 }
+
+/** A copy, since a part of a text keeps all of it in memory. */
+export function detached(part: string): string {
+  return ` ${part}`.slice(1)
+}

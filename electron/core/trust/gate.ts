@@ -164,7 +164,7 @@ async function isTrustedSnapshot(
 
 /** A dangerous finding counts even when it has been dismissed. */
 export function heldVerdict(
-  { marks }: State,
+  { marks }: Pick<State, 'marks'>,
   { key, findings }: Pick<Held, 'key' | 'findings'>,
 ): Verdict {
   return verdictOf(

@@ -9,15 +9,15 @@ import { listingOf } from '../hermes/skill-listing.ts'
 import { versionsBetween } from '../history/entries.ts'
 import { dismissalId, heldAt, heldItems, type Held } from '../store/marks.ts'
 import { Objects } from '../store/objects.ts'
-import type { State } from '../store/records.ts'
-import { readState } from '../store/state.ts'
+import type { Outline, State } from '../store/records.ts'
+import { readOutline, readState } from '../store/state.ts'
 import { fileIn } from '../store/tree.ts'
 import { heldVerdict, scanTree } from './gate.ts'
 import { isTrusted, placeOf, readTrusted } from './policy.ts'
 
 /** The worst first. What was rejected or revoked comes last. */
 export function listReview(home: Home): ReviewItem[] {
-  const state = readState(home)
+  const state = readOutline(home)
   const rank = ({ state: stage, verdict }: ReviewItem): number =>
     stage === 'waiting' ? -VERDICTS.indexOf(verdict) : 1
   // A revocation outlives its entry, but there is nothing left to decide.
@@ -27,7 +27,7 @@ export function listReview(home: Home): ReviewItem[] {
     .toSorted((a, b) => rank(a) - rank(b) || compareText(a.key, b.key))
 }
 
-function reviewItem(state: State, held: Held): ReviewItem {
+function reviewItem(state: Outline, held: Held): ReviewItem {
   const { key, offer, digest, origin } = held
   const { name, entry, kind } = offer
   return {
