@@ -1,6 +1,7 @@
 // Hot reload: Vite serves the page, and Electron restarts when its own code is rebuilt.
 import { spawn, type ChildProcess } from 'node:child_process'
-import { watch } from 'chokidar'
+import { watch } from 'node:fs'
+import path from 'node:path'
 import { createBuilder, createServer } from 'vite'
 import { ROOT } from './setup/paths.ts'
 
@@ -28,10 +29,12 @@ function stopApp(): Promise<unknown> {
 
 let work = rebuildAndRestart()
 let debounce: NodeJS.Timeout | undefined
-watch(['electron', 'shared'], { cwd: ROOT, ignoreInitial: true }).on('all', () => {
-  clearTimeout(debounce)
-  debounce = setTimeout(() => {
-    work = work.then(rebuildAndRestart).catch((error: unknown) => console.error(error))
-  }, 200)
-})
+for (const folder of ['electron', 'shared']) {
+  watch(path.join(ROOT, folder), { recursive: true }, () => {
+    clearTimeout(debounce)
+    debounce = setTimeout(() => {
+      work = work.then(rebuildAndRestart).catch((error: unknown) => console.error(error))
+    }, 200)
+  })
+}
 await work

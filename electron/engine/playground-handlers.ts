@@ -12,34 +12,44 @@ import { commit } from '../core/store/store.ts'
 import type { Task } from '../core/task.ts'
 
 const SUGGESTIONS = 3
+/** The index of a large home takes 50 MB, and comes back from its file in a second or two. */
+const HOLD_MS = 5 * 60_000
 
 export function playgroundHandlers(
   home: Home,
   library: Library,
 ): Handlers<EngineChannel & `${'playground' | 'composer'}.${string}`, Task> {
-  const composer = new Composer(home)
+  let held: Composer | undefined
+  const release = setTimeout(() => {
+    held?.[Symbol.dispose]()
+    held = undefined
+  }, HOLD_MS)
+  const composer = (): Composer => {
+    release.refresh()
+    return (held ??= new Composer(home))
+  }
   return {
     async 'playground.rank'({ request, mode }) {
-      const ranking = (await composer.candidates(request, { mode })).ranking(CANDIDATES)
-      const index = await composer.index.current()
+      const ranking = (await composer().candidates(request, { mode })).ranking(CANDIDATES)
+      const index = await composer().index.current()
       const suggestions = index.tree
         .search(request, SUGGESTIONS)
         .filter(({ name }) => !index.find(name))
       return { ...ranking, suggestions }
     },
     'playground.standing': async ({ request, mode, name }) =>
-      (await composer.candidates(request, { mode })).standing(name),
+      (await composer().candidates(request, { mode })).standing(name),
     'playground.compose': ({ request, ...options }, { signal }) =>
-      composer.compose(request, { ...options, signal, origin: 'playground' }),
+      composer().compose(request, { ...options, signal, origin: 'playground' }),
     'playground.feedback': ({ name, signal, request }) =>
-      composer.giveFeedback(name, signal, request),
+      composer().giveFeedback(name, signal, request),
     'playground.saveBundle': async (draft) =>
-      commit(home, planSaveBundle(await composer.index.current(), draft)),
+      commit(home, planSaveBundle(await composer().index.current(), draft)),
     'playground.describe': ({ directory, description }) =>
       commit(home, planDescription(home, library.require(directory), description)),
     'playground.recent': () => recentComposes(home),
     async 'playground.tree'({ search }) {
-      const index = await composer.index.current()
+      const index = await composer().index.current()
       const installed = index.names()
       const skills = search.trim() ? index.tree.search(search, CANDIDATES) : index.tree.skills
       return {
@@ -51,6 +61,6 @@ export function playgroundHandlers(
 
     'composer.settings': () => readComposerSettings(home),
     'composer.save': (settings) => saveComposerSettings(home, settings),
-    'composer.test': (_, { signal }) => composer.testModel(signal),
+    'composer.test': (_, { signal }) => composer().testModel(signal),
   }
 }

@@ -9,6 +9,8 @@ import { Workspace } from './workspace.ts'
 async function start(): Promise<void> {
   // The page has no network, so that service needs no process of its own.
   app.commandLine.appendSwitch('enable-features', 'NetworkServiceInProcess2')
+  // A smaller young generation saves the page tens of megabytes, and costs it no speed.
+  app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=2')
   registerScheme()
   await app.whenReady()
   const workspace = new Workspace(sendToPage)

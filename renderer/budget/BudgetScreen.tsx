@@ -2,14 +2,15 @@ import { Gauge } from 'lucide-react'
 import { useMemo, useState, type ReactElement } from 'react'
 import type { Budget, SkillCost, SourceCost } from '../../shared/budget.ts'
 import { count } from '../../shared/words.ts'
+import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { useQuery } from '../app/use-query.ts'
 import { editSkill } from '../editor/store.ts'
 import { startImport } from '../import/store.ts'
 import { switchSkills } from '../library/actions.ts'
 import { showSkill } from '../library/store.ts'
 import { Badge, Button } from '../ui/controls.tsx'
-import { EmptyState, Loaded } from '../ui/feedback.tsx'
-import { DetailHeader, SplitView } from '../ui/panes.tsx'
+import { EmptyState } from '../ui/feedback.tsx'
+import { Banner, DetailHeader, SplitView } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import './budget.css'
 
@@ -18,7 +19,7 @@ const ALL = 'All skills'
 export function BudgetScreen(): ReactElement {
   const budget = useQuery('library.budget', undefined)
   return (
-    <Loaded result={budget} waiting="Counting tokens">
+    <LoadedScreen result={budget} waiting="Counting tokens">
       {(value) =>
         value.skills.length > 0 ? (
           <Costs budget={value} />
@@ -33,7 +34,7 @@ export function BudgetScreen(): ReactElement {
           </EmptyState>
         )
       }
-    </Loaded>
+    </LoadedScreen>
   )
 }
 
@@ -113,8 +114,8 @@ function Suggestion({
   const [title, detail] =
     idleSkills > 0
       ? [
-          `Turn off ${count(idleSkills, 'idle skill')} to save ${count(idleTokens, 'token')} a turn`,
-          'Hermes has never used them, or not in 90 days. Their files stay.',
+          `Save ${count(idleTokens, 'token')} a turn`,
+          `Hermes has not used ${count(idleSkills, 'skill')} in 90 days.`,
         ]
       : hasUsage
         ? ['Nothing here is idle', 'Hermes has used each of them in the last 90 days.']
@@ -123,11 +124,7 @@ function Suggestion({
             'Once it has, the skills that it never uses are suggested here.',
           ]
   return (
-    <div className="banner">
-      <div className="spacer">
-        <strong>{title}</strong>
-        <p className="muted">{detail}</p>
-      </div>
+    <Banner title={title} detail={detail}>
       {idleSkills > 0 && (
         <Button
           onPress={() =>
@@ -137,10 +134,10 @@ function Suggestion({
             )
           }
         >
-          Disable them
+          Disable {count(idleSkills, 'idle skill')}
         </Button>
       )}
-    </div>
+    </Banner>
   )
 }
 

@@ -3,9 +3,10 @@ import type { ReactElement } from 'react'
 import type { SkillStatus } from '../../shared/changes.ts'
 import { matcherFor } from '../../shared/search.ts'
 import { count } from '../../shared/words.ts'
+import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { showScreen } from '../app/store.ts'
 import { Button, SearchBox } from '../ui/controls.tsx'
-import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
+import { EmptyState, NoMatch } from '../ui/feedback.tsx'
 import { SplitView } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import { withoutEntryPrefix } from '../ui/text.ts'
@@ -19,9 +20,9 @@ import './changes.css'
 export function ChangesScreen(): ReactElement {
   const list = useChanges((state) => state.list)
   return (
-    <Loaded result={list} waiting="Looking for edits">
+    <LoadedScreen result={list} waiting="Looking for edits">
       {(skills) => (skills.length > 0 ? <Skills skills={skills} /> : <NoChanges />)}
-    </Loaded>
+    </LoadedScreen>
   )
 }
 

@@ -1,10 +1,11 @@
 import { Undo2 } from 'lucide-react'
-import type { ReactElement, ReactNode } from 'react'
+import type { ReactElement } from 'react'
 import type { SkillChanges } from '../../shared/changes.ts'
 import { count, shortCommit } from '../../shared/words.ts'
 import { checkForUpdates } from '../plugins/store.ts'
 import { Button } from '../ui/controls.tsx'
 import { MenuButton } from '../ui/menus.tsx'
+import { Banner } from '../ui/panes.tsx'
 import { decide, resolve, revert, type Resolutions } from './store.ts'
 
 /** Where the skill stands, and what can be done with it as a whole. */
@@ -91,25 +92,5 @@ export function NextStep({
         {isMissing ? 'Put it back' : 'Revert all'}
       </Button>
     </Banner>
-  )
-}
-
-function Banner({
-  title,
-  detail,
-  children,
-}: {
-  title: string
-  detail: string
-  children: ReactNode
-}): ReactElement {
-  return (
-    <div className="banner">
-      <div className="spacer">
-        <strong>{title}</strong>
-        <p className="muted">{detail}</p>
-      </div>
-      {children}
-    </div>
   )
 }

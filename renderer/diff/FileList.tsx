@@ -19,6 +19,7 @@ interface FileListProps<T> {
 
 const ROW_HEIGHT = 26
 const MOST_VISIBLE = 5.5
+const PADDING_AND_BORDER = 13
 
 /** The files above a diff. It is as tall as its rows, up to a few. */
 export function FileList<T extends FileRow>({
@@ -29,7 +30,9 @@ export function FileList<T extends FileRow>({
   return (
     <div
       className="file-list"
-      style={{ height: Math.min(rows.length, MOST_VISIBLE) * (ROW_HEIGHT + 1) + 12 }}
+      style={{
+        height: Math.min(rows.length, MOST_VISIBLE) * (ROW_HEIGHT + 1) + PADDING_AND_BORDER,
+      }}
     >
       <RowList
         label="Files"

@@ -2,9 +2,10 @@ import { Compass, Download, Plus } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
 import { searchSkills } from '../../shared/search.ts'
 import type { TapSkill, TapSummary } from '../../shared/taps.ts'
+import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { useQuery } from '../app/use-query.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
-import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
+import { EmptyState, NoMatch } from '../ui/feedback.tsx'
 import { SplitView } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import { install, manageTaps, useDiscover } from './store.ts'
@@ -15,14 +16,14 @@ export function DiscoverScreen(): ReactElement {
   const list = useQuery('taps.list', undefined)
   const isManagingTaps = useDiscover((state) => state.isManagingTaps)
   return (
-    <Loaded result={list} waiting="Reading the taps">
+    <LoadedScreen result={list} waiting="Reading the taps">
       {({ taps, skills }) => (
         <>
           <Skills taps={taps} skills={skills} />
           {isManagingTaps && <TapsDialog taps={taps} />}
         </>
       )}
-    </Loaded>
+    </LoadedScreen>
   )
 }
 
@@ -46,7 +47,7 @@ function Skills({
       toolbar={
         <>
           <SearchBox
-            label="Search, or paste a reference"
+            label="Name or reference"
             value={query}
             onChange={(text) => useDiscover.setState({ query: text })}
           />

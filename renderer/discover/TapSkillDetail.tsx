@@ -10,7 +10,7 @@ import { ScanSummary, VerdictBadge } from '../review/ScanSummary.tsx'
 import { Button, Segments } from '../ui/controls.tsx'
 import { MenuButton } from '../ui/menus.tsx'
 import { Loaded } from '../ui/feedback.tsx'
-import { DetailBody, DetailHeader } from '../ui/panes.tsx'
+import { Banner, DetailBody, DetailHeader } from '../ui/panes.tsx'
 import { install } from './store.ts'
 
 export function TapSkillDetail({ skill }: { skill: TapSkill }): ReactElement {
@@ -26,17 +26,14 @@ export function TapSkillDetail({ skill }: { skill: TapSkill }): ReactElement {
         title={revealHidden(name)}
         badges={read?.ok && <VerdictBadge verdict={read.value.report.verdict} />}
       />
-      <div className="banner">
-        <div className="spacer selectable">
-          <strong>From {source}</strong>
-          <p className="muted">
-            {[
-              trust === 'trusted' ? 'Trusted' : 'Community: you review it first',
-              license ?? 'No licence',
-              `Commit ${shortCommit(commit)}`,
-            ].join(' · ')}
-          </p>
-        </div>
+      <Banner
+        title={`From ${source}`}
+        detail={[
+          trust === 'trusted' ? 'Trusted' : 'Community: you review it first',
+          license ?? 'No licence',
+          `Commit ${shortCommit(commit)}`,
+        ].join(' · ')}
+      >
         <MenuButton
           label="Elsewhere"
           items={[
@@ -53,7 +50,7 @@ export function TapSkillDetail({ skill }: { skill: TapSkill }): ReactElement {
         >
           {installed ? 'Installed' : 'Install'}
         </Button>
-      </div>
+      </Banner>
       <Loaded result={read}>
         {({ files, report }) => (
           <>

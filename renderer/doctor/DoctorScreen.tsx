@@ -4,6 +4,7 @@ import type { DoctorCode, DoctorFinding } from '../../shared/doctor.ts'
 import { matcherFor } from '../../shared/search.ts'
 import { count } from '../../shared/words.ts'
 import { call } from '../api.ts'
+import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { shortPath, showScreen } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { editSkill } from '../editor/store.ts'
@@ -11,7 +12,7 @@ import { switchSkills } from '../library/actions.ts'
 import { showSkill } from '../library/store.ts'
 import { propose } from '../proposal/store.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
-import { EmptyState, Loaded, NoMatch, Notice } from '../ui/feedback.tsx'
+import { EmptyState, NoMatch, Notice } from '../ui/feedback.tsx'
 import { DetailBody, DetailHeader, Facts, SplitView } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import { REVEAL_LABEL } from '../ui/text.ts'
@@ -45,7 +46,7 @@ const TITLES: Record<DoctorCode, string> = {
 export function DoctorScreen(): ReactElement {
   const findings = useQuery('doctor.examine', undefined)
   return (
-    <Loaded result={findings} waiting="Examining the skills">
+    <LoadedScreen result={findings} waiting="Examining the skills">
       {(all) =>
         all.length > 0 ? (
           <Findings findings={all} />
@@ -60,7 +61,7 @@ export function DoctorScreen(): ReactElement {
           </EmptyState>
         )
       }
-    </Loaded>
+    </LoadedScreen>
   )
 }
 

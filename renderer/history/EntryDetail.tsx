@@ -15,7 +15,7 @@ import { StoredDiff } from '../diff/StoredDiff.tsx'
 import { Badge, Button } from '../ui/controls.tsx'
 import { MenuButton } from '../ui/menus.tsx'
 import { Loaded } from '../ui/feedback.tsx'
-import { DetailHeader } from '../ui/panes.tsx'
+import { Banner, DetailHeader } from '../ui/panes.tsx'
 import { reverse } from './announce.ts'
 
 const AUTHORS: Record<HistoryEntry['kind'], string> = {
@@ -46,18 +46,16 @@ export function EntryDetail({
   return (
     <>
       <DetailHeader title={title} />
-      <div className="banner">
-        <div className="spacer selectable">
-          {AUTHORS[kind]} on{' '}
-          {new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
-          <p className="muted">{[`Entry ${id}`, someOf(steps, 2)].filter(Boolean).join(' · ')}</p>
-        </div>
+      <Banner
+        title={`${AUTHORS[kind]} on ${new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}`}
+        detail={[`Entry ${id}`, someOf(steps, 2)].filter(Boolean).join(' · ')}
+      >
         {kind !== 'found' && (
           <Button icon={Undo2} onPress={() => void reverse({ type: 'undo', id })}>
             {skillCount > 1 ? `Undo for all ${skillCount} skills` : 'Undo this'}
           </Button>
         )}
-      </div>
+      </Banner>
       {detail?.ok && detail.value.decisions.length > 0 && (
         <p className="banner muted selectable">{someOf(detail.value.decisions, 4)}</p>
       )}

@@ -3,10 +3,11 @@ import { useMemo, type ReactElement } from 'react'
 import type { HistoryEntry } from '../../shared/history.ts'
 import { matcherFor } from '../../shared/search.ts'
 import { count } from '../../shared/words.ts'
+import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { useQuery } from '../app/use-query.ts'
 import { startImport } from '../import/store.ts'
 import { Button, SearchBox } from '../ui/controls.tsx'
-import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
+import { EmptyState, NoMatch } from '../ui/feedback.tsx'
 import { SplitView } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import { timeAgo } from '../ui/text.ts'
@@ -17,7 +18,7 @@ export function HistoryScreen(): ReactElement {
   const skill = useHistory((state) => state.skill)
   const list = useQuery('history.list', { key: skill?.key })
   return (
-    <Loaded result={list} waiting="Reading the history">
+    <LoadedScreen result={list} waiting="Reading the history">
       {(entries) =>
         entries.length > 0 || skill ? (
           <Entries entries={entries} />
@@ -31,7 +32,7 @@ export function HistoryScreen(): ReactElement {
           </EmptyState>
         )
       }
-    </Loaded>
+    </LoadedScreen>
   )
 }
 

@@ -3,12 +3,13 @@ import { useDeferredValue, useMemo, type ReactElement } from 'react'
 import { originLabel, type LibrarySkill } from '../../shared/library.ts'
 import { skillSearcher } from '../../shared/search.ts'
 import { count, someOf } from '../../shared/words.ts'
+import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { useChanges } from '../changes/store.ts'
 import { offerStarterSet } from '../discover/store.ts'
 import { writeNewSkill } from '../editor/store.ts'
 import { startImport } from '../import/store.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
-import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
+import { EmptyState, NoMatch } from '../ui/feedback.tsx'
 import { KindIcon } from '../ui/KindIcon.tsx'
 import { MenuButton } from '../ui/menus.tsx'
 import { SplitView } from '../ui/panes.tsx'
@@ -23,9 +24,9 @@ import { showSkill, useLibrary } from './store.ts'
 export function LibraryScreen(): ReactElement {
   const list = useLibrary((state) => state.list)
   return (
-    <Loaded result={list} waiting="Reading the skills">
+    <LoadedScreen result={list} waiting="Reading the skills">
       {(skills) => (skills.length > 0 ? <Skills skills={skills} /> : <NoSkills />)}
-    </Loaded>
+    </LoadedScreen>
   )
 }
 

@@ -62,7 +62,11 @@ export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
             <Notice
               tone="caution"
               title="Hermes will not load this skill."
-              action={<Button onPress={() => showScreen('doctor')}>Doctor</Button>}
+              action={
+                skill.origin.type !== 'bundled' && (
+                  <Button onPress={() => showScreen('doctor')}>Doctor</Button>
+                )
+              }
             >
               {skill.unavailable}
             </Notice>

@@ -123,7 +123,7 @@ export function PluginDetail({ plugin }: { plugin: PluginSummary }): ReactElemen
             {!entry.target && (
               <div className="cluster">
                 <Button onPress={() => showSource(name)}>
-                  Show {items.length > MOST_LISTED ? 'all' : 'them'} in the Library
+                  Show {items.length > MOST_LISTED && 'all '}in the Library
                 </Button>
               </div>
             )}

@@ -3,10 +3,11 @@ import { useMemo, type ReactElement } from 'react'
 import type { PluginList, PluginSummary } from '../../shared/sources.ts'
 import { matcherFor } from '../../shared/search.ts'
 import { count, shortCommit } from '../../shared/words.ts'
+import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { useApp } from '../app/store.ts'
 import { changeItems, startImport } from '../import/store.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
-import { EmptyState, Loaded, NoMatch, Notice, ProblemNotice } from '../ui/feedback.tsx'
+import { EmptyState, NoMatch, Notice, ProblemNotice } from '../ui/feedback.tsx'
 import { countKinds } from '../ui/KindIcon.tsx'
 import { SplitView } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
@@ -18,14 +19,14 @@ import './plugins.css'
 export function PluginsScreen(): ReactElement {
   const list = usePlugins((state) => state.list)
   return (
-    <Loaded result={list} waiting="Reading the plugins">
+    <LoadedScreen result={list} waiting="Reading the plugins">
       {(value) => (
         <div className="plugins">
           <Banners {...value} />
           {value.plugins.length > 0 ? <Plugins plugins={value.plugins} /> : <NoPlugins />}
         </div>
       )}
-    </Loaded>
+    </LoadedScreen>
   )
 }
 

@@ -10,7 +10,7 @@ import { StoredDiff } from '../diff/StoredDiff.tsx'
 import { Badge, Button, Checkbox, Segments } from '../ui/controls.tsx'
 import { MenuButton } from '../ui/menus.tsx'
 import { Loaded, Notes } from '../ui/feedback.tsx'
-import { DetailBody, DetailHeader } from '../ui/panes.tsx'
+import { Banner, DetailBody, DetailHeader } from '../ui/panes.tsx'
 import { ALT } from '../ui/text.ts'
 import { AllowButton } from './AllowButton.tsx'
 import { FileBrowser, FileReader, type Place } from './FileBrowser.tsx'
@@ -100,19 +100,16 @@ function Decide({ detail }: { detail: ReviewDetail }): ReactElement {
 
   return (
     <>
-      <div className="banner">
-        <div className="spacer selectable">
-          <strong>From {shortPath(origin.address.replace(/^https:\/\/|\.git$/g, ''))}</strong>
-          <p className="muted">
-            {[
-              origin.commit && `Commit ${shortCommit(origin.commit)}`,
-              entry,
-              isUpdate && 'your version stays until you allow this one',
-            ]
-              .filter(Boolean)
-              .join(' · ')}
-          </p>
-        </div>
+      <Banner
+        title={`From ${shortPath(origin.address.replace(/^https:\/\/|\.git$/g, ''))}`}
+        detail={[
+          origin.commit && `Commit ${shortCommit(origin.commit)}`,
+          entry,
+          isUpdate && 'your version stays until you allow this one',
+        ]
+          .filter(Boolean)
+          .join(' · ')}
+      >
         {trustable && !isDangerous && (
           <MenuButton
             label="Trust"
@@ -132,7 +129,7 @@ function Decide({ detail }: { detail: ReviewDetail }): ReactElement {
             Allow this version
           </AllowButton>
         </span>
-      </div>
+      </Banner>
       {isDangerous && (
         <div className="banner danger">
           <Checkbox isSelected={isAccepted} onChange={setAccepted}>

@@ -3,9 +3,10 @@ import { useMemo, type ReactElement } from 'react'
 import type { ReviewItem } from '../../shared/review.ts'
 import { revealHidden, VERDICT_WORDS } from '../../shared/scan.ts'
 import { matcherFor } from '../../shared/search.ts'
+import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { showScreen } from '../app/store.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
-import { EmptyState, Loaded, NoMatch } from '../ui/feedback.tsx'
+import { EmptyState, NoMatch } from '../ui/feedback.tsx'
 import { KindIcon } from '../ui/KindIcon.tsx'
 import { SplitView } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
@@ -17,7 +18,7 @@ import { allow, useReview } from './store.ts'
 export function ReviewScreen(): ReactElement {
   const list = useReview((state) => state.list)
   return (
-    <Loaded result={list} waiting="Reading what waits">
+    <LoadedScreen result={list} waiting="Reading what waits">
       {(items) =>
         items.length > 0 ? (
           <Items items={items} />
@@ -32,7 +33,7 @@ export function ReviewScreen(): ReactElement {
           </EmptyState>
         )
       }
-    </Loaded>
+    </LoadedScreen>
   )
 }
 

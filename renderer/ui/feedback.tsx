@@ -54,24 +54,15 @@ export function ProblemNotice({
   )
 }
 
-/** Shows a call's problem if it fails. Until then it shows nothing, or after a moment `waiting`. */
+/** Shows nothing until a call answers, and its problem if it fails. */
 export function Loaded<T>({
   result,
-  waiting,
   children,
 }: {
   result: Result<T> | undefined
-  waiting?: string
   children: (value: T) => ReactNode
 }): ReactNode {
-  if (!result)
-    return (
-      waiting && (
-        <div className="waiting">
-          <ProgressView progress={{ message: waiting }} />
-        </div>
-      )
-    )
+  if (!result) return null
   return result.ok ? children(result.value) : <ProblemNotice problem={result.problem} />
 }
 

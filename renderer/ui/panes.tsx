@@ -22,6 +22,26 @@ export function SplitView({ isNarrow, toolbar, list, children }: SplitViewProps)
   )
 }
 
+interface BannerProps {
+  readonly title: ReactNode
+  readonly detail?: string
+  /** Buttons, which wrap together. */
+  readonly children?: ReactNode
+}
+
+/** Where something stands, and what can be done about it. */
+export function Banner({ title, detail, children }: BannerProps): ReactElement {
+  return (
+    <div className="banner">
+      <div className="spacer selectable">
+        <strong>{title}</strong>
+        {detail && <p className="muted">{detail}</p>}
+      </div>
+      <div className="cluster">{children}</div>
+    </div>
+  )
+}
+
 interface DetailHeaderProps {
   readonly title: string
   readonly badges?: ReactNode

@@ -77,7 +77,7 @@ export class Doctor {
     let transaction = edits.transaction(
       only && fixes.length === 1 ? `Fix ${only.name}` : `Fix ${count(fixes.length, 'finding')}`,
     )
-    const notes = fixes.map(({ name, fix }) => `${name}: ${fix}`)
+    const notes = [...new Set(fixes.map(({ name, fix }) => `${name}: ${fix}`))]
     for (const { name, plan } of fixes) {
       try {
         const { files = [], contents = [] } = (await plan?.()) ?? {}

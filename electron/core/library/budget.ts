@@ -39,6 +39,8 @@ export async function readBudget(
     const key = toSlashes(path.relative(root, directory))
     const category = parentOf(key) || key || 'general'
     if (origin.type === 'external' ? names.has(name) : lines.has(`${category}\n${name}`)) return []
+    // Hermes counts uses by name, so a namesake must not count them again.
+    const isNamesake = names.has(name)
     names.add(name)
     lines.add(`${category}\n${name}`)
     if (!headings.has(category)) {
@@ -56,7 +58,7 @@ export async function readBudget(
       directory,
       source: originLabel(origin),
       shown: shownDescription(description),
-      uses,
+      uses: isNamesake ? 0 : uses,
       isIdle,
     }
     return [{ cost, line: indexLine(name, description) }]
