@@ -44,7 +44,11 @@ const tasks: Record<string, (args: string[]) => void> = {
     build()
     run(tool('vitest', 'vitest', 'run'))
     run(tool('electron-builder', 'electron-builder', '--dir', ...builderFlags(electron)))
-    run(onDisplay(tool('@playwright/test', 'playwright', 'test')))
+    run(onDisplay(tool('@playwright/test', 'playwright', 'test', '--project=app')))
+  },
+  'test:installs'() {
+    prepareElectron()
+    run(onDisplay(tool('@playwright/test', 'playwright', 'test', '--project=installs')))
   },
   check() {
     run(tool('prettier', 'prettier', '--check', '--log-level', 'warn', '.'))

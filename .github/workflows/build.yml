@@ -29,6 +29,8 @@ jobs:
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm run check
       - run: npm test
+      - run: npm run test:installs
+        if: runner.os == 'Linux'
       - run: npm run dist
         if: ${{ !cancelled() }}
       - uses: actions/upload-artifact@v4
