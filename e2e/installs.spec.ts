@@ -17,7 +17,7 @@ const home = resolveHome()
 const prepared = await plan(home, { type: 'sync' })
 const { entries }: Plan = prepared.plan
 await apply(prepared, { accept: [] })
-const { bundle } = await compose(home, 'brew tea', { isOffline: true })
+const { bundle } = await compose(home, 'brew tea', { offline: true })
 // @ts-expect-error The types are real, not any.
 scan(home.skills).unknown
 console.log(entries.length, scan(home.skills + '/kit/tea').verdict, bundle[0]?.name)
@@ -50,7 +50,7 @@ for (const [name, sourceFor] of Object.entries(SOURCES)) {
 
     const strict = ['--strict', '--noEmit', '--module', 'nodenext', '--types', 'node']
     await succeed(box, ...tool('typescript', 'tsc', ...strict, 'program.ts'))
-    expect(await succeed(box, process.execPath, 'program.ts')).toBe('1 clean tea')
+    expect(await succeed(box, process.execPath, 'program.ts')).toBe('1 clear tea')
 
     // The app keeps a copy of the Library once its page has asked for it.
     const copies = path.join(box.user, '.config/Satchel/libraries')
