@@ -20,7 +20,7 @@ await apply(prepared, { accept: [] })
 const { bundle } = await compose(home, 'brew tea', { offline: true })
 // @ts-expect-error The types are real, not any.
 scan(home.skills).unknown
-console.log(entries.length, scan(home.skills + '/kit/tea').verdict, bundle[0]?.name)
+console.log([entries.length, scan(home.skills + '/kit/tea').verdict, bundle[0]?.name].join(' '))
 `
 
 async function succeed(box: Sandbox, program: string, ...args: string[]): Promise<string> {
