@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import type { Plan } from '../../shared/plan.ts'
 import { chooseConfigFile, configPathOf } from '../core/config/file.ts'
 import { diagnostics } from '../core/diagnostics.ts'
 import { SatchelError } from '../core/errors.ts'
@@ -66,7 +67,7 @@ export function createHandlers(
       })
       task.signal?.throwIfAborted()
       shown = { id: randomUUID(), prepared }
-      return { id: shown.id, plan: prepared.plan }
+      return { id: shown.id, plan: withoutUnchanged(prepared.plan) }
     },
     async 'plan.apply'({ id, accept }, task) {
       if (shown?.id !== id)
@@ -85,4 +86,17 @@ export function createHandlers(
     ...rtkHandlers(home),
     ...interopHandlers(home, proposals),
   }
+}
+
+/** The page lists no unchanged item, and thousands would keep it busy. A failed entry is told by having no items. */
+function withoutUnchanged(plan: Plan): Plan {
+  const entries = plan.entries.map((entry) =>
+    entry.problems.length > 0
+      ? entry
+      : {
+          ...entry,
+          items: entry.items.filter(({ action, problem }) => action !== 'unchanged' || problem),
+        },
+  )
+  return { ...plan, entries }
 }

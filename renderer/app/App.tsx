@@ -1,30 +1,30 @@
-import type { ComponentType, ReactElement } from 'react'
+import { useDeferredValue, type ComponentType, type ReactElement } from 'react'
 import type { Screen } from '../../shared/commands.ts'
-import { useEditor } from '../editor/store.ts'
-import { LibraryScreen } from '../library/LibraryScreen.tsx'
-import { ToastStack } from '../ui/ToastStack.tsx'
-import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx'
-import { CrashGuard } from './CrashGuard.tsx'
-import { Palette } from './Palette.tsx'
-import { Sidebar } from './Sidebar.tsx'
-import { useApp } from './store.ts'
 import { BudgetScreen } from '../budget/BudgetScreen.tsx'
 import { ChangesScreen } from '../changes/ChangesScreen.tsx'
 import { DiscoverScreen } from '../discover/DiscoverScreen.tsx'
 import { DoctorScreen } from '../doctor/DoctorScreen.tsx'
 import { SkillEditor } from '../editor/SkillEditor.tsx'
+import { useEditor } from '../editor/store.ts'
 import { HistoryScreen } from '../history/HistoryScreen.tsx'
 import { ReversalDialog } from '../history/ReversalDialog.tsx'
 import { ImportDialog } from '../import/ImportDialog.tsx'
 import { SourceDropZone } from '../import/SourceDropZone.tsx'
 import { ExportDialog } from '../integrations/export/ExportDialog.tsx'
 import { IntegrationsScreen } from '../integrations/IntegrationsScreen.tsx'
+import { LibraryScreen } from '../library/LibraryScreen.tsx'
 import { PlanDialog } from '../plan/PlanDialog.tsx'
 import { PlaygroundScreen } from '../playground/PlaygroundScreen.tsx'
 import { PluginsScreen } from '../plugins/PluginsScreen.tsx'
 import { ProposalDialog } from '../proposal/ProposalDialog.tsx'
 import { ReviewScreen } from '../review/ReviewScreen.tsx'
 import { SettingsScreen } from '../settings/SettingsScreen.tsx'
+import { ToastStack } from '../ui/ToastStack.tsx'
+import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx'
+import { CrashGuard } from './CrashGuard.tsx'
+import { Palette } from './Palette.tsx'
+import { Sidebar } from './Sidebar.tsx'
+import { useApp } from './store.ts'
 import './app.css'
 
 const VIEWS: Record<Screen, ComponentType> = {
@@ -43,7 +43,8 @@ const VIEWS: Record<Screen, ComponentType> = {
 
 export function App(): ReactElement | null {
   const session = useApp((state) => state.session)
-  const screen = useApp((state) => state.screen)
+  // Deferred, so that a screen's first drawing is cut into slices.
+  const screen = useDeferredValue(useApp((state) => state.screen))
   const showsPalette = useApp((state) => state.showsPalette)
   const isEditing = useEditor((state) => state.draft !== undefined)
   const Current = VIEWS[screen]

@@ -46,7 +46,7 @@ export function EntryChanges({
   accepted,
   onAnswer,
 }: EntryChangesProps): ReactElement {
-  const [limit, setLimit] = useState(isAlone ? 60 : 5)
+  const [limit, setLimit] = useState(isAlone ? 25 : 5)
   const { commit, previousCommit } = entry
   const commits = [...new Set([previousCommit, commit])].flatMap((id) =>
     id ? [shortCommit(id)] : [],

@@ -1,4 +1,4 @@
-import { useState, type ReactElement } from 'react'
+import { useDeferredValue, useState, type ReactElement } from 'react'
 import { isAnswered, isNews, type EntryPlan } from '../../shared/plan.ts'
 import { shortPath } from '../app/store.ts'
 import { Button } from '../ui/controls.tsx'
@@ -8,7 +8,10 @@ import { EntryChanges, tally } from './EntryChanges.tsx'
 import { applyPlan, closePlan, startJob, usePlan, type PlanFlow } from './store.ts'
 
 export function PlanDialog(): ReactElement | null {
-  const flow = usePlan((state) => state.flow)
+  const latest = usePlan((state) => state.flow)
+  // A large plan is drawn in slices, and not in the task that parsed it.
+  const deferred = useDeferredValue(latest)
+  const flow = latest?.step === 'ready' ? deferred : latest
   if (!flow) return null
   if (flow.step === 'ready') return <ReadyPlan key={flow.id} flow={flow} />
 

@@ -23,7 +23,7 @@ import { DetailBody, DetailHeader, Facts } from '../ui/panes.tsx'
 import { timeAgo } from '../ui/text.ts'
 import { checkForUpdates, pinPlugin, removePlugin, turnOnReview } from './store.ts'
 
-const MOST_LISTED = 100
+const MOST_LISTED = 20
 
 export function PluginDetail({ plugin }: { plugin: PluginSummary }): ReactElement {
   const { entry, branch, commit, syncedAt, items } = plugin

@@ -38,6 +38,7 @@ export function findUnrecorded(home: Home, state: Outline): Adopted {
 }
 
 export function withAdopted(state: State, { entries, items }: Adopted): State {
+  if (entries.length + items.length === 0) return state
   return {
     ...state,
     entries: new Map([...state.entries, ...entries.map((entry) => [entry.name, entry] as const)]),

@@ -36,6 +36,13 @@ const SCHEMA = `
   PRAGMA user_version = ${VERSION};
 `
 
+/** These only save time, so a file without them is of the same version. */
+const SHORTCUTS = `
+  CREATE INDEX IF NOT EXISTS outline ON items (json ->> 'entry', json ->> 'kind', key);
+  -- The stamp of the manifest as Satchel last wrote it.
+  CREATE TABLE IF NOT EXISTS manifest (id INTEGER PRIMARY KEY, stamp TEXT NOT NULL);
+`
+
 export interface Seen {
   readonly key: string
   readonly tree: Tree
@@ -109,6 +116,7 @@ export class StateDatabase {
     const version = Number(sql.pragma('user_version', { simple: true }))
     if (version > VERSION) throw newerFormat()
     if (version === 0) sql.transaction(() => sql.exec(SCHEMA))()
+    if (!sql.readonly) sql.exec(SHORTCUTS)
     const offset = this.#progress('journal_offset')
     this.catchUp()
     this.hasLostJournal = this.#progress('journal_offset') < offset
@@ -144,35 +152,43 @@ export class StateDatabase {
 
   state(): State {
     return this.#sql.transaction(() => ({
-      ...this.#withoutItems(),
+      ...this.#withoutItems('SELECT json FROM marks'),
       items: new Map(
         this.#json<ItemRecord>('SELECT json FROM items').map((item) => [item.key, item]),
       ),
     }))()
   }
 
-  /** Some ten times faster than `state`, since SQLite picks the two fields out. */
+  /** Many times faster than `state`, since it reads an index of the items, and no rulings. */
   outline(): Outline {
-    const query =
-      "SELECT json_group_array(json_array(key, json ->> 'entry', json ->> 'kind')) FROM items"
-    return this.#sql.transaction(() => ({
-      ...this.#withoutItems(),
-      items: new Map(
-        this.#json<[string, string, ItemKind][]>(query)[0]?.map(([key, entry, kind]) => [
-          key,
-          { entry, kind },
-        ]),
-      ),
-    }))()
+    const query = `SELECT json_array(json ->> 'entry', json ->> 'kind', json_group_array(key))
+      FROM items GROUP BY json ->> 'entry', json ->> 'kind'`
+    return this.#sql.transaction(() => {
+      const items = new Map<string, Pick<ItemRecord, 'entry' | 'kind'>>()
+      for (const [entry, kind, keys] of this.#json<[string, ItemKind, string[]]>(query)) {
+        const shared = { entry, kind }
+        for (const key of keys) items.set(key, shared)
+      }
+      return { ...this.#withoutItems("SELECT json FROM marks WHERE id NOT GLOB 'ruling *'"), items }
+    })()
   }
 
-  #withoutItems(): Omit<State, 'items'> {
+  manifestStamp(): string | undefined {
+    const hasTable = this.#column("SELECT 1 FROM sqlite_schema WHERE name = 'manifest'").length > 0
+    return hasTable ? this.#column<string>('SELECT stamp FROM manifest')[0] : undefined
+  }
+
+  stampManifest(stamp: string): void {
+    if (stamp !== this.manifestStamp()) this.#run('REPLACE INTO manifest VALUES (1, ?)', [[stamp]])
+  }
+
+  #withoutItems(marks: string): Omit<State, 'items'> {
     return {
       revision: this.#progress('revision'),
       entries: new Map(
         this.#json<EntryRecord>('SELECT json FROM entries').map((entry) => [entry.name, entry]),
       ),
-      marks: new Map(this.#json<Mark>('SELECT json FROM marks').map((mark) => [mark.id, mark])),
+      marks: new Map(this.#json<Mark>(marks).map((mark) => [mark.id, mark])),
     }
   }
 

@@ -6,6 +6,7 @@ import { hideCredentials } from '../sources/reference.ts'
 import { isFields, parseJson, type Fields } from '../text/json.ts'
 import { readIfExists, replaceFile } from './files.ts'
 import type { EntryRecord, State } from './records.ts'
+import { stampOf } from './stamp.ts'
 import { isForeign } from './targets.ts'
 import { sha256 } from './tree.ts'
 
@@ -26,16 +27,17 @@ export function readManifest(home: Home): Fields | 'missing' | 'corrupt' {
   }
 }
 
-/** A corrupt manifest is kept beside the new one. */
-export function writeManifest(home: Home, state: State): void {
+/** Returns the file's stamp. A corrupt manifest is kept beside the new one. */
+export function writeManifest(home: Home, state: State): string {
   const file = manifestFile(home)
   const old = readIfExists(file)
   const text = renderManifest(state)
   if (old ? old.toString() === text : state.entries.values().every(({ entry }) => entry.target))
-    return
+    return stampOf(file)
   if (old && readManifest(home) === 'corrupt')
     replaceFile(`${file}.corrupt-${sha256(old).slice(0, 8)}`, old)
   replaceFile(file, text)
+  return stampOf(file)
 }
 
 /** What hermetic calls `git`: for a local folder, its path. */

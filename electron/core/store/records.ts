@@ -102,7 +102,7 @@ export interface State {
   readonly marks: ReadonlyMap<string, Mark>
 }
 
-/** For those who only count or label the items. */
+/** For those who only count or label the items. Its marks leave out the rulings. */
 export interface Outline extends Omit<State, 'items'> {
   readonly items: ReadonlyMap<string, Pick<ItemRecord, 'entry' | 'kind'>>
 }

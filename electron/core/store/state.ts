@@ -1,7 +1,9 @@
 import type { Home } from '../hermes/home.ts'
-import { findUnrecorded, withAdopted } from './adoption.ts'
+import { findUnrecorded, withAdopted, type Adopted } from './adoption.ts'
 import { readDatabase, type StateDatabase } from './database.ts'
+import { manifestFile } from './manifest.ts'
 import type { Outline, State } from './records.ts'
+import { stampOf } from './stamp.ts'
 
 /** What is installed. It writes nothing and takes no lock. */
 export function readState(home: Home): State {
@@ -11,7 +13,7 @@ export function readState(home: Home): State {
 export function readOutline(home: Home): Outline {
   return readDatabase(home, (database) => {
     const outline = database.outline()
-    const { entries, items } = findUnrecorded(home, outline)
+    const { entries, items } = unrecordedIn(home, database, outline)
     return entries.length + items.length > 0
       ? withAdopted(database.state(), { entries, items })
       : outline
@@ -24,5 +26,12 @@ export function readRevision(home: Home): number {
 
 export function stateOf(home: Home, database: StateDatabase): State {
   const state = database.state()
-  return withAdopted(state, findUnrecorded(home, state))
+  return withAdopted(state, unrecordedIn(home, database, state))
+}
+
+/** A manifest that Satchel itself wrote holds nothing new, so its megabytes need not be parsed. */
+export function unrecordedIn(home: Home, database: StateDatabase, state: Outline): Adopted {
+  return database.manifestStamp() === stampOf(manifestFile(home))
+    ? { entries: [], items: [] }
+    : findUnrecorded(home, state)
 }

@@ -5,7 +5,6 @@ import type { Committed } from '../../../shared/plan.ts'
 import { ifExists, toProblem } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import type { Task } from '../task.ts'
-import { findUnrecorded } from './adoption.ts'
 import { writeDatabase, type Seen, type StateDatabase } from './database.ts'
 import { appendToJournal, journalFile, type JournalRecord } from './journal.ts'
 import { withLock } from './lock.ts'
@@ -15,6 +14,7 @@ import { Objects } from './objects.ts'
 import { NO_CHANGES, timestamp, type Changes, type Operation } from './records.ts'
 import { requireNotRefused } from './refusals.ts'
 import { changedMeanwhile, skillFolder, Staging, swapsFolder } from './staging.ts'
+import { unrecordedIn } from './state.ts'
 import { readTracked, trackedHash, writeTracked } from './tracked-file.ts'
 import { isSameTree, readTree, sha256 } from './tree.ts'
 
@@ -96,7 +96,7 @@ export class Store {
     task.signal?.throwIfAborted()
 
     for (const [hash, data] of repairs ?? []) this.objects.put(hash, data)
-    const adopted = findUnrecorded(this.#home, state)
+    const adopted = unrecordedIn(this.#home, this.database, state)
     if (adopted.entries.length + adopted.items.length > 0)
       this.#record({ type: 'adopt', ...adopted })
     const at = timestamp()
@@ -108,7 +108,7 @@ export class Store {
       )
     ) {
       this.#record(...stamps)
-      writeManifest(this.#home, this.database.state())
+      this.database.stampManifest(writeManifest(this.#home, this.database.state()))
       return { operation: null, missed: [] }
     }
 
@@ -203,10 +203,11 @@ export class Store {
       ...stamps,
     ]
     // The manifest goes first: one left behind would have removed skills adopted again.
-    writeManifest(this.#home, this.database.stateAfter(records))
+    const manifestStamp = writeManifest(this.#home, this.database.stateAfter(records))
     const late = this.#keepLateWrites(operation)
     this.#record(...records)
     this.database.stamp(stamped)
+    this.database.stampManifest(manifestStamp)
     this.#staging.clear(operation.skills)
     return [...missed.values(), ...late]
   }
