@@ -5,6 +5,7 @@ import type { HistoryEntry } from '../../../shared/history.ts'
 import type { ItemKind } from '../../../shared/sources.ts'
 import { errorCode } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
+import { fold } from './fold.ts'
 import {
   appendToJournal,
   journalFile,
@@ -12,12 +13,11 @@ import {
   readJournal,
   type JournalRecord,
 } from './journal.ts'
+import type { Listed, ListedItem } from './manifest.ts'
 import type { Mark } from './marks.ts'
 import type { EntryRecord, FileChange, ItemRecord, Operation, Outline, State } from './records.ts'
-import { isWorthListing, summarise } from './summary.ts'
-import { isForeign } from './targets.ts'
 import type { Tree } from './tree.ts'
-import { openSqlite, type Sqlite } from './sqlite.ts'
+import { openSqlite, runEach, selectColumn, selectJson, type Sqlite } from './sqlite.ts'
 
 const VERSION = 1
 
@@ -128,8 +128,8 @@ export class StateDatabase {
     const { records, end } = readJournal(this.#home, offset)
     if (end === offset) return
     this.#sql.transaction(() => {
-      for (const record of records) this.#fold(record)
-      this.#run('UPDATE progress SET journal_offset = ?', [[end]])
+      for (const record of records) fold(this.#sql, record)
+      runEach(this.#sql, 'UPDATE progress SET journal_offset = ?', [[end]])
     })()
   }
 
@@ -147,14 +147,17 @@ export class StateDatabase {
         isAll: true,
       },
     )
-    this.#run('UPDATE progress SET journal_offset = ?', [[statSync(journalFile(this.#home)).size]])
+    runEach(this.#sql, 'UPDATE progress SET journal_offset = ?', [
+      [statSync(journalFile(this.#home)).size],
+    ])
   }
 
   state(): State {
     return this.#sql.transaction(() => ({
-      ...this.#withoutItems('SELECT json FROM marks'),
+      ...this.#basics(),
+      marks: this.marks(),
       items: new Map(
-        this.#json<ItemRecord>('SELECT json FROM items').map((item) => [item.key, item]),
+        selectJson<ItemRecord>(this.#sql, 'SELECT json FROM items').map((item) => [item.key, item]),
       ),
     }))()
   }
@@ -165,39 +168,50 @@ export class StateDatabase {
       FROM items GROUP BY json ->> 'entry', json ->> 'kind'`
     return this.#sql.transaction(() => {
       const items = new Map<string, Pick<ItemRecord, 'entry' | 'kind'>>()
-      for (const [entry, kind, keys] of this.#json<[string, ItemKind, string[]]>(query)) {
+      for (const [entry, kind, keys] of selectJson<[string, ItemKind, string[]]>(
+        this.#sql,
+        query,
+      )) {
         const shared = { entry, kind }
         for (const key of keys) items.set(key, shared)
       }
-      return { ...this.#withoutItems("SELECT json FROM marks WHERE id NOT GLOB 'ruling *'"), items }
+      return { ...this.#basics(), marks: this.marks("id NOT GLOB 'ruling *'"), items }
     })()
   }
 
   manifestStamp(): string | undefined {
-    const hasTable = this.#column("SELECT 1 FROM sqlite_schema WHERE name = 'manifest'").length > 0
-    return hasTable ? this.#column<string>('SELECT stamp FROM manifest')[0] : undefined
+    const hasTable =
+      selectColumn(this.#sql, "SELECT 1 FROM sqlite_schema WHERE name = 'manifest'").length > 0
+    return hasTable ? selectColumn<string>(this.#sql, 'SELECT stamp FROM manifest')[0] : undefined
   }
 
   stampManifest(stamp: string): void {
-    if (stamp !== this.manifestStamp()) this.#run('REPLACE INTO manifest VALUES (1, ?)', [[stamp]])
+    if (stamp !== this.manifestStamp())
+      runEach(this.#sql, 'REPLACE INTO manifest VALUES (1, ?)', [[stamp]])
   }
 
-  #withoutItems(marks: string): Omit<State, 'items'> {
+  /** Those that meet an SQL condition. */
+  marks(condition = 'true'): Map<string, Mark> {
+    const marks = selectJson<Mark>(this.#sql, `SELECT json FROM marks WHERE ${condition}`)
+    return new Map(marks.map((mark) => [mark.id, mark]))
+  }
+
+  #basics(): Pick<State, 'revision' | 'entries'> {
+    const entries = selectJson<EntryRecord>(this.#sql, 'SELECT json FROM entries')
     return {
-      revision: this.#progress('revision'),
-      entries: new Map(
-        this.#json<EntryRecord>('SELECT json FROM entries').map((entry) => [entry.name, entry]),
-      ),
-      marks: new Map(this.#json<Mark>(marks).map((mark) => [mark.id, mark])),
+      revision: this.revision(),
+      entries: new Map(entries.map((entry) => [entry.name, entry])),
     }
   }
 
-  /** The state as it would be after these records, which are not kept. */
-  stateAfter(records: readonly JournalRecord[]): State {
+  /** What the manifest would list after these records, which are not kept. */
+  listedAfter(records: readonly JournalRecord[]): Listed {
     this.#sql.exec('BEGIN')
     try {
-      for (const record of records) this.#fold(record)
-      return this.state()
+      for (const record of records) fold(this.#sql, record)
+      const query = `SELECT key, json ->> 'kind' AS kind, json ->> 'entry' AS entry,
+        json ->> 'originHash' AS originHash, json ->> 'sourcePath' AS sourcePath FROM items`
+      return { ...this.#basics(), items: this.#sql.prepare<[], ListedItem>(query).all() }
     } finally {
       this.#sql.exec('ROLLBACK')
     }
@@ -209,17 +223,17 @@ export class StateDatabase {
 
   nextId(): number {
     const ids = 'SELECT max(id) FROM operations UNION ALL SELECT max(id) FROM unfinished'
-    return Math.max(...this.#column<number | null>(ids).map(Number)) + 1
+    return Math.max(...selectColumn<number | null>(this.#sql, ids).map(Number)) + 1
   }
 
   operation(id: number): Operation | undefined {
-    return this.#json<Operation>('SELECT json FROM operations WHERE id = ?', id)[0]
+    return selectJson<Operation>(this.#sql, 'SELECT json FROM operations WHERE id = ?', id)[0]
   }
 
   /** Oldest first, bookkeeping included. */
   *operations(): Generator<Operation> {
-    for (const id of this.#column<number>('SELECT id FROM operations ORDER BY id'))
-      yield* this.#json<Operation>('SELECT json FROM operations WHERE id = ?', id)
+    for (const id of selectColumn<number>(this.#sql, 'SELECT id FROM operations ORDER BY id'))
+      yield* selectJson<Operation>(this.#sql, 'SELECT json FROM operations WHERE id = ?', id)
   }
 
   /** The latest change that left a file with this content. */
@@ -239,7 +253,10 @@ export class StateDatabase {
 
   /** Newest first. */
   history(): HistoryEntry[] {
-    return this.#json('SELECT summary FROM operations WHERE summary NOT NULL ORDER BY id DESC')
+    return selectJson(
+      this.#sql,
+      'SELECT summary FROM operations WHERE summary NOT NULL ORDER BY id DESC',
+    )
   }
 
   /** Oldest first. */
@@ -249,7 +266,7 @@ export class StateDatabase {
 
   /** The operation that a crash interrupted. */
   unfinished(): Operation | undefined {
-    return this.#json<Operation>('SELECT json FROM unfinished')[0]
+    return selectJson<Operation>(this.#sql, 'SELECT json FROM unfinished')[0]
   }
 
   seen(): Map<string, Seen> {
@@ -261,121 +278,11 @@ export class StateDatabase {
     const rows = skills.map(({ key, stamp, name }) => [stamp, name, key])
     if (rows.length > 0)
       this.#sql.transaction(() =>
-        this.#run('UPDATE seen SET stamp = ?, name = ? WHERE key = ?', rows),
+        runEach(this.#sql, 'UPDATE seen SET stamp = ?, name = ? WHERE key = ?', rows),
       )()
   }
 
-  #fold(record: JournalRecord): void {
-    switch (record.type) {
-      case 'begin':
-        return this.#run('REPLACE INTO unfinished VALUES (?, ?)', [
-          [record.operation.id, JSON.stringify(record.operation)],
-        ])
-      case 'commit':
-        return this.#finish(record.id, record.missed)
-      case 'seen':
-        return this.#putOperation(record.operation)
-      case 'adopt':
-        if (record.isAll)
-          this.#sql.exec('DELETE FROM entries; DELETE FROM items; DELETE FROM marks')
-        return this.#put(record.entries, record.items, record.marks ?? [])
-      case 'synced':
-        return this.#run(
-          "UPDATE entries SET json = json_set(json, '$.syncedAt', ?) WHERE name = ?",
-          record.names.map((name) => [record.at, name]),
-        )
-    }
-  }
-
-  #finish(id: number, missed: readonly number[]): void {
-    const [begun] = this.#json<Operation>('SELECT json FROM unfinished WHERE id = ?', id)
-    if (!begun) return
-    const skills = begun.skills.filter((_, index) => !missed.includes(index))
-    const { entries, marks } = begun
-    this.#run(
-      'DELETE FROM marks WHERE id = ?',
-      marks.flatMap(({ before }) => (before ? [[before.id]] : [])),
-    )
-    this.#run(
-      'DELETE FROM items WHERE key = ?',
-      skills.flatMap(({ before }) => (before.record ? [[before.key]] : [])),
-    )
-    this.#run(
-      'DELETE FROM entries WHERE name = ?',
-      entries.flatMap(({ before }) => (before ? [[before.name]] : [])),
-    )
-    this.#put(
-      entries.flatMap(({ after }) => after ?? []),
-      skills.flatMap(({ after }) => after.record ?? []),
-      marks.flatMap(({ after }) => after ?? []),
-    )
-    this.#putOperation({ ...begun, skills })
-    this.#run('DELETE FROM unfinished WHERE id = ?', [[id]])
-    this.#run('UPDATE progress SET revision = ?', [[id]])
-  }
-
-  #put(
-    entries: readonly EntryRecord[],
-    items: readonly ItemRecord[],
-    marks: readonly Mark[],
-  ): void {
-    this.#run(
-      'REPLACE INTO marks VALUES (?, ?)',
-      marks.map((mark) => [mark.id, JSON.stringify(mark)]),
-    )
-    this.#run(
-      'REPLACE INTO entries VALUES (?, ?)',
-      entries.map((entry) => [entry.name, JSON.stringify(entry)]),
-    )
-    this.#run(
-      'REPLACE INTO items VALUES (?, ?)',
-      items.map((item) => [item.key, JSON.stringify(item)]),
-    )
-  }
-
-  #putOperation(operation: Operation): void {
-    const { id } = operation
-    const summary = summarise(operation)
-    const listed = operation.skills.filter(isWorthListing)
-    this.#run('REPLACE INTO operations VALUES (?, ?, ?)', [
-      [id, summary ? JSON.stringify(summary) : null, JSON.stringify(operation)],
-    ])
-    this.#run(
-      'INSERT INTO touches VALUES (?, ?, ?)',
-      listed.map(({ before, after }) => [id, before.key, after.key]),
-    )
-    this.#run(
-      'DELETE FROM seen WHERE key = ?',
-      listed.map(({ before }) => [before.key]),
-    )
-    this.#run(
-      'REPLACE INTO seen (key, tree) VALUES (?, ?)',
-      listed.flatMap(({ before, after }) => {
-        // An exported copy is someone else's from then on, so it is not watched.
-        const isExport =
-          isForeign(after.key) && !operation.observed && !before.record && !after.record
-        return after.tree && !isExport ? [[after.key, JSON.stringify(after.tree)]] : []
-      }),
-    )
-  }
-
   #progress(column: 'journal_offset' | 'revision'): number {
-    return this.#column<number>(`SELECT ${column} FROM progress`)[0] ?? 0
-  }
-
-  #run(statement: string, rows: readonly (readonly unknown[])[]): void {
-    const prepared = this.#sql.prepare(statement)
-    for (const row of rows) prepared.run(...row)
-  }
-
-  #column<T>(query: string, ...values: unknown[]): T[] {
-    return this.#sql
-      .prepare<unknown[], T>(query)
-      .pluck()
-      .all(...values)
-  }
-
-  #json<T>(query: string, ...values: unknown[]): T[] {
-    return this.#column<string>(query, ...values).map((json): T => JSON.parse(json))
+    return selectColumn<number>(this.#sql, `SELECT ${column} FROM progress`)[0] ?? 0
   }
 }

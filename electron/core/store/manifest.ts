@@ -5,12 +5,19 @@ import type { Home } from '../hermes/home.ts'
 import { hideCredentials } from '../sources/reference.ts'
 import { isFields, parseJson, type Fields } from '../text/json.ts'
 import { readIfExists, replaceFile } from './files.ts'
-import type { EntryRecord, State } from './records.ts'
+import type { EntryRecord, ItemRecord, State } from './records.ts'
 import { stampOf } from './stamp.ts'
 import { isForeign } from './targets.ts'
 import { sha256 } from './tree.ts'
 
 export const PLUGINS_KEY = '_plugins'
+
+export type ListedItem = Pick<ItemRecord, 'key' | 'kind' | 'entry' | 'originHash' | 'sourcePath'>
+
+/** The part of the state that the manifest holds. */
+export interface Listed extends Pick<State, 'entries'> {
+  readonly items: readonly ListedItem[]
+}
 
 export function manifestFile(home: Home): string {
   return path.join(home.skills, '.plugin_sync_manifest.json')
@@ -28,11 +35,11 @@ export function readManifest(home: Home): Fields | 'missing' | 'corrupt' {
 }
 
 /** Returns the file's stamp. A corrupt manifest is kept beside the new one. */
-export function writeManifest(home: Home, state: State): string {
+export function writeManifest(home: Home, listed: Listed): string {
   const file = manifestFile(home)
   const old = readIfExists(file)
-  const text = renderManifest(state)
-  if (old ? old.toString() === text : state.entries.values().every(({ entry }) => entry.target))
+  const text = renderManifest(listed)
+  if (old ? old.toString() === text : listed.entries.values().every(({ entry }) => entry.target))
     return stampOf(file)
   if (old && readManifest(home) === 'corrupt')
     replaceFile(`${file}.corrupt-${sha256(old).slice(0, 8)}`, old)
@@ -45,14 +52,14 @@ export function addressOf({ entry }: EntryRecord): string | null {
   return entry.git ? hideCredentials(entry.git) : (entry.path ?? entry.url ?? null)
 }
 
-function renderManifest({ entries, items }: State): string {
+function renderManifest({ entries, items }: Listed): string {
   const plugins = [...entries.values()]
     .filter((record) => addressOf(record) !== null && !record.entry.target)
     .map((record) => [
       record.name,
       { branch: record.branch, git: addressOf(record), last_synced: record.syncedAt },
     ])
-  const rows = [...items.values()]
+  const rows = items
     .filter(({ key }) => !isForeign(key))
     .map((item) => [
       item.key,

@@ -6,10 +6,10 @@ import { swapsFolder } from './staging.ts'
 import { isSameTree } from './tree.ts'
 
 export function requireNotRefused(
-  state: State,
+  current: State['marks'],
   { skills, marks: changes }: Pick<Changes, 'skills' | 'marks'>,
 ): void {
-  const marks = new Map(state.marks)
+  const marks = new Map(current)
   for (const { before } of changes) if (before) marks.delete(before.id)
   for (const { after } of changes) if (after) marks.set(after.id, after)
   const locked = new Set(heldItems({ marks }).flatMap((held) => held.locked ?? []))

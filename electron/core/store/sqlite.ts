@@ -13,3 +13,23 @@ export function openSqlite(file: string, options?: Database.Options): Sqlite {
     )
   return new Database(file, options)
 }
+
+export function runEach(
+  sql: Sqlite,
+  statement: string,
+  rows: readonly (readonly unknown[])[],
+): void {
+  const prepared = sql.prepare(statement)
+  for (const row of rows) prepared.run(...row)
+}
+
+export function selectColumn<T>(sql: Sqlite, query: string, ...values: unknown[]): T[] {
+  return sql
+    .prepare<unknown[], T>(query)
+    .pluck()
+    .all(...values)
+}
+
+export function selectJson<T>(sql: Sqlite, query: string, ...values: unknown[]): T[] {
+  return selectColumn<string>(sql, query, ...values).map((json): T => JSON.parse(json))
+}

@@ -12,11 +12,10 @@ export function readState(home: Home): State {
 
 export function readOutline(home: Home): Outline {
   return readDatabase(home, (database) => {
-    const outline = database.outline()
-    const { entries, items } = unrecordedIn(home, database, outline)
-    return entries.length + items.length > 0
-      ? withAdopted(database.state(), { entries, items })
-      : outline
+    const adopted = unrecordedIn(home, database)
+    return adopted.entries.length + adopted.items.length > 0
+      ? withAdopted(database.state(), adopted)
+      : database.outline()
   })
 }
 
@@ -25,13 +24,12 @@ export function readRevision(home: Home): number {
 }
 
 export function stateOf(home: Home, database: StateDatabase): State {
-  const state = database.state()
-  return withAdopted(state, unrecordedIn(home, database, state))
+  return withAdopted(database.state(), unrecordedIn(home, database))
 }
 
 /** A manifest that Satchel itself wrote holds nothing new, so its megabytes need not be parsed. */
-export function unrecordedIn(home: Home, database: StateDatabase, state: Outline): Adopted {
+export function unrecordedIn(home: Home, database: StateDatabase): Adopted {
   return database.manifestStamp() === stampOf(manifestFile(home))
     ? { entries: [], items: [] }
-    : findUnrecorded(home, state)
+    : findUnrecorded(home, database.outline())
 }

@@ -89,14 +89,14 @@ export class Store {
     { revision, contents, repairs, synced = [], ...changes }: Transaction,
     task: Task,
   ): Committed {
-    const state = this.database.state()
-    if (state.revision !== revision) throw changedMeanwhile(`The Hermes home ${this.#home.root}`)
-    requireNotRefused(state, changes)
+    if (this.database.revision() !== revision)
+      throw changedMeanwhile(`The Hermes home ${this.#home.root}`)
+    requireNotRefused(this.database.marks(), changes)
     this.#checkInputs(changes)
     task.signal?.throwIfAborted()
 
     for (const [hash, data] of repairs ?? []) this.objects.put(hash, data)
-    const adopted = unrecordedIn(this.#home, this.database, state)
+    const adopted = unrecordedIn(this.#home, this.database)
     if (adopted.entries.length + adopted.items.length > 0)
       this.#record({ type: 'adopt', ...adopted })
     const at = timestamp()
@@ -108,7 +108,7 @@ export class Store {
       )
     ) {
       this.#record(...stamps)
-      this.database.stampManifest(writeManifest(this.#home, this.database.state()))
+      this.database.stampManifest(writeManifest(this.#home, this.database.listedAfter([])))
       return { operation: null, missed: [] }
     }
 
@@ -203,7 +203,7 @@ export class Store {
       ...stamps,
     ]
     // The manifest goes first: one left behind would have removed skills adopted again.
-    const manifestStamp = writeManifest(this.#home, this.database.stateAfter(records))
+    const manifestStamp = writeManifest(this.#home, this.database.listedAfter(records))
     const late = this.#keepLateWrites(operation)
     this.#record(...records)
     this.database.stamp(stamped)

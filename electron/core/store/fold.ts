@@ -1,0 +1,112 @@
+// What each record of the journal does to the tables of `state.db`.
+import type { JournalRecord } from './journal.ts'
+import type { Mark } from './marks.ts'
+import type { EntryRecord, ItemRecord, Operation } from './records.ts'
+import { runEach, selectJson, type Sqlite } from './sqlite.ts'
+import { isWorthListing, summarise } from './summary.ts'
+import { isForeign } from './targets.ts'
+
+export function fold(sql: Sqlite, record: JournalRecord): void {
+  switch (record.type) {
+    case 'begin':
+      return runEach(sql, 'REPLACE INTO unfinished VALUES (?, ?)', [
+        [record.operation.id, JSON.stringify(record.operation)],
+      ])
+    case 'commit':
+      return finish(sql, record.id, record.missed)
+    case 'seen':
+      return putOperation(sql, record.operation)
+    case 'adopt':
+      if (record.isAll) sql.exec('DELETE FROM entries; DELETE FROM items; DELETE FROM marks')
+      return put(sql, record.entries, record.items, record.marks ?? [])
+    case 'synced':
+      return runEach(
+        sql,
+        "UPDATE entries SET json = json_set(json, '$.syncedAt', ?) WHERE name = ?",
+        record.names.map((name) => [record.at, name]),
+      )
+  }
+}
+
+function finish(sql: Sqlite, id: number, missed: readonly number[]): void {
+  const [begun] = selectJson<Operation>(sql, 'SELECT json FROM unfinished WHERE id = ?', id)
+  if (!begun) return
+  const skills = begun.skills.filter((_, index) => !missed.includes(index))
+  const { entries, marks } = begun
+  runEach(
+    sql,
+    'DELETE FROM marks WHERE id = ?',
+    marks.flatMap(({ before }) => (before ? [[before.id]] : [])),
+  )
+  runEach(
+    sql,
+    'DELETE FROM items WHERE key = ?',
+    skills.flatMap(({ before }) => (before.record ? [[before.key]] : [])),
+  )
+  runEach(
+    sql,
+    'DELETE FROM entries WHERE name = ?',
+    entries.flatMap(({ before }) => (before ? [[before.name]] : [])),
+  )
+  put(
+    sql,
+    entries.flatMap(({ after }) => after ?? []),
+    skills.flatMap(({ after }) => after.record ?? []),
+    marks.flatMap(({ after }) => after ?? []),
+  )
+  putOperation(sql, { ...begun, skills })
+  runEach(sql, 'DELETE FROM unfinished WHERE id = ?', [[id]])
+  runEach(sql, 'UPDATE progress SET revision = ?', [[id]])
+}
+
+function put(
+  sql: Sqlite,
+  entries: readonly EntryRecord[],
+  items: readonly ItemRecord[],
+  marks: readonly Mark[],
+): void {
+  runEach(
+    sql,
+    'REPLACE INTO marks VALUES (?, ?)',
+    marks.map((mark) => [mark.id, JSON.stringify(mark)]),
+  )
+  runEach(
+    sql,
+    'REPLACE INTO entries VALUES (?, ?)',
+    entries.map((entry) => [entry.name, JSON.stringify(entry)]),
+  )
+  runEach(
+    sql,
+    'REPLACE INTO items VALUES (?, ?)',
+    items.map((item) => [item.key, JSON.stringify(item)]),
+  )
+}
+
+function putOperation(sql: Sqlite, operation: Operation): void {
+  const { id } = operation
+  const summary = summarise(operation)
+  const listed = operation.skills.filter(isWorthListing)
+  runEach(sql, 'REPLACE INTO operations VALUES (?, ?, ?)', [
+    [id, summary ? JSON.stringify(summary) : null, JSON.stringify(operation)],
+  ])
+  runEach(
+    sql,
+    'INSERT INTO touches VALUES (?, ?, ?)',
+    listed.map(({ before, after }) => [id, before.key, after.key]),
+  )
+  runEach(
+    sql,
+    'DELETE FROM seen WHERE key = ?',
+    listed.map(({ before }) => [before.key]),
+  )
+  runEach(
+    sql,
+    'REPLACE INTO seen (key, tree) VALUES (?, ?)',
+    listed.flatMap(({ before, after }) => {
+      // An exported copy is someone else's from then on, so it is not watched.
+      const isExport =
+        isForeign(after.key) && !operation.observed && !before.record && !after.record
+      return after.tree && !isExport ? [[after.key, JSON.stringify(after.tree)]] : []
+    }),
+  )
+}
