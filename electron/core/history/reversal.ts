@@ -77,7 +77,7 @@ export function planReversal(home: Home, request: ReversalRequest): PreparedReve
   }))
   const { inTheWay, ...draft } =
     request.type === 'undo' ? draftUndo(context) : draftRestore(context, request)
-  requireNotRefused(context.state, draft)
+  requireNotRefused(context.state.marks, draft)
   requireFeasible(home, draft)
   return {
     title: draft.title,

@@ -52,6 +52,11 @@ export interface ItemContent {
 const DOCUMENTATION =
   /^(README([._-].*)?|Readme|CHANGELOG|CONTRIBUTING|LICEN[CS]E|CODE_OF_CONDUCT|CLAUDE|AGENTS|GEMINI)\.md$/
 
+/** A whole repository as the owner of items that are read without its catalog. */
+export function barePlugin(snapshot: Snapshot): Plugin {
+  return { name: snapshot.name, description: '', snapshot, root: '', items: [], leftOut: [] }
+}
+
 export function skillAt(folder: string): FoundItem {
   return { kind: 'skill', path: folder, file: joinPath(folder, SKILL_FILE) }
 }

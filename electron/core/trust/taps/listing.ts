@@ -6,6 +6,7 @@ import { SKILL_FILE } from '../../hermes/rules.ts'
 import { below, joinPath, resolveInside } from '../../paths.ts'
 import type { Fetcher, Snapshot } from '../../sources/fetcher.ts'
 import {
+  barePlugin,
   isFolderItem,
   readContent,
   readItem,
@@ -89,14 +90,7 @@ async function skillsUnder(snapshot: Snapshot, root: string): Promise<SourceItem
       (item) => [item.file, item],
     ),
   )
-  const plugin = {
-    name: snapshot.name,
-    description: '',
-    snapshot,
-    root: '',
-    items: [],
-    leftOut: [],
-  }
+  const plugin = barePlugin(snapshot)
   const items = await Promise.all(found.values().map((item) => readItem(plugin, item)))
   return items.filter(({ content }) => !(content instanceof Error))
 }

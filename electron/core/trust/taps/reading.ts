@@ -5,7 +5,7 @@ import { sideOf } from '../../changes/edited-skill.ts'
 import type { Home } from '../../hermes/home.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
 import { Fetcher } from '../../sources/fetcher.ts'
-import { fileItem, readItem, skillAt } from '../../sources/items.ts'
+import { barePlugin, fileItem, readItem, skillAt } from '../../sources/items.ts'
 import { githubUrl } from '../../sources/reference.ts'
 import { loadBundle } from '../../sync/arrivals.ts'
 import type { Task } from '../../task.ts'
@@ -20,14 +20,7 @@ export async function readTapSkill(
 ): Promise<{ files: { path: string; content: FileSide }[]; report: ScanReport }> {
   await using fetcher = new Fetcher(home, { skipCheckout: true })
   const snapshot = await fetcher.open({ git: githubUrl(source), commit }, task)
-  const plugin = {
-    name: snapshot.name,
-    description: '',
-    snapshot,
-    root: '',
-    items: [],
-    leftOut: [],
-  }
+  const plugin = barePlugin(snapshot)
   const bundle = await loadBundle(
     await readItem(plugin, snapshot.tree.isFolder(path) ? skillAt(path) : fileItem('skill', path)),
   )
