@@ -47,11 +47,13 @@ export function packSkills(home: Home, names: readonly string[], isForClaude = f
   const isNested = (folder: string): boolean =>
     folder !== path.dirname(folder) &&
     (folders.has(path.dirname(folder)) || isNested(path.dirname(folder)))
-  const chosen =
-    names.length > 0 ? pickSkills(all, names) : all.filter(({ directory }) => !isNested(directory))
+  const { outer = [], inner = [] } = Object.groupBy(all, ({ directory }) =>
+    isNested(directory) ? 'inner' : 'outer',
+  )
+  const chosen = names.length > 0 ? pickSkills(all, names) : outer
 
   const [skills, leftOut]: [PackedSkill[], Packed['leftOut'][number][]] = [[], []]
-  const given = standardNames(all)
+  const given = standardNames([outer, inner])
   for (const skill of chosen) {
     try {
       skills.push(pack(home, skill, given.get(skill) ?? skill.name, isForClaude))
@@ -62,13 +64,16 @@ export function packSkills(home: Home, names: readonly string[], isForClaude = f
   return { skills, leftOut }
 }
 
-/** Given out over the whole library, so that a skill gets the same folder whichever others go along. */
-function standardNames(all: readonly LibrarySkill[]): Map<LibrarySkill, string> {
+/**
+ * Given out over the whole library, so that a skill gets the same folder whichever others go along.
+ * An earlier group has the first pick.
+ */
+function standardNames(groups: readonly (readonly LibrarySkill[])[]): Map<LibrarySkill, string> {
   const taken = new Set<string>()
   const fitsAlready = ({ name }: LibrarySkill): number => Number(standardName(name) === name)
   return new Map(
-    all
-      .toSorted((a, b) => fitsAlready(b) - fitsAlready(a))
+    groups
+      .flatMap((group) => group.toSorted((a, b) => fitsAlready(b) - fitsAlready(a)))
       .map((skill) => {
         let name = standardName(skill.name)
         for (let number = 2; taken.has(name); number += 1)
