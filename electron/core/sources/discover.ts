@@ -1,4 +1,5 @@
 import type { DiscoveredItem, Discovery, Source } from '../../../shared/sources.ts'
+import { inBatches } from '../batches.ts'
 import { toProblem } from '../errors.ts'
 import type { Task } from '../task.ts'
 import { readCatalog, type Catalog, type CatalogOptions } from './catalog.ts'
@@ -45,15 +46,17 @@ export async function discover(
 }
 
 /** A file that several plugins list is one item, and belongs to the first. */
-export function readItems(plugins: readonly Plugin[]): Promise<SourceItem[]> {
+export async function readItems(plugins: readonly Plugin[]): Promise<SourceItem[]> {
   const seen = new Set<string>()
-  return Promise.all(
-    plugins.flatMap((plugin) =>
-      plugin.items
-        .filter(({ file }) => !seen.has(file) && seen.add(file))
-        .map((found) => readItem(plugin, found)),
-    ),
+  const places = plugins.flatMap((plugin) =>
+    plugin.items
+      .filter(({ file }) => !seen.has(file) && seen.add(file))
+      .map((found) => ({ plugin, found })),
   )
+  const items: SourceItem[] = []
+  for await (const batch of inBatches(places))
+    items.push(...(await Promise.all(batch.map(({ plugin, found }) => readItem(plugin, found)))))
+  return items
 }
 
 function pluginSource(source: Source, catalog: Catalog, plugin: Plugin): Source {

@@ -4,8 +4,9 @@ import { SatchelError } from '../errors.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { LIMITS, overLimit } from '../limits.ts'
 import { joinPath, nameOf, stemOf } from '../paths.ts'
-import { decodeText, detached, type DecodedText } from '../text/encoding.ts'
-import { fieldText, parseMarkdown, type MarkdownDocument } from '../text/frontmatter.ts'
+import { decodeText, detached } from '../text/encoding.ts'
+import { fieldText } from '../text/frontmatter.ts'
+import { PackedContent, type ItemContent } from './content.ts'
 import type { Snapshot } from './fetcher.ts'
 
 /** An item whose place is known and whose content has not been read. */
@@ -40,12 +41,6 @@ export interface SourceItem extends FoundItem {
   readonly description: string
   /** The defining file, or why it cannot be used. */
   readonly content: ItemContent | SatchelError
-}
-
-export interface ItemContent {
-  readonly data: Buffer
-  readonly decoded: DecodedText
-  readonly document: MarkdownDocument
 }
 
 /** In capitals, as is the custom: `changelog.md` and `readme-writer.md` are ordinary items. */
@@ -118,41 +113,7 @@ export async function readContent({ tree }: Snapshot, path: string): Promise<Ite
       'Save it as UTF-8, or leave it out.',
     )
   }
-  return new Content(data, decoded)
-}
-
-/** Keeps only the bytes, and the text of the one item in hand: a source may have ten thousand. */
-class Content implements ItemContent {
-  static #inHand?: { owner: Content } & Omit<ItemContent, 'data'>
-  readonly data: Buffer
-  readonly #encoding: Omit<DecodedText, 'text'>
-  readonly #head: Omit<MarkdownDocument, 'body'>
-  readonly #bodyStart: number
-
-  constructor(data: Buffer, { text, ...encoding }: DecodedText) {
-    const { body, ...head } = parseMarkdown(text)
-    this.data = data
-    this.#encoding = encoding
-    this.#head = structuredClone(head)
-    this.#bodyStart = text.length - body.length
-  }
-
-  get decoded(): DecodedText {
-    return this.#take().decoded
-  }
-
-  get document(): MarkdownDocument {
-    return this.#take().document
-  }
-
-  #take(): Omit<ItemContent, 'data'> {
-    if (Content.#inHand?.owner !== this) {
-      const text = decodeText(this.data)?.text ?? ''
-      const document = { ...this.#head, body: text.slice(this.#bodyStart) }
-      Content.#inHand = { owner: this, decoded: { ...this.#encoding, text }, document }
-    }
-    return Content.#inHand
-  }
+  return new PackedContent(data, decoded)
 }
 
 export function brokenLink(path: string, leadsOutside: boolean): SatchelError {

@@ -1,6 +1,6 @@
 // Names, translates and decides on every item that upstream offers.
 import path from 'node:path'
-import { setImmediate as yieldToEvents } from 'node:timers/promises'
+import { inBatches } from '../batches.ts'
 import { SatchelError, toProblem } from '../errors.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { readListing } from '../hermes/skill-listing.ts'
@@ -22,9 +22,6 @@ import { completeFrontmatter, noteMissingFiles } from './translate/plain-copy.ts
 import { translate } from './translate/translate.ts'
 import type { Workbench } from './workbench.ts'
 
-/** Items whose files are read at once: enough to keep git busy, few enough to bound memory. */
-const BATCH = 64
-
 export type Arrival = Applicant & { readonly provenance: Provenance }
 
 export async function decideArrivals(
@@ -37,16 +34,13 @@ export async function decideArrivals(
   const preparer = new Preparer(bench, state, applicants)
   const gate = new Gate(bench, state, task)
   const decisions = new Map<Applicant, Decision>()
-  for (let start = 0; start < applicants.length; start += BATCH) {
-    await yieldToEvents()
+  for await (const some of inBatches(applicants)) {
     signal?.throwIfAborted()
     onProgress?.({
       message: 'Comparing with what is installed',
-      fraction: start / applicants.length,
+      fraction: decisions.size / applicants.length,
     })
-    const batch = applicants
-      .slice(start, start + BATCH)
-      .map((applicant) => ({ applicant, bundle: loadBundle(applicant.item) }))
+    const batch = some.map((applicant) => ({ applicant, bundle: loadBundle(applicant.item) }))
     await Promise.allSettled(batch.map(({ bundle }) => bundle))
     for (const { applicant, bundle } of batch) {
       try {

@@ -1,7 +1,8 @@
 // For skills that are installed without translation, or without their folder.
 import { someOf } from '../../../../shared/words.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
-import type { ItemContent, SourceItem } from '../../sources/items.ts'
+import type { ItemContent } from '../../sources/content.ts'
+import type { SourceItem } from '../../sources/items.ts'
 import { renderMarkdown, withField } from '../../text/frontmatter.ts'
 import type { Bundle } from './bundle.ts'
 import { cutDescription } from './skill-document.ts'
