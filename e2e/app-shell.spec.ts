@@ -130,7 +130,7 @@ test('the doctor fixes a skill, and the budget turns off what is idle', async ({
   await confirm(page, 'Fix')
   await page.getByText('Nothing is wrong').waitFor()
   await goTo(page, 'Context')
-  await page.getByText('Hermes has not used 1 skill in 90 days').waitFor()
+  await page.getByText('Hermes has not used 1 skill yet').waitFor()
   await button(page, /^Disable \d+ idle/).click()
   await expect(page.getByRole('listbox', { name: 'Skills' }).getByRole('option')).toHaveText([
     /About a/,

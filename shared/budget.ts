@@ -1,5 +1,6 @@
 // The index of skills that Hermes puts into every turn.
 import { estimateTokens } from './tokens.ts'
+import { count } from './words.ts'
 
 const SHOWN_LENGTH = 60
 
@@ -30,7 +31,7 @@ export function estimateCost(items: readonly { name: string; description: string
 }
 
 export function costSentence(tokens: number): string {
-  return `Adds about ${tokens.toLocaleString('en')} tokens to every turn.`
+  return `Adds about ${count(tokens, 'token')} to every turn.`
 }
 
 export interface SkillCost {

@@ -115,7 +115,7 @@ function Suggestion({
     idleSkills > 0
       ? [
           `Save ${count(idleTokens, 'token')} a turn`,
-          `Hermes has not used ${count(idleSkills, 'skill')} in 90 days.`,
+          `Hermes has not used ${count(idleSkills, 'skill')} yet, or not in 90 days.`,
         ]
       : hasUsage
         ? ['Nothing here is idle', 'Hermes has used each of them in the last 90 days.']

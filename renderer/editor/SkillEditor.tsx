@@ -8,6 +8,7 @@ import {
 } from 'react'
 import { estimateCost, shownDescription } from '../../shared/budget.ts'
 import type { DraftCheck, SkillDraft } from '../../shared/library.ts'
+import { count } from '../../shared/words.ts'
 import { call } from '../api.ts'
 import { shortPath } from '../app/store.ts'
 import { useAction } from '../app/use-action.ts'
@@ -98,8 +99,8 @@ function Checks({ name, description, faults }: DraftCheck): ReactElement {
       <h3>What the model sees</h3>
       <SourceView text={[name, shownDescription(description)].filter(Boolean).join(': ')} />
       <p className="muted">
-        Only 60 characters of the description, in about {estimateCost([{ name, description }])}{' '}
-        tokens a turn. Start with when to use it.
+        Only 60 characters of the description, in about{' '}
+        {count(estimateCost([{ name, description }]), 'token')} a turn. Start with when to use it.
       </p>
       <h3>Checks</h3>
       {faults.length === 0 && <Notice tone="good" title="Hermes will load it." />}

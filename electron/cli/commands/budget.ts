@@ -1,5 +1,6 @@
 import { count, someOf } from '../../../shared/words.ts'
 import { SatchelError } from '../../core/errors.ts'
+import { requireExisting } from '../../core/hermes/home.ts'
 import { readBudget } from '../../core/library/budget.ts'
 import { Library } from '../../core/library/library.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
@@ -10,6 +11,8 @@ export async function budget(
   source: string | undefined,
   { json }: ReportFlags,
 ): Promise<ExitCode> {
+  requireExisting(home)
+  terminal.log('INFO', `Hermes home: ${home.root}`)
   const all = await readBudget(home, new Library(home).list())
   const isWanted = (name: string): boolean => !source || name.toLowerCase() === source.toLowerCase()
   const [sources, skills] = [

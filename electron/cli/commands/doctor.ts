@@ -1,6 +1,8 @@
 import type { DoctorFinding } from '../../../shared/doctor.ts'
 import { count } from '../../../shared/words.ts'
 import { Doctor } from '../../core/doctor/doctor.ts'
+import { requireExisting } from '../../core/hermes/home.ts'
+import { Library } from '../../core/library/library.ts'
 import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
 import { proposeAndReport } from '../propose.ts'
 
@@ -9,13 +11,16 @@ export async function doctor(
   flags: WriteFlags & { fix?: string[] | true },
 ): Promise<ExitCode> {
   const { home, terminal, task } = context
+  requireExisting(home)
   if (flags.fix)
     return proposeAndReport(
       context,
       flags,
       await new Doctor(home).planFixes(flags.fix === true ? [] : flags.fix, task),
     )
-  const findings = await new Doctor(home).examine(task)
+  const library = new Library(home)
+  const findings = await new Doctor(home, library).examine(task)
+  terminal.log('INFO', `Examined ${count(library.last.length, 'skill')} of ${home.root}`)
   const safe = findings.filter(({ isSafe }) => isSafe).length
   if (flags.json) terminal.json(findings)
   else terminal.print(findings.flatMap(describe).join('\n') || 'Nothing is wrong.')

@@ -73,14 +73,18 @@ test('it blames exactly the skills that the real Hermes cannot load, and its fix
 
   await box.satchel('doctor', '--fix', '--dry-run')
   expect(box.skills()).toEqual(before)
-  expect((await box.satchel('doctor', '--fix')).code).toBe(0)
+  const safe = await box.satchel('doctor', '--fix', '--json')
+  expect(safe.code).toBe(0)
+  const left = await examine(box)
+  expect(left).toMatchObject([{ name: 'latin', isSafe: false }])
+  const guess = await box.satchel('doctor', '--fix', left[0].id, '--json')
   expect(await examine(box)).toEqual([])
   expect(await loading(box)).toHaveLength(folders.length - 1)
   expect([box.read('holder/SKILL.md'), box.read('latin/SKILL.md')]).toEqual([
     expect.stringContaining('(guide-notes.md)'),
     skill('latin', 'Café'),
   ])
-  await box.satchel('undo')
+  for (const { json } of [guess, safe]) await box.satchel('undo', String(json.outcome.operation))
   expect(box.skills()).toEqual(before)
 })
 
@@ -105,6 +109,58 @@ test('what the real Hermes misreads, it reads as meant after the fixes', async (
   ])
   await box.satchel('doctor', '--fix')
   expect([await descriptions(), await examine(box)]).toEqual([[meant, meant, meant, meant], []])
+})
+
+test('a fix keeps the body, the nesting, the letters and web addresses', async ({ box }) => {
+  const body = '\n# Deploy\n\nBack up first.\n\n---\n\nNotes\n'
+  box.edit({
+    'ruled/SKILL.md': `---\nname: ruled\ndescription: Deploys.\n${body}`,
+    'tabs/SKILL.md': withFields('tabs', 'metadata:\n\thermes:\n\t\ttags: [a, b]'),
+    'stray/SKILL.md': Buffer.concat([Buffer.from(skill('stray', '日本語 it')), Buffer.of(0x92)]),
+    'guide/SKILL.md': skill('guide', '[a](docs/ruled.md) https://example.com/docs/ruled.md'),
+    'guide/docs/ruled.md': '',
+  })
+  await box.satchel('doctor', '--fix', ...(await examine(box)).map(({ id }) => id))
+  expect(['ruled', 'tabs', 'stray', 'guide'].map((name) => box.read(`${name}/SKILL.md`))).toEqual([
+    `---\nname: ruled\ndescription: Deploys.\n---\n${body}`,
+    withFields('tabs', 'metadata:\n  hermes:\n    tags: [a, b]'),
+    skill('stray', '日本語 it’'),
+    skill('guide', '[a](docs/ruled-notes.md) https://example.com/docs/ruled.md'),
+  ])
+})
+
+test('a fix that could do harm is not among the safe ones', async ({ box }) => {
+  writeFiles(box.path('shared'), { 'theirs/SKILL.md': `\n${skill('theirs')}` })
+  writeFiles(box.home.root, {
+    'config.yaml': JSON.stringify({
+      skills: { disabled: ['off'], external_dirs: [box.path('shared')] },
+    }),
+  })
+  box.edit({
+    'one/off/SKILL.md': skill('off'),
+    'two/off/SKILL.md': skill('off'),
+    'nested/SKILL.md': withFields('nested', 'metadata:\n  hint: a: b'),
+    'prose/SKILL.md': '---\nname: prose\ndescription: Short.\n\nMore of it, or the body?\n---\n',
+    'deploy/SKILL.md': skill('deploy'),
+    'guide/SKILL.md': skill('guide'),
+    'guide/deploy.md': '',
+    'guide/show.sh': 'cat deploy.md',
+  })
+  const findings = await examine(box)
+  expect(findings.map(({ name }) => name).toSorted()).toEqual([
+    'deploy',
+    'nested',
+    'prose',
+    'theirs',
+  ])
+  expect(findings.filter(({ isSafe }) => isSafe)).toEqual([])
+})
+
+test('a home that does not exist is not called sound', async ({ box }) => {
+  expect(await box.satchel('doctor', '--hermes-home', box.path('typo'))).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('There is no Hermes home'),
+  })
 })
 
 test('it finds what a skill lacks, and leaves each decision to the user', async ({

@@ -75,7 +75,7 @@ export class Doctor {
     for (const { mend } of fixes) mend?.(edits)
     const [only] = fixes
     let transaction = edits.transaction(
-      only && fixes.length === 1 ? `Fix ${only.name}` : `Fix ${count(fixes.length, 'finding')}`,
+      only && fixes.length === 1 ? `Fix ${only.name}` : `Fix ${count(chosen.length, 'finding')}`,
     )
     const notes = [...new Set(fixes.map(({ name, fix }) => `${name}: ${fix}`))]
     for (const { name, plan } of fixes) {
@@ -115,8 +115,14 @@ export class Doctor {
         await nextTurn(undefined, { signal })
       }
       const { directory, name } = skill
+      // Others may share an external folder.
+      const place = {
+        path: directory,
+        name,
+        ...(skill.origin.type === 'external' && { isChoice: true }),
+      }
       const add = (own: readonly Fault[]): void =>
-        void faults.push(...own.map((fault) => ({ ...fault, path: directory, name })))
+        void faults.push(...own.map((fault) => ({ ...fault, ...place })))
       if (names.isHidden(skill)) add([names.hiddenCopy(skill)])
       if (names.isHidden(skill) || skill.isDisabled) continue
       const reading = this.#read(directory, names)
@@ -187,6 +193,12 @@ function examineText(directory: string, data: Buffer, names: Names): Omit<Readin
   }
   if (text.includes('\0'))
     return { faults: [{ ...notText, advice: 'Restore it from History, or remove it.' }] }
+  const conversion: Fault['mend'] = (edits) => rewriteSkill(edits, directory, (same) => same)
+  // Any other fix would rest on the same guess, so those wait.
+  if (!encoding) {
+    const fix = 'Convert it, taking what is not UTF-8 for Windows-1252. That is a guess.'
+    return { faults: [{ ...notText, fix, isChoice: true, mend: conversion }] }
+  }
   const faults: Fault[] = textFaults(text, path.basename(directory), (name) =>
     names.free(name, directory),
   ).map(({ rewrite, ...fault }) => ({
@@ -194,11 +206,7 @@ function examineText(directory: string, data: Buffer, names: Names): Omit<Readin
     mend: rewrite && ((edits) => rewriteSkill(edits, directory, rewrite)),
   }))
   if (encoding !== 'utf-8')
-    faults.unshift({
-      ...notText,
-      fix: `Convert it from ${encoding ? 'UTF-16' : 'Windows-1252'}.`,
-      mend: (edits) => rewriteSkill(edits, directory, (same) => same),
-    })
+    faults.unshift({ ...notText, fix: 'Convert it from UTF-16.', mend: conversion })
   try {
     const document = parseMarkdown(text)
     return { faults, needs: needsOf(document), sketch: sketchOf(document) }

@@ -11,6 +11,11 @@ export interface Fault extends Diagnosis {
   readonly plan?: () => Transaction | Promise<Transaction>
 }
 
+/** A fault of one SKILL.md, which a new text mends. */
+export interface TextFault extends Diagnosis, Pick<Fault, 'isChoice'> {
+  readonly rewrite?: (text: string) => string
+}
+
 export interface PlacedFault extends Fault {
   readonly path: string
   readonly name: string

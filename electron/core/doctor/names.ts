@@ -6,16 +6,18 @@ import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
 import { MAX_NAME_LENGTH, SKILL_FILE } from '../hermes/rules.ts'
 import type { SkillEdits } from '../library/skill-edits.ts'
 import { contains, entryAt, realLocation, toSlashes } from '../paths.ts'
+import { readIfExists } from '../store/files.ts'
 import { shorten, slug } from '../sync/naming/candidates.ts'
+import { decodeText } from '../text/encoding.ts'
 import { withField } from '../text/frontmatter.ts'
 import type { Fault, PlacedFault } from './fault.ts'
-import { rewriteSkill } from './rewrite.ts'
-import { rewriting } from './text-faults.ts'
+import { otherFileNaming, withMentionsMoved } from './mentions.ts'
+import { rewriteSkill, rewriting } from './rewrite.ts'
 
 /** Whose name stays: that of the skill which someone else would put back, or which is used most. */
 const STANDING = ['bundled', 'hub', 'external', 'plugin', 'agent', 'local']
 
-type Remedy = Pick<Fault, 'fix' | 'mend' | 'advice'>
+type Remedy = Pick<Fault, 'fix' | 'mend' | 'advice' | 'isChoice'>
 
 export class Names {
   readonly #home: Home
@@ -76,6 +78,7 @@ export class Names {
       const others = (this.#byFolder.get(name) ?? []).filter((skill) => skill.name !== name)
       const files = this.#byStem.get(name) ?? []
       if (named.length + others.length + files.length === 1) return []
+      if (named.every(({ isDisabled }) => isDisabled)) return []
       const [keeper, ...rest] = named.toSorted(
         (a, b) => this.#rank(a) - this.#rank(b) || b.uses - a.uses,
       )
@@ -138,6 +141,7 @@ export class Names {
       return { fix: null, advice: 'Rename one of the two folders.' }
     return {
       fix: `Rename ${skill.name === name ? '' : 'the folder '}${this.#short(directory)} to ${better}.`,
+      isChoice: !this.#isSafeToEdit(directory),
       mend(edits) {
         if (skill.name === name)
           rewriteSkill(
@@ -166,18 +170,26 @@ export class Names {
     if (!holder && entryAt(file)?.isSymbolicLink())
       return { fix: null, advice: 'Rename that link.' }
     const inside = (location: string): string => toSlashes(path.relative(holder ?? '', location))
+    const dependent = holder && otherFileNaming(holder, inside(file))
     return {
+      isChoice: Boolean(dependent) || !this.#isSafeToEdit(holder ?? path.dirname(file)),
+      advice: dependent && `${dependent} names that file too, and would need the same change.`,
       fix: `Rename ${this.#short(file)} to ${path.basename(target)}${holder ? `, in its ${SKILL_FILE} too` : ''}.`,
       mend(edits: SkillEdits) {
         edits.move(file, target)
-        if (!holder) return
-        const mention = new RegExp(
-          String.raw`(?<![\w-])${inside(file).replace(/[^\w/]/g, '\\$&')}`,
-          'g',
-        )
-        rewriteSkill(edits, holder, (text) => text.replace(mention, () => inside(target)))
+        if (holder)
+          rewriteSkill(edits, holder, (text) =>
+            withMentionsMoved(text, inside(file), inside(target)),
+          )
       },
     }
+  }
+
+  /** Not in a folder that others may share, nor where the encoding would be a guess. */
+  #isSafeToEdit(directory: string): boolean {
+    if (!contains(this.#home.skills, directory)) return false
+    const data = readIfExists(path.join(directory, SKILL_FILE))
+    return !data || decodeText(data) !== undefined
   }
 
   #short(location: string): string {

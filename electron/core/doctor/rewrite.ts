@@ -1,11 +1,21 @@
+import { isUtf8 } from 'node:buffer'
 import path from 'node:path'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import type { SkillEdits } from '../library/skill-edits.ts'
 import { decodeText } from '../text/encoding.ts'
+import { parseMarkdown, renderMarkdown, type MarkdownDocument } from '../text/frontmatter.ts'
 
-/** What is not Unicode is most often Windows' Western encoding. */
+const HEADING_THEN_PROSE = /\n\r?\n#+ [^]*?\n(?![\w.-]+:\s|[#-])\S/
+
+/** What is not Unicode is most often Windows' Western encoding, and may be only a few stray bytes. */
 export function leniently(data: Buffer): string {
-  return decodeText(data)?.text ?? new TextDecoder('windows-1252').decode(data)
+  return (
+    decodeText(data)?.text ??
+    data.toString('latin1').replace(/[\x80-\xff]+/g, (run) => {
+      const bytes = Buffer.from(run, 'latin1')
+      return new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'windows-1252').decode(bytes)
+    })
+  )
 }
 
 /** The result is UTF-8, which is all that Hermes reads. */
@@ -16,4 +26,26 @@ export function rewriteSkill(
 ): void {
   const file = path.join(directory, SKILL_FILE)
   edits.write(file, Buffer.from(change(leniently(edits.read(file)))))
+}
+
+export function rewriting(
+  change: (document: MarkdownDocument) => MarkdownDocument,
+): (text: string) => string {
+  return (text) => renderMarkdown(change(parseMarkdown(withClosingFence(text))))
+}
+
+/** Frontmatter that was never closed ends at its first blank line or heading. */
+export function withClosingFence(text: string): string {
+  if (!/^\s*---\s*\n[\w-]+:/.test(text) || isClosed(text.trimStart())) return text
+  return text.replace(
+    /^\s*---\s*\n(?:[^\s#-].*\r?\n|[ \t-].*\r?\n)+/,
+    (head) => `${head}---${head.endsWith('\r\n') ? '\r\n' : '\n'}`,
+  )
+}
+
+/** Three hyphens after a heading and some prose are a rule in the body, not a fence. */
+function isClosed(text: string): boolean {
+  const fence = text.search(/\n---[ \t]*(?:\r?\n|$)/)
+  if (fence < 0) return false
+  return !parseMarkdown(text).repaired || !HEADING_THEN_PROSE.test(text.slice(0, fence))
 }

@@ -1,29 +1,21 @@
 // What Hermes would misread in one SKILL.md, whatever else is in the library.
-import type { Diagnosis } from '../../../shared/doctor.ts'
 import { toProblem } from '../errors.ts'
-import { isLoadableName, LISTING_WINDOW, MAX_NAME_LENGTH } from '../hermes/rules.ts'
-import { isForThisSystem, splitLikeHermes, SYSTEMS } from '../hermes/skill-listing.ts'
+import { isLoadableName, MAX_NAME_LENGTH } from '../hermes/rules.ts'
+import { isForThisSystem, SYSTEMS } from '../hermes/skill-listing.ts'
 import { firstParagraph } from '../sources/items.ts'
 import { shorten, slug } from '../sync/naming/candidates.ts'
-import {
-  cutDescription,
-  fitListingWindow,
-  withoutMisreadKeys,
-} from '../sync/translate/skill-document.ts'
+import { cutDescription, withoutMisreadKeys } from '../sync/translate/skill-document.ts'
 import {
   fieldText,
   parseMarkdown,
-  renderMarkdown,
   withField,
   withValue,
   type MarkdownDocument,
 } from '../text/frontmatter.ts'
 import { asFields, asText, isFields } from '../text/json.ts'
-
-export interface TextFault extends Diagnosis {
-  readonly isChoice?: boolean
-  readonly rewrite?: (text: string) => string
-}
+import type { TextFault } from './fault.ts'
+import { frontmatterFaults } from './frontmatter-faults.ts'
+import { rewriting, withClosingFence } from './rewrite.ts'
 
 const SYSTEM_WORDS: readonly (readonly [RegExp, string])[] = [
   [/^(?:mac|osx|os-x|apple|darwin)/, 'macos'],
@@ -58,64 +50,6 @@ export function textFaults(
       },
     ]
   }
-}
-
-export function rewriting(
-  change: (document: MarkdownDocument) => MarkdownDocument,
-): (text: string) => string {
-  return (text) => renderMarkdown(change(parseMarkdown(withClosingFence(text))))
-}
-
-/** Frontmatter that was never closed ends at its first blank line or heading. */
-function withClosingFence(text: string): string {
-  if (!/^\s*---\s*\n[\w-]+:/.test(text) || /\n---[ \t]*(?:\r?\n|$)/.test(text.trimStart()))
-    return text
-  return text.replace(
-    /^\s*---\s*\n(?:[^\s#-].*\r?\n|[ -].*\r?\n)+/,
-    (head) => `${head}---${head.endsWith('\r\n') ? '\r\n' : '\n'}`,
-  )
-}
-
-function frontmatterFaults(text: string, document: MarkdownDocument): TextFault[] {
-  const seen = splitLikeHermes(text.replace(/\r\n?/g, '\n'))
-  if (document.repaired || withClosingFence(text) !== text) {
-    const isIgnored = Object.keys(seen.fields).length === 0
-    return [
-      {
-        code: 'broken-frontmatter',
-        severity: isIgnored ? 'error' : 'warning',
-        message: isIgnored
-          ? 'Hermes ignores its frontmatter, which has to start on the first line and lie between two lines of three hyphens.'
-          : 'Its frontmatter is not valid YAML, so Hermes cuts each line at the first colon and loses lists, nesting and long values.',
-        fix: 'Write the same values as valid frontmatter.',
-        rewrite: rewriting((same) => same),
-      },
-    ]
-  }
-  if (
-    Object.keys(seen.fields).length === 0 &&
-    /^---\s*\n[^]*?\S[^]*?\n---/.test(text) &&
-    document.blocks.length === 0
-  )
-    return [
-      {
-        code: 'broken-frontmatter',
-        severity: 'warning',
-        message: 'Its frontmatter has no "key: value" lines.',
-        fix: null,
-        advice: 'Give it a name and a description.',
-      },
-    ]
-  if (text.replace(/\r\n/g, '\n').length - seen.body.length <= LISTING_WINDOW) return []
-  return [
-    {
-      code: 'long-frontmatter',
-      severity: 'warning',
-      message: `Hermes lists a skill from its first ${LISTING_WINDOW} characters, and this frontmatter ends after them.`,
-      fix: 'Move what does not fit to the end of the text.',
-      rewrite: rewriting((long) => fitListingWindow(long, new Set())),
-    },
-  ]
 }
 
 function nameFaults(

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import type { HomeCandidate } from '../../../shared/homes.ts'
-import { ifExists } from '../errors.ts'
+import { ifExists, SatchelError } from '../errors.ts'
 import { expandTilde } from '../paths.ts'
 
 /** A Hermes home, and the places in it that Satchel reads or writes. */
@@ -14,6 +14,7 @@ export interface Home {
   readonly satchel: string
 }
 
+const SIGNS_OF_A_HOME = new Set(['config.yaml', 'skills', 'satchel', 'SOUL.md', 'sessions'])
 const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/
 
 export function homeAt(folder: string): Home {
@@ -43,6 +44,18 @@ export function findHomes(near?: string): HomeCandidate[] {
   ]
     .filter((home) => existsSync(home.path))
     .map((home) => ({ ...home, active: home.path === active }))
+}
+
+/** For a report, which would otherwise find nothing wrong with a mistyped path. */
+export function requireExisting({ root }: Home): void {
+  if (!ifExists(() => statSync(root))?.isDirectory())
+    throw new SatchelError('not-found', `There is no Hermes home at ${root}.`, 'Check the path.')
+}
+
+/** An empty folder may still become one. */
+export function looksLikeHome({ root }: Home): boolean {
+  const names = readdirSync(root)
+  return names.length === 0 || names.some((name) => SIGNS_OF_A_HOME.has(name))
 }
 
 /** The home that a profile lies in, or else the home itself. */

@@ -37,3 +37,12 @@ export function readSkillSettings(home: Home): SkillSettings {
     disabledOn: (platform) => names(asFields(skills.platform_disabled)[platform]),
   }
 }
+
+/** Hermes leaves a skill out of its index for its folder's name too. */
+export function isDisabledBy(
+  disabled: ReadonlySet<string>,
+  name: string,
+  directory: string,
+): boolean {
+  return disabled.size > 0 && (disabled.has(name) || disabled.has(path.basename(directory)))
+}

@@ -5,7 +5,12 @@ import { ifExists } from '../errors.ts'
 import { NameMatches } from '../hermes/ambiguity.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
-import { DISABLED, readSkillSettings, type SkillSettings } from '../hermes/settings.ts'
+import {
+  DISABLED,
+  isDisabledBy,
+  readSkillSettings,
+  type SkillSettings,
+} from '../hermes/settings.ts'
 import { findSkillFolders, listFolder, type SkillFolders } from '../hermes/skill-folders.ts'
 import { touchedBy } from '../library/folder-watcher.ts'
 import { nativePath } from '../paths.ts'
@@ -115,7 +120,9 @@ export class SkillIndex {
       const { name, directory, leftOut } = entry
       const why =
         leftOut ??
-        (this.settings.disabled.has(name) ? DISABLED : matches.clash(name, directory)) ??
+        (isDisabledBy(this.settings.disabled, name, directory)
+          ? DISABLED
+          : matches.clash(name, directory)) ??
         (names.has(name) ? 'It is a link to a skill that is in the index.' : undefined)
       if (why) this.#leftOut.set(entry, why)
       else names.add(name)

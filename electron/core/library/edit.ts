@@ -5,12 +5,17 @@ import type { LibrarySkill, SkillDraft } from '../../../shared/library.ts'
 import { SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
-import { MAX_DESCRIPTION_LENGTH, SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
+import {
+  MAX_DESCRIPTION_LENGTH,
+  MAX_NAME_LENGTH,
+  SKILL_FILE,
+  SKIPPED_FOLDERS,
+} from '../hermes/rules.ts'
 import { listingOf } from '../hermes/skill-listing.ts'
 import { entryAt, isPortableName } from '../paths.ts'
 import type { Transaction } from '../store/store.ts'
 import { decodeText, encodeText, lineEndOf, type DecodedText } from '../text/encoding.ts'
-import { parseMarkdown, renderMarkdown, withField } from '../text/frontmatter.ts'
+import { fieldText, parseMarkdown, renderMarkdown, withField } from '../text/frontmatter.ts'
 import { SkillEdits } from './skill-edits.ts'
 
 export function planDescription(home: Home, directory: string, description: string): Transaction {
@@ -39,7 +44,11 @@ export function planDraft(
 ): Transaction & { directory: string } {
   const { name } = listingOf(text, path.basename(directory ?? ''))
   if (directory === undefined) {
-    const fault = newNameFault(home, library, name)
+    const written = fieldText(parseMarkdown(text), 'name') ?? name
+    const fault =
+      written.length > MAX_NAME_LENGTH
+        ? `Its name is longer than ${MAX_NAME_LENGTH} characters.`
+        : newNameFault(home, library, name)
     if (fault) throw new SatchelError('bad-input', fault, 'Give it another name.')
     const folder = path.join(home.skills, name)
     return {

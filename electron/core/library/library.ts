@@ -1,3 +1,4 @@
+import path from 'node:path'
 import type { LibrarySkill, SkillOrigin } from '../../../shared/library.ts'
 import { searchSkills } from '../../../shared/search.ts'
 import { someOf } from '../../../shared/words.ts'
@@ -6,11 +7,11 @@ import { NameMatches } from '../hermes/ambiguity.ts'
 import type { Home } from '../hermes/home.ts'
 import { recordedBundledSkills } from '../hermes/reserved.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
-import { DISABLED, readSkillSettings } from '../hermes/settings.ts'
+import { DISABLED, isDisabledBy, readSkillSettings } from '../hermes/settings.ts'
 import { findSkillFolders } from '../hermes/skill-folders.ts'
 import { readListing, type Listing } from '../hermes/skill-listing.ts'
 import { readUsage, type Usage } from '../hermes/usage.ts'
-import { nativePath } from '../paths.ts'
+import { expandTilde, nativePath } from '../paths.ts'
 import type { Outline } from '../store/records.ts'
 import { stampOf } from '../store/stamp.ts'
 import { readOutline } from '../store/state.ts'
@@ -69,7 +70,7 @@ export class Library {
           description,
           kind: (isOwn && state.items.get(key)?.kind) || 'skill',
           origin: isOwn ? originOf(owner, name) : { type: 'external', name: root },
-          isDisabled: disabled.has(name) || undefined,
+          isDisabled: isDisabledBy(disabled, name, directory) || undefined,
           uses: usage.get(name)?.uses ?? 0,
           unavailable: fault ?? (disabled.has(name) ? DISABLED : undefined),
         }
@@ -107,7 +108,7 @@ export class Library {
   }
 }
 
-/** Each of `wanted` is a name, a folder under `skills/`, or a whole path. */
+/** Each of `wanted` is a name, a folder under `skills/`, or a path. */
 export function pickSkills(
   all: readonly LibrarySkill[],
   wanted: readonly string[],
@@ -117,7 +118,8 @@ export function pickSkills(
     const skill =
       byFolder.get(text) ??
       all.find(({ name }) => name === text) ??
-      all.find(({ key }) => key === text)
+      all.find(({ key }) => key === text.replace(/\/$/, '')) ??
+      byFolder.get(folderAt(text))
     if (skill) return skill
     const near = searchSkills(all, text).map(({ name }) => name)
     throw new SatchelError(
@@ -129,6 +131,11 @@ export function pickSkills(
     )
   })
   return [...new Set(picked)]
+}
+
+function folderAt(text: string): string {
+  const location = path.resolve(expandTilde(text))
+  return path.basename(location) === SKILL_FILE ? path.dirname(location) : location
 }
 
 function originsIn(

@@ -36,8 +36,10 @@ test("the budget is within 1% of the tokens of Hermes' real prompt, and a previe
   box.edit({
     'a/SKILL.md': `---\nname: a\ndescription: "<|endoftext|> ${'日本語のスキル🙂'.repeat(12)}"\n---\n`,
     'off/SKILL.md': skill('off'),
+    'by-folder/SKILL.md': skill('named-otherwise'),
   })
-  await box.satchel('disable', 'off')
+  writeFiles(box.home.root, { 'config.yaml': 'skills: {disabled: [by-folder]}' })
+  expect((await box.satchel('disable', path.join(box.home.skills, 'off', 'SKILL.md'))).code).toBe(0)
   await compare()
   hermes.installBundledSkills()
   const before = await compare()
@@ -117,7 +119,7 @@ test('a draft is checked, keeps its line ends, and is not saved over what the ag
       ({ code }) => code,
     ),
   ).toEqual(['name-clash', 'no-description', 'dead-link'])
-  for (const name of ['a', 'plan', '../up', 'Big'])
+  for (const name of ['a', 'plan', '../up', 'Big', 'x'.repeat(70)])
     expect(() => planDraft(box.home, library, { text: skill(name) })).toThrow(/name/)
 
   const draft = { directory, text: skill('a', 'Mine\n'), original: box.read('kit/a/SKILL.md') }
@@ -148,6 +150,9 @@ test('skills are copied to another profile, over nothing that is there', async (
   await box.satchel('undo', '--hermes-home', work)
   expect(Object.keys(readFiles(path.join(work, 'skills')))).toEqual(['mine/SKILL.md'])
   expect((await box.satchel('copy', 'a', '--to', 'play')).stderr).toContain('default, work')
+  expect((await box.satchel('copy', 'a', '--to', path.join(work, 'skills'))).stderr).toContain(
+    'does not look like a Hermes home',
+  )
 })
 
 test('a check for updates writes nothing', async ({ box }) => {

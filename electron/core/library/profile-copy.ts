@@ -3,7 +3,7 @@ import path from 'node:path'
 import type { LibrarySkill } from '../../../shared/library.ts'
 import { someOf } from '../../../shared/words.ts'
 import { SatchelError } from '../errors.ts'
-import { findHomes, homeAt, type Home } from '../hermes/home.ts'
+import { findHomes, homeAt, looksLikeHome, requireExisting, type Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { ancestorsOf, contains, realLocation, toSlashes } from '../paths.ts'
 import { fileTransaction } from '../store/file-changes.ts'
@@ -17,15 +17,20 @@ import { Library } from './library.ts'
 /** `profile` is the name of one, or the folder of any home. */
 export function otherHome(home: Home, profile: string): Home {
   const homes = findHomes(home.root)
-  const other = homeAt(homes.find((one) => one.profile === profile)?.path ?? profile)
-  if (
-    !existsSync(other.root) ||
-    (!/[/\\]/.test(profile) && !homes.some((one) => one.profile === profile))
-  )
+  const known = homes.find((one) => one.profile === profile || one.path === profile)
+  const other = homeAt(known?.path ?? profile)
+  if (!known && !/[/\\]/.test(profile))
     throw new SatchelError(
       'not-found',
       `There is no profile "${profile}".`,
       `Choose from ${someOf(homes.map((one) => one.profile))}, or give the path of a home.`,
+    )
+  requireExisting(other)
+  if (!known && !looksLikeHome(other))
+    throw new SatchelError(
+      'bad-input',
+      `${other.root} does not look like a Hermes home.`,
+      'Give the folder that holds config.yaml and skills.',
     )
   if (realLocation(other.root) === realLocation(home.root))
     throw new SatchelError('bad-input', 'That is the profile that they are in.', 'Choose another.')

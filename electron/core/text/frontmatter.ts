@@ -137,8 +137,12 @@ function joinExamples(blocks: readonly Block[]): Block[] {
 }
 
 function repairBlock(block: Block): { block: Block; value: unknown } {
-  const parsed = parseMapping(block.text)
-  if (parsed && Object.keys(parsed).length === 1) return { block, value: parsed[block.key] }
+  const withSpaces = block.text.replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', '  '))
+  for (const text of new Set([block.text, withSpaces])) {
+    const parsed = parseMapping(text)
+    if (parsed && Object.keys(parsed).length === 1)
+      return { block: { ...block, text }, value: parsed[block.key] }
+  }
   const value = rawValue(block)
   return { block: textBlock(block.key, value), value }
 }
