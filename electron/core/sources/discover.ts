@@ -73,6 +73,6 @@ function describeItem(item: SourceItem): DiscoveredItem {
     path: pathOf(item),
     selected: !item.undeclared,
     reason: item.undeclared,
-    problem: item.content instanceof Error ? toProblem(item.content) : undefined,
+    problem: item.fault && toProblem(item.fault),
   }
 }

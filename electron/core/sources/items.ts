@@ -4,9 +4,8 @@ import { SatchelError } from '../errors.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { LIMITS, overLimit } from '../limits.ts'
 import { joinPath, nameOf, stemOf } from '../paths.ts'
-import { decodeText, detached } from '../text/encoding.ts'
-import { fieldText } from '../text/frontmatter.ts'
-import { PackedContent, type ItemContent } from './content.ts'
+import { decodeText, detached, type DecodedText } from '../text/encoding.ts'
+import { fieldText, parseMarkdown, type MarkdownDocument } from '../text/frontmatter.ts'
 import type { Snapshot } from './fetcher.ts'
 
 /** An item whose place is known and whose content has not been read. */
@@ -33,14 +32,21 @@ export interface Plugin {
   readonly servers?: readonly unknown[]
 }
 
+/** It does not hold its text, which is read again when needed: a source may have ten thousand. */
 export interface SourceItem extends FoundItem {
   readonly plugin: Plugin
   readonly name: string
   /** The name of its folder or file. */
   readonly stem: string
   readonly description: string
-  /** The defining file, or why it cannot be used. */
-  readonly content: ItemContent | SatchelError
+  /** Why its defining file cannot be used. */
+  readonly fault?: SatchelError
+}
+
+export interface ItemContent {
+  readonly data: Buffer
+  readonly decoded: DecodedText
+  readonly document: MarkdownDocument
 }
 
 /** In capitals, as is the custom: `changelog.md` and `readme-writer.md` are ordinary items. */
@@ -83,15 +89,16 @@ export async function readItem(plugin: Plugin, found: FoundItem): Promise<Source
       ? nameOf(found.path)
       : stemOf(found.path)
   try {
-    const content = await readContent(plugin.snapshot, found.file)
-    const name = fieldText(content.document, 'name') ?? stem
-    const description =
-      fieldText(content.document, 'description') ??
-      (found.kind === 'agent' ? '' : detached(firstParagraph(content.document.body)))
-    return { ...found, plugin, name, stem: isWholePlugin ? name : stem, description, content }
+    const { document } = await readContent(plugin.snapshot, found.file)
+    const name = detached(fieldText(document, 'name') ?? stem)
+    const description = detached(
+      fieldText(document, 'description') ??
+        (found.kind === 'agent' ? '' : firstParagraph(document.body)),
+    )
+    return { ...found, plugin, name, stem: isWholePlugin ? name : stem, description }
   } catch (error) {
     if (!(error instanceof SatchelError)) throw error
-    return { ...found, plugin, name: stem, stem, description: '', content: error }
+    return { ...found, plugin, name: stem, stem, description: '', fault: error }
   }
 }
 
@@ -113,7 +120,7 @@ export async function readContent({ tree }: Snapshot, path: string): Promise<Ite
       'Save it as UTF-8, or leave it out.',
     )
   }
-  return new PackedContent(data, decoded)
+  return { data, decoded, document: parseMarkdown(decoded.text) }
 }
 
 export function brokenLink(path: string, leadsOutside: boolean): SatchelError {

@@ -40,7 +40,7 @@ export async function decideArrivals(
       message: 'Comparing with what is installed',
       fraction: decisions.size / applicants.length,
     })
-    const batch = some.map((applicant) => ({ applicant, bundle: loadBundle(applicant.item) }))
+    const batch = some.map((applicant) => ({ applicant, bundle: Bundle.of(applicant.item) }))
     await Promise.allSettled(batch.map(({ bundle }) => bundle))
     for (const { applicant, bundle } of batch) {
       try {
@@ -67,7 +67,7 @@ async function decide(
   const { item, record } = applicant
   const search = (): Promise<Tree | undefined> => {
     const treesOf: Search['treesOf'] = async (version) => {
-      const past = await preparer.prepare(applicant, await loadBundle(version), version)
+      const past = await preparer.prepare(applicant, await Bundle.of(version), version)
       return [past.untranslated, past.record.base]
     }
     const { key } = record ?? incoming.record
@@ -104,11 +104,6 @@ async function decide(
   return record || plan.action === 'update' ? second : { ...first, asEditedCopy: second }
 }
 
-export async function loadBundle(item: SourceItem): Promise<Bundle> {
-  if (item.content instanceof Error) throw item.content
-  return Bundle.of(item, item.content)
-}
-
 /** Knows where all the items of a plan go, and so can translate any one of them. */
 export class Preparer {
   readonly #bench: Workbench
@@ -123,7 +118,7 @@ export class Preparer {
     this.#bench = bench
     this.#claims = () => (claims ??= Claims.of(home, state))
     this.#placements = assignPlaces(
-      applicants.filter(({ item, target }) => !target && !(item.content instanceof Error)),
+      applicants.filter(({ item, target }) => !target && !item.fault),
       {
         claims: this.#claims,
         isManaged: (key) => state.items.has(key),
@@ -154,9 +149,8 @@ export class Preparer {
   /** `item` may be an earlier version of the applicant's. */
   async prepare(applicant: Applicant, bundle: Bundle, item = applicant.item): Promise<Incoming> {
     const { entry, record } = applicant
-    const { content, plugin } = item
+    const { plugin } = item
     const placement = this.#placements.get(applicant)
-    if (content instanceof Error) throw content
     if (!placement) {
       throw new SatchelError(
         'in-the-way',
@@ -171,18 +165,17 @@ export class Preparer {
     // Only a skill that Satchel has not written yet can be hermetic's plain copy.
     const untranslated = !record?.base || record.fromHermetic ? bundle.toTree(keep) : []
     const siblingPath = this.#siblingPaths(entry, placement.key)
-    if (applicant.target) completeFrontmatter(bundle, item, content)
+    if (applicant.target) completeFrontmatter(bundle, item)
     else
       await translate(bundle, {
         home,
         entry,
         item,
-        content,
         placement,
         claims: this.#claims,
         siblingPath,
       })
-    if (plugin.snapshot.isLoneFile) noteMissingFiles(bundle, content)
+    if (plugin.snapshot.isLoneFile) noteMissingFiles(bundle)
     const base = bundle.toTree(keep)
     return {
       untranslated,

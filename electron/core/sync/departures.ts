@@ -1,10 +1,10 @@
 import { toProblem } from '../errors.ts'
 import type { ItemRecord } from '../store/records.ts'
 import type { Task } from '../task.ts'
-import { loadBundle } from './arrivals.ts'
 import { searchBase } from './base/search.ts'
 import { decideDeparture, type Decision } from './decide.ts'
 import type { Survey } from './survey.ts'
+import { Bundle } from './translate/bundle.ts'
 import type { Workbench } from './workbench.ts'
 
 /** Decides on the items that upstream no longer offers. */
@@ -28,7 +28,7 @@ export async function decideDepartures(
               record,
               plugin,
               treesOf: async (item) => {
-                const tree = (await loadBundle(item)).toTree(bench.keep)
+                const tree = (await Bundle.of(item)).toTree(bench.keep)
                 return [tree, tree]
               },
             },

@@ -1,5 +1,5 @@
 import { SKILL_FILE } from '../hermes/rules.ts'
-import type { SourceItem } from '../sources/items.ts'
+import { readContent, type SourceItem } from '../sources/items.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { fileIn } from '../store/tree.ts'
 import { essenceOf, mostAlike } from './merge/similarity.ts'
@@ -52,19 +52,23 @@ export function matchRecords(
  * Corrects `matches` by content, for what has lost both its name and its place. That matters where
  * there are edits to carry over, or with `isReviewed`, an approved version to keep live meanwhile.
  */
-export function followRenames(
+export async function followRenames(
   bench: Workbench,
   { offered, selected, records, isReviewed }: Candidates,
   matches: Map<SourceItem, ItemRecord>,
-): void {
+): Promise<void> {
   const newcomers = new Set(selected.filter((item) => !matches.has(item)))
   if (newcomers.size === 0 || records.length === 0) return
   const essences = new Map<SourceItem, ReadonlySet<string>>()
-  const essence = (item: SourceItem): ReadonlySet<string> => {
-    const known =
-      essences.get(item) ?? essenceOf(item.content instanceof Error ? undefined : item.content.data)
-    essences.set(item, known)
-    return known
+  const closest = async (
+    original: ReadonlySet<string>,
+    items: readonly SourceItem[],
+  ): Promise<SourceItem | undefined> => {
+    for (const item of items.filter((one) => !essences.has(one))) {
+      const content = await readContent(item.plugin.snapshot, item.file).catch(() => undefined)
+      essences.set(item, essenceOf(content?.data))
+    }
+    return mostAlike(original, items, (item) => essences.get(item) ?? new Set())
   }
   // An item that was merely unticked is still there under its own name.
   const namesakes = new Map(
@@ -73,11 +77,10 @@ export function followRenames(
   for (const record of records) {
     const namesake = namesakes.get(record)
     const original = originalOf(bench, record, isReviewed && !namesake)
-    if (!original || (namesake && mostAlike(original, [namesake], essence))) continue
-    const item = mostAlike(
+    if (!original || (namesake && (await closest(original, [namesake])))) continue
+    const item = await closest(
       original,
-      newcomers.values().filter(({ kind }) => kind === record.kind),
-      essence,
+      [...newcomers].filter(({ kind }) => kind === record.kind),
     )
     if (!item) continue
     newcomers.delete(item)

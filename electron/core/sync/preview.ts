@@ -6,7 +6,8 @@ import { readCatalog } from '../sources/catalog.ts'
 import type { Fetcher } from '../sources/fetcher.ts'
 import { readItem } from '../sources/items.ts'
 import { readState } from '../store/state.ts'
-import { loadBundle, Preparer } from './arrivals.ts'
+import { Preparer } from './arrivals.ts'
+import { Bundle } from './translate/bundle.ts'
 import { entryNameFor } from './imports.ts'
 import { Workbench } from './workbench.ts'
 
@@ -42,13 +43,13 @@ export async function previewItem(
     record,
     isLeaving: () => false,
   }
-  const bundle = await loadBundle(item)
+  const bundle = await Bundle.of(item)
   const { notes } = await new Preparer(new Workbench(home), state, [applicant]).prepare(
     applicant,
     bundle,
   )
   return {
-    original: item.content instanceof Error ? '' : item.content.decoded.text,
+    original: bundle.content.decoded.text,
     translated: bundle.files.get(SKILL_FILE)?.data.toString() ?? '',
     files: [...bundle.files.keys()].toSorted(),
     notes,

@@ -48,7 +48,7 @@ export async function surveyEntry(
   const offered = await readItems(catalog.plugins)
   const { items, unmatched } = selectItems(offered, entry)
   const matches = matchRecords(items, records)
-  followRenames(
+  await followRenames(
     bench,
     { offered, selected: items, records, isReviewed: entry.trust === 'review' },
     matches,

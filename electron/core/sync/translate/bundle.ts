@@ -3,8 +3,13 @@ import { SatchelError } from '../../errors.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
 import { LIMITS, overLimit } from '../../limits.ts'
 import { isPortableName, isWithin, joinPath } from '../../paths.ts'
-import type { ItemContent } from '../../sources/content.ts'
-import { brokenLink, isFolderItem, type SourceItem } from '../../sources/items.ts'
+import {
+  brokenLink,
+  isFolderItem,
+  readContent,
+  type ItemContent,
+  type SourceItem,
+} from '../../sources/items.ts'
 import type { FileNode, SourceTree } from '../../sources/source-tree.ts'
 import { EXECUTABLE_MODE, FILE_MODE, sha256, sortTree, type Tree } from '../../store/tree.ts'
 
@@ -19,18 +24,23 @@ export interface BundleFile {
 export class Bundle {
   readonly files = new Map<string, BundleFile>()
   readonly notes = new Set<string>()
+  /** The item's defining file, as it is upstream. */
+  readonly content: ItemContent
   readonly #tree: SourceTree
   #bytes = 0
   #count = 0
 
-  private constructor(tree: SourceTree) {
+  private constructor(tree: SourceTree, content: ItemContent) {
+    this.content = content
     this.#tree = tree
   }
 
   /** The item's own files, as they are upstream. */
-  static async of(item: SourceItem, content: ItemContent): Promise<Bundle> {
+  static async of(item: SourceItem): Promise<Bundle> {
+    if (item.fault) throw item.fault
+    const content = await readContent(item.plugin.snapshot, item.file)
     const { tree } = item.plugin.snapshot
-    const bundle = new Bundle(tree)
+    const bundle = new Bundle(tree, content)
     if (isFolderItem(item)) {
       // A plugin that is one skill also holds its manifest, and perhaps items that stand alone.
       const { root, items } = item.plugin

@@ -1,7 +1,6 @@
 // For skills that are installed without translation, or without their folder.
 import { someOf } from '../../../../shared/words.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
-import type { ItemContent } from '../../sources/content.ts'
 import type { SourceItem } from '../../sources/items.ts'
 import { renderMarkdown, withField } from '../../text/frontmatter.ts'
 import type { Bundle } from './bundle.ts'
@@ -11,11 +10,8 @@ const CITED =
   /\]\((?!\w+:|[#/])([\w./-]{1,200}\.\w{1,5})[)#]|(?<![\w/.])((?:\.\/)?(?:references|scripts|assets|templates|examples)\/[\w./-]{0,200}\w)/g
 
 /** Other harnesses read Claude Code's format as it is, but need a name and a description. */
-export function completeFrontmatter(
-  bundle: Bundle,
-  item: SourceItem,
-  { document }: ItemContent,
-): void {
+export function completeFrontmatter(bundle: Bundle, item: SourceItem): void {
+  const { document } = bundle.content
   if (document.fields.name && document.fields.description) return
   const described = withField(
     document,
@@ -26,7 +22,8 @@ export function completeFrontmatter(
   bundle.notes.add('It was given the name and description that it lacked.')
 }
 
-export function noteMissingFiles(bundle: Bundle, { decoded }: ItemContent): void {
+export function noteMissingFiles(bundle: Bundle): void {
+  const { decoded } = bundle.content
   const cited = new Set(
     [...decoded.text.matchAll(CITED)].map(([, link, path]) =>
       (link ?? path ?? '').replace(/^\.\//, ''),

@@ -2,7 +2,6 @@ import path from 'node:path'
 import type { Home } from '../../hermes/home.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
 import { isWithin, joinPath, toSlashes } from '../../paths.ts'
-import type { ItemContent } from '../../sources/content.ts'
 import type { SourceItem } from '../../sources/items.ts'
 import { EXPORT_RECEIPT } from '../../sources/manifests.ts'
 import { isPlainText } from '../../text/encoding.ts'
@@ -27,7 +26,6 @@ export interface Translation {
   readonly home: Home
   readonly entry: string
   readonly item: SourceItem
-  readonly content: ItemContent
   readonly placement: Placement
   readonly claims: () => Claims
   readonly siblingPath: SiblingPath
@@ -67,14 +65,15 @@ function isExported({ kind, plugin: { snapshot, root } }: SourceItem): boolean {
 }
 
 /** What Satchel exported was written for Hermes, and a second translation would only harm it. */
-function nameExported(bundle: Bundle, { item, content, placement }: Translation): void {
-  const { document, decoded } = content
+function nameExported(bundle: Bundle, { item, placement }: Translation): void {
+  const { document, decoded } = bundle.content
   const adapted = adaptSkill(decoded.text, document, item, placement, bundle.notes, document.body)
   if (adapted !== decoded.text || decoded.encoding !== 'utf-8') bundle.setText(SKILL_FILE, adapted)
 }
 
 function translateSkill(bundle: Bundle, translation: Translation, linker: Linker): void {
-  const { item, content, placement } = translation
+  const { item, placement } = translation
+  const { content } = bundle
   const { text, encoding } = content.decoded
   const resolved = resolveSessionPlaceholders(
     resolvePaths(text, { path: SKILL_FILE, source: item.file }, bundle, translation, linker),
@@ -88,7 +87,8 @@ function translateSkill(bundle: Bundle, translation: Translation, linker: Linker
 
 /** The persona stays verbatim: its placeholders are explained in the header instead. */
 function translateAgent(bundle: Bundle, translation: Translation, linker: Linker): void {
-  const { entry, item, content, placement } = translation
+  const { entry, item, placement } = translation
+  const { content } = bundle
   const { body } = content.document
   const context = {
     ...placeholderContext(SKILL_FILE, bundle, translation, linker),

@@ -8,7 +8,7 @@ import { readItem, skillAt } from '../../sources/items.ts'
 import { isCommitId } from '../../sources/reference.ts'
 import type { ItemRecord } from '../../store/records.ts'
 import { isLitter, type Tree } from '../../store/tree.ts'
-import { loadBundle } from '../../sync/arrivals.ts'
+import { Bundle } from '../../sync/translate/bundle.ts'
 import type { Decision } from '../../sync/decide.ts'
 import type { EntryWork, PlanningContext } from '../../sync/planner.ts'
 import { asFields, asText, asTextList, readOptionalJson } from '../../text/json.ts'
@@ -83,9 +83,7 @@ async function versionInstalled(
   const commit = hub.revision && isCommitId(hub.revision) ? hub.revision : undefined
   try {
     const snapshot = await fetcher.open({ git: entry.git, commit }, task)
-    const bundle = await loadBundle(
-      await readItem({ ...item.plugin, snapshot }, skillAt(item.path)),
-    )
+    const bundle = await Bundle.of(await readItem({ ...item.plugin, snapshot }, skillAt(item.path)))
     const tree = bundle.toTree(bench.keep).filter((file) => hub.files.includes(file.path))
     return hubHash(tree, bench.content) === hub.contentHash ? tree : null
   } catch {

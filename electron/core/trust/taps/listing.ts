@@ -92,12 +92,12 @@ async function skillsUnder(snapshot: Snapshot, root: string): Promise<SourceItem
   )
   const plugin = barePlugin(snapshot)
   const items = await Promise.all(found.values().map((item) => readItem(plugin, item)))
-  return items.filter(({ content }) => !(content instanceof Error))
+  return items.filter(({ fault }) => !fault)
 }
 
 async function licenseOf(item: SourceItem): Promise<string | undefined> {
-  const declared =
-    item.content instanceof Error ? undefined : fieldText(item.content.document, 'license')
+  const { document } = await readContent(item.plugin.snapshot, item.file)
+  const declared = fieldText(document, 'license')
   const own =
     isFolderItem(item) && item.file !== SKILL_FILE
       ? await licenseIn(item.plugin.snapshot, item.path)

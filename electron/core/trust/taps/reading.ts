@@ -7,7 +7,7 @@ import { SKILL_FILE } from '../../hermes/rules.ts'
 import { Fetcher } from '../../sources/fetcher.ts'
 import { barePlugin, fileItem, readItem, skillAt } from '../../sources/items.ts'
 import { githubUrl } from '../../sources/reference.ts'
-import { loadBundle } from '../../sync/arrivals.ts'
+import { Bundle } from '../../sync/translate/bundle.ts'
 import type { Task } from '../../task.ts'
 import { imitatedOwner, readTrusted } from '../policy.ts'
 import { scanFiles } from '../scan/scan.ts'
@@ -21,7 +21,7 @@ export async function readTapSkill(
   await using fetcher = new Fetcher(home, { skipCheckout: true })
   const snapshot = await fetcher.open({ git: githubUrl(source), commit }, task)
   const plugin = barePlugin(snapshot)
-  const bundle = await loadBundle(
+  const bundle = await Bundle.of(
     await readItem(plugin, snapshot.tree.isFolder(path) ? skillAt(path) : fileItem('skill', path)),
   )
   const files = [...bundle.files]
