@@ -173,7 +173,9 @@ export class Names {
     const dependent = holder && otherFileNaming(holder, inside(file))
     return {
       isChoice: Boolean(dependent) || !this.#isSafeToEdit(holder ?? path.dirname(file)),
-      advice: dependent && `${dependent} names that file too, and would need the same change.`,
+      advice:
+        dependent &&
+        `Rename it by hand, along with its mention in ${dependent}, which the fix leaves as it is.`,
       fix: `Rename ${this.#short(file)} to ${path.basename(target)}${holder ? `, in its ${SKILL_FILE} too` : ''}.`,
       mend(edits: SkillEdits) {
         edits.move(file, target)
