@@ -129,6 +129,16 @@ test('a fix keeps the body, the nesting, the letters and web addresses', async (
   ])
 })
 
+test('a link in a UTF-16 file can be mended by itself', async ({ box }) => {
+  box.edit({
+    'wide/SKILL.md': Buffer.from(`\uFEFF${skill('wide', '[Café](a.md)')}`, 'utf16le'),
+    'wide/references/a.md': '',
+  })
+  const links = (await examine(box)).filter(({ code }) => code === 'dead-link')
+  await box.satchel('doctor', '--fix', links[0].id)
+  expect(box.read('wide/SKILL.md')).toBe(skill('wide', '[Café](references/a.md)'))
+})
+
 test('a fix that could do harm is not among the safe ones', async ({ box }) => {
   writeFiles(box.path('shared'), { 'theirs/SKILL.md': `\n${skill('theirs')}` })
   writeFiles(box.home.root, {

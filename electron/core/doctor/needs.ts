@@ -10,6 +10,7 @@ import { findPrograms } from '../programs.ts'
 import type { MarkdownDocument } from '../text/frontmatter.ts'
 import { asFields, asText, asTextList } from '../text/json.ts'
 import type { Fault } from './fault.ts'
+import { rewriteSkill } from './rewrite.ts'
 
 const CODE = /^[ \t>]*(`{3,}|~{3,})[^]*?(?:^[ \t>]*\1|$(?![^]))|`[^`\n]*`|<!--[^]*?-->/gm
 /** Only what names a file: a bare word or a placeholder in a link is mostly part of an example. */
@@ -82,20 +83,13 @@ function deadLink(directory: string | undefined, link: string): Fault | false {
   const found = namesakes.length === 1 ? namesakes[0]?.path.replaceAll(' ', '%20') : undefined
   if (!directory || !found)
     return { ...fault, fix: null, advice: 'Add the file, or take the link out.' }
-  const main = path.join(directory, SKILL_FILE)
   return {
     ...fault,
     fix: `Link to ${found} instead.`,
     mend: (edits) =>
-      edits.write(
-        main,
-        Buffer.from(
-          edits
-            .read(main)
-            .toString()
-            .replace(LINK, (whole, own) =>
-              own === link ? whole.replace(link, () => found) : whole,
-            ),
+      rewriteSkill(edits, directory, (text) =>
+        text.replace(LINK, (whole, own) =>
+          own === link ? whole.replace(link, () => found) : whole,
         ),
       ),
   }
