@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
+import type { LibrarySkill } from '../../../shared/library.ts'
 import { byteSize } from '../../../shared/words.ts'
 import { ifExists } from '../errors.ts'
 import { LIMITS, overLimit } from '../limits.ts'
@@ -10,6 +11,20 @@ import { isLitter } from '../store/tree.ts'
 
 const LOCAL = /^(?:\.git|\.?venv|node_modules|\.env(?:\.(?!example|sample|template|dist)[\w.-]+)?)$/
 const PRIVATE_KEY = /^-----BEGIN [A-Z ]*PRIVATE KEY-----/
+
+/** `inner` are those that lie in another of these skills, and so travel with that one. */
+export function splitByNesting(
+  skills: readonly LibrarySkill[],
+): Record<'outer' | 'inner', LibrarySkill[]> {
+  const folders = new Set(skills.map(({ directory }) => directory))
+  const isNested = (folder: string): boolean =>
+    folder !== path.dirname(folder) &&
+    (folders.has(path.dirname(folder)) || isNested(path.dirname(folder)))
+  const { outer = [], inner = [] } = Object.groupBy(skills, ({ directory }) =>
+    isNested(directory) ? 'inner' : 'outer',
+  )
+  return { outer, inner }
+}
 
 /** The files that a copy of a skill gets. A link becomes its file, unless it leads out of the skill. */
 export function filesToCopy(directory: string): { files: FolderFile[]; notes: string[] } {

@@ -10,8 +10,7 @@ import { fileTransaction } from '../store/file-changes.ts'
 import { folderChange } from '../store/folder-changes.ts'
 import type { Proposed } from '../store/proposal.ts'
 import { skillFolder } from '../store/staging.ts'
-import { filesToCopy } from './copy.ts'
-import { nameClash } from './edit.ts'
+import { filesToCopy, splitByNesting } from './copy.ts'
 import { Library } from './library.ts'
 
 /** `profile` is the name of one, or the folder of any home. */
@@ -39,17 +38,11 @@ export function otherHome(home: Home, profile: string): Home {
 
 /** A transaction for `to`. It overwrites nothing, and brings no name that would clash there. */
 export function planCopy(from: Home, to: Home, skills: readonly LibrarySkill[]): Proposed {
-  const there = new Library(to).list()
-  const notes: string[] = []
-  const outermost = skills.filter(
-    ({ directory }) =>
-      !skills.some(
-        (other) =>
-          other.directory !== directory && directory.startsWith(other.directory + path.sep),
-      ),
+  const taken = new Set(
+    new Library(to).list().flatMap(({ name, directory }) => [name, path.basename(directory)]),
   )
-  const copies = outermost.flatMap((skill) => {
-    const { name, directory } = skill
+  const notes: string[] = []
+  const copies = splitByNesting(skills).outer.flatMap(({ name, directory }) => {
     const key = contains(from.skills, directory)
       ? toSlashes(path.relative(from.skills, directory))
       : path.basename(directory)
@@ -57,16 +50,11 @@ export function planCopy(from: Home, to: Home, skills: readonly LibrarySkill[]):
     const isInSkill = ancestorsOf(key).some(
       (above) => above && existsSync(path.join(to.skills, above, SKILL_FILE)),
     )
-    if (
-      existsSync(folder) ||
-      isInSkill ||
-      nameClash(there, name) ||
-      nameClash(there, path.basename(key))
-    ) {
+    if (existsSync(folder) || isInSkill || taken.has(name) || taken.has(path.basename(key))) {
       notes.push(`${name} was left out: that profile has a skill of its name or folder.`)
       return []
     }
-    there.push({ ...skill, directory: folder })
+    taken.add(name).add(path.basename(key))
     const { files, notes: own } = filesToCopy(directory)
     if (files.some(({ data }) => data.includes(from.skills)))
       own.push('It names files in the profile that it came from.')

@@ -1,12 +1,11 @@
 // Turns skills of the Library into folders that other harnesses can read.
-import path from 'node:path'
 import type { ExportedSkill, ExportReport } from '../../../../shared/export.ts'
 import type { LibrarySkill } from '../../../../shared/library.ts'
 import { someOf } from '../../../../shared/words.ts'
 import { SatchelError, toProblem } from '../../errors.ts'
 import type { Home } from '../../hermes/home.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
-import { filesToCopy } from '../../library/copy.ts'
+import { filesToCopy, splitByNesting } from '../../library/copy.ts'
 import { Library, pickSkills } from '../../library/library.ts'
 import type { FolderFile } from '../../store/folder-changes.ts'
 import { HERMES_SKILL_DIR } from '../../sync/translate/placeholders.ts'
@@ -43,13 +42,7 @@ export interface Packed extends Pick<ExportReport, 'leftOut'> {
 /** Without names, all. A skill inside another travels with that one. */
 export function packSkills(home: Home, names: readonly string[], isForClaude = false): Packed {
   const all = new Library(home).list()
-  const folders = new Set(all.map(({ directory }) => directory))
-  const isNested = (folder: string): boolean =>
-    folder !== path.dirname(folder) &&
-    (folders.has(path.dirname(folder)) || isNested(path.dirname(folder)))
-  const { outer = [], inner = [] } = Object.groupBy(all, ({ directory }) =>
-    isNested(directory) ? 'inner' : 'outer',
-  )
+  const { outer, inner } = splitByNesting(all)
   const chosen = names.length > 0 ? pickSkills(all, names) : outer
 
   const [skills, leftOut]: [PackedSkill[], Packed['leftOut'][number][]] = [[], []]
