@@ -44,6 +44,11 @@ test('skills are filtered, selected together and disabled, and a new one is writ
   await page.getByText('Disabled 2 skills').waitFor()
   expect(box.homeFile('config.yaml')).toBe('skills:\n  disabled:\n    - a\n    - c\n')
 
+  await rows.first().click()
+  await button(page, 'Edit').click()
+  await expect(page.getByRole('dialog')).toContainText('Hermes will load it once you enable it.')
+  await confirm(page, 'Cancel')
+
   await button(page, 'New skill').click()
   const [editor, checks] = [
     page.getByRole('textbox', { name: 'SKILL.md' }),

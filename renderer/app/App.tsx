@@ -5,7 +5,6 @@ import { ChangesScreen } from '../changes/ChangesScreen.tsx'
 import { DiscoverScreen } from '../discover/DiscoverScreen.tsx'
 import { DoctorScreen } from '../doctor/DoctorScreen.tsx'
 import { SkillEditor } from '../editor/SkillEditor.tsx'
-import { useEditor } from '../editor/store.ts'
 import { HistoryScreen } from '../history/HistoryScreen.tsx'
 import { ReversalDialog } from '../history/ReversalDialog.tsx'
 import { ImportDialog } from '../import/ImportDialog.tsx'
@@ -46,7 +45,6 @@ export function App(): ReactElement | null {
   // Deferred, so that a screen's first drawing is cut into slices.
   const screen = useDeferredValue(useApp((state) => state.screen))
   const showsPalette = useApp((state) => state.showsPalette)
-  const isEditing = useEditor((state) => state.draft !== undefined)
   const Current = VIEWS[screen]
   if (!session) return null
   return (
@@ -64,7 +62,7 @@ export function App(): ReactElement | null {
           <ProposalDialog />
           <ExportDialog />
           <ReversalDialog />
-          {isEditing && <SkillEditor />}
+          <SkillEditor />
           {showsPalette && <Palette />}
           <SourceDropZone />
         </div>

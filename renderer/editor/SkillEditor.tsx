@@ -15,7 +15,7 @@ import { useAction } from '../app/use-action.ts'
 import { createTextEditor } from '../diff/editors.ts'
 import { TONES } from '../doctor/tones.ts'
 import { announce, RELOAD_NOTE } from '../history/announce.ts'
-import { showSkill } from '../library/store.ts'
+import { showSkill, useLibrary } from '../library/store.ts'
 import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Notice, ProblemNotice } from '../ui/feedback.tsx'
@@ -36,6 +36,9 @@ function Editing({ draft }: { draft: SkillDraft }): ReactElement {
   const holder = useRef<HTMLDivElement>(null)
   const saving = useAction('library.save')
   const check = useCheck(directory, text)
+  const isDisabled = useLibrary(
+    ({ list }) => list?.ok && list.value.find((skill) => skill.directory === directory)?.isDisabled,
+  )
   const problem = saving.result?.ok === false ? saving.result.problem : undefined
 
   async function save(wanted: SkillDraft): Promise<void> {
@@ -86,14 +89,19 @@ function Editing({ draft }: { draft: SkillDraft }): ReactElement {
           {problem?.code === 'stale' && (
             <Button onPress={() => void save({ directory, text })}>Save over it</Button>
           )}
-          {check && <Checks {...check} />}
+          {check && <Checks {...check} isDisabled={isDisabled} />}
         </section>
       </div>
     </Dialog>
   )
 }
 
-function Checks({ name, description, faults }: DraftCheck): ReactElement {
+function Checks({
+  name,
+  description,
+  faults,
+  isDisabled,
+}: DraftCheck & { isDisabled?: boolean }): ReactElement {
   return (
     <>
       <h3>What the model sees</h3>
@@ -103,7 +111,12 @@ function Checks({ name, description, faults }: DraftCheck): ReactElement {
         {count(estimateCost([{ name, description }]), 'token')} a turn. Start with when to use it.
       </p>
       <h3>Checks</h3>
-      {faults.length === 0 && <Notice tone="good" title="Hermes will load it." />}
+      {faults.length === 0 && (
+        <Notice
+          tone="good"
+          title={isDisabled ? 'Hermes will load it once you enable it.' : 'Hermes will load it.'}
+        />
+      )}
       {faults.map(({ severity, message }) => (
         <Notice key={message} tone={TONES[severity]} title={message} />
       ))}
