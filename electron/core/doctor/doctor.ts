@@ -1,12 +1,12 @@
 // Says why Hermes will not load a skill or will misread it, and mends what can be mended.
 import { readFileSync } from 'node:fs'
 import path from 'node:path'
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import { SEVERITIES, type DoctorFinding } from '../../../shared/doctor.ts'
 import type { LibrarySkill } from '../../../shared/library.ts'
 import { compareText, count } from '../../../shared/words.ts'
+import { inBatches } from '../batches.ts'
 import { SatchelError, toProblem } from '../errors.ts'
-import { hermesVariables } from '../hermes/config.ts'
+import { hermesVariables, type Variables } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
@@ -35,7 +35,12 @@ interface Reading {
   readonly sketch?: Sketch
 }
 
-const BATCH = 200
+interface Examined {
+  readonly skill: LibrarySkill
+  readonly faults: readonly Fault[]
+  /** Only for a skill that is to be compared with the others. */
+  readonly sketch?: Sketch
+}
 
 /** Keep one around: it reads again only the files that changed. */
 export class Doctor {
@@ -97,68 +102,45 @@ export class Doctor {
     return { ...transaction, notes }
   }
 
-  async #faults({
-    signal,
-    onProgress,
-  }: Task): Promise<{ faults: PlacedFault[]; folders: Set<string> }> {
+  async #faults(task: Task): Promise<{ faults: PlacedFault[]; folders: Set<string> }> {
     const home = this.#home
     const skills = this.#library.list()
     const walked = walkFaults(home)
     const names = new Names(home, skills, walked.looseFiles)
     const variables = hermesVariables(home)
-    const faults = [...configFaults(home), ...hookFaults(home), ...walked.faults]
-    const offered: (Reading & { skill: LibrarySkill })[] = []
+    const examined: Examined[] = []
+    for await (const batch of inBatches(skills, { ...task, message: 'Examining skills' }))
+      examined.push(...batch.map((skill) => this.#examineSkill(skill, names, variables)))
 
-    for (const [index, skill] of skills.entries()) {
-      if (index % BATCH === 0) {
-        onProgress?.({ message: 'Examining skills', fraction: index / skills.length })
-        await nextTurn(undefined, { signal })
-      }
-      const { directory, name } = skill
-      // Others may share an external folder.
-      const place = {
-        path: directory,
-        name,
-        ...(skill.origin.type === 'external' && { isChoice: true }),
-      }
-      const add = (own: readonly Fault[]): void =>
-        void faults.push(...own.map((fault) => ({ ...fault, ...place })))
-      if (names.isHidden(skill)) add([names.hiddenCopy(skill)])
-      if (names.isHidden(skill) || skill.isDisabled) continue
-      const reading = this.#read(directory, names)
-      // Hermes comes with skills for other systems and for services that few have. That is no fault.
-      const isStock =
-        skill.uses === 0 &&
-        skill.origin.type !== 'plugin' &&
-        (skill.origin.type === 'bundled' || BUNDLED_SKILLS.has(name))
-      add(reading.faults.filter(({ severity }) => !isStock || severity !== 'info'))
-      if (isStock || reading.faults.some(({ code }) => code === 'other-platform')) continue
-      if (reading.needs) add(unmetNeeds(directory, reading.needs, variables))
-      offered.push({ ...reading, skill })
-    }
-
-    for (const [{ skill }, { original, share }] of findRepeats(
-      offered.toSorted((a, b) => b.skill.uses - a.skill.uses),
-    )) {
-      if (skill.name === original.skill.name) continue
-      faults.push({
-        code: 'near-duplicate',
-        severity: 'info',
-        path: skill.directory,
-        name: skill.name,
-        message: `About ${Math.round(share * 20) * 5}% of its text is that of ${original.skill.name}, and the model has to choose between them.`,
-        fix: `Disable ${skill.name}.`,
-        isChoice: true,
-        plan: () => planSwitch(home, [skill], false),
-      })
-    }
+    const faults = [
+      ...configFaults(home),
+      ...hookFaults(home),
+      ...walked.faults,
+      ...examined.flatMap(placed),
+      ...repeatFaults(home, examined),
+      ...names.clashes(),
+    ]
     const rank = ({ severity }: Fault): number => SEVERITIES.indexOf(severity)
     return {
-      faults: [...faults, ...names.clashes()].toSorted(
-        (a, b) => rank(a) - rank(b) || compareText(a.path, b.path),
-      ),
+      faults: faults.toSorted((a, b) => rank(a) - rank(b) || compareText(a.path, b.path)),
       folders: new Set(skills.map(({ directory }) => directory)),
     }
+  }
+
+  #examineSkill(skill: LibrarySkill, names: Names, variables: Variables): Examined {
+    if (names.isHidden(skill)) return { skill, faults: [names.hiddenCopy(skill)] }
+    if (skill.isDisabled) return { skill, faults: [] }
+    const { directory, name, origin, uses } = skill
+    const { faults, needs, sketch } = this.#read(directory, names)
+    // Hermes comes with skills for other systems and for services that few have. That is no fault.
+    const isStock =
+      uses === 0 &&
+      origin.type !== 'plugin' &&
+      (origin.type === 'bundled' || BUNDLED_SKILLS.has(name))
+    if (isStock) return { skill, faults: faults.filter(({ severity }) => severity !== 'info') }
+    if (faults.some(({ code }) => code === 'other-platform')) return { skill, faults }
+    const unmet = needs ? unmetNeeds(directory, needs, variables) : []
+    return { skill, faults: [...faults, ...unmet], sketch }
   }
 
   #read(directory: string, names: Names): Reading {
@@ -183,8 +165,29 @@ export class Doctor {
   }
 }
 
+function placed({ skill: { directory, name, origin }, faults }: Examined): PlacedFault[] {
+  // Others may share an external folder.
+  const choice = origin.type === 'external' && { isChoice: true }
+  return faults.map((fault) => ({ ...fault, path: directory, name, ...choice }))
+}
+
+function repeatFaults(home: Home, examined: readonly Examined[]): PlacedFault[] {
+  return [...findRepeats(examined.toSorted((a, b) => b.skill.uses - a.skill.uses))]
+    .filter(([{ skill }, { original }]) => skill.name !== original.skill.name)
+    .map(([{ skill }, { original, share }]) => ({
+      code: 'near-duplicate',
+      severity: 'info',
+      path: skill.directory,
+      name: skill.name,
+      message: `About ${Math.round(share * 20) * 5}% of its text is that of ${original.skill.name}, and the model has to choose between them.`,
+      fix: `Disable ${skill.name}.`,
+      isChoice: true,
+      plan: () => planSwitch(home, [skill], false),
+    }))
+}
+
 function examineText(directory: string, data: Buffer, names: Names): Omit<Reading, 'stamp'> {
-  const [encoding, text] = [decodeText(data)?.encoding, leniently(data)]
+  const { encoding, text = leniently(data) } = decodeText(data) ?? {}
   const notText: Fault = {
     code: 'not-utf8',
     severity: 'error',

@@ -37,9 +37,7 @@ export function findRepeats<T extends { readonly sketch?: Sketch }>(
     const { sketch } = one
     if (!sketch) continue
     const hashes = [...sketch.text.subarray(0, LOOKUP_HASHES)]
-    for (const original of new Set(
-      hashes.flatMap((hash) => holders.get(hash)?.slice(0, CROWD) ?? []),
-    )) {
+    for (const original of new Set(hashes.flatMap((hash) => holders.get(hash) ?? []))) {
       const share = likeness(sketch.text, original.sketch?.text)
       if (share < SAME_TEXT || likeness(sketch.topic, original.sketch?.topic) < SAME_TOPIC) continue
       repeats.set(one, { original, share })
@@ -47,7 +45,7 @@ export function findRepeats<T extends { readonly sketch?: Sketch }>(
     }
     if (!repeats.has(one))
       for (const hash of hashes)
-        holders.set(hash, [...(holders.get(hash)?.slice(0, CROWD) ?? []), one])
+        holders.set(hash, [...(holders.get(hash) ?? []), one].slice(0, CROWD))
   }
   return repeats
 }

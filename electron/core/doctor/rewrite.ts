@@ -47,5 +47,5 @@ export function withClosingFence(text: string): string {
 function isClosed(text: string): boolean {
   const fence = text.search(/\n---[ \t]*(?:\r?\n|$)/)
   if (fence < 0) return false
-  return !parseMarkdown(text).repaired || !HEADING_THEN_PROSE.test(text.slice(0, fence))
+  return !HEADING_THEN_PROSE.test(text.slice(0, fence)) || !parseMarkdown(text).repaired
 }

@@ -76,13 +76,17 @@ export class SkillEdits {
       }
       const [{ before, after }, inside] = [changeOf(key), below(this.#keyOf(file), key)]
       const old = fileIn(after.tree, inside)
-      if (data && old?.hash === sha256(data)) continue
-      if (data) contents.set(sha256(data), data)
-      const written = data
-        ? [{ path: inside, mode: old?.mode ?? FILE_MODE, hash: sha256(data) }]
-        : []
-      const tree = sortTree([...(after.tree ?? []).filter((other) => other !== old), ...written])
-      changes.set(key, { before, after: { ...after, tree: tree.length > 0 ? tree : null } })
+      const files = (after.tree ?? []).filter((other) => other !== old)
+      if (data) {
+        const hash = sha256(data)
+        if (old?.hash === hash) continue
+        contents.set(hash, data)
+        files.push({ path: inside, mode: old?.mode ?? FILE_MODE, hash })
+      }
+      changes.set(key, {
+        before,
+        after: { ...after, tree: files.length > 0 ? sortTree(files) : null },
+      })
     }
     for (const [key, name] of this.#folderNames) {
       const { before, after } = changeOf(key)

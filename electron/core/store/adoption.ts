@@ -37,8 +37,13 @@ export function findUnrecorded(home: Home, state: Outline): Adopted {
   return { entries, items }
 }
 
-export function withAdopted(state: State, { entries, items }: Adopted): State {
-  if (entries.length + items.length === 0) return state
+export function hasAny({ entries, items }: Adopted): boolean {
+  return entries.length + items.length > 0
+}
+
+export function withAdopted(state: State, adopted: Adopted): State {
+  if (!hasAny(adopted)) return state
+  const { entries, items } = adopted
   return {
     ...state,
     entries: new Map([...state.entries, ...entries.map((entry) => [entry.name, entry] as const)]),

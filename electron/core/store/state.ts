@@ -1,5 +1,5 @@
 import type { Home } from '../hermes/home.ts'
-import { findUnrecorded, withAdopted, type Adopted } from './adoption.ts'
+import { findUnrecorded, hasAny, withAdopted, type Adopted } from './adoption.ts'
 import { readDatabase, type StateDatabase } from './database.ts'
 import { manifestFile } from './manifest.ts'
 import type { Outline, State } from './records.ts'
@@ -13,9 +13,7 @@ export function readState(home: Home): State {
 export function readOutline(home: Home): Outline {
   return readDatabase(home, (database) => {
     const adopted = unrecordedIn(home, database)
-    return adopted.entries.length + adopted.items.length > 0
-      ? withAdopted(database.state(), adopted)
-      : database.outline()
+    return hasAny(adopted) ? withAdopted(database.state(), adopted) : database.outline()
   })
 }
 

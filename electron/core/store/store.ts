@@ -5,6 +5,7 @@ import type { Committed } from '../../../shared/plan.ts'
 import { ifExists, toProblem } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import type { Task } from '../task.ts'
+import { hasAny } from './adoption.ts'
 import { writeDatabase, type Seen, type StateDatabase } from './database.ts'
 import { appendToJournal, journalFile, type JournalRecord } from './journal.ts'
 import { withLock } from './lock.ts'
@@ -97,8 +98,7 @@ export class Store {
 
     for (const [hash, data] of repairs ?? []) this.objects.put(hash, data)
     const adopted = unrecordedIn(this.#home, this.database)
-    if (adopted.entries.length + adopted.items.length > 0)
-      this.#record({ type: 'adopt', ...adopted })
+    if (hasAny(adopted)) this.#record({ type: 'adopt', ...adopted })
     const at = timestamp()
     const stamps: JournalRecord[] = synced.length > 0 ? [{ type: 'synced', at, names: synced }] : []
     const files = changes.files.filter(({ before, after }) => before !== after)

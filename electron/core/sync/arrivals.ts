@@ -30,16 +30,11 @@ export async function decideArrivals(
   applicants: readonly Arrival[],
   task: GateOptions,
 ): Promise<Map<Applicant, Decision>> {
-  const { signal, onProgress } = task
   const preparer = new Preparer(bench, state, applicants)
   const gate = new Gate(bench, state, task)
   const decisions = new Map<Applicant, Decision>()
-  for await (const some of inBatches(applicants)) {
-    signal?.throwIfAborted()
-    onProgress?.({
-      message: 'Comparing with what is installed',
-      fraction: decisions.size / applicants.length,
-    })
+  const message = 'Comparing with what is installed'
+  for await (const some of inBatches(applicants, { ...task, message })) {
     const batch = some.map((applicant) => ({ applicant, bundle: Bundle.of(applicant.item) }))
     await Promise.allSettled(batch.map(({ bundle }) => bundle))
     for (const { applicant, bundle } of batch) {
