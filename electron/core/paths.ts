@@ -1,5 +1,5 @@
 // Paths inside a source or under `skills/` always use forward slashes, and '' is the root.
-import { lstatSync, realpathSync, type Stats } from 'node:fs'
+import { lstatSync, realpathSync, statSync, type Stats } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import { ifExists } from './errors.ts'
@@ -76,6 +76,11 @@ export function expandTilde(native: string): string {
 /** What is at a native path, without following a link there. Cheaper than catching an error. */
 export function entryAt(native: string): Stats | undefined {
   return ifExists(() => lstatSync(native, { throwIfNoEntry: false }))
+}
+
+/** A link to a folder counts as one. */
+export function isFolder(native: string): boolean {
+  return ifExists(() => statSync(native).isDirectory()) ?? false
 }
 
 /** Like `realpath`, for a path whose last parts may not exist yet. */

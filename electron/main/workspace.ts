@@ -1,10 +1,10 @@
-import { statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { app, nativeTheme } from 'electron'
 import type { Theme } from '../../shared/homes.ts'
 import type { AppEvent, Session } from '../../shared/ipc.ts'
-import { ifExists, SatchelError } from '../core/errors.ts'
+import { SatchelError } from '../core/errors.ts'
 import { findHomes, homeAt } from '../core/hermes/home.ts'
+import { isFolder } from '../core/paths.ts'
 import { asFields, asText } from '../core/text/json.ts'
 import { createDemo, demoFolder } from './demo.ts'
 import { EngineClient } from './engine-client.ts'
@@ -81,8 +81,4 @@ export class Workspace {
     nativeTheme.themeSource = theme
     return this.session()
   }
-}
-
-function isFolder(folder: string): boolean {
-  return ifExists(() => statSync(folder).isDirectory()) ?? false
 }

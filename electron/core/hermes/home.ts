@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import type { HomeCandidate } from '../../../shared/homes.ts'
 import { ifExists, SatchelError } from '../errors.ts'
-import { expandTilde } from '../paths.ts'
+import { expandTilde, isFolder } from '../paths.ts'
 
 /** A Hermes home, and the places in it that Satchel reads or writes. */
 export interface Home {
@@ -48,7 +48,7 @@ export function findHomes(near?: string): HomeCandidate[] {
 
 /** For a report, which would otherwise find nothing wrong with a mistyped path. */
 export function requireExisting({ root }: Home): void {
-  if (!ifExists(() => statSync(root))?.isDirectory())
+  if (!isFolder(root))
     throw new SatchelError('not-found', `There is no Hermes home at ${root}.`, 'Check the path.')
 }
 

@@ -1,7 +1,5 @@
-import { statSync } from 'node:fs'
 import path from 'node:path'
-import { ifExists } from '../errors.ts'
-import { expandTilde, realLocation } from '../paths.ts'
+import { expandTilde, isFolder, realLocation } from '../paths.ts'
 import { asFields, asTextList } from '../text/json.ts'
 import { expandVariables, hermesVariables, readHermesConfig } from './config.ts'
 import type { Home } from './home.ts'
@@ -28,11 +26,9 @@ export function readSkillSettings(home: Home): SkillSettings {
     .map((folder) => expandVariables(folder.replace(/\$(\w+)/g, '$${$1}'), hermesVariables(home)))
     .map((folder) => realLocation(path.resolve(home.root, expandTilde(folder))))
     .filter((folder) => folder !== ownFolder)
-  const isThere = (folder: string): boolean =>
-    ifExists(() => statSync(folder).isDirectory()) ?? false
   return {
-    externalFolders: [...new Set(external.filter(isThere))],
-    missingFolders: external.filter((folder) => !isThere(folder)),
+    externalFolders: [...new Set(external.filter(isFolder))],
+    missingFolders: external.filter((folder) => !isFolder(folder)),
     disabled: names(skills.disabled),
     disabledOn: (platform) => names(asFields(skills.platform_disabled)[platform]),
   }

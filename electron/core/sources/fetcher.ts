@@ -1,11 +1,11 @@
-import { mkdtempSync, rmSync, statSync } from 'node:fs'
+import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Source } from '../../../shared/sources.ts'
-import { ifExists, SatchelError } from '../errors.ts'
+import { SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
-import { contains, expandTilde, realLocation } from '../paths.ts'
+import { contains, expandTilde, isFolder, realLocation } from '../paths.ts'
 import type { Task } from '../task.ts'
 import { currentInstall } from './claude-code.ts'
 import { folderTree } from './folder-tree.ts'
@@ -131,7 +131,7 @@ export class Fetcher implements AsyncDisposable {
 
   async #openFolder(source: Source): Promise<Snapshot> {
     const given = currentInstall(path.resolve(this.#baseFolder, expandTilde(source.path ?? '')))
-    if (!ifExists(() => statSync(given).isDirectory())) throw missingFolder(given)
+    if (!isFolder(given)) throw missingFolder(given)
     const folder = realLocation(given)
     this.#refuseOverlap(folder, true)
     return {
