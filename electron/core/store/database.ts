@@ -14,7 +14,7 @@ import {
   type JournalRecord,
 } from './journal.ts'
 import type { Listed, ListedItem } from './manifest.ts'
-import type { Mark } from './marks.ts'
+import { rulingId, type Mark } from './marks.ts'
 import type { EntryRecord, FileChange, ItemRecord, Operation, Outline, State } from './records.ts'
 import type { Tree } from './tree.ts'
 import { openSqlite, runEach, selectColumn, selectJson, type Sqlite } from './sqlite.ts'
@@ -175,7 +175,7 @@ export class StateDatabase {
         const shared = { entry, kind }
         for (const key of keys) items.set(key, shared)
       }
-      return { ...this.#basics(), marks: this.marks("id NOT GLOB 'ruling *'"), items }
+      return { ...this.#basics(), marks: this.marks(rulingId('*')), items }
     })()
   }
 
@@ -190,9 +190,9 @@ export class StateDatabase {
       runEach(this.#sql, 'REPLACE INTO manifest VALUES (1, ?)', [[stamp]])
   }
 
-  /** Those that meet an SQL condition. */
-  marks(condition = 'true'): Map<string, Mark> {
-    const marks = selectJson<Mark>(this.#sql, `SELECT json FROM marks WHERE ${condition}`)
+  /** All but those whose id matches the glob `except`. */
+  marks(except = ''): Map<string, Mark> {
+    const marks = selectJson<Mark>(this.#sql, 'SELECT json FROM marks WHERE id NOT GLOB ?', except)
     return new Map(marks.map((mark) => [mark.id, mark]))
   }
 
