@@ -3,6 +3,19 @@ import type { TreeFile } from '../store/tree.ts'
 import { isPlainText } from '../text/encoding.ts'
 
 const CONTEXT = 3
+/** What git quotes, and what else would break a line or reorder it. */
+const UNUSUAL = /["\\\p{Cc}\u2028-\u202E\u2066-\u2069]/gu
+const SHORT_ESCAPES: Readonly<Record<string, string>> = {
+  '\u0007': 'a',
+  '\b': 'b',
+  '\t': 't',
+  '\n': 'n',
+  '\v': 'v',
+  '\f': 'f',
+  '\r': 'r',
+  '"': '"',
+  '\\': '\\',
+}
 
 export interface DiffSide {
   readonly data: Buffer
@@ -11,7 +24,7 @@ export interface DiffSide {
 
 /** In git's format, so that `git apply` takes it. A side that is undefined does not exist. */
 export function unifiedDiff(path: string, before?: DiffSide, after?: DiffSide): string {
-  const [a, b] = [quoted(`a/${path}`), quoted(`b/${path}`)]
+  const [a, b] = [quotedPath(`a/${path}`), quotedPath(`b/${path}`)]
   const header = [`diff --git ${a} ${b}`, ...modeLines(before, after)]
   const [old, latest] = [before?.data ?? Buffer.alloc(0), after?.data ?? Buffer.alloc(0)]
   const [from, to] = [before ? a : '/dev/null', after ? b : '/dev/null']
@@ -31,8 +44,13 @@ function modeLines(before?: DiffSide, after?: DiffSide): string[] {
   return old === latest ? [] : [`old mode ${old}`, `new mode ${latest}`]
 }
 
-function quoted(path: string): string {
-  return /["\\\p{Cc}]/u.test(path) ? JSON.stringify(path) : path
+/** On one line, with the escapes of C, which are the only ones that git reads. */
+export function quotedPath(path: string): string {
+  const escaped = path.replace(UNUSUAL, (character) => {
+    const octal = [...Buffer.from(character)].map((byte) => byte.toString(8).padStart(3, '0'))
+    return `\\${SHORT_ESCAPES[character] ?? octal.join('\\')}`
+  })
+  return escaped === path ? path : `"${escaped}"`
 }
 
 /** With their line ends, so that a missing final one is a difference. */
