@@ -25,7 +25,7 @@ export async function carryOut(
     const lines = skills.flatMap(({ key, files }) =>
       files.map(({ change, path }) => `  ${change.padEnd(8)} ${key}/${path}`),
     )
-    terminal.print([title, ...lines].join('\n'))
+    terminal.print([title, ...lines])
   }
   for (const note of notes) terminal.log('WARNING', note)
   for (const { key, problem } of outcome.missed) terminal.problem(problem, key)

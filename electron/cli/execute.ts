@@ -64,7 +64,7 @@ async function answer({ terminal }: Context, flags: AnswerFlags, plan: Plan): Pr
       else if (flags[ANSWERS[kind][0]]) accepted.push(id)
       else if (!terminal.isInteractive || flags.dryRun) continue
       else if (!alternative) {
-        if (await terminal.confirm([...describeEntry(entry), `${message} Go ahead?`].join('\n')))
+        if (await terminal.confirm([...describeEntry(entry), `${message} Go ahead?`]))
           accepted.push(id)
       } else if (await terminal.confirm(`${message} Keep it as your edited copy?`))
         accepted.push(alternative)
@@ -122,7 +122,7 @@ function printPlan({ terminal }: Context, plan: Plan, outcome?: Outcome): void {
     const isHeld = entry.questions.some(
       (question) => !question.key && outcome?.held.includes(question),
     )
-    const [heading, ...details] = describeEntry(entry)
-    terminal.print([isHeld ? `Held back, not applied: ${heading}` : heading, ...details].join('\n'))
+    const [heading = '', ...details] = describeEntry(entry)
+    terminal.print([isHeld ? `Held back, not applied: ${heading}` : heading, ...details])
   }
 }

@@ -11,10 +11,14 @@ export interface Done extends Pick<Proposal, 'title' | 'notes'> {
   readonly outcome: Committed
 }
 
-function hunksOf(before: string, after: string): string {
+function hunksOf(before: string, after: string): string[] {
   const diff = unifiedDiff('', { data: Buffer.from(before) }, { data: Buffer.from(after) })
-  if (!diff.includes('@@')) return '    The text stays the same.'
-  return diff.slice(diff.indexOf('@@')).trimEnd().replace(/\r$/gm, '').replace(/^/gm, '    ')
+  if (!diff.includes('@@')) return ['    The text stays the same.']
+  return diff
+    .slice(diff.indexOf('@@'))
+    .trimEnd()
+    .split(/\r?\n/)
+    .map((line) => `    ${line}`)
 }
 
 /** Shows a change to files, and makes it unless this is a dry run. The caller prints the JSON. */
@@ -25,21 +29,19 @@ export async function propose(
 ): Promise<Done> {
   terminal.log('INFO', `Hermes home: ${home.root}`)
   const { title, notes, files } = describeProposed(home, proposed)
-  const lines = files.map(({ path, before, after }) =>
+  const lines = files.flatMap(({ path, before, after }) =>
     before === null || after === null
       ? `  ${after === null ? 'delete' : 'add'} ${path}`
-      : `  change ${path}\n${hunksOf(before, after)}`,
+      : [`  change ${path}`, ...hunksOf(before, after)],
   )
   if (!json)
-    terminal.print(
-      [
-        files.length + proposed.skills.length + proposed.moves.length > 0
-          ? title
-          : 'There is nothing to change.',
-        ...lines,
-        ...notes,
-      ].join('\n'),
-    )
+    terminal.print([
+      files.length + proposed.skills.length + proposed.moves.length > 0
+        ? title
+        : 'There is nothing to change.',
+      ...lines,
+      ...notes,
+    ])
   const outcome = dryRun
     ? { operation: null, missed: [] }
     : await applyProposed(home, proposed, task)

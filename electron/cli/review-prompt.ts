@@ -27,10 +27,10 @@ export async function offerReview(
       for (const { key } of chosen) allowed.add(key)
     }
     const clear = items.filter(({ verdict }) => verdict === 'clear')
-    const overview = clear.flatMap((item) => [...describeReview(item), '']).join('\n')
+    const overview = clear.flatMap((item) => [...describeReview(item), ''])
     if (
       clear.length >= PACK &&
-      (await terminal.confirm(`${overview}Allow all ${clear.length} that have no findings?`))
+      (await terminal.confirm([...overview, `Allow all ${clear.length} that have no findings?`]))
     )
       await allow(clear)
     for (const item of items.filter(({ key }) => !allowed.has(key)))
@@ -48,29 +48,24 @@ export async function offerReview(
         'Or run again with --allow-community, which lets in all that is neither dangerous nor revoked.',
       ]
     : []
-  terminal.log(
-    'ERROR',
-    [
-      `${count(left.length, 'item')} ${dryRun ? 'would wait' : 'must wait'} for your approval.`,
-      ...(dryRun ? [] : commands),
-      ...blanket,
-    ].join('\n'),
-  )
+  terminal.log('ERROR', [
+    `${count(left.length, 'item')} ${dryRun ? 'would wait' : 'must wait'} for your approval.`,
+    ...(dryRun ? [] : commands),
+    ...blanket,
+  ])
   return left.length
 }
 
 async function agrees({ terminal }: Context, item: ReviewDetail): Promise<boolean> {
-  const summary = `\n${describeReview(item).join('\n')}\n`
-  if (item.verdict !== 'dangerous') return terminal.confirm(`${summary}Allow this version?`)
+  const summary = ['', ...describeReview(item)]
+  if (item.verdict !== 'dangerous') return terminal.confirm([...summary, 'Allow this version?'])
   const code = item.digest.slice(0, 8)
-  return (
-    (await terminal.ask(`${summary}This is dangerous. To allow it all the same, type ${code}`)) ===
-    code
-  )
+  const question = `This is dangerous. To allow it all the same, type ${code}`
+  return (await terminal.ask([...summary, question])) === code
 }
 
 async function install({ home, terminal, task }: Context, transaction: Decided): Promise<void> {
   const { missed } = await commit(home, transaction, task)
   for (const { key, problem } of missed) terminal.problem(problem, key)
-  terminal.log('INFO', [`Done: ${transaction.title}`, ...transaction.notes].join('\n'))
+  terminal.log('INFO', [`Done: ${transaction.title}`, ...transaction.notes])
 }

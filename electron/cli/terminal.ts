@@ -1,9 +1,13 @@
 import { styleText } from 'node:util'
+import { escapeCharacter } from '../../shared/command-line.ts'
 import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 
 export const LOG_LEVELS = ['DEBUG', 'INFO', 'WARNING', 'ERROR', 'CRITICAL'] as const
 export type LogLevel = (typeof LOG_LEVELS)[number]
+
+/** A string is one line, whatever it holds: a name in it cannot start another. */
+export type Lines = string | readonly string[]
 
 const BAR_WIDTH = 20
 const COLOURS = { DEBUG: 'dim', WARNING: 'yellow', ERROR: 'red', CRITICAL: 'red' } as const
@@ -21,21 +25,26 @@ export class Terminal {
     return process.stdin.isTTY && process.stderr.isTTY
   }
 
-  print(text: string): void {
+  print(lines: Lines): void {
     this.#clearProgress()
-    process.stdout.write(`${plain(text)}\n`)
+    if (typeof lines === 'string' || lines.length > 0) process.stdout.write(`${shown(lines)}\n`)
   }
 
   /** For a program to read, so with every byte as it is, unless a person is reading. */
   printExact(text: string): void {
-    process.stdout.write(process.stdout.isTTY ? plain(text) : text)
+    process.stdout.write(process.stdout.isTTY ? shown(text.split('\n')) : text)
   }
 
   json(value: unknown): void {
-    this.print(JSON.stringify(value, null, 2))
+    this.jsonText(JSON.stringify(value, null, 2))
   }
 
-  log(level: LogLevel, message: string): void {
+  /** The values stay true, since what is escaped is escaped as JSON does it. */
+  jsonText(json: string): void {
+    this.print(linesOf(json))
+  }
+
+  log(level: LogLevel, lines: Lines): void {
     if (!this.#shows(level)) return
     this.#clearProgress()
     // styleText gives no colour to a pipe, or with NO_COLOR.
@@ -43,11 +52,11 @@ export class Terminal {
       level === 'INFO'
         ? ''
         : `${styleText(COLOURS[level], `${level.toLowerCase()}:`, { stream: process.stderr })} `
-    process.stderr.write(`${label}${plain(message)}\n`)
+    process.stderr.write(`${label}${shown(lines)}\n`)
   }
 
   problem({ message, hint }: Problem, subject?: string): void {
-    this.log('ERROR', `${subject ? `${subject}: ` : ''}${message}\n  ${hint}`)
+    this.log('ERROR', [`${subject ? `${subject}: ` : ''}${message}`, `  ${hint}`])
   }
 
   readonly progress = ({ message, fraction }: Progress): void => {
@@ -59,13 +68,17 @@ export class Terminal {
   }
 
   /** Only y or yes agrees. The end of the input declines. */
-  async confirm(question: string): Promise<boolean> {
-    return /^y(es)?$/i.test(await this.ask(`${question} [y/N]`))
+  async confirm(question: Lines): Promise<boolean> {
+    return /^y(es)?$/i.test(await this.#answerTo(`${shown(question)} [y/N]`))
   }
 
-  async ask(question: string): Promise<string> {
+  ask(question: Lines): Promise<string> {
+    return this.#answerTo(shown(question))
+  }
+
+  async #answerTo(prompt: string): Promise<string> {
     this.#clearProgress()
-    process.stderr.write(`${plain(question)}: `)
+    process.stderr.write(`${prompt}: `)
     const { createInterface } = await import('node:readline')
     const lines = createInterface({ input: process.stdin })
     const answer = await new Promise<string>((resolve) =>
@@ -92,16 +105,28 @@ function bar(fraction: number): string {
   return `[${filled.padEnd(BAR_WIDTH)}] ${`${Math.round(share * 100)}%`.padStart(4)}`
 }
 
-/** Text from a repository must not be able to steer the terminal. */
-function plain(text: string): string {
-  return text.replace(
-    /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
+/** Text from a repository must not be able to steer the terminal, or to start a line. */
+function plain(line: string): string {
+  return line.replace(/[^\P{Cc}\t]|[\u2028-\u202E\u2066-\u2069]/gu, escapeCharacter)
+}
+
+function shown(lines: Lines): string {
+  return [lines].flat().map(plain).join('\n')
+}
+
+/** For text whose line breaks are meant. Beside a decision, a stranger's text needs `guttered`. */
+export function linesOf(text: string): string[] {
+  return text ? text.replace(/\n$/, '').split('\n') : []
+}
+
+/** A stranger's text, so that none of its lines can pass for one of Satchel's. */
+export function guttered(text: string): string[] {
+  return linesOf(text).map((line) => (line ? `│ ${line}` : '│'))
 }
 
 /** Left-aligned columns, two spaces apart. */
-export function table(rows: readonly (readonly string[])[]): string[] {
+export function table(cells: readonly (readonly string[])[]): string[] {
+  const rows = cells.map((row) => row.map((cell) => plain(cell).replace(/\t/g, escapeCharacter)))
   const widths = (rows[0] ?? []).map((_, column) =>
     rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
   )
@@ -109,5 +134,5 @@ export function table(rows: readonly (readonly string[])[]): string[] {
 }
 
 export function printTable(terminal: Terminal, rows: readonly (readonly string[])[]): void {
-  for (const line of table(rows)) terminal.print(line.trimEnd())
+  terminal.print(table(rows).map((line) => line.trimEnd()))
 }

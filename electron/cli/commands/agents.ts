@@ -77,7 +77,7 @@ export async function invoke(
     { peer, skill, args: arg, asAgent },
     { ...task, seconds: timeout },
   )
-  if (!json && typeof answer.output === 'string') terminal.print(answer.output)
+  if (!json && typeof answer.output === 'string') terminal.print(answer.output.split('\n'))
   else terminal.json(json ? answer : answer.output)
   return EXIT.done
 }
@@ -100,6 +100,6 @@ async function save(
     ? { operation: null, missed: [] }
     : await applyProposed(home, proposed, task)
   if (json) terminal.json({ home: home.root, ...peer, dryRun, outcome })
-  else terminal.print([proposed.title, ...(proposed.notes ?? [])].join('\n'))
+  else terminal.print([proposed.title, ...(proposed.notes ?? [])])
   if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
 }

@@ -12,6 +12,7 @@ import { SkillIndex } from '../../core/index/skill-index.ts'
 import { importTree, readTreeSource } from '../../core/index/tree-import.ts'
 import { parseFields } from '../../core/text/json.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
+import { linesOf } from '../terminal.ts'
 
 export async function compose(
   { home, terminal }: Context,
@@ -30,7 +31,7 @@ export async function compose(
   })
   const { hint, note, uncovered = [] } = composition
   if (json) terminal.json(composition)
-  else terminal.print(hint || 'No skill fits.')
+  else terminal.print(hint ? linesOf(hint) : 'No skill fits.')
   if (note) terminal.log(composition.call ? 'WARNING' : 'INFO', note)
   if (uncovered.length > 0) terminal.log('INFO', `No skill covers: ${uncovered.join(', ')}`)
   return EXIT.done
@@ -94,7 +95,7 @@ function report({ home, terminal }: Context, index: IndexInfo, json?: boolean): 
     ...leftOut.map(({ name, why }) => `Left out: ${name}. ${why}`),
   ]
   if (json) terminal.json({ ...index, model, pausedUntil })
-  else terminal.print(lines.join('\n'))
+  else terminal.print(lines)
   return EXIT.done
 }
 

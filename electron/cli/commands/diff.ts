@@ -3,6 +3,7 @@ import { describeChanges, openSkill } from '../../core/changes/edited-skill.ts'
 import { diffFiles, patchForUpstream } from '../../core/changes/patch.ts'
 import { pickSkill, readStatus } from '../../core/changes/status.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
+import { linesOf } from '../terminal.ts'
 
 export async function diff(
   { home, terminal, task }: Context,
@@ -27,14 +28,14 @@ export async function diff(
     terminal.json({ ...status, commit, update, files: diffs, patch: patchForUpstream(skill) })
   else if (patch) terminal.printExact(patchForUpstream(skill))
   else {
-    const section = (title: string, side: 'myDiff' | 'theirDiff'): string => {
+    const section = (title: string, side: 'myDiff' | 'theirDiff'): string[] => {
       const body = diffs.map((file) => file[side]).join('')
-      return body && `# ${title}\n${body}`
+      return body ? [`# ${title}`, ...linesOf(body)] : []
     }
     const mine = skill.base
       ? 'Your edits'
       : "From upstream's version to yours (what was installed is not known)"
-    terminal.printExact(section(mine, 'myDiff') + section("Upstream's changes", 'theirDiff'))
+    terminal.print([...section(mine, 'myDiff'), ...section("Upstream's changes", 'theirDiff')])
     for (const { path, conflicts } of files.filter((file) => file.conflicts.length > 0))
       terminal.log('INFO', `${path} has ${count(conflicts.length, 'conflict')}.`)
     if (update)

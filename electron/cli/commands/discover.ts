@@ -30,11 +30,8 @@ export async function discover(
   await using fetcher = new Fetcher(home, { temporary: true })
   const source = { ...(await fetcher.sourceFor(text, task)), plugin: flags.plugin }
   const discovery = await discoverSource(fetcher, source, task)
-  terminal.print(
-    hideCredentials(
-      flags.json ? JSON.stringify(discovery, null, 2) : describe(discovery).join('\n'),
-    ),
-  )
+  if (flags.json) terminal.jsonText(hideCredentials(JSON.stringify(discovery, null, 2)))
+  else terminal.print(describe(discovery).map(hideCredentials))
   return EXIT.done
 }
 
@@ -43,7 +40,7 @@ function listClaudeCode({ terminal }: Context, { json }: ReportFlags): ExitCode 
   const rows = plugins.map(({ name, marketplace, path }) => [name, marketplace, path])
   if (json) terminal.json(plugins)
   else if (rows.length === 0) terminal.print('Claude Code has no plugins installed.')
-  else terminal.print(table([['PLUGIN', 'MARKETPLACE', 'FOLDER'], ...rows]).join('\n'))
+  else terminal.print(table([['PLUGIN', 'MARKETPLACE', 'FOLDER'], ...rows]))
   return EXIT.done
 }
 

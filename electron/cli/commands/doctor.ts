@@ -23,7 +23,7 @@ export async function doctor(
   terminal.log('INFO', `Examined ${count(library.last.length, 'skill')} of ${home.root}`)
   const safe = findings.filter(({ isSafe }) => isSafe).length
   if (flags.json) terminal.json(findings)
-  else terminal.print(findings.flatMap(describe).join('\n') || 'Nothing is wrong.')
+  else terminal.print(findings.length > 0 ? findings.flatMap(describe) : 'Nothing is wrong.')
   if (safe > 0)
     terminal.log(
       'INFO',

@@ -65,13 +65,11 @@ async function write(
   ])
   if (json) terminal.json({ home: home.root, ...report, dryRun, outcome })
   else
-    terminal.print(
-      [
-        ...lines,
-        `${count(report.skills.length, 'skill')} in ${report.folder}`,
-        ...report.notes,
-      ].join('\n'),
-    )
+    terminal.print([
+      ...lines,
+      `${count(report.skills.length, 'skill')} in ${report.folder}`,
+      ...report.notes,
+    ])
   for (const { name, problem } of report.leftOut) terminal.problem(problem, name)
   for (const { key, problem } of outcome.missed) terminal.problem(problem, key)
   if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')

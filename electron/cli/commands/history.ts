@@ -3,11 +3,12 @@ import type { FileVersions, HistoryEntry } from '../../../shared/history.ts'
 import { shortCommit, someOf } from '../../../shared/words.ts'
 import { diffFiles } from '../../core/changes/patch.ts'
 import { pickSkill, readStatus } from '../../core/changes/status.ts'
+import { quotedPath } from '../../core/changes/unified-diff.ts'
 import { formerKeys, listHistory, readEntry } from '../../core/history/entries.ts'
 import { joinPath, nameOf } from '../../core/paths.ts'
 import { Objects } from '../../core/store/objects.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
-import { table } from '../terminal.ts'
+import { linesOf, printTable } from '../terminal.ts'
 
 export async function history(
   context: Context,
@@ -22,12 +23,7 @@ export async function history(
     const entries = listHistory(home, key)
     if (json) terminal.json(entries)
     else if (entries.length === 0) terminal.print('Nothing has happened yet.')
-    else
-      terminal.print(
-        table([['ID', 'WHEN (UTC)', 'WHAT', 'COMMIT'], ...entries.map(cellsOf)])
-          .map((line) => line.trimEnd())
-          .join('\n'),
-      )
+    else printTable(terminal, [['ID', 'WHEN (UTC)', 'WHAT', 'COMMIT'], ...entries.map(cellsOf)])
     return EXIT.done
   }
 
@@ -42,16 +38,13 @@ export async function history(
     ),
   ].join('')
   if (json) terminal.json({ ...entry, diff })
-  else {
-    terminal.print(
-      [
-        cellsOf(entry).join('  '),
-        ...entry.decisions.map((line) => `  ${line}`),
-        ...entry.skills.map(({ summary, name }) => `  ${summary}: ${name}`),
-      ].join('\n'),
-    )
-    terminal.printExact(diff)
-  }
+  else
+    terminal.print([
+      cellsOf(entry).join('  '),
+      ...entry.decisions.map((line) => `  ${line}`),
+      ...entry.skills.map(({ summary, name }) => `  ${summary}: ${name}`),
+      ...linesOf(diff),
+    ])
   return EXIT.done
 }
 
@@ -81,7 +74,7 @@ export function diffVersions(
   return files
     .map(({ path, change, before, after }) =>
       change === 'mode'
-        ? `The mode of ${joinPath(folder, path)} changed.\n`
+        ? `The mode of ${quotedPath(joinPath(folder, path))} changed.\n`
         : diffFiles(
             isAbsolute(path) ? basename(path) : joinPath(folder, path),
             side(before),

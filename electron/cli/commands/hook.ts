@@ -83,10 +83,7 @@ function report(
 ): ExitCode {
   const { hook, plugin, state, detail, rivals, verified = null } = result
   if (json) terminal.json({ ...result, verified, installed: state !== 'absent' })
-  else
-    terminal.print(
-      [`${plugin}: ${state}`, detail, ...describeRtk(result)].filter(Boolean).join('\n'),
-    )
+  else terminal.print([`${plugin}: ${state}`, ...(detail ? [detail] : []), ...describeRtk(result)])
   if (state === 'outdated' || state === 'disabled')
     terminal.log('INFO', `To mend it: satchel hook install ${hook}`)
   for (const { name, overlap } of state === 'absent' ? [] : rivals)

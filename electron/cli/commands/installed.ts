@@ -31,7 +31,7 @@ export function list({ home, terminal }: Context, { json }: ReportFlags): ExitCo
       }
     })
 
-  if (json) terminal.print(pythonJson(rows))
+  if (json) terminal.jsonText(pythonJson(rows))
   else if (rows.length === 0) terminal.print('No plugins installed.')
   else {
     // The extra column appears only with commands, which no home that hermetic wrote has.
@@ -44,7 +44,7 @@ export function list({ home, terminal }: Context, { json }: ReportFlags): ExitCo
         ),
       ),
     ]
-    terminal.print(table(cells.map((row) => (hasCommands ? row : row.slice(0, -1)))).join('\n'))
+    terminal.print(table(cells.map((row) => (hasCommands ? row : row.slice(0, -1)))))
   }
   return EXIT.done
 }
@@ -60,8 +60,8 @@ export function inspect(
     const installed = [...state.entries.keys()].toSorted(compareText)
     const others =
       installed.length > 0 ? `installed: ${installed.join(', ')}` : 'no plugins installed'
-    if (json) terminal.print(pythonJson({ error: 'plugin not found', installed }))
-    else terminal.log('ERROR', `plugin not found: ${name}\n${others}`)
+    if (json) terminal.jsonText(pythonJson({ error: 'plugin not found', installed }))
+    else terminal.log('ERROR', [`plugin not found: ${name}`, others])
     return EXIT.failed
   }
 
@@ -95,6 +95,7 @@ export function inspect(
       `        dest:        ${entry.dest_path}`,
     ]),
   ]
-  terminal.print(json ? pythonJson(details) : lines.join('\n'))
+  if (json) terminal.jsonText(pythonJson(details))
+  else terminal.print(lines)
   return EXIT.done
 }

@@ -7,6 +7,7 @@ import { planSwitch } from '../../core/library/switch.ts'
 import { carryOut } from '../carry-out.ts'
 import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
 import { proposeAndReport } from '../propose.ts'
+import { linesOf } from '../terminal.ts'
 
 type SwitchFlags = WriteFlags & { plugin?: string }
 
@@ -55,6 +56,6 @@ export function copy(
 }
 
 export async function printDiagnostics({ home, terminal }: Context): Promise<ExitCode> {
-  terminal.print(await diagnostics(home))
+  terminal.print(linesOf(await diagnostics(home)))
   return EXIT.done
 }

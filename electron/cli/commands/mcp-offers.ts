@@ -17,7 +17,7 @@ export async function offers(
     `  To add it: ${joinCommand(['satchel', 'mcp', 'allow', from, offer.name, '--digest', offer.digest])}`,
   ])
   if (json) terminal.json(all)
-  else terminal.print(lines.join('\n') || 'It declares no MCP servers.')
+  else terminal.print(lines.length > 0 ? lines : 'It declares no MCP servers.')
   return EXIT.done
 }
 
@@ -30,12 +30,12 @@ export async function allow(
   const { home, terminal, task } = context
   const prepared = pickOffer(await readOffers(home, from, task), server, flags.digest)
   const { offer } = prepared
-  const summary = describeOffer(offer).join('\n')
+  const summary = describeOffer(offer)
   const mayAgree = !flags.digest && needsApproval(offer) && offer.report.verdict !== 'dangerous'
   const agrees =
     mayAgree &&
     (flags.allowCommunity ||
-      (terminal.isInteractive && (await terminal.confirm(`${summary}\nAllow it?`))))
+      (terminal.isInteractive && (await terminal.confirm([...summary, 'Allow it?']))))
   if (!terminal.isInteractive) terminal.log('INFO', summary)
   const approved = agrees ? offer.digest : flags.digest
   return proposeAndReport(

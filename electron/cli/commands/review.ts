@@ -11,7 +11,7 @@ import { listReview, readReview } from '../../core/trust/review.ts'
 import { carryOut } from '../carry-out.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
 import { approvalCommand, describeReview } from '../scan-report.ts'
-import { table } from '../terminal.ts'
+import { guttered, printTable } from '../terminal.ts'
 import { diffVersions } from './history.ts'
 
 export async function review(
@@ -30,28 +30,29 @@ export async function review(
     ])
     if (json) terminal.json(items)
     else if (items.length === 0) terminal.print('Nothing waits for review.')
-    else
-      terminal.print(
-        table([['VERDICT', 'STATE', 'NAME', 'FROM'], ...rows])
-          .map((line) => line.trimEnd())
-          .join('\n'),
-      )
+    else printTable(terminal, [['VERDICT', 'STATE', 'NAME', 'FROM'], ...rows])
     return EXIT.done
   }
 
   const item = readReview(home, (await pickHeld(context, name, { dryRun: true })).key)
   const objects = new Objects(home)
-  const printed = (files ? item.files : []).map(({ path, hash }) => {
+  const printed = (files ? item.files : []).flatMap(({ path, hash }) => {
     const content = sideOf(hash, (wanted) => objects.get(wanted))
-    return `\n==== ${path}\n${content.type === 'text' ? content.text : `(${content.type})`}`
+    return [
+      '',
+      `==== ${revealHidden(path)}`,
+      ...(content.type === 'text' ? guttered(revealHidden(content.text)) : [`(${content.type})`]),
+    ]
   })
   if (json) terminal.json([item])
-  else {
-    const text = revealHidden([diffVersions('', item.changes, objects), ...printed].join(''))
-    terminal.print(
-      [...describeReview(item), text, `To allow it: ${approvalCommand(item)}`].join('\n'),
-    )
-  }
+  else
+    terminal.print([
+      ...describeReview(item),
+      ...guttered(revealHidden(diffVersions('', item.changes, objects))),
+      ...printed,
+      '',
+      `To allow it: ${approvalCommand(item)}`,
+    ])
   return EXIT.done
 }
 

@@ -18,7 +18,7 @@ export function scan(
       ...describeCapabilities(capabilities),
       ...findings.flatMap(describeFinding),
     ])
-    terminal.print(lines.join('\n') || 'There are no skills.')
+    terminal.print(lines.length > 0 ? lines : 'There are no skills.')
   }
   return EXIT.done
 }

@@ -13,9 +13,7 @@ export async function status(
     const totals = [...Map.groupBy(skills, ({ state }) => CONDITION_WORDS[state])].map(
       ([word, some]) => `${word}: ${some.length}`,
     )
-    terminal.print(
-      [...shown.flatMap(describe), totals.join('. ') || 'There are no skills.'].join('\n'),
-    )
+    terminal.print([...shown.flatMap(describe), totals.join('. ') || 'There are no skills.'])
   }
   return EXIT.done
 }

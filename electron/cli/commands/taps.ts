@@ -23,7 +23,7 @@ export async function search(
     `  ${description.replace(/\s+/g, ' ').slice(0, 160)}`,
   ])
   if (json) terminal.json(found)
-  else terminal.print(lines.join('\n') || 'No skill matches.')
+  else terminal.print(lines.length > 0 ? lines : 'No skill matches.')
   return EXIT.done
 }
 
@@ -62,7 +62,7 @@ export function showTaps({ home, terminal }: Context, { json }: ReportFlags): Ex
   else
     terminal.print(
       taps.length > 0
-        ? table([['TAP', 'FOLDER', 'TRUST', 'SKILLS'], ...rows]).join('\n')
+        ? table([['TAP', 'FOLDER', 'TRUST', 'SKILLS'], ...rows])
         : 'There are no taps.',
     )
   const suggested = SUGGESTED_TAPS.filter(

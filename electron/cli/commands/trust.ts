@@ -7,7 +7,7 @@ import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } 
 export function showTrusted({ home, terminal }: Context, { json }: ReportFlags): ExitCode {
   const trusted = readTrusted(home)
   if (json) terminal.json(trusted)
-  else terminal.print(trusted.join('\n') || 'No source is trusted.')
+  else terminal.print(trusted.length > 0 ? trusted : 'No source is trusted.')
   return EXIT.done
 }
 

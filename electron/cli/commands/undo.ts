@@ -6,6 +6,7 @@ import { Objects } from '../../core/store/objects.ts'
 import { observe } from '../../core/store/observe.ts'
 import { carryOut } from '../carry-out.ts'
 import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
+import { guttered } from '../terminal.ts'
 import { diffVersions, keyInHistory } from './history.ts'
 
 interface ReversalFlags extends WriteFlags {
@@ -52,20 +53,21 @@ async function reverse(
 
   if (!flags.dryRun) keepForShowing(home, transaction)
   const objects = new Objects(home)
-  const later = inTheWay
-    .map(({ name, files }) =>
-      // A dry run has not stored the latest contents, so it can only name them.
-      flags.dryRun
-        ? files.map(({ path }) => `  ${name}: ${path}\n`).join('')
-        : diffVersions(name, files, objects),
-    )
-    .join('')
-  const warning = `${title}\nThese later changes are in the way:\n${later}`
+  const later = inTheWay.flatMap(({ name, files }) =>
+    // A dry run has not stored the latest contents, so it can only name them.
+    flags.dryRun
+      ? files.map(({ path }) => `  ${name}: ${path}`)
+      : guttered(diffVersions(name, files, objects)),
+  )
+  const warning = [title, 'These later changes are in the way:', ...later]
   if (terminal.isInteractive && !flags.dryRun) {
-    if (await terminal.confirm(`${warning}Replace them? History keeps them.`))
+    if (await terminal.confirm([...warning, 'Replace them? History keeps them.']))
       return carryOut(context, flags, transaction)
   } else
-    terminal.log('WARNING', `${warning}To replace them, run again with --yes. History keeps them.`)
+    terminal.log('WARNING', [
+      ...warning,
+      'To replace them, run again with --yes. History keeps them.',
+    ])
   if (flags.json)
     terminal.json({
       home: home.root,
