@@ -1,14 +1,36 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import path from 'node:path'
-import { realLocation, toSlashes } from '../paths.ts'
+import { joinPath, realLocation, toSlashes } from '../paths.ts'
 import { isLitter } from '../store/tree.ts'
-import { SourceTree, type TreeNode } from './source-tree.ts'
+import { isMisnamed, SourceTree, type TreeNode } from './source-tree.ts'
 
 /** A local folder as a source. Each subfolder is listed once, when it is first needed. */
 export function folderTree(root: string): SourceTree {
   const listed = new Map<string, Map<string, TreeNode>>()
+  // Only its bytes open a misnamed folder, and several may read as one name.
+  const rawFolders = new Map<string, Buffer[]>()
+
+  function list(folder: string): Map<string, TreeNode> {
+    const raw = rawFolders.get(folder)
+    const nodes = raw ? new Map<string, TreeNode>() : listFolder(path.join(root, folder))
+    if (!raw && ![...nodes.keys()].some(isMisnamed)) return nodes
+    for (const parent of raw ?? [Buffer.from(path.join(root, folder))]) {
+      for (const entry of readdirSync(parent, { encoding: 'buffer', withFileTypes: true })) {
+        const name = entry.name.toString()
+        const child = joinPath(folder, name)
+        if (!isMisnamed(child)) continue
+        if (entry.isDirectory()) {
+          const bytes = Buffer.concat([parent, Buffer.from(path.sep), entry.name])
+          rawFolders.set(child, [...(rawFolders.get(child) ?? []), bytes])
+        }
+        nodes.set(name, { type: rawFolders.has(child) ? 'folder' : 'misnamed' })
+      }
+    }
+    return nodes
+  }
+
   return new SourceTree((folder) => {
-    const nodes = listed.get(folder) ?? listFolder(path.join(root, folder))
+    const nodes = listed.get(folder) ?? list(folder)
     listed.set(folder, nodes)
     return nodes
   })
@@ -24,6 +46,7 @@ function listFolder(folder: string): Map<string, TreeNode> {
 }
 
 function nodeAt(file: string): TreeNode | undefined {
+  if (isMisnamed(path.basename(file))) return { type: 'misnamed' }
   const stats = lstatSync(file, { throwIfNoEntry: false })
   if (stats?.isDirectory()) return { type: 'folder' }
   if (stats?.isSymbolicLink()) {

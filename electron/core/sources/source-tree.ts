@@ -12,17 +12,24 @@ export type TreeNode =
   | FileNode
   | { readonly type: 'folder' }
   | { readonly type: 'submodule' }
+  /** Anything but a folder, with a path that `isMisnamed`. It may stand for several files. */
+  | { readonly type: 'misnamed' }
   | { readonly type: 'link'; readonly target: string }
 
 /** What a path leads to once links are followed. `path` is where it really is. */
 export type Resolved =
   | (FileNode & { readonly path: string })
   | { readonly type: 'folder'; readonly path: string }
-  | { readonly type: 'missing' | 'dangling' | 'outside' | 'submodule' }
+  | { readonly type: 'missing' | 'dangling' | 'outside' | 'submodule' | 'misnamed' }
 
 export type ListFolder = (folder: string) => ReadonlyMap<string, TreeNode>
 
 const MAX_LINK_HOPS = 16
+
+/** Bytes that are not UTF-8 are all read as U+FFFD, so the true name is lost. */
+export function isMisnamed(path: string): boolean {
+  return path.includes('\uFFFD')
+}
 
 /** The files of a commit or a local folder. No path or link can lead out of it. */
 export class SourceTree {
@@ -62,7 +69,7 @@ export class SourceTree {
 
   #follow(path: string, node: TreeNode | undefined, hops: number): Resolved {
     if (!node) return { type: 'missing' }
-    if (node.type === 'submodule') return node
+    if (node.type === 'submodule' || node.type === 'misnamed') return node
     if (node.type !== 'link') return { ...node, path }
     const target = resolveInside(parentOf(path), node.target)
     if (target === undefined) return { type: 'outside' }

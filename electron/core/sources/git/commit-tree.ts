@@ -1,5 +1,5 @@
 import { nameOf, parentOf } from '../../paths.ts'
-import { SourceTree, type TreeNode } from '../source-tree.ts'
+import { isMisnamed, SourceTree, type TreeNode } from '../source-tree.ts'
 import type { BlobReader } from './blob-reader.ts'
 import { runGit } from './run.ts'
 
@@ -26,6 +26,7 @@ export async function commitTree(
     if (path === undefined || /(^|\/)(\.\.?|\.git)(\/|$)/i.test(path)) continue
     const read = (): Promise<Buffer> => blobs.read(id)
     if (mode === '040000') add(path, { type: 'folder' })
+    else if (isMisnamed(path)) add(path, { type: 'misnamed' })
     else if (mode === '160000') add(path, { type: 'submodule' })
     else if (mode === '120000' && Number(size) <= MAX_LINK_BYTES) {
       links.push(read().then((target) => add(path, { type: 'link', target: target.toString() })))

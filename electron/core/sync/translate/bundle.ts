@@ -128,6 +128,7 @@ const WHY_LEFT_OUT = {
   outside: 'it is a link that leads out of the source',
   dangling: 'it is a link that leads nowhere',
   submodule: 'it is a git submodule',
+  misnamed: 'its path is not UTF-8',
   missing: 'it does not exist',
 }
 
