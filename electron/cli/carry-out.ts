@@ -1,14 +1,14 @@
 import { commit, type Transaction } from '../core/store/store.ts'
 import { compareTrees } from '../core/store/tree.ts'
 import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from './context.ts'
+import { pasteable } from './pasteable.ts'
 
 /** Commits one transaction, unless it is a dry run, and reports it. */
 export async function carryOut(
   { home, terminal, task }: Context,
   { json, dryRun = false }: WriteFlags,
   transaction: Transaction & { notes?: readonly string[] },
-  /** The command that reaches this home. */
-  program = 'satchel',
+  { isOtherHome = false }: { isOtherHome?: boolean } = {},
 ): Promise<ExitCode> {
   terminal.log('INFO', `Hermes home: ${home.root}`)
   const { title, notes = [] } = transaction
@@ -30,10 +30,11 @@ export async function carryOut(
   for (const note of notes) terminal.log('WARNING', note)
   for (const { key, problem } of outcome.missed) terminal.problem(problem, key)
   if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
-  else if (outcome.operation !== null)
-    terminal.log(
-      'INFO',
-      `${skills.length > 0 ? `${RELOAD_NOTE} ` : ''}To take it back: ${program} undo ${outcome.operation}`,
-    )
+  else if (outcome.operation !== null) {
+    const undo = isOtherHome
+      ? pasteable`satchel --hermes-home ${home.root} undo ${outcome.operation}`
+      : `satchel undo ${outcome.operation}`
+    terminal.log('INFO', `${skills.length > 0 ? `${RELOAD_NOTE} ` : ''}To take it back: ${undo}`)
+  }
   return outcome.missed.length > 0 ? EXIT.failed : EXIT.done
 }

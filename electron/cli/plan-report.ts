@@ -1,6 +1,7 @@
 import { costSentence } from '../../shared/budget.ts'
 import type { EntryPlan, ItemAction, Plan } from '../../shared/plan.ts'
 import { shortCommit, someOf } from '../../shared/words.ts'
+import { pasteable } from './pasteable.ts'
 import type { Terminal } from './terminal.ts'
 
 const TALLY: Record<ItemAction, string> = {
@@ -51,7 +52,7 @@ export function logTrouble(plan: Plan, terminal: Terminal): boolean {
       if (problem) terminal.problem(problem, key)
       if (action !== 'skip' && action !== 'conflict') continue
       const changed = files.length > 0 ? ` (${someOf(files.map(({ path }) => path))})` : ''
-      const next = action === 'conflict' ? [`See: satchel diff ${key}`] : []
+      const next = action === 'conflict' ? [`See: ${pasteable`satchel diff ${key}`}`] : []
       terminal.log(
         'WARNING',
         `SKIP (user-modified): ${key}${changed}. ${[...notes, ...next].join(' ')}`,

@@ -9,6 +9,7 @@ import { definePlugins } from './definitions/plugins.ts'
 import { defineReview } from './definitions/review.ts'
 import { defineSkills } from './definitions/skills.ts'
 import { addExamples } from './examples.ts'
+import { readEscaped } from './pasteable.ts'
 import { LOG_LEVELS, type LogLevel } from './terminal.ts'
 
 const GROUPS = [
@@ -32,6 +33,8 @@ export function createProgram(): Command {
       'the Hermes home (default: HERMES_HOME, else the active profile)',
     )
     .option('--log-level <level>', LOG_LEVELS.join(', '), parseLogLevel, 'INFO')
+    .option('--escaped', String.raw`read \uXXXX in arguments as that character`)
+    .hook('preAction', readEscaped)
     .configureHelp({ showGlobalOptions: true })
     .exitOverride()
 

@@ -6,7 +6,8 @@ import { planAllow, type Decided } from '../core/trust/decisions.ts'
 import { readReview } from '../core/trust/review.ts'
 import { readState } from '../core/store/state.ts'
 import type { Context, WriteFlags } from './context.ts'
-import { approvalCommand, describeReview, quoted } from './scan-report.ts'
+import { pasteable } from './pasteable.ts'
+import { approvalCommand, describeReview } from './scan-report.ts'
 
 /** From this many on, those without findings are offered together first. */
 const PACK = 4
@@ -40,7 +41,7 @@ export async function offerReview(
   const left = waiting.filter(({ key }) => !allowed.has(key))
   if (left.length === 0) return 0
   const commands = left.flatMap((item) => [
-    `  ${item.verdict}: satchel review ${quoted(item.key)}`,
+    `  ${item.verdict}: ${pasteable`satchel review ${item.key}`}`,
     `    ${approvalCommand(item)}`,
   ])
   const blanket = left.some(({ verdict }) => verdict !== 'dangerous')

@@ -1,3 +1,4 @@
+import { isPlainWord } from '../../shared/command-line.ts'
 import type { ReviewDetail, ReviewItem } from '../../shared/review.ts'
 import {
   CAPABILITY_LABELS,
@@ -7,6 +8,7 @@ import {
 } from '../../shared/scan.ts'
 import { shortCommit, someOf } from '../../shared/words.ts'
 import { isForeign } from '../core/store/targets.ts'
+import { pasteable } from './pasteable.ts'
 
 export function describeCapabilities(capabilities: readonly Capability[]): string[] {
   return Object.entries(CAPABILITY_LABELS).flatMap(([kind, label]) => {
@@ -39,7 +41,7 @@ export function describeReview(item: ReviewDetail): string[] {
       .flatMap((one) => [
         ...describeFinding(one),
         ...(one.severity === 'review'
-          ? [`    To dismiss it: satchel dismiss ${quoted(item.key)} ${one.id}`]
+          ? [`    To dismiss it: ${pasteable`satchel dismiss ${item.key} ${one.id}`}`]
           : []),
       ])
   const section = (title: string, lines: readonly string[]): string[] =>
@@ -72,14 +74,5 @@ export function approvalCommand({
   key,
   digest = '',
 }: Pick<ReviewItem, 'name' | 'key'> & { digest?: string }): string {
-  return `satchel approve ${quoted(isPlainWord(name) && !isForeign(key) ? name : key)} --digest ${digest}`
-}
-
-function isPlainWord(text: string): boolean {
-  return /^\w[\w./:-]*$|^\/[\w./-]+$/.test(text)
-}
-
-/** A stranger chose this name, and the user will paste the command. */
-export function quoted(text: string): string {
-  return isPlainWord(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`
+  return pasteable`satchel approve ${isPlainWord(name) && !isForeign(key) ? name : key} --digest ${digest}`
 }

@@ -3,6 +3,7 @@ import { describeChanges, openSkill } from '../../core/changes/edited-skill.ts'
 import { diffFiles, patchForUpstream } from '../../core/changes/patch.ts'
 import { pickSkill, readStatus } from '../../core/changes/status.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
+import { pasteable } from '../pasteable.ts'
 import { linesOf } from '../terminal.ts'
 
 export async function diff(
@@ -41,7 +42,7 @@ export async function diff(
     if (update)
       terminal.log(
         'INFO',
-        `Resolve in the app, or with: satchel resolve ${status.key} --mine (or --theirs)`,
+        `Resolve in the app, or with: ${pasteable`satchel resolve ${status.key} --mine`} (or --theirs)`,
       )
     else if (!skill.base)
       terminal.log('INFO', 'What was installed is not known yet. A sync looks for it.')

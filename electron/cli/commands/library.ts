@@ -1,4 +1,3 @@
-import { joinCommand } from '../../../shared/command-line.ts'
 import { diagnostics } from '../../core/diagnostics.ts'
 import { SatchelError } from '../../core/errors.ts'
 import { Library, pickSkills } from '../../core/library/library.ts'
@@ -51,7 +50,7 @@ export function copy(
     { ...context, home: to },
     flags,
     planCopy(home, to, pickSkills(new Library(home).list(), names)),
-    `satchel --hermes-home ${joinCommand([to.root])}`,
+    { isOtherHome: true },
   )
 }
 

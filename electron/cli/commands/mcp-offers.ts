@@ -1,9 +1,9 @@
-import { joinCommand } from '../../../shared/command-line.ts'
 import type { McpOffer } from '../../../shared/mcp.ts'
 import { revealHidden, VERDICT_WORDS } from '../../../shared/scan.ts'
 import { someOf } from '../../../shared/words.ts'
 import { needsApproval, pickOffer, planOffer, readOffers } from '../../core/interop/mcp/offers.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
+import { pasteable } from '../pasteable.ts'
 import { proposeAndReport } from '../propose.ts'
 
 export async function offers(
@@ -14,7 +14,7 @@ export async function offers(
   const all = (await readOffers(home, from, task)).map(({ offer }) => offer)
   const lines = all.flatMap((offer) => [
     ...describeOffer(offer),
-    `  To add it: ${joinCommand(['satchel', 'mcp', 'allow', from, offer.name, '--digest', offer.digest])}`,
+    `  To add it: ${pasteable`satchel mcp allow ${from} ${offer.name} --digest ${offer.digest}`}`,
   ])
   if (json) terminal.json(all)
   else terminal.print(lines.length > 0 ? lines : 'It declares no MCP servers.')

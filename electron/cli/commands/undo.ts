@@ -6,6 +6,7 @@ import { Objects } from '../../core/store/objects.ts'
 import { observe } from '../../core/store/observe.ts'
 import { carryOut } from '../carry-out.ts'
 import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
+import { pasteable } from '../pasteable.ts'
 import { guttered } from '../terminal.ts'
 import { diffVersions, keyInHistory } from './history.ts'
 
@@ -33,7 +34,7 @@ export async function restore(
     throw new SatchelError(
       'not-found',
       `Entry ${id} did not change ${text}.`,
-      `See those that did with: satchel history ${text}`,
+      `See those that did with: ${pasteable`satchel history ${text}`}`,
     )
   return reverse(
     context,
