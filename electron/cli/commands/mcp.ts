@@ -133,7 +133,7 @@ export const remove = (context: Context, name: string, flags: WriteFlags): Promi
   change(context, flags, { type: 'remove', name })
 
 export function exportServers({ home, terminal }: Context, names: string[]): ExitCode {
-  terminal.print(serversAsJson(home, names))
+  terminal.jsonText(serversAsJson(home, names))
   return EXIT.done
 }
 

@@ -4,7 +4,7 @@ import { SatchelError, toProblem } from '../../core/errors.ts'
 import { resolveHome } from '../../core/hermes/home.ts'
 import { keepLauncher } from '../../core/hooks/launcher.ts'
 import { EXIT, ownScript, type Context, type ExitCode } from '../context.ts'
-import { Terminal, type LogLevel } from '../terminal.ts'
+import { linesOf, Terminal, type LogLevel } from '../terminal.ts'
 
 type Define = (usage: string, description: string, parent?: Command) => Command
 type Handler<Args extends unknown[]> = (
@@ -78,7 +78,7 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
     terminal.problem(problem)
     if (json) terminal.json({ error: problem.message, problem })
     if (error instanceof Error && !(error instanceof SatchelError))
-      terminal.log('DEBUG', error.stack ?? '')
+      terminal.log('DEBUG', linesOf(error.stack ?? ''))
     process.exitCode = ['bad-config', 'bad-input'].includes(problem.code) ? EXIT.usage : EXIT.failed
   }
 }
