@@ -4,6 +4,7 @@ import { escapeCharacter } from '../../shared/command-line.ts'
 import { marketplace, pluginManifest, readFiles, skill, type Files } from '../../testing/files.ts'
 import { SATCHEL } from '../../testing/sandbox.ts'
 import { sync, test } from '../../testing/test.ts'
+import { diffFiles } from '../core/changes/patch.ts'
 import { table } from './terminal.ts'
 
 const BREAKS = '\nFORGED\rFORGED\u0085FORGED\u2028FORGED\u2029FORGED'
@@ -40,8 +41,8 @@ const HOSTILE: Files = {
   [`${TOOL}/SKILL.md`]: document('tool', `Body${BREAKS}`),
   [`${TOOL}/${SCRIPT}`]: `sudo ls${BREAKS}\n`,
   [`${TOOL}/link${BREAKS}`]: { link: '../../../out' },
-  [`agents/group${BREAKS}/helper.md`]: document('helper', 'You are a helper.'),
-  [`commands/group${BREAKS}/go.md`]: document('go', 'Go.'),
+  [`agents/helper${BREAKS}.md`]: document('helper', 'You are a helper.'),
+  [`commands/go${BREAKS}.md`]: document('go', 'Go.'),
 }
 
 onPosix('no name or text of a repository starts a line', { timeout: 120_000 }, async ({ box }) => {
@@ -94,6 +95,12 @@ onPosix('no name or text of a repository starts a line', { timeout: 120_000 }, a
   const installation = (await box.satchel('history', key, '--json')).json.at(-1)
   await shows('history', '--show', String(installation.id))
   await shows('undo', String(installation.id))
+})
+
+test('a file whose contents are gone is named on one line', () => {
+  expect(diffFiles('a\nb', { hash: 'gone', mode: 0 }, undefined, () => undefined)).toBe(
+    'The contents of "a\\nb" are no longer kept.\n',
+  )
 })
 
 onPosix('JSON keeps the true values', async ({ box }) => {

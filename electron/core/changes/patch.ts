@@ -9,7 +9,7 @@ import { mergeText, splitText } from '../sync/merge/text.ts'
 import type { FileMerge } from '../sync/merge/trees.ts'
 import { isPlainText } from '../text/encoding.ts'
 import type { EditedSkill } from './edited-skill.ts'
-import { unifiedDiff, type DiffSide } from './unified-diff.ts'
+import { quotedPath, unifiedDiff, type DiffSide } from './unified-diff.ts'
 
 /** For reading, so without differences of line ends. */
 export function diffFiles(
@@ -19,7 +19,8 @@ export function diffFiles(
   content: ContentLookup,
 ): string {
   const [before, after] = [sideOf(from, content), sideOf(to, content)]
-  if ((from && !before) || (to && !after)) return `The contents of ${name} are no longer kept.\n`
+  if ((from && !before) || (to && !after))
+    return `The contents of ${quotedPath(name)} are no longer kept.\n`
   return unifiedDiff(name, before, after)
 }
 

@@ -73,7 +73,7 @@ export function isFolderItem(item: FoundItem): boolean {
 /** Whether a file of this name can be an agent, a command or a flat skill. */
 export function isItemFile(name: string, kind?: ItemKind): boolean {
   const isDocumentation = DOCUMENTATION.test(name) || (name === 'readme.md' && kind !== 'command')
-  return /^[^.].*\.md$/i.test(name) && name !== SKILL_FILE && !isDocumentation
+  return /^[^.].*\.md$/is.test(name) && name !== SKILL_FILE && !isDocumentation
 }
 
 /** As it is shown and chosen: the root has a name too. */
@@ -104,6 +104,13 @@ export async function readItem(plugin: Plugin, found: FoundItem): Promise<Source
 
 export async function readContent({ tree }: Snapshot, path: string): Promise<ItemContent> {
   const file = tree.resolve(path)
+  if (file.type === 'misnamed') {
+    throw new SatchelError(
+      'bad-item',
+      `${path} was left out: its path is not UTF-8.`,
+      'Exclude this item, or ask its author to rename it.',
+    )
+  }
   if (file.type !== 'file') throw brokenLink(path, file.type === 'outside')
   if (file.size > LIMITS.documentBytes) {
     throw overLimit(`${path} is larger than the limit of ${byteSize(LIMITS.documentBytes)}.`)

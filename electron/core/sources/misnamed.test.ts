@@ -45,7 +45,7 @@ describe.runIf(process.platform === 'linux').for(['git', 'path'])('from %s', (ke
       }
       const { stderr } = await syncWith(box, misnamed, manifest)
       for (const file of ['skills/caf\uFFFD/SKILL.md', 'commands/\uFFFD/go.md', 'agents/\uFFFD.md'])
-        expect(stderr).toContain(file)
+        expect(stderr).toContain(`${file} was left out: its path is not UTF-8.`)
       expect(Object.keys(box.skills())).toEqual(['kit/a/SKILL.md'])
     },
   )
