@@ -20,7 +20,7 @@ import type { Amount, HistoryDetail, HistoryEntry, Reversal, Storage } from './h
 import { THEMES, type HomeCandidate, type HomeInfo, type PathCommand, type Theme } from './homes.ts'
 import { HOOKS, type HookStatus, type Proof } from './hooks.ts'
 import type { DraftCheck, FileContent, LibrarySkill, SkillFile } from './library.ts'
-import type { McpOffer, McpServer, McpTest } from './mcp.ts'
+import type { McpOffer, McpPastedValue, McpServer, McpTest } from './mcp.ts'
 import type { Committed, Outcome, Plan } from './plan.ts'
 import type { Problem } from './problem.ts'
 import type { Progress } from './progress.ts'
@@ -106,14 +106,20 @@ const mcpDraft = z.object({
   command: z.array(z.string()).readonly().optional(),
   url: z.string().optional(),
   usesSse: z.boolean().optional(),
+  marks: z.record(z.string(), z.boolean()).optional(),
   variables: z
     .array(z.object({ name: z.string(), value: z.string(), isSecret: z.boolean().optional() }))
     .readonly(),
 })
+const mcpPaste = z.object({
+  text: z.string(),
+  name: z.string().optional(),
+  secrets: texts.optional(),
+})
 const mcpChange = z.discriminatedUnion('type', [
   z.object({ type: z.literal('add'), draft: mcpDraft }),
   z.object({ type: z.literal('edit'), name: text, draft: mcpDraft }),
-  z.object({ type: z.literal('paste'), text: z.string(), name: z.string().optional() }),
+  mcpPaste.extend({ type: z.literal('paste') }),
   z.object({ type: z.literal('remove'), name: text }),
   z.object({ type: z.literal('switch'), name: text, enabled: z.boolean() }),
   z.object({ type: z.literal('tools'), name: text, tools: texts.nullable() }),
@@ -245,6 +251,7 @@ export const ENGINE_INPUTS = {
   'proposal.apply': z.object({ id: text }),
   'mcp.list': nothing,
   'mcp.heedsTrust': nothing,
+  'mcp.pastedValues': mcpPaste,
   'mcp.propose': z.object({ change: mcpChange }),
   'mcp.change': z.object({ change: mcpChange }),
   'mcp.connectAither': nothing,
@@ -387,6 +394,7 @@ interface Outputs {
   'proposal.apply': Committed
   'mcp.list': readonly McpServer[]
   'mcp.heedsTrust': boolean | null
+  'mcp.pastedValues': readonly McpPastedValue[]
   'mcp.propose': ShownProposal
   'mcp.change': Committed
   'mcp.connectAither': ShownProposal

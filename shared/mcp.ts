@@ -3,9 +3,12 @@ import type { ScanReport } from './scan.ts'
 export interface McpVariable {
   readonly name: string
   readonly value: string
-  /** Goes to `.env` whatever it looks like. */
+  /** Goes to `.env` whatever it looks like. Left out in an edit, a secret stays one. */
   readonly isSecret?: boolean
 }
+
+/** Whether values are secrets, by their place (see `McpValue`). */
+export type McpMarks = Readonly<Record<string, boolean>>
 
 /** How a server is reached. With a `url` it has headers for `variables`, and no `command`. */
 export interface McpDraft {
@@ -15,6 +18,25 @@ export interface McpDraft {
   /** For a `url` that speaks the older transport. */
   readonly usesSse?: boolean
   readonly variables: readonly McpVariable[]
+  readonly marks?: McpMarks
+}
+
+/** A value in a pasted text, to be looked at before anything is written. */
+export interface McpPastedValue {
+  readonly server: string
+  readonly place: string
+  readonly kind: 'url' | 'command' | 'argument' | 'variable' | 'header'
+  /** With dots for what is secret. */
+  readonly shown: string
+  /** How much of it will be in `.env`. */
+  readonly secret: 'none' | 'part' | 'all'
+}
+
+export interface McpPaste {
+  readonly text: string
+  readonly name?: string
+  /** The values that the user calls secret: `place` in any server that has it, or `server/place`. */
+  readonly secrets?: readonly string[]
 }
 
 /** One of Hermes' `mcp_servers`. Any secret in it is masked. */
@@ -59,7 +81,7 @@ export interface McpOffer extends Pick<McpServer, 'name' | 'target' | 'variables
 export type McpChange =
   | { readonly type: 'add'; readonly draft: McpDraft }
   | { readonly type: 'edit'; readonly name: string; readonly draft: McpDraft }
-  | { readonly type: 'paste'; readonly text: string; readonly name?: string }
+  | ({ readonly type: 'paste' } & McpPaste)
   | { readonly type: 'remove'; readonly name: string }
   | { readonly type: 'switch'; readonly name: string; readonly enabled: boolean }
   /** Null gives Hermes all of them. */

@@ -10,6 +10,7 @@ import { planExport, planSend, type PlannedExport } from '../core/interop/export
 import { planConnectAither } from '../core/interop/mcp/awnode.ts'
 import { planMcpChange } from '../core/interop/mcp/changes.ts'
 import { pickOffer, planOffer, readOffers, type PreparedOffer } from '../core/interop/mcp/offers.ts'
+import { pastedValues } from '../core/interop/mcp/pasted-servers.ts'
 import { heedsTrust, listServers, serversAsJson } from '../core/interop/mcp/servers.ts'
 import { applyProposed } from '../core/store/proposal.ts'
 import { targetFolder } from '../core/store/targets.ts'
@@ -33,6 +34,7 @@ export function interopHandlers(
   return {
     'mcp.list': () => listServers(home),
     'mcp.heedsTrust': () => (trustAnswer ??= heedsTrust(home)),
+    'mcp.pastedValues': (paste) => pastedValues(home, paste),
     'mcp.propose': ({ change }) => proposals.show(planMcpChange(home, change)),
     'mcp.change': ({ change }) => applyProposed(home, planMcpChange(home, change)),
     'mcp.connectAither': async (_, task) => proposals.show(await planConnectAither(home, task)),

@@ -1,8 +1,14 @@
-import { IGNORES_TRUST, type McpChange, type McpVariable } from '../../../shared/mcp.ts'
+import {
+  IGNORES_TRUST,
+  type McpChange,
+  type McpMarks,
+  type McpVariable,
+} from '../../../shared/mcp.ts'
 import { count } from '../../../shared/words.ts'
 import { SatchelError } from '../../core/errors.ts'
 import { planConnectAither } from '../../core/interop/mcp/awnode.ts'
 import { planMcpChange } from '../../core/interop/mcp/changes.ts'
+import { pastedValues } from '../../core/interop/mcp/pasted-servers.ts'
 import {
   heedsTrust,
   listServers,
@@ -14,12 +20,16 @@ import { readInput } from '../input.ts'
 import { proposeAndReport } from '../propose.ts'
 import { printTable } from '../terminal.ts'
 
+const PAIR = /^([^=:\s]+)(?:=|: *)(.*)$/s
+
 interface ConnectionFlags extends WriteFlags {
   readonly url?: string
   readonly sse?: boolean
   readonly env?: string[]
   readonly header?: string[]
+  /** Each is `NAME=value`, or the place of a value that is given otherwise. */
   readonly secret?: string[]
+  readonly plain?: string[]
 }
 
 function change(context: Context, flags: WriteFlags, wanted: McpChange): Promise<ExitCode> {
@@ -58,6 +68,7 @@ export function add(
     ...connectionOf(words, flags),
     usesSse: flags.sse,
     variables: variablesOf(flags),
+    marks: marksOf(flags),
   }
   return change(context, flags, { type: 'add', draft })
 }
@@ -78,16 +89,30 @@ export function edit(
   return change(context, flags, {
     type: 'edit',
     name,
-    draft: { name: flags.rename ?? name, command, url, usesSse, variables },
+    draft: { name: flags.rename ?? name, command, url, usesSse, variables, marks: marksOf(flags) },
   })
 }
 
 export async function importServers(
   context: Context,
   file: string | undefined,
-  flags: WriteFlags & { name?: string },
+  flags: WriteFlags & { name?: string; secret?: string[]; values?: boolean },
 ): Promise<ExitCode> {
-  return change(context, flags, { type: 'paste', text: await readInput(file), name: flags.name })
+  const paste = { text: await readInput(file), name: flags.name, secrets: flags.secret }
+  if (!flags.values) return change(context, flags, { type: 'paste', ...paste })
+  const { home, terminal } = context
+  const values = pastedValues(home, paste)
+  if (flags.json) terminal.json(values)
+  else
+    printTable(terminal, [
+      ['PLACE', 'SECRET', 'VALUE'],
+      ...values.map(({ server, place, secret, shown }) => [
+        `${server}/${place}`,
+        { none: 'no', part: 'in part', all: 'yes' }[secret],
+        shown.replace(/\s+/g, ' '),
+      ]),
+    ])
+  return EXIT.done
 }
 
 export async function connectAither(context: Context, flags: WriteFlags): Promise<ExitCode> {
@@ -153,8 +178,8 @@ function connectionOf(
 }
 
 function variablesOf({ env = [], header = [], secret = [] }: ConnectionFlags): McpVariable[] {
-  return [...env, ...header, ...secret].map((pair) => {
-    const [, name, value = ''] = /^([^=:\s]+)(?:=|: *)(.*)$/s.exec(pair) ?? []
+  return [...env, ...header, ...secret.filter((pair) => PAIR.test(pair))].map((pair) => {
+    const [, name, value = ''] = PAIR.exec(pair) ?? []
     // It is not quoted, since it may be a secret that lacks its name.
     if (!name)
       throw new SatchelError(
@@ -162,6 +187,13 @@ function variablesOf({ env = [], header = [], secret = [] }: ConnectionFlags): M
         'A variable or header has no name.',
         'Write it as NAME=value.',
       )
-    return { name, value, isSecret: secret.includes(pair) }
+    return { name, value, ...(secret.includes(pair) && { isSecret: true }) }
   })
+}
+
+function marksOf({ secret = [], plain = [] }: ConnectionFlags): McpMarks {
+  return Object.fromEntries([
+    ...plain.map((place) => [place, false]),
+    ...secret.filter((place) => !PAIR.test(place)).map((place) => [place, true]),
+  ])
 }

@@ -26,8 +26,8 @@ export function defineMcp({ group, reporting, writing, action }: Definers): void
       .option('-e, --env <name=value>', 'a variable for the command', collect)
       .option('-H, --header <name:value>', 'a header for the URL', collect)
       .option(
-        '--secret <name=value>',
-        'a variable or header that goes to .env, whatever it looks like',
+        '--secret <name=value|place>',
+        'a variable or header that goes to .env, whatever it looks like; or url, arg1, NAME',
         collect,
       )
   reporting('list', 'list them', mcp).action(action(async () => (await mcpCommands()).list))
@@ -42,6 +42,7 @@ export function defineMcp({ group, reporting, writing, action }: Definers): void
     writing('edit <name> [command...]', 'change what you give, and keep the rest', mcp),
   )
     .option('--unset <name>', 'drop a variable or header', collect)
+    .option('--plain <place>', 'its new value is no secret, though the old one was', collect)
     .option('--rename <name>', 'give it another name')
     .action(action(async () => (await mcpCommands()).edit))
   writing(
@@ -50,6 +51,12 @@ export function defineMcp({ group, reporting, writing, action }: Definers): void
     mcp,
   )
     .option('--name <name>', 'for a single server')
+    .option('--values', 'only list its values, with their places and which are secrets')
+    .option(
+      '--secret <place>',
+      'a value that goes to .env: url, arg1, NAME, or SERVER/NAME',
+      collect,
+    )
     .action(action(async () => (await mcpCommands()).importServers))
   writing('connect-aither', "add Aither's awnode", mcp).action(
     action(async () => (await mcpCommands()).connectAither),

@@ -1,4 +1,5 @@
-// What looks like a secret, in settings and in free text.
+// What looks like a secret, in settings and in free text. History keeps hashes of configs that
+// these rules masked, so a change to them breaks the undo of older entries.
 import { isPair, isScalar, parseDocument, visit } from 'yaml'
 import { isSecretName, SECRET_NAME_PATTERN as NAME } from '../../../shared/secret-names.ts'
 

@@ -1,5 +1,6 @@
 // Every change to `mcp_servers` is planned here. None of them starts a server.
-import type { McpChange, McpDraft } from '../../../../shared/mcp.ts'
+import { holdsSecret, valuesOf } from '../../../../shared/mcp-values.ts'
+import type { McpChange, McpDraft, McpPaste } from '../../../../shared/mcp.ts'
 import { someOf } from '../../../../shared/words.ts'
 import { SatchelError } from '../../errors.ts'
 import { editHermesConfig, requireHermesConfig, withValue } from '../../hermes/config-edit.ts'
@@ -10,10 +11,14 @@ import { secretsIn } from '../../store/masking.ts'
 import type { Proposed } from '../../store/proposal.ts'
 import type { Fields } from '../../text/json.ts'
 import { SecretVariables } from '../secret-variables.ts'
-import { definitionOf, fromForeign, withoutDefaults } from './definition.ts'
-import { parseServers } from './paste.ts'
-import { unmasked, withSecretsMoved } from './secrets.ts'
+import { definitionOf, draftOf } from './definition.ts'
+import { markedPlaces, unmarkedPlaces, withEmptiesKept } from './marks.ts'
+import { pastedServers } from './pasted-servers.ts'
+import { masked, unmasked, withSecretsMoved } from './secrets.ts'
 import { describeServer, readDefinitions, requireDefinition } from './servers.ts'
+
+const WAS_IN_CLEAR =
+  'A value that moves to .env stood in the config, so History has it. Replace it if that matters.'
 
 export interface ServerWrite {
   readonly name: string
@@ -21,14 +26,17 @@ export interface ServerWrite {
   readonly definition?: Fields
   /** How it is reached has changed, so its secrets go to `.env` and it is checked. */
   readonly isNew?: boolean
-  readonly marked?: McpDraft['variables']
+  /** The places of the values that are secrets, whatever they look like. */
+  readonly marked?: readonly string[]
 }
 
 export function planMcpChange(home: Home, change: McpChange): Proposed {
   if (change.type === 'paste') return planPaste(home, change)
   if (change.type === 'add') {
-    const { name, variables: marked } = change.draft
-    return planAdd(home, [{ name, definition: definitionOf(change.draft), marked }])
+    const { draft } = change
+    return planAdd(home, [
+      { name: draft.name, definition: definitionOf(draft), marked: markedPlaces(draft) },
+    ])
   }
   const { name } = change
   const old = requireDefinition(home, name)
@@ -67,11 +75,8 @@ export function planAdd(home: Home, servers: readonly ServerWrite[]): Proposed {
   )
 }
 
-function planPaste(home: Home, { text, name }: McpChange & { type: 'paste' }): Proposed {
-  const servers = parseServers(text, name).map(([own, given]) => {
-    const { definition, dropped } = fromForeign(own, given)
-    return { name: own, definition: withoutDefaults(definition, hermesVariables(home)), dropped }
-  })
+function planPaste(home: Home, paste: McpPaste): Proposed {
+  const servers = pastedServers(home, paste)
   const proposed = planAdd(home, servers)
   const notes = servers
     .filter(({ dropped }) => dropped.length > 0)
@@ -82,14 +87,32 @@ function planPaste(home: Home, { text, name }: McpChange & { type: 'paste' }): P
   return { ...proposed, notes: [...(proposed.notes ?? []), ...notes] }
 }
 
-function planEdit(home: Home, name: string, old: Fields, draft: McpDraft): Proposed {
+function planEdit(home: Home, name: string, old: Fields, given: McpDraft): Proposed {
   const others = [...readDefinitions(home).keys()].filter((other) => other !== name)
-  if (draft.name !== name) requireFreeName(draft.name, others)
+  if (given.name !== name) requireFreeName(given.name, others)
+  const shown = draftOf(name, masked(old))
+  const draft = withEmptiesKept(given, shown)
   const definition = unmasked(definitionOf(draft, old), old)
-  return planWrites(home, `Edit the MCP server ${name}`, [
-    { name: draft.name, definition, marked: draft.variables, isNew: true },
+  const proposed = planWrites(home, `Edit the MCP server ${name}`, [
+    { name: draft.name, definition, marked: markedPlaces(draft, shown), isNew: true },
     ...(draft.name === name ? [] : [{ name }]),
   ])
+
+  const hiddenFromHistory = secretsIn(requireHermesConfig(home).text)
+  const wasInClear = Object.values(proposed.secrets ?? {}).some(
+    (secret) =>
+      !hiddenFromHistory.has(secret) &&
+      valuesOf(draftOf(name, old)).some(({ text }) => text.includes(secret)),
+  )
+  const staySecret = valuesOf(draftOf(name, masked(definition)))
+    .filter(({ place, text }) => holdsSecret(text) && unmarkedPlaces(draft).includes(place))
+    .map(
+      ({ place }) => `${place} is kept in .env, since it names a variable or looks like a secret.`,
+    )
+  return {
+    ...proposed,
+    notes: [...(proposed.notes ?? []), ...staySecret, ...(wasInClear ? [WAS_IN_CLEAR] : [])],
+  }
 }
 
 export function planWrites(home: Home, title: string, servers: readonly ServerWrite[]): Proposed {

@@ -1,5 +1,6 @@
 // Hermes' `mcp_servers`, as they are.
 import path from 'node:path'
+import { holdsSecret } from '../../../../shared/mcp-values.ts'
 import type { McpServer } from '../../../../shared/mcp.ts'
 import { someOf } from '../../../../shared/words.ts'
 import { SatchelError } from '../../errors.ts'
@@ -50,8 +51,12 @@ export function requireServer(home: Home, name: string): McpServer {
 export function describeServer(name: string, definition: Fields, variables: Variables): McpServer {
   const shown = masked(definition)
   const { include, exclude } = asFields(definition.tools)
+  const draft = draftOf(name, shown)
   return {
-    ...draftOf(name, shown),
+    ...draft,
+    variables: draft.variables.map((one) =>
+      holdsSecret(one.value) ? { ...one, isSecret: true } : one,
+    ),
     transport: transportOf(definition),
     target: targetOf(shown),
     enabled: !/^"?(?:false|no|off|0)"?$/i.test(JSON.stringify(definition.enabled ?? true)),
