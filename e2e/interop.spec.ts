@@ -28,7 +28,7 @@ test('servers are connected, tested, given their tools and removed', async ({ bo
   await button(page, 'Add a variable').click()
   await fill(page, 'Variable 1', 'API_KEY')
   await fill(page, 'Value 1', 'hush-1')
-  await expect(page.getByLabel('Value 1')).toHaveAttribute('type', 'password')
+  await expect(page.getByLabel('Value 1', { exact: true })).toHaveAttribute('type', 'password')
   await confirm(page, 'Next…')
   await expect(page.getByRole('dialog').last()).toContainText('${MCP_ALL_API_KEY}')
   await confirm(page, 'Save')
@@ -49,6 +49,62 @@ test('servers are connected, tested, given their tools and removed', async ({ bo
   await choose(page, 'More for all', 'Remove')
   await expect(page.getByText('Hermes has no MCP servers')).toBeVisible()
   expect(box.homeFile('config.yaml')).toBe(config)
+})
+
+test('pasted values are marked secret, and stay so through an edit', async ({ box, launch }) => {
+  const mcpServers = {
+    notify: {
+      command: 'npx',
+      args: ['-y', 'notify-mcp', 'hush-1', 'postgres://me:hush-2@db/app'],
+      env: {
+        ALERTS: 'https://hooks.slack.com/services/T/B/hush-3',
+        ROOM: 'hush-4',
+        TEAM: 'hush-5',
+      },
+    },
+    docs: { url: 'http://127.0.0.1:1/hush-6' },
+  }
+  const holders = () =>
+    Object.entries(readFiles(box.home.root)).flatMap(([file, text]) =>
+      text.includes('hush') ? [file] : [],
+    )
+  const { page } = await launch()
+  const mark = (name: string) => page.getByRole('checkbox', { name, exact: true })
+  async function save(): Promise<void> {
+    await confirm(page, 'Next…')
+    await expect(button(page, 'Save')).toBeEnabled()
+    await expect(page.getByRole('dialog').last()).not.toContainText('hush')
+    await confirm(page, 'Save')
+    await expect(page.getByRole('dialog')).toHaveCount(0)
+  }
+  await openIntegration(page, 'MCP servers')
+  await choose(page, 'Add', 'From pasted JSON or YAML…')
+  await fill(page, 'A .mcp.json, or an mcp_servers: block', JSON.stringify({ mcpServers }))
+  await confirm(page, 'Next…')
+  await expect(mark('ALERTS is secret')).toBeChecked()
+  await expect(page.getByRole('list', { name: 'Values of notify' })).toContainText('me:••••••@db')
+  for (const value of ['Argument 3', 'ROOM', 'TEAM', 'URL']) await tick(page, `${value} is secret`)
+  await save()
+  expect(holders()).toEqual(['.env'])
+
+  await choose(page, 'More for notify', 'Edit…')
+  await expect(mark('Value 2 is secret')).toBeChecked()
+  await fill(page, 'Command', 'npx -y notify-mcp hush-7 postgres://me:hush-8@db/app')
+  await expect(mark('hush-7')).toBeChecked()
+  await fill(page, 'Value 1', '')
+  await fill(page, 'Variable 2', 'CHANNEL')
+  await fill(page, 'Value 2', 'hush-9')
+  await tick(page, 'Value 3 is secret')
+  await fill(page, 'Value 3', 'open')
+  await save()
+
+  await choose(page, 'More for docs', 'Edit…')
+  await fill(page, 'URL', 'http://127.0.0.1:1/hush-10')
+  await expect(mark('URL is secret')).toBeChecked()
+  await save()
+  expect(holders()).toEqual(['.env'])
+  expect(box.homeFile('.env').match(/hush-\d+/g)).toHaveLength(10)
+  expect(box.homeFile('config.yaml')).toMatch(/ALERTS: .*MCP_NOTIFY_ALERTS[^]*TEAM: open/)
 })
 
 test("a stranger's server is reviewed first", async ({ box, launch }) => {

@@ -1,12 +1,31 @@
 import { useState, type ReactElement } from 'react'
+import type { McpPastedValue } from '../../../shared/mcp.ts'
+import { useAction } from '../../app/use-action.ts'
 import { TextInput } from '../../ui/fields.tsx'
 import { FormDialog } from '../../ui/FormDialog.tsx'
-import { useProposedChange } from './propose-change.ts'
+import { PastedValuesDialog } from './PastedValuesDialog.tsx'
 
 export function PasteDialog({ onClose }: { onClose: () => void }): ReactElement {
   const [text, setText] = useState('')
   const [name, setName] = useState('')
-  const [action, proposeChange] = useProposedChange(onClose)
+  const [values, setValues] = useState<readonly McpPastedValue[]>()
+  const action = useAction('mcp.pastedValues')
+  const paste = { text, name: name.trim() }
+
+  async function read(): Promise<void> {
+    const result = await action.run(paste)
+    if (result?.ok) setValues(result.value)
+  }
+
+  if (values)
+    return (
+      <PastedValuesDialog
+        paste={paste}
+        values={values}
+        onBack={() => setValues(undefined)}
+        onApplied={onClose}
+      />
+    )
   return (
     <FormDialog
       size="medium"
@@ -14,12 +33,12 @@ export function PasteDialog({ onClose }: { onClose: () => void }): ReactElement 
       verb="Next…"
       canSubmit={text.trim() !== ''}
       action={action}
-      onSubmit={() => void proposeChange({ type: 'paste', text, name: name.trim() })}
+      onSubmit={() => void read()}
       onClose={onClose}
     >
       <TextInput
         label="A .mcp.json, or an mcp_servers: block"
-        about="Any secret in it moves to Hermes' .env."
+        about="Next you see its values, and choose which are secrets."
         isCode
         rows={11}
         autoFocus

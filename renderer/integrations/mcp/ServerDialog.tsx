@@ -1,12 +1,18 @@
-import { Plus, X } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { joinCommand, splitCommand } from '../../../shared/command-line.ts'
-import type { McpServer, McpVariable } from '../../../shared/mcp.ts'
-import { isSecretName } from '../../../shared/secret-names.ts'
-import { Button, Checkbox, Segments } from '../../ui/controls.tsx'
+import {
+  holdsSecret,
+  isFlag,
+  replacedSecrets,
+  valuesOf,
+  type McpValue,
+} from '../../../shared/mcp-values.ts'
+import type { McpMarks, McpServer } from '../../../shared/mcp.ts'
+import { Checkbox, Segments } from '../../ui/controls.tsx'
 import { TextInput } from '../../ui/fields.tsx'
 import { FormDialog } from '../../ui/FormDialog.tsx'
 import { useProposedChange } from './propose-change.ts'
+import { rowsOf, VariableRows, variablesOf } from './VariableRows.tsx'
 
 const TRANSPORTS = [
   ['stdio', 'A program'],
@@ -25,19 +31,34 @@ export function ServerDialog({
   const [transport, setTransport] = useState(server?.transport ?? 'stdio')
   const [command, setCommand] = useState(joinCommand(server?.command ?? []))
   const [url, setUrl] = useState(server?.url ?? '')
-  const [env, setEnv] = useState(server?.command ? server.variables : [])
-  const [headers, setHeaders] = useState(server?.url ? server.variables : [])
+  const [env, setEnv] = useState(rowsOf(server?.command ? server.variables : []))
+  const [headers, setHeaders] = useState(rowsOf(server?.url ? server.variables : []))
+  const [wordMarks, setWordMarks] = useState<McpMarks>({})
+  const [urlMarks, setUrlMarks] = useState<McpMarks>({})
   const [action, proposeChange] = useProposedChange(onClose)
   const isStdio = transport === 'stdio'
+  const [marks, setMarks] = isStdio ? [wordMarks, setWordMarks] : [urlMarks, setUrlMarks]
+  const draft = {
+    name: name.trim(),
+    ...(isStdio
+      ? { command: splitCommand(command) }
+      : { url: url.trim(), usesSse: transport === 'sse' }),
+    variables: variablesOf(isStdio ? env : headers),
+    marks,
+  }
+  const replaced = server && replacedSecrets(server, draft)
+  const isSecret = (place: string, text: string): boolean =>
+    marks[place] ?? (holdsSecret(text) || replaced?.has(place) === true)
+  const markable = wordsOf(command).filter(
+    ({ place, text }) => isSecret(place, text) || (place !== 'command' && !isFlag(text)),
+  )
+
+  function changeCommand(next: string): void {
+    setWordMarks(followWords(wordMarks, wordsOf(command), wordsOf(next)))
+    setCommand(next)
+  }
 
   function submit(): void {
-    const draft = {
-      name: name.trim(),
-      ...(isStdio
-        ? { command: splitCommand(command) }
-        : { url: url.trim(), usesSse: transport === 'sse' }),
-      variables: (isStdio ? env : headers).filter((one) => one.name || one.value),
-    }
     void proposeChange(server ? { type: 'edit', name: server.name, draft } : { type: 'add', draft })
   }
 
@@ -62,81 +83,60 @@ export function ServerDialog({
           placeholder="npx -y @modelcontextprotocol/server-memory"
           about="No shell reads it. Put quotes around an argument with spaces."
           value={command}
-          onChange={setCommand}
+          onChange={changeCommand}
         />
       ) : (
-        <TextInput
-          label="URL"
-          isCode
-          placeholder="https://example.com/mcp"
-          value={url}
-          onChange={setUrl}
-        />
+        <div className="mcp-url">
+          <TextInput
+            label="URL"
+            isCode
+            placeholder="https://example.com/mcp"
+            value={url}
+            onChange={setUrl}
+          />
+          <Checkbox
+            aria-label="URL is secret"
+            isSelected={isSecret('url', url)}
+            onChange={(is) => setMarks({ url: is })}
+          >
+            Secret
+          </Checkbox>
+        </div>
       )}
-      <Variables
+      {isStdio && markable.length > 0 && (
+        <fieldset className="cluster mcp-arguments" aria-label="Secret arguments">
+          <span className="muted">Secret arguments</span>
+          {markable.map(({ place, text }) => (
+            <Checkbox
+              key={place}
+              isSelected={isSecret(place, text)}
+              onChange={(is) => setMarks({ ...marks, [place]: is })}
+            >
+              <code className="truncate">{text}</code>
+            </Checkbox>
+          ))}
+        </fieldset>
+      )}
+      <VariableRows
         noun={isStdio ? 'Variable' : 'Header'}
-        variables={isStdio ? env : headers}
+        rows={isStdio ? env : headers}
         onChange={isStdio ? setEnv : setHeaders}
       />
     </FormDialog>
   )
 }
 
-interface VariablesProps {
-  readonly noun: string
-  readonly variables: readonly McpVariable[]
-  readonly onChange: (variables: readonly McpVariable[]) => void
+/** Keeps each mark on its word while the command is typed, and the words move. */
+function followWords(marks: McpMarks, before: McpValue[], after: McpValue[]): McpMarks {
+  if (before.length === after.length) return marks
+  return Object.fromEntries(
+    after.flatMap(({ place, text }) => {
+      const mark = marks[before.find((word) => word.text === text)?.place ?? '']
+      return mark === undefined ? [] : [[place, mark]]
+    }),
+  )
 }
 
-function Variables({ noun, variables, onChange }: VariablesProps): ReactElement {
-  return (
-    <>
-      {variables.map((variable, index) => {
-        const change = (part: Partial<McpVariable>): void =>
-          onChange(variables.with(index, { ...variable, ...part }))
-        const isAlwaysSecret = isSecretName(variable.name)
-        const isSecret = isAlwaysSecret || variable.isSecret === true
-        return (
-          <div className="mcp-variable" key={index}>
-            <TextInput
-              label={`${noun} ${index + 1}`}
-              hidesLabel
-              isCode
-              placeholder={noun}
-              value={variable.name}
-              onChange={(name) => change({ name })}
-            />
-            <TextInput
-              label={`Value ${index + 1}`}
-              hidesLabel
-              isCode
-              placeholder="Value"
-              type={isSecret && !variable.value.includes('${') ? 'password' : 'text'}
-              value={variable.value}
-              onChange={(value) => change({ value })}
-            />
-            <Checkbox
-              isSelected={isSecret}
-              isDisabled={isAlwaysSecret}
-              onChange={(is) => change({ isSecret: is })}
-            >
-              Secret
-            </Checkbox>
-            <Button
-              variant="quiet"
-              icon={X}
-              aria-label={`Remove ${variable.name}`}
-              onPress={() => onChange(variables.toSpliced(index, 1))}
-            />
-          </div>
-        )
-      })}
-      <div className="cluster">
-        <Button icon={Plus} onPress={() => onChange([...variables, { name: '', value: '' }])}>
-          Add a {noun.toLowerCase()}
-        </Button>
-        <span className="muted">Secrets go to Hermes' .env, and the config only names them.</span>
-      </div>
-    </>
-  )
+function wordsOf(command: string): McpValue[] {
+  return valuesOf({ name: '', command: splitCommand(command), variables: [] })
 }
