@@ -26,6 +26,8 @@ export interface SkillStatus {
   readonly hasBase: boolean
   /** What differs from the base. */
   readonly files: readonly FileDifference[]
+  /** The first of what it carries: kept through updates, and neither compared nor versioned. */
+  readonly carried?: readonly string[]
   readonly problem?: Problem
 }
 
@@ -47,8 +49,8 @@ export interface SkillChanges {
   readonly files: readonly ChangedFile[]
 }
 
-/** A file in one version of a skill. `expired` content is no longer stored. */
-export type FileSide = FileContent | { readonly type: 'absent' | 'expired' }
+/** A file in one version of a skill. `expired` content is no longer stored, and `carried` never was. */
+export type FileSide = FileContent | { readonly type: 'absent' | 'expired' | 'carried' }
 
 export interface Conflict {
   readonly id: string

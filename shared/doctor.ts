@@ -18,6 +18,7 @@ export type DoctorCode =
   | 'not-utf8'
   | 'other-platform'
   | 'stale-hook'
+  | 'unfinished-change'
   | 'unreadable'
   | 'unusable-name'
   | 'wrong-platforms'

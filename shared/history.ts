@@ -38,6 +38,8 @@ export interface HistoryDetail extends HistoryEntry {
   readonly skills: readonly SkillVersions[]
   /** What was decided in review, a line each. */
   readonly decisions: readonly string[]
+  /** What failed, and what was set aside, a line each. */
+  readonly notes: readonly string[]
   /** Files outside `skills/`, such as the list of sources. */
   readonly files: readonly FileVersions[]
 }

@@ -34,6 +34,7 @@ import { TARGETS, type TapSkill, type TapSummary } from './taps.ts'
 const text = z.string().min(1).max(8192)
 const texts = z.array(text).readonly()
 const nothing = z.undefined()
+const commitId = z.string().regex(/^[0-9a-f]{7,64}$/i)
 
 const source = z.strictObject({
   git: text.optional(),
@@ -61,10 +62,7 @@ const planRequest = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('pin'),
     name: text,
-    commit: z
-      .string()
-      .regex(/^[0-9a-f]{7,64}$/i)
-      .nullable(),
+    commit: commitId.nullable(),
   }),
   z.object({ type: z.literal('remove'), name: text }),
   z.object({
@@ -73,6 +71,7 @@ const planRequest = z.discriminatedUnion('type', [
     target: z.enum(TARGETS).optional(),
     project: text.optional(),
     reviewAll: z.boolean().optional(),
+    shownAt: commitId.optional(),
   }),
   z.object({ type: z.literal('learned'), text: z.string().optional() }),
   z.object({ type: z.literal('uninstall'), key: text }),

@@ -20,6 +20,8 @@ export type PlanRequest =
       readonly project?: string
       /** They wait for review even if their source is trusted. */
       readonly reviewAll?: boolean
+      /** The commit at which the user saw the skill. If it has changed since, nothing is installed. */
+      readonly shownAt?: string
     }
   /** What `adk skills export` printed. Without it, adk is asked. */
   | { readonly type: 'learned'; readonly text?: string }
@@ -119,11 +121,27 @@ export interface Outcome {
   readonly operation: number | null
   /** Questions that got no yes. */
   readonly held: readonly Question[]
-  /** Skills that could not be replaced, or that someone wrote to meanwhile. */
-  readonly missed: readonly { readonly key: string; readonly problem: Problem }[]
+  readonly missed: readonly Missed[]
+  /** What else the user should know, such as where files were set aside. */
+  readonly notices?: readonly string[]
 }
 
-export type Committed = Pick<Outcome, 'operation' | 'missed'>
+/** A skill or file that could not be replaced, or that someone wrote to meanwhile. */
+export interface Missed {
+  readonly key: string
+  readonly problem: Problem
+  /** The change to it was made all the same. */
+  readonly wasChanged?: true
+}
+
+export type Committed = Pick<Outcome, 'operation' | 'missed' | 'notices'>
+
+/** The problem of each skill that was left as it was, by its folder. */
+export function failuresOf({ missed }: Pick<Outcome, 'missed'>): Map<string, Problem> {
+  return new Map(
+    missed.filter(({ wasChanged }) => !wasChanged).map(({ key, problem }) => [key, problem]),
+  )
+}
 
 const QUIET_ACTIONS: ReadonlySet<ItemAction> = new Set([
   'unchanged',

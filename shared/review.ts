@@ -1,6 +1,7 @@
 import type { FileVersions } from './history.ts'
 import type { Capability, Finding, Verdict } from './scan.ts'
 import type { ItemKind } from './sources.ts'
+import type { Target } from './taps.ts'
 
 /** Where the bytes came from, which need not be the marketplace that lists them. */
 export interface Origin {
@@ -27,6 +28,10 @@ export interface ReviewItem {
   readonly origin: Origin
   /** An earlier version is installed, and stays meanwhile. */
   readonly isUpdate: boolean
+  /** The harness that it would go to. A decision is for that one alone. */
+  readonly target: Target
+  /** No flag and no trusted source lets it in, as when the agent has asked for it. */
+  readonly isRequested: boolean
 }
 
 export interface ReviewDetail extends ReviewItem {

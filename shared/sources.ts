@@ -22,6 +22,8 @@ export interface Entry extends Source {
   readonly include?: readonly string[]
   readonly exclude?: readonly string[]
   readonly trust?: 'review'
+  /** Each new item waits for a decision of its own, whatever the trusted list or a flag says. */
+  readonly approval?: 'required'
   /** Installs for another harness instead: `claude`, `adk`, or the folder of a project. */
   readonly target?: string
 }

@@ -31,6 +31,13 @@ export interface TapSkill {
 export const TARGETS = ['hermes', 'claude', 'project', 'adk'] as const
 export type Target = (typeof TARGETS)[number]
 
+export const TARGET_WORDS: Record<Target, string> = {
+  hermes: 'Hermes',
+  claude: 'Claude Code',
+  project: 'a project',
+  adk: 'adk',
+}
+
 export interface InstalledSkill {
   readonly name: string
   readonly key: string

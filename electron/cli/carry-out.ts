@@ -1,6 +1,8 @@
+import { failuresOf } from '../../shared/plan.ts'
 import { commit, type Transaction } from '../core/store/store.ts'
 import { compareTrees } from '../core/store/tree.ts'
 import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from './context.ts'
+import { logOutcome } from './outcome.ts'
 import { pasteable } from './pasteable.ts'
 
 /** Commits one transaction, unless it is a dry run, and reports it. */
@@ -12,8 +14,12 @@ export async function carryOut(
 ): Promise<ExitCode> {
   terminal.log('INFO', `Hermes home: ${home.root}`)
   const { title, notes = [] } = transaction
-  const outcome = dryRun ? { operation: null, missed: [] } : await commit(home, transaction, task)
+  const outcome = dryRun
+    ? { operation: null, missed: transaction.missed ?? [] }
+    : await commit(home, transaction, task)
+  const failures = failuresOf(outcome)
   const skills = transaction.skills
+    .filter(({ before }) => !failures.has(before.key))
     .map(({ before, after }) => ({
       key: after.key,
       files: compareTrees(before.tree ?? [], after.tree ?? []),
@@ -25,10 +31,11 @@ export async function carryOut(
     const lines = skills.flatMap(({ key, files }) =>
       files.map(({ change, path }) => `  ${change.padEnd(8)} ${key}/${path}`),
     )
-    terminal.print([title, ...lines])
+    const share = lines.length > 0 ? 'Done in part' : 'Not done'
+    terminal.print([failures.size > 0 ? `${share}: ${title}` : title, ...lines])
   }
   for (const note of notes) terminal.log('WARNING', note)
-  for (const { key, problem } of outcome.missed) terminal.problem(problem, key)
+  const hasFailed = logOutcome(terminal, outcome)
   if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
   else if (outcome.operation !== null) {
     const undo = isOtherHome
@@ -36,5 +43,5 @@ export async function carryOut(
       : `satchel undo ${outcome.operation}`
     terminal.log('INFO', `${skills.length > 0 ? `${RELOAD_NOTE} ` : ''}To take it back: ${undo}`)
   }
-  return outcome.missed.length > 0 ? EXIT.failed : EXIT.done
+  return hasFailed ? EXIT.failed : EXIT.done
 }

@@ -7,9 +7,10 @@ import {
   type Question,
 } from '../../shared/plan.ts'
 import { SatchelError } from '../core/errors.ts'
-import { applyPlan, planAsAnswered } from '../core/sync/apply.ts'
+import { applyPlan, planAsApplied } from '../core/sync/apply.ts'
 import type { PreparedPlan } from '../core/sync/plan.ts'
 import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from './context.ts'
+import { logOutcome } from './outcome.ts'
 import { describeEntry, logTrouble } from './plan-report.ts'
 
 export interface AnswerFlags extends WriteFlags {
@@ -46,9 +47,11 @@ export async function execute(
     try {
       const outcome = await applyPlan(prepared, { ...context.task, accept })
       const lostRace = outcome.missed.some(({ problem }) => problem.code === 'stale')
-      if (!lostRace || !mayRetry)
-        return await report(context, flags, planAsAnswered(prepared, accept), outcome)
-      if (!flags.json) printPlan(context, prepared.plan, outcome)
+      const applied = planAsApplied(prepared, accept, outcome)
+      if (!lostRace || !mayRetry) return await report(context, flags, applied, outcome)
+      if (!flags.json) printPlan(context, applied, outcome)
+      const missed = outcome.missed.filter(({ wasChanged }) => wasChanged)
+      logOutcome(context.terminal, { ...outcome, missed })
     } catch (error) {
       if (!(error instanceof SatchelError && error.code === 'stale' && mayRetry)) throw error
     }
@@ -87,7 +90,11 @@ async function report(
   if (plan.editsConfig && outcome.operation !== null)
     terminal.log('INFO', 'The list of sources was updated.')
   const hasFailures = logTrouble(plan, terminal)
-  for (const { key, problem } of outcome.missed) terminal.problem(problem, key)
+  const told = new Set(plan.entries.flatMap(({ items }) => items.map(({ problem }) => problem)))
+  logOutcome(terminal, {
+    ...outcome,
+    missed: outcome.missed.filter(({ problem }) => !told.has(problem)),
+  })
   for (const { kind, message } of outcome.held) {
     terminal.log(
       'WARNING',

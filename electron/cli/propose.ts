@@ -1,8 +1,9 @@
-import type { Committed } from '../../shared/plan.ts'
+import { failuresOf, type Committed } from '../../shared/plan.ts'
 import type { Proposal } from '../../shared/proposal.ts'
 import { unifiedDiff } from '../core/changes/unified-diff.ts'
 import { applyProposed, describeProposed, type Proposed } from '../core/store/proposal.ts'
 import { EXIT, type Context, type ExitCode, type WriteFlags } from './context.ts'
+import { logOutcome } from './outcome.ts'
 
 export interface Done extends Pick<Proposal, 'title' | 'notes'> {
   readonly home: string
@@ -34,17 +35,20 @@ export async function propose(
       ? `  ${after === null ? 'delete' : 'add'} ${path}`
       : [`  change ${path}`, ...hunksOf(before, after)],
   )
+  // Told once it is made, so that a change which fails is not read as done.
+  const outcome = dryRun
+    ? { operation: null, missed: [] }
+    : await applyProposed(home, proposed, task)
+  const heading = failuresOf(outcome).size > 0 ? `Done in part: ${title}` : title
   if (!json)
     terminal.print([
       files.length + proposed.skills.length + proposed.moves.length > 0
-        ? title
+        ? heading
         : 'There is nothing to change.',
       ...lines,
       ...notes,
     ])
-  const outcome = dryRun
-    ? { operation: null, missed: [] }
-    : await applyProposed(home, proposed, task)
+  logOutcome(terminal, outcome)
   if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
   else if (outcome.operation !== null)
     terminal.log(
@@ -61,6 +65,5 @@ export async function proposeAndReport(
 ): Promise<ExitCode> {
   const done = await propose(context, flags, proposed)
   if (flags.json) context.terminal.json(done)
-  for (const { key, problem } of done.outcome.missed) context.terminal.problem(problem, key)
   return done.outcome.missed.length > 0 ? EXIT.failed : EXIT.done
 }

@@ -6,13 +6,14 @@ import { planAllow, type Decided } from '../core/trust/decisions.ts'
 import { readReview } from '../core/trust/review.ts'
 import { readState } from '../core/store/state.ts'
 import type { Context, WriteFlags } from './context.ts'
+import { logOutcome } from './outcome.ts'
 import { pasteable } from './pasteable.ts'
 import { approvalCommand, describeReview } from './scan-report.ts'
 
 /** From this many on, those without findings are offered together first. */
 const PACK = 4
 
-/** Asks in a terminal, and otherwise prints how to approve. Returns how many still wait. */
+/** Asks in a terminal, and otherwise prints how to approve. Returns how many are not installed. */
 export async function offerReview(
   context: Context,
   { dryRun }: WriteFlags,
@@ -20,12 +21,14 @@ export async function offerReview(
 ): Promise<number> {
   const { home, terminal } = context
   const allowed = new Set<string>()
+  let failed = 0
   if (terminal.isInteractive && !dryRun) {
     const state = readState(home)
     const items = waiting.map(({ key }) => readReview(home, key, state))
     const allow = async (chosen: readonly ReviewDetail[]): Promise<void> => {
-      await install(context, planAllow(home, chosen, { isDeliberate: true }))
+      const failures = await install(context, planAllow(home, chosen, { isDeliberate: true }))
       for (const { key } of chosen) allowed.add(key)
+      failed += failures
     }
     const clear = items.filter(({ verdict }) => verdict === 'clear')
     const overview = clear.flatMap((item) => [...describeReview(item), ''])
@@ -39,14 +42,14 @@ export async function offerReview(
   }
 
   const left = waiting.filter(({ key }) => !allowed.has(key))
-  if (left.length === 0) return 0
+  if (left.length === 0) return failed
   const commands = left.flatMap((item) => [
     `  ${item.verdict}: ${pasteable`satchel review ${item.key}`}`,
     `    ${approvalCommand(item)}`,
   ])
   const blanket = left.some(({ verdict }) => verdict !== 'dangerous')
     ? [
-        'Or run again with --allow-community, which lets in all that is neither dangerous nor revoked.',
+        'Or run again with --allow-community, which lets in all that is not dangerous, revoked or requested by the agent.',
       ]
     : []
   terminal.log('ERROR', [
@@ -54,7 +57,7 @@ export async function offerReview(
     ...(dryRun ? [] : commands),
     ...blanket,
   ])
-  return left.length
+  return left.length + failed
 }
 
 async function agrees({ terminal }: Context, item: ReviewDetail): Promise<boolean> {
@@ -65,8 +68,10 @@ async function agrees({ terminal }: Context, item: ReviewDetail): Promise<boolea
   return (await terminal.ask([...summary, question])) === code
 }
 
-async function install({ home, terminal, task }: Context, transaction: Decided): Promise<void> {
-  const { missed } = await commit(home, transaction, task)
-  for (const { key, problem } of missed) terminal.problem(problem, key)
-  terminal.log('INFO', [`Done: ${transaction.title}`, ...transaction.notes])
+/** Returns how many failed. */
+async function install({ home, terminal, task }: Context, transaction: Decided): Promise<number> {
+  const outcome = await commit(home, transaction, task)
+  if (!logOutcome(terminal, outcome)) terminal.log('INFO', `Done: ${transaction.title}`)
+  for (const note of transaction.notes) terminal.log('INFO', note)
+  return outcome.missed.length
 }

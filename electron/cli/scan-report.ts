@@ -6,6 +6,7 @@ import {
   type Capability,
   type Finding,
 } from '../../shared/scan.ts'
+import { TARGET_WORDS } from '../../shared/taps.ts'
 import { shortCommit, someOf } from '../../shared/words.ts'
 import { isForeign } from '../core/store/targets.ts'
 import { pasteable } from './pasteable.ts'
@@ -49,7 +50,7 @@ export function describeReview(item: ReviewDetail): string[] {
   return [
     `${revealHidden(name)}: ${verdict}${isUpdate ? ', an update' : ''}`,
     `From ${origin.address}${origin.commit ? ` at ${shortCommit(origin.commit)}` : ''}`,
-    ...(isForeign(item.key) ? [`Goes to ${item.key}`] : []),
+    `For ${TARGET_WORDS[item.target]}${isForeign(item.key) ? `. Goes to ${item.key}` : ''}`,
     ...item.notes,
     ...section('New since the version that you have:', [
       ...describeCapabilities(capabilities.filter(({ isNew }) => isNew)),

@@ -10,6 +10,10 @@ export const LIMITS = {
   frontmatterLength: 100_000,
   itemBytes: 100 * MB,
   itemFiles: 10_000,
+  /** Files that the user adds to one skill. Past it, the largest folders of them are carried. */
+  addedFiles: 1000,
+  /** Past this size, History takes a file's new version only once it has stopped changing. */
+  busyFileBytes: 256 * 1024,
   depth: 32,
   yamlAliases: 100,
   /** One answer of an MCP server or another agent. */

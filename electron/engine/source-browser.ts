@@ -3,6 +3,7 @@ import type { SourceRef } from '../../shared/ipc.ts'
 import type { Discovery, Entry, ItemPreview, Source } from '../../shared/sources.ts'
 import { configPathOf, readConfig } from '../core/config/file.ts'
 import type { Home } from '../core/hermes/home.ts'
+import type { LastKnown } from '../core/sources/catalog.ts'
 import { discover } from '../core/sources/discover.ts'
 import { Fetcher } from '../core/sources/fetcher.ts'
 import { pathOf } from '../core/sources/items.ts'
@@ -11,7 +12,7 @@ import { itemsOf } from '../core/sync/imports.ts'
 import { entryNamed, knownEntries } from '../core/sync/plan.ts'
 import { previewItem } from '../core/sync/preview.ts'
 import { selectItems } from '../core/sync/selection.ts'
-import { formerNames } from '../core/sync/survey.ts'
+import { lastKnownIn } from '../core/sync/survey.ts'
 import type { Task } from '../core/task.ts'
 
 /** Holds the source that the user is looking at still, so that what they tick is what they get. */
@@ -36,8 +37,8 @@ export class SourceBrowser {
       void this.#fetcher?.[Symbol.asyncDispose]()
       this.#fetcher = undefined
     }
-    const { source, knownAs } = await this.#resolve(ref, task)
-    const discovery = await discover(this.fetcher, source, { ...task, knownAs })
+    const { source, known } = await this.#resolve(ref, task)
+    const discovery = await discover(this.fetcher, source, { ...task, ...known })
     if (ref.type !== 'entry') return discovery
     const entry: Entry = { ...source, name: ref.name }
     const items = await itemsOf(entry, {
@@ -56,11 +57,11 @@ export class SourceBrowser {
   }
 
   async preview(ref: SourceRef, itemPath: string, task: Task): Promise<ItemPreview> {
-    const { source, knownAs } = await this.#resolve(ref, task)
-    return previewItem(this.#home, this.fetcher, source, itemPath, knownAs)
+    const { source, known } = await this.#resolve(ref, task)
+    return previewItem(this.#home, this.fetcher, source, itemPath, known)
   }
 
-  async #resolve(ref: SourceRef, task: Task): Promise<{ source: Source; knownAs?: string[] }> {
+  async #resolve(ref: SourceRef, task: Task): Promise<{ source: Source; known?: LastKnown }> {
     if (ref.type === 'source') return ref
     if (ref.type === 'text') return { source: await this.fetcher.sourceFor(ref.text, task) }
     const state = readState(this.#home)
@@ -68,6 +69,6 @@ export class SourceBrowser {
       knownEntries(readConfig(configPathOf(this.#home)).entries, state),
       ref.name,
     )
-    return { source: entry, knownAs: formerNames(entry, state.entries.get(ref.name)) }
+    return { source: entry, known: lastKnownIn(state, entry) }
   }
 }

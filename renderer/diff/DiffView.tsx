@@ -104,6 +104,8 @@ export function describeSide(side: FileSide): string {
       return 'no file'
     case 'expired':
       return 'no longer kept'
+    case 'carried':
+      return 'a file too large to keep versions of'
     case 'text':
       return 'a text file'
     case 'binary':

@@ -37,16 +37,16 @@ export function TapSkillDetail({ skill }: { skill: TapSkill }): ReactElement {
         <MenuButton
           label="Elsewhere"
           items={[
-            ['Install for Claude Code', () => void install(reference, 'claude')],
-            ['Install in a project…', () => void install(reference, 'project')],
-            ['Install for adk', () => void install(reference, 'adk')],
+            ['Install for Claude Code', () => void install(reference, 'claude', commit)],
+            ['Install in a project…', () => void install(reference, 'project', commit)],
+            ['Install for adk', () => void install(reference, 'adk', commit)],
           ]}
         />
         <Button
           variant="primary"
           icon={Download}
           isDisabled={installed}
-          onPress={() => void install(reference)}
+          onPress={() => void install(reference, 'hermes', commit)}
         >
           {installed ? 'Installed' : 'Install'}
         </Button>

@@ -58,11 +58,16 @@ export async function removeTap(repo: string): Promise<void> {
   else showProblem(result.problem)
 }
 
-export async function install(reference: string, target: Target = 'hermes'): Promise<void> {
+/** `shownAt` is the commit of the version on screen, if there is one. */
+export async function install(
+  reference: string,
+  target: Target = 'hermes',
+  shownAt?: string,
+): Promise<void> {
   const project = target === 'project' ? await pick('project') : undefined
   if (target === 'project' && !project) return
   await startJob({
-    request: { type: 'install', references: [reference], target, project },
+    request: { type: 'install', references: [reference], target, project, shownAt },
     title: `Install ${reference}`,
     verb: 'Install',
     doneMessage: `Installed ${reference}`,

@@ -38,6 +38,7 @@ const TITLES: Record<DoctorCode, string> = {
   'not-utf8': 'Wrong encoding',
   'other-platform': 'For another system',
   'stale-hook': 'Stale hook',
+  'unfinished-change': 'Unfinished change',
   unreadable: 'Unreadable',
   'unusable-name': 'Unusable name',
   'wrong-platforms': 'Wrong platforms',

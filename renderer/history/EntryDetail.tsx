@@ -59,6 +59,9 @@ export function EntryDetail({
       {detail?.ok && detail.value.decisions.length > 0 && (
         <p className="banner muted selectable">{someOf(detail.value.decisions, 4)}</p>
       )}
+      {detail?.ok && detail.value.notes.length > 0 && (
+        <p className="banner muted selectable">{someOf(detail.value.notes, 4)}</p>
+      )}
       <Loaded result={detail}>{(value) => <EntryFiles detail={value} />}</Loaded>
     </>
   )

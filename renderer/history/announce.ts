@@ -11,6 +11,9 @@ import { showProblem, showToast } from '../ui/toasts.ts'
 
 export const RELOAD_NOTE = 'A running Hermes sees it after /reload-skills or a restart.'
 
+/** History has them all. */
+const MOST_NOTICES = 2
+
 type Request = Input<'history.reverse'>['request']
 
 /** An undo or a restore that waits for the user's yes. */
@@ -19,24 +22,28 @@ export const useReversal = create<{ readonly asking?: Reversal & { readonly requ
 )
 
 /** Says that something was done, and offers to take it back. */
-export function announce({ operation, missed }: Committed, title: string, detail?: string): void {
+export function announce(outcome: Committed, title: string, detail?: string): void {
   refresh()
-  const [first] = missed
-  if (first) {
-    const keys = someOf(
-      missed.map(({ key }) => key),
-      3,
-    )
-    return showProblem({
-      ...first.problem,
-      message: `${keys}: ${first.problem.message}`,
-    })
-  }
+  const { operation, missed, notices = [] } = outcome
   const undo =
     operation === null
       ? undefined
       : { label: 'Undo', run: () => void reverse({ type: 'undo', id: operation }) }
-  showToast({ title, detail, action: undo })
+  const [first] = missed
+  if (!first) {
+    const details = [...notices.slice(0, MOST_NOTICES), detail].filter(Boolean)
+    return showToast({ title, detail: details.join(' ') || undefined, action: undo })
+  }
+  const keys = someOf(
+    missed.map(({ key }) => key),
+    3,
+  )
+  const rest = operation === null ? '' : ' History shows what was done.'
+  showProblem({
+    ...first.problem,
+    message: `${keys}: ${first.problem.message}`,
+    hint: first.problem.hint + rest,
+  })
 }
 
 /** True if it succeeded. */

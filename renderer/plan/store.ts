@@ -10,6 +10,7 @@ import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 import { count } from '../../shared/words.ts'
 import { call, Latest } from '../api.ts'
+import { refresh } from '../app/store.ts'
 import { showInChanges } from '../changes/store.ts'
 import { announce, RELOAD_NOTE } from '../history/announce.ts'
 import { showInReview } from '../review/store.ts'
@@ -48,7 +49,10 @@ export async function startJob(job: Job): Promise<void> {
   onProgress({ message: 'Working out what would change' })
   const result = await call('plan.make', { request: job.request }, { signal, onProgress })
   if (signal.aborted) return
-  if (!result.ok) return show({ job, step: 'failed', problem: result.problem })
+  if (!result.ok) {
+    refresh()
+    return show({ job, step: 'failed', problem: result.problem })
+  }
 
   const { id, plan } = result.value
   job.onPlanned?.(plan)

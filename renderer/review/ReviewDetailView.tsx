@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useState, type ReactElement } from 'react'
 import type { ReviewDetail, ReviewItem } from '../../shared/review.ts'
 import { revealHidden, type Finding } from '../../shared/scan.ts'
+import { TARGET_WORDS } from '../../shared/taps.ts'
 import { shortCommit } from '../../shared/words.ts'
 import { shortPath } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
@@ -74,7 +75,7 @@ function Detail({ detail }: { detail: ReviewDetail }): ReactElement {
 
 /** Approval is given with the digest of the very detail on screen. */
 function Decide({ detail }: { detail: ReviewDetail }): ReactElement {
-  const { origin, verdict, state, trustable, entry, isUpdate } = detail
+  const { origin, verdict, state, trustable, entry, isUpdate, target, key } = detail
   const isDangerous = verdict === 'dangerous'
   const [isAccepted, setAccepted] = useState(false)
   const onKey = useEffectEvent((event: KeyboardEvent) => {
@@ -103,6 +104,7 @@ function Decide({ detail }: { detail: ReviewDetail }): ReactElement {
       <Banner
         title={`From ${shortPath(origin.address.replace(/^https:\/\/|\.git$/g, ''))}`}
         detail={[
+          `For ${target === 'project' ? shortPath(key.replace(/\/\.claude\/skills\/[^/]*$/, '')) : TARGET_WORDS[target]}`,
           origin.commit && `Commit ${shortCommit(origin.commit)}`,
           entry,
           isUpdate && 'your version stays until you allow this one',

@@ -3,6 +3,7 @@ import { useMemo, type ReactElement } from 'react'
 import type { ReviewItem } from '../../shared/review.ts'
 import { revealHidden, VERDICT_WORDS } from '../../shared/scan.ts'
 import { matcherFor } from '../../shared/search.ts'
+import { TARGET_WORDS } from '../../shared/taps.ts'
 import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { showScreen } from '../app/store.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
@@ -70,12 +71,15 @@ function Items({ items }: { items: readonly ReviewItem[] }): ReactElement {
             }
             onSelect={(key) => useReview.setState({ selected: key })}
           >
-            {({ name, entry, kind, isUpdate }) => (
+            {({ name, entry, kind, isUpdate, target }) => (
               <span className="row-line" title={`${name}, of ${entry}`}>
                 <KindIcon kind={kind} />
                 <span className="truncate spacer">
                   {revealHidden(withoutEntryPrefix(name, entry))}
                 </span>
+                {target !== 'hermes' && (
+                  <Badge>{target === 'project' ? 'Project' : TARGET_WORDS[target]}</Badge>
+                )}
                 {isUpdate && <Badge>Update</Badge>}
               </span>
             )}

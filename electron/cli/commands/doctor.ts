@@ -16,10 +16,13 @@ export async function doctor(
     return proposeAndReport(
       context,
       flags,
-      await new Doctor(home).planFixes(flags.fix === true ? [] : flags.fix, task),
+      await new Doctor(home).planFixes(flags.fix === true ? [] : flags.fix, {
+        ...task,
+        dryRun: flags.dryRun,
+      }),
     )
   const library = new Library(home)
-  const findings = await new Doctor(home, library).examine(task)
+  const findings = await new Doctor(home, library).examine({ ...task, dryRun: flags.dryRun })
   terminal.log('INFO', `Examined ${count(library.last.length, 'skill')} of ${home.root}`)
   const safe = findings.filter(({ isSafe }) => isSafe).length
   if (flags.json) terminal.json(findings)

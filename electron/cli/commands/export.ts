@@ -1,3 +1,4 @@
+import { failuresOf } from '../../../shared/plan.ts'
 import type { Target } from '../../../shared/taps.ts'
 import { count } from '../../../shared/words.ts'
 import { SatchelError } from '../../core/errors.ts'
@@ -11,6 +12,7 @@ import { packedAsJson, packSkills } from '../../core/interop/export/packing.ts'
 import { commit } from '../../core/store/store.ts'
 import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
 import { readInput } from '../input.ts'
+import { logOutcome } from '../outcome.ts'
 import { perform } from './install.ts'
 import type { SyncFlags } from './sync.ts'
 
@@ -67,11 +69,13 @@ async function write(
   else
     terminal.print([
       ...lines,
-      `${count(report.skills.length, 'skill')} in ${report.folder}`,
+      failuresOf(outcome).size > 0
+        ? `Written only in part to ${report.folder}`
+        : `${count(report.skills.length, 'skill')} in ${report.folder}`,
       ...report.notes,
     ])
   for (const { name, problem } of report.leftOut) terminal.problem(problem, name)
-  for (const { key, problem } of outcome.missed) terminal.problem(problem, key)
+  logOutcome(terminal, outcome)
   if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
   return report.leftOut.length + outcome.missed.length > 0 ? EXIT.failed : EXIT.done
 }

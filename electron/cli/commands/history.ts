@@ -41,7 +41,7 @@ export async function history(
   else
     terminal.print([
       cellsOf(entry).join('  '),
-      ...entry.decisions.map((line) => `  ${line}`),
+      ...[...entry.decisions, ...entry.notes].map((line) => `  ${line}`),
       ...entry.skills.map(({ summary, name }) => `  ${summary}: ${name}`),
       ...linesOf(diff),
     ])

@@ -1,7 +1,8 @@
 import type { McpOffer } from '../../../shared/mcp.ts'
 import { revealHidden, VERDICT_WORDS } from '../../../shared/scan.ts'
 import { someOf } from '../../../shared/words.ts'
-import { needsApproval, pickOffer, planOffer, readOffers } from '../../core/interop/mcp/offers.ts'
+import { answerFor, pickOffer, planOffer, readOffers } from '../../core/interop/mcp/offers.ts'
+import { enters } from '../../core/trust/gate.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
 import { pasteable } from '../pasteable.ts'
 import { proposeAndReport } from '../propose.ts'
@@ -31,17 +32,19 @@ export async function allow(
   const prepared = pickOffer(await readOffers(home, from, task), server, flags.digest)
   const { offer } = prepared
   const summary = describeOffer(offer)
-  const mayAgree = !flags.digest && needsApproval(offer) && offer.report.verdict !== 'dangerous'
+  const { allowCommunity, name } = flags
+  const mayAgree =
+    !flags.digest &&
+    !enters(answerFor(home, offer, allowCommunity)) &&
+    offer.report.verdict !== 'dangerous'
   const agrees =
-    mayAgree &&
-    (flags.allowCommunity ||
-      (terminal.isInteractive && (await terminal.confirm([...summary, 'Allow it?']))))
+    mayAgree && terminal.isInteractive && (await terminal.confirm([...summary, 'Allow it?']))
   if (!terminal.isInteractive) terminal.log('INFO', summary)
   const approved = agrees ? offer.digest : flags.digest
   return proposeAndReport(
     context,
     flags,
-    await planOffer(home, prepared, { approved, name: flags.name }),
+    await planOffer(home, prepared, { approved, allowCommunity, name }),
   )
 }
 

@@ -27,10 +27,11 @@ export async function review(
       item.state,
       revealHidden(isForeign(item.key) ? item.key : item.name),
       item.origin.address,
+      item.target,
     ])
     if (json) terminal.json(items)
     else if (items.length === 0) terminal.print('Nothing waits for review.')
-    else printTable(terminal, [['VERDICT', 'STATE', 'NAME', 'FROM'], ...rows])
+    else printTable(terminal, [['VERDICT', 'STATE', 'NAME', 'FROM', 'TARGET'], ...rows])
     return EXIT.done
   }
 
@@ -109,8 +110,15 @@ async function pickHeld(
   const items = listReview(home)
   // Two sources may offer one name. The digest tells them apart.
   const exact = items.filter((item) => item.name === name && item.digest === digest)
+  // A name never means a version that was turned down while another of that name waits.
+  const named = exact.length > 0 ? exact : items.filter((item) => item.name === name)
+  const waiting = named.filter(({ state }) => state === 'waiting')
+  const meant = waiting.length > 0 ? waiting : named
   try {
-    return exact.find(({ key }) => !isForeign(key)) ?? pickSkill(home, items, name)
+    return (
+      (exact.length === 0 ? undefined : meant.find(({ key }) => !isForeign(key))) ??
+      pickSkill(home, meant.length > 0 ? meant : items, name)
+    )
   } catch (error) {
     if (items.some((item) => item.name === name)) throw error
     throw new SatchelError(

@@ -1,4 +1,5 @@
 import { CONDITION_WORDS, type SkillStatus } from '../../../shared/changes.ts'
+import { someOf } from '../../../shared/words.ts'
 import { readStatus } from '../../core/changes/status.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
 
@@ -18,12 +19,13 @@ export async function status(
   return EXIT.done
 }
 
-function describe({ state, name, key, files, problem }: SkillStatus): string[] {
+function describe({ state, name, key, files, carried, problem }: SkillStatus): string[] {
   return [
     `${CONDITION_WORDS[state].padEnd(11)} ${name}  (${key})`,
     ...(state === 'missing' ? [] : files).map(
       ({ change, path }) => `  ${change.padEnd(9)} ${path}`,
     ),
+    ...(carried ? [`  ${'carries'.padEnd(9)} ${someOf(carried)}`] : []),
     ...(problem ? [`  ${problem.message} ${problem.hint}`] : []),
   ]
 }

@@ -1,11 +1,10 @@
 // Resolving and reverting. Each gives a transaction, so that it can be shown before it is done.
 import type { Resolution } from '../../../shared/changes.ts'
 import { count } from '../../../shared/words.ts'
-import { SatchelError } from '../errors.ts'
+import { changedMeanwhile, SatchelError } from '../errors.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { isWithin } from '../paths.ts'
 import { NO_CHANGES, type SkillState } from '../store/records.ts'
-import { changedMeanwhile } from '../store/staging.ts'
 import type { Transaction } from '../store/store.ts'
 import { fileIn, sortTree, type Tree } from '../store/tree.ts'
 import { conflictsOf, mergedTree } from '../sync/merge/trees.ts'
@@ -51,7 +50,7 @@ export function planResolve(
       'Decide on each of them.',
     )
   }
-  const tree = mergedTree(files, live ?? [], bench.keep, resolutionOf)
+  const tree = mergedTree(files, bench.keep, resolutionOf)
   if (typeof answer !== 'string') requireReadable(skill, tree)
   return transaction(skill, `Resolve ${name}`, { key: pending.key, tree, record: pending })
 }

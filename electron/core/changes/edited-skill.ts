@@ -8,7 +8,13 @@ import { SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { readState } from '../store/state.ts'
-import { changeBetween, sha256, type ContentLookup, type Tree } from '../store/tree.ts'
+import {
+  CARRIED_HASH,
+  changeBetween,
+  sha256,
+  type ContentLookup,
+  type Tree,
+} from '../store/tree.ts'
 import { conflictsOf, mergeTrees, type FileMerge } from '../sync/merge/trees.ts'
 import { Workbench } from '../sync/workbench.ts'
 import { decodeText } from '../text/encoding.ts'
@@ -47,7 +53,7 @@ export function openSkill(home: Home, key: string): EditedSkill {
     revision,
     record,
     theirs,
-    files: theirs ? mergeTrees(base, live ?? [], theirs, bench.content) : [],
+    files: theirs ? mergeTrees(base, live ?? [], theirs, bench) : [],
     digest: sha256(JSON.stringify([live, base, theirs, record.pending?.key])),
   }
 }
@@ -96,6 +102,7 @@ export function noSuchFile(path: string): SatchelError {
 /** A content as it is shown. Line ends are no edit, so they are all the same here. */
 export function sideOf(hash: string | null | undefined, content: ContentLookup): FileSide {
   if (!hash) return { type: 'absent' }
+  if (hash === CARRIED_HASH) return { type: 'carried' }
   const data = content(hash)
   if (!data) return { type: 'expired' }
   if (data.length > MAX_SHOWN_BYTES) return { type: 'too-large', size: data.length }

@@ -3,7 +3,13 @@ import path from 'node:path'
 import { linesOf } from '../../../shared/changes.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { entryAt, joinPath } from '../paths.ts'
-import { changeBetween, normalText, type ContentLookup, type TreeFile } from '../store/tree.ts'
+import {
+  CARRIED_HASH,
+  changeBetween,
+  normalText,
+  type ContentLookup,
+  type TreeFile,
+} from '../store/tree.ts'
 import { isClean } from '../sync/merge/lines.ts'
 import { mergeText, splitText } from '../sync/merge/text.ts'
 import type { FileMerge } from '../sync/merge/trees.ts'
@@ -18,6 +24,8 @@ export function diffFiles(
   to: typeof from,
   content: ContentLookup,
 ): string {
+  if (from?.hash === CARRIED_HASH || to?.hash === CARRIED_HASH)
+    return `${quotedPath(name)} has changed, and is too large to compare.\n`
   const [before, after] = [sideOf(from, content), sideOf(to, content)]
   if ((from && !before) || (to && !after))
     return `The contents of ${quotedPath(name)} are no longer kept.\n`
@@ -30,7 +38,7 @@ export function patchForUpstream(skill: EditedSkill): string {
   const { upstream, sourcePath } = record.pending ?? record
   const isOneFile = record.kind !== 'skill' || upstream.path.endsWith('.md')
   return files
-    .filter((file) => !/(^|\/)\.git\//.test(file.path))
+    .filter(({ mine }) => mine?.hash !== CARRIED_HASH)
     .filter(({ base, mine }) => skill.base && changeBetween(base, mine, bench.content))
     .map((file) => {
       const inside = isOneFile && file.path === SKILL_FILE ? '' : file.path

@@ -5,6 +5,7 @@ import { SatchelError, toProblem } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { nameOf, toSlashes } from '../paths.ts'
+import { carriedKind } from '../store/carried.ts'
 import { observe, type ObserveOptions } from '../store/observe.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { isForeign } from '../store/targets.ts'
@@ -13,16 +14,27 @@ import { findBase, hasOrigin } from '../sync/base/known.ts'
 import { LINK_NOTE } from '../sync/decide.ts'
 import { Workbench } from '../sync/workbench.ts'
 
+const MOST_CARRIED_SHOWN = 100
+
 /** How every skill in the home differs from what was installed. New versions enter History. */
 export async function readStatus(home: Home, options: ObserveOptions = {}): Promise<SkillStatus[]> {
   const { state, skills } = await observe(home, options)
   const bench = new Workbench(home)
-  const trees = new Map(skills.map(({ key, tree }) => [key, tree ?? null]))
+  const live = new Map(skills.map((skill) => [skill.key, skill]))
+  const withCarried = (status: SkillStatus): SkillStatus => {
+    const carried = live
+      .get(status.key)
+      ?.carried?.filter((one) => carriedKind(nameOf(one)) !== 'litter')
+    return carried?.length
+      ? { ...status, carried: carried.toSorted().slice(0, MOST_CARRIED_SHOWN) }
+      : status
+  }
 
   const managed = [...state.items.values()].map((record): SkillStatus => {
     const { key, name, entry, base, pending, orphaned } = record
     const plain = { ...describe(home, key, name), entry, hasBase: base !== null }
-    if (base && !pending && !orphaned && isSameTree(base, trees.get(key) ?? null))
+    const { tree, busy = [] } = live.get(key) ?? {}
+    if (base && !pending && !orphaned && busy.length === 0 && isSameTree(base, tree))
       return { ...plain, state: 'clean' }
     try {
       return examine(bench, record).status
@@ -35,7 +47,7 @@ export async function readStatus(home: Home, options: ObserveOptions = {}): Prom
   const others = skills
     .filter(({ key }) => !state.items.has(key))
     .map(({ key, name }) => describe(home, key, name))
-  return [...managed, ...others].toSorted((a, b) => compareText(a.key, b.key))
+  return [...managed, ...others].map(withCarried).toSorted((a, b) => compareText(a.key, b.key))
 }
 
 function describe(home: Home, key: string, name: string): SkillStatus {
@@ -50,7 +62,7 @@ export interface Examined {
 }
 
 export function examine(bench: Workbench, record: ItemRecord): Examined {
-  const live = bench.readLive(record.key)
+  const live = bench.readLive(record.key, record)
   if (fileIn(live, ''))
     throw new SatchelError('in-the-way', `${record.name} cannot be compared.`, LINK_NOTE)
   const base = findBase(bench, record, live ?? [])

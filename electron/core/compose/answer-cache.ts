@@ -1,7 +1,8 @@
 // Answers by their prompt, on disk, so that the playground and Hermes get the same one.
-import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync, rmSync, statSync } from 'node:fs'
 import path from 'node:path'
 import type { Home } from '../hermes/home.ts'
+import { replaceFile } from '../store/files.ts'
 import { sha256 } from '../store/tree.ts'
 import { readOptionalJson } from '../text/json.ts'
 import { borrowedAnswer, type Answer } from './model-call.ts'
@@ -31,8 +32,7 @@ export class AnswerCache {
     if (this.#unrecorded.size > MAX_ANSWERS) this.#unrecorded.clear()
     if (!mayRecord) return void this.#unrecorded.set(key, answer)
     try {
-      mkdirSync(this.#folder, { recursive: true })
-      writeFileSync(path.join(this.#folder, key), JSON.stringify(answer), { mode: 0o600 })
+      replaceFile(path.join(this.#folder, key), JSON.stringify(answer), { mode: 0o600 })
       this.#dropOldest()
     } catch {
       // The next request asks again.

@@ -38,6 +38,7 @@ export const ENTRY_KEYS = [
   'exclude',
   'target',
   'trust',
+  'approval',
 ] as const
 
 type Fail = (message: string, hint: string, key?: string) => never
@@ -167,7 +168,7 @@ function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
     'plugin',
     'trust',
   ].map(text)
-  const [url, target] = ['url', 'target'].map(text)
+  const [url, target, approval] = ['url', 'target', 'approval'].map(text)
   if ([git, path, url].filter(Boolean).length !== 1)
     fail(`"${name}" needs either "git" or "path".`, SHAPE)
   if (url && !URL.canParse(url))
@@ -198,6 +199,12 @@ function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
   if (trust !== undefined && trust.toLowerCase() !== 'review') {
     fail(`"trust" cannot be "${trust}".`, 'Write "trust: review", or remove the key.', 'trust')
   }
+  if (approval !== undefined && approval.toLowerCase() !== 'required')
+    fail(
+      `"approval" cannot be "${approval}".`,
+      'Write "approval: required", or remove the key.',
+      'approval',
+    )
   return {
     name,
     git,
@@ -211,5 +218,6 @@ function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
     exclude: list('exclude'),
     target: target === 'hermes' ? undefined : target,
     trust: trust ? 'review' : undefined,
+    approval: approval ? 'required' : undefined,
   }
 }

@@ -1,9 +1,9 @@
 // Says why Hermes will not load a skill or will misread it, and mends what can be mended.
-import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { SEVERITIES, type DoctorFinding } from '../../../shared/doctor.ts'
 import type { LibrarySkill } from '../../../shared/library.ts'
 import { compareText, count } from '../../../shared/words.ts'
+import { readPlainFile } from '../base/read-file.ts'
 import { inBatches } from '../batches.ts'
 import { SatchelError, toProblem } from '../errors.ts'
 import { hermesVariables, type Variables } from '../hermes/config.ts'
@@ -13,10 +13,10 @@ import { SKILL_FILE } from '../hermes/rules.ts'
 import { Library } from '../library/library.ts'
 import { SkillEdits } from '../library/skill-edits.ts'
 import { planSwitch } from '../library/switch.ts'
+import type { ObserveOptions } from '../store/observe.ts'
 import type { Proposed } from '../store/proposal.ts'
 import { stampOf } from '../store/stamp.ts'
 import { sha256 } from '../store/tree.ts'
-import type { Task } from '../task.ts'
 import { decodeText } from '../text/encoding.ts'
 import { parseMarkdown } from '../text/frontmatter.ts'
 import { findRepeats, sketchOf, type Sketch } from './duplicates.ts'
@@ -25,6 +25,7 @@ import { configFaults, hookFaults, walkFaults } from './home-faults.ts'
 import { Names } from './names.ts'
 import { needsOf, unmetNeeds, type Needs } from './needs.ts'
 import { leniently, rewriteSkill } from './rewrite.ts'
+import { storeFaults } from './store-faults.ts'
 import { textFaults } from './text-faults.ts'
 
 /** What one SKILL.md says. It is kept only for a file without faults. */
@@ -53,7 +54,7 @@ export class Doctor {
     this.#library = library
   }
 
-  async examine(task: Task = {}): Promise<DoctorFinding[]> {
+  async examine(task: ObserveOptions = {}): Promise<DoctorFinding[]> {
     const { faults, folders } = await this.#faults(task)
     return faults.map((fault) => ({
       id: idOf(fault),
@@ -70,7 +71,7 @@ export class Doctor {
   }
 
   /** Without `ids`, every safe fix. */
-  async planFixes(ids: readonly string[] = [], task: Task = {}): Promise<Proposed> {
+  async planFixes(ids: readonly string[] = [], task: ObserveOptions = {}): Promise<Proposed> {
     const { faults } = await this.#faults(task)
     const chosen =
       ids.length > 0 ? ids.map((id) => requireFixable(faults, id)) : faults.filter(isSafe)
@@ -102,8 +103,10 @@ export class Doctor {
     return { ...transaction, notes }
   }
 
-  async #faults(task: Task): Promise<{ faults: PlacedFault[]; folders: Set<string> }> {
+  async #faults(task: ObserveOptions): Promise<{ faults: PlacedFault[]; folders: Set<string> }> {
     const home = this.#home
+    // First, since finishing an interrupted change alters what there is to examine.
+    const inStore = await storeFaults(home, task)
     const skills = this.#library.list()
     const walked = walkFaults(home)
     const names = new Names(home, skills, walked.looseFiles)
@@ -113,6 +116,7 @@ export class Doctor {
       examined.push(...batch.map((skill) => this.#examineSkill(skill, names, variables)))
 
     const faults = [
+      ...inStore,
       ...configFaults(home),
       ...hookFaults(home),
       ...walked.faults,
@@ -151,7 +155,7 @@ export class Doctor {
     if (!stamp) return { stamp, faults: [] }
     let data: Buffer
     try {
-      data = readFileSync(file)
+      data = readPlainFile(file)
     } catch (error) {
       const { message, hint: advice } = toProblem(error)
       return {

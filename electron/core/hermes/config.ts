@@ -1,6 +1,7 @@
 // Hermes' `config.yaml` and `.env`, as Hermes reads them.
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import path from 'node:path'
+import { readPlainFile } from '../base/read-file.ts'
 import { SatchelError } from '../errors.ts'
 import { parseDotenv } from '../text/dotenv.ts'
 import { decodeText } from '../text/encoding.ts'
@@ -61,7 +62,7 @@ export function expandVariables(text: string, variables: Variables): string {
 
 function textOf(file: string, fallback?: BufferEncoding): string {
   try {
-    const data = readFileSync(file)
+    const data = readPlainFile(file)
     return decodeText(data)?.text ?? (fallback ? data.toString(fallback) : '')
   } catch {
     return ''

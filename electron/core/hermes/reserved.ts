@@ -1,6 +1,6 @@
 // Names that Hermes 0.19.0 uses itself. A test compares both lists with the real Hermes.
-import { readFileSync } from 'node:fs'
 import path from 'node:path'
+import { readPlainFile } from '../base/read-file.ts'
 import { ifExists } from '../errors.ts'
 import type { Home } from './home.ts'
 
@@ -36,7 +36,9 @@ export const CORE_COMMANDS = words(`
 
 /** The bundled skills that this home's Hermes has recorded, whatever its version. */
 export function recordedBundledSkills(home: Home): string[] {
-  const manifest = ifExists(() => readFileSync(path.join(home.skills, '.bundled_manifest'), 'utf8'))
+  const manifest = ifExists(() =>
+    readPlainFile(path.join(home.skills, '.bundled_manifest')).toString(),
+  )
   return (manifest ?? '')
     .split('\n')
     .map((line) => line.split(':')[0]?.trim() ?? '')

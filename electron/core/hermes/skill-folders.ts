@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs'
 import path from 'node:path'
 import { compareText } from '../../../shared/words.ts'
+import { attempt } from '../errors.ts'
 import { joinPath, nativePath, stemOf } from '../paths.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS, SUPPORT_FOLDERS } from './rules.ts'
 
@@ -14,7 +15,7 @@ export interface SkillFolders {
   readonly folders: string[]
 }
 
-/** Walks as Hermes does: through links, and around the folders that it skips. */
+/** Walks as Hermes does: through links, and around what it skips or cannot read. */
 export function findSkillFolders(root: string, list = listFolder): SkillFolders {
   const found: SkillFolders = { skills: [], stems: [], folders: [] }
 
@@ -52,13 +53,4 @@ export function listFolder(folder: string): Dirent[] {
 function isFolder(entry: Dirent, parent: string): boolean {
   if (!entry.isSymbolicLink()) return entry.isDirectory()
   return attempt(() => statSync(path.join(parent, entry.name)).isDirectory()) ?? false
-}
-
-/** Hermes passes over whatever it cannot read. */
-function attempt<T>(call: () => T): T | undefined {
-  try {
-    return call()
-  } catch {
-    return undefined
-  }
 }

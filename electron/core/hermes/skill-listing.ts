@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs'
 import path from 'node:path'
+import { readPlainFile } from '../base/read-file.ts'
 import { toProblem } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
 import { detached } from '../text/encoding.ts'
@@ -26,23 +26,10 @@ export function readListing(directory: string): Listing {
   const file = path.join(directory, SKILL_FILE)
   try {
     const data = readPlainFile(file)
-    if (data && isUtf8(data)) return listingOf(data.toString('utf8', 0, 4 * LISTING_WINDOW), folder)
+    if (isUtf8(data)) return listingOf(data.toString('utf8', 0, 4 * LISTING_WINDOW), folder)
     return { name: folder, description: '', fault: `Its ${SKILL_FILE} is not UTF-8 text.` }
   } catch (error) {
     return { name: folder, description: '', fault: toProblem(error).message }
-  }
-}
-
-/** Undefined for a pipe or a device, which a plain read would wait on for ever. */
-function readPlainFile(file: string): Buffer | undefined {
-  const descriptor = openSync(file, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0))
-  try {
-    const stats = fstatSync(descriptor)
-    if (!stats.isFile()) return undefined
-    const data = Buffer.allocUnsafe(stats.size)
-    return data.subarray(0, readSync(descriptor, data))
-  } finally {
-    closeSync(descriptor)
   }
 }
 
@@ -91,7 +78,7 @@ export function readPromptEntry(
   const folder = path.basename(directory)
   try {
     const data = readPlainFile(path.join(directory, file))
-    const text = data && isUtf8(data) ? data.toString('utf8', 0, LIMITS.frontmatterLength) : ''
+    const text = isUtf8(data) ? data.toString('utf8', 0, LIMITS.frontmatterLength) : ''
     const { fields } = splitLikeHermes(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'))
     const environments = asTextList(fields.environments)
     const isForElsewhere =

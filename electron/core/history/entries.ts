@@ -10,9 +10,11 @@ import { nameOf } from '../paths.ts'
 import { readDatabase, type StateDatabase, type Touch } from '../store/database.ts'
 import { Objects } from '../store/objects.ts'
 import type { Change, FileChange, Operation, SkillState } from '../store/records.ts'
+import { describeSetAside } from '../store/settlement.ts'
 import { swapsFolder } from '../store/staging.ts'
 import { describeChange, describeMark, summarise } from '../store/summary.ts'
-import { compareTrees, type ContentLookup, type Tree } from '../store/tree.ts'
+import { compareTrees, hasContent, type ContentLookup, type Tree } from '../store/tree.ts'
+import { withoutStoredCarried } from './stored-carried.ts'
 
 /** Newest first. With a key, only the entries of that skill, under the folders that it has had. */
 export function listHistory(home: Home, key?: string): HistoryEntry[] {
@@ -71,7 +73,8 @@ export function requireEntry(
 export function readEntry(home: Home, id: number, key?: string): HistoryDetail {
   const objects = new Objects(home)
   return readDatabase(home, (database) => {
-    const { operation, entry } = requireEntry(database, id)
+    const { operation: recorded, entry } = requireEntry(database, id)
+    const operation = withoutStoredCarried(recorded, objects)
     const then = key && keyInEntry(home, id, key)
     const skills = operation.skills
       .filter(({ after }) => key === undefined || after.key === then)
@@ -80,6 +83,12 @@ export function readEntry(home: Home, id: number, key?: string): HistoryDetail {
       ...entry,
       skills,
       decisions: operation.marks.flatMap(describeMark),
+      notes: [
+        ...(operation.failures ?? []).map(
+          (failure) => `${failure.key} was left as it was. ${failure.problem.message}`,
+        ),
+        ...(operation.setAside ?? []).flatMap((one) => describeSetAside(home, one)),
+      ],
       files: key ? [] : operation.files.map(fileVersions),
     }
   })
@@ -114,7 +123,7 @@ export function nameIn({ before, after }: Change<SkillState>): string {
 }
 
 export function isKept(tree: Tree | null, objects: Objects): boolean {
-  return (tree ?? []).every(({ hash }) => hash === '' || objects.has(hash))
+  return (tree ?? []).filter(hasContent).every(({ hash }) => objects.has(hash))
 }
 
 export function versionsBetween(

@@ -1,20 +1,23 @@
 // Which stored contents may go. Entries themselves are small, and always stay.
-import { existsSync, writeFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { Committed } from '../../../shared/plan.ts'
 import type { Amount, Storage } from '../../../shared/history.ts'
 import { count } from '../../../shared/words.ts'
 import type { Home } from '../hermes/home.ts'
 import { entryAt } from '../paths.ts'
+import { withContentBases } from '../store/carried.ts'
 import { readDatabase, type StateDatabase } from '../store/database.ts'
+import { replaceFile } from '../store/files.ts'
 import { journalFile } from '../store/journal.ts'
 import { heldItems } from '../store/marks.ts'
 import { Objects } from '../store/objects.ts'
 import { observe } from '../store/observe.ts'
-import type { ItemRecord } from '../store/records.ts'
+import type { ItemRecord, SkillState } from '../store/records.ts'
 import { changeSettings, readSettings } from '../store/settings.ts'
 import { withStore } from '../store/store.ts'
-import { isLitter, type Tree } from '../store/tree.ts'
+import { hasContent, type Tree } from '../store/tree.ts'
+import { splitTree } from './stored-carried.ts'
 
 const DEFAULT_DAYS = 90
 const DAY_MS = 86_400_000
@@ -37,7 +40,7 @@ export function setKeepDays(home: Home, keepDays: number | null): Promise<Commit
 export function readStorage(home: Home, keepDays = keepDaysOf(home)): Storage {
   return readDatabase(home, (database) => {
     const sizes = new Objects(home).sizes()
-    const { expired, onlyCopies } = classify(database, sizes, keepDays)
+    const { expired, onlyCopies } = classify(home, database, sizes, keepDays)
     return {
       bytes: amountOf(sizes).bytes + (entryAt(journalFile(home))?.size ?? 0),
       entries: database.history().length,
@@ -51,13 +54,27 @@ export function readStorage(home: Home, keepDays = keepDaysOf(home)): Storage {
 /** Deletes what the rule lets go. Only with `dropEdits` does that include the last copy of an edit. */
 export async function prune(
   home: Home,
-  { dropEdits = false, keepDays = keepDaysOf(home) } = {},
+  { dropEdits = false, keepDays = keepDaysOf(home), isAutomatic = false } = {},
 ): Promise<Amount> {
   if (!existsSync(journalFile(home))) return amountOf(new Map())
   await observe(home)
   return withStore(home, ({ database, objects }) => {
-    const { expired, onlyCopies } = classify(database, objects.sizes(), keepDays)
-    const going = new Map([...expired, ...(dropEdits ? onlyCopies : [])])
+    const sizes = objects.sizes()
+    const { expired, onlyCopies, carried } = classify(home, database, sizes, keepDays)
+    const going = new Map(
+      [...expired, ...(dropEdits ? onlyCopies : [])].filter(
+        ([hash]) => !isAutomatic || !carried.has(hash),
+      ),
+    )
+    // First, while the sizes still tell which files were too large to version.
+    if (going.keys().some((hash) => carried.has(hash)))
+      database.compactJournal((tree) => {
+        const freed = splitTree(tree, (hash) => sizes.get(hash))[1].filter(
+          ({ file, kind }) => going.has(file.hash) || kind === 'litter' || kind === 'packages',
+        )
+        const gone = new Set(freed.map(({ file }) => file))
+        return tree.filter((file) => !gone.has(file))
+      })
     for (const hash of going.keys()) objects.delete(hash)
     return amountOf(going)
   })
@@ -69,45 +86,53 @@ export async function applyRetention(home: Home): Promise<void> {
   const last = entryAt(marker)?.mtimeMs
   if (last !== undefined && Date.now() - last < DAY_MS) return
   try {
-    writeFileSync(marker, '')
-    if (last !== undefined) await prune(home)
+    replaceFile(marker, '')
+    if (last !== undefined) await prune(home, { isAutomatic: true })
   } catch {
     // Nothing depends on it.
   }
 }
 
 function classify(
+  home: Home,
   database: StateDatabase,
   sizes: Contents,
   keepDays: number | null,
-): { expired: Contents; onlyCopies: Contents } {
-  if (keepDays === null) return { expired: new Map(), onlyCopies: new Map() }
+): { expired: Contents; onlyCopies: Contents; carried: ReadonlySet<string> } {
+  const [needed, fromUpstream] = [new Set<string>(), new Set<string>()]
+  // Stored by journal format 1. They go at any age, since nothing versions them any more.
+  const [carried, onlyCarried] = [new Set<string>(), new Set<string>()]
+  if (keepDays === null) return { expired: new Map(), onlyCopies: new Map(), carried }
   const cutoff = Date.now() - keepDays * DAY_MS
-  const [needed, fromUpstream, litter] = [new Set<string>(), new Set<string>(), new Set<string>()]
   const add = (set: Set<string>, trees: readonly (Tree | null | undefined)[]): void => {
     for (const tree of trees) for (const { hash } of tree ?? []) set.add(hash)
   }
-  const basesOf = (record: ItemRecord | null): (Tree | null | undefined)[] => [
-    record?.base,
-    record?.pending?.base,
-  ]
+  const basesOf = (record: ItemRecord | null): (Tree | null | undefined)[] => {
+    const own = record && withContentBases(record)
+    return [own?.base, own?.pending?.base]
+  }
+  const contentOf = ({ key, tree }: Pick<SkillState, 'key' | 'tree'>): Tree => {
+    const [content, stored] = splitTree(tree ?? [], (hash) => sizes.get(hash))
+    for (const { file, kind } of stored.filter((one) => !carried.has(one.file.hash))) {
+      carried.add(file.hash)
+      const isLive = (): boolean =>
+        entryAt(path.resolve(home.skills, key, file.path))?.size === sizes.get(file.hash)
+      if (kind !== 'litter' && kind !== 'packages' && !isLive()) onlyCarried.add(file.hash)
+    }
+    return content
+  }
 
   const state = database.state()
+  add(needed, [...state.items.values()].flatMap(basesOf))
   add(
     needed,
-    [...state.items.values(), ...heldItems(state).map(({ offer }) => offer)].flatMap(basesOf),
+    heldItems(state).map(({ offer }) => offer.base),
   )
-  add(
-    needed,
-    [...database.seen().values()].map(({ tree }) => tree),
-  )
+  add(needed, [...database.seen().values()].map(contentOf))
   const oldVersions: Tree[] = []
   for (const { at, skills, marks, files } of database.operations()) {
     const states = skills.flatMap(({ before, after }) => [before, after])
-    const [trees, bases] = [
-      states.map(({ tree }) => tree ?? []),
-      states.flatMap(({ record }) => basesOf(record)),
-    ]
+    const [trees, bases] = [states.map(contentOf), states.flatMap(({ record }) => basesOf(record))]
     for (const { after } of marks) if (after?.type === 'held') bases.push(after.offer.base)
     add(fromUpstream, bases)
     if (Date.parse(at) > cutoff) {
@@ -118,23 +143,20 @@ function classify(
   }
 
   // A version with an edit in it is kept whole, so that it can still be restored.
-  const inEdited = new Set<string>()
+  const inEdited = new Set<string>(onlyCarried)
   add(
     inEdited,
     oldVersions.filter((tree) =>
-      tree.some((file) => !fromUpstream.has(file.hash) && !isLitter(file.path)),
+      tree.some((file) => hasContent(file) && !fromUpstream.has(file.hash)),
     ),
-  )
-  add(
-    litter,
-    oldVersions.map((tree) => tree.filter((file) => isLitter(file.path))),
   )
   const old = [...sizes].filter(([hash]) => !needed.has(hash))
   const isReplaceable = (hash: string): boolean =>
-    (fromUpstream.has(hash) || litter.has(hash)) && !inEdited.has(hash)
+    (fromUpstream.has(hash) || carried.has(hash)) && !inEdited.has(hash)
   return {
     expired: new Map(old.filter(([hash]) => isReplaceable(hash))),
     onlyCopies: new Map(old.filter(([hash]) => !isReplaceable(hash))),
+    carried,
   }
 }
 

@@ -14,6 +14,7 @@ import {
   type Change,
   type Changes,
   type Operation,
+  type SkillChange,
   type SkillState,
   type State,
 } from '../store/records.ts'
@@ -25,7 +26,9 @@ import { isWorthListing } from '../store/summary.ts'
 import { isAbsent, isSameTree, sha256, type Tree } from '../store/tree.ts'
 import { conflictsOf, mergedTree, mergeTrees } from '../sync/merge/trees.ts'
 import { Workbench } from '../sync/workbench.ts'
+import { CarriedFiles } from './carried-files.ts'
 import { isKept, keyAfterMoves, nameIn, requireEntry, versionsBetween } from './entries.ts'
+import { withoutStoredCarried } from './stored-carried.ts'
 import { undoFile } from './undo-file.ts'
 import { undoMarks } from './undo-marks.ts'
 
@@ -38,6 +41,7 @@ interface Context {
   readonly state: State
   readonly operation: Operation
   readonly moves: readonly Touch[]
+  readonly carried: CarriedFiles
 }
 
 type Draft = Changes &
@@ -69,12 +73,17 @@ export function keepForShowing(home: Home, { files, contents }: Transaction): vo
 }
 
 export function planReversal(home: Home, request: ReversalRequest): PreparedReversal {
-  const context = readDatabase(home, (database) => ({
-    bench: new Workbench(home),
-    state: stateOf(home, database),
-    operation: requireEntry(database, request.id ?? lastOperation(database)).operation,
-    moves: database.touches().filter(({ before, after }) => before !== after),
-  }))
+  const context = readDatabase(home, (database): Context => {
+    const { operation } = requireEntry(database, request.id ?? lastOperation(database))
+    const touches = database.touches()
+    return {
+      bench: new Workbench(home),
+      state: stateOf(home, database),
+      operation: withoutStoredCarried(operation, new Objects(home)),
+      moves: touches.filter(({ before, after }) => before !== after),
+      carried: new CarriedFiles(home, operation, touches),
+    }
+  })
   const { inTheWay, ...draft } =
     request.type === 'undo' ? draftUndo(context) : draftRestore(context, request)
   requireNotRefused(context.state.marks, draft)
@@ -97,7 +106,8 @@ function lastOperation(database: StateDatabase): number {
 /** The skill that the operation left at `key`, as it is now. */
 function currentState({ bench, state, operation, moves }: Context, formerKey: string): SkillState {
   const key = keyAfterMoves(moves, operation.id, formerKey)
-  return { key, tree: bench.readLive(key), record: state.items.get(key) ?? null }
+  const record = state.items.get(key) ?? null
+  return { key, tree: bench.readLive(key, record), record }
 }
 
 function draftUndo(context: Context): Draft {
@@ -112,7 +122,7 @@ function draftUndo(context: Context): Draft {
   const inTheWay: Reversal['inTheWay'][number][] = []
   const contents = new Map<string, Buffer>()
   const skills = (operation.isRevocation ? [] : operation.skills).flatMap(
-    (change): Change<SkillState>[] => {
+    (change, position): SkillChange[] => {
       const now = currentState(context, change.after.key)
       const { after, isForced } = operation.observed
         ? withoutEdit(bench, change, now, contents)
@@ -121,7 +131,8 @@ function draftUndo(context: Context): Draft {
       const isUndoneAlready = isSameTree(now.tree, after.tree)
       if (files.length > 0 && !isUndoneAlready) inTheWay.push({ name: nameIn(change), files })
       bench.retain()
-      return isDeepStrictEqual(now, after) ? [] : [{ before: now, after }]
+      const undone = context.carried.bringBack({ before: now, after }, position, 'before')
+      return isDeepStrictEqual(now, undone.after) ? [] : [undone]
     },
   )
 
@@ -170,10 +181,9 @@ function withoutEdit(
 ): Undone {
   if (!before.tree || !after.tree || !now.tree || isSameTree(now.tree, after.tree))
     return { after: { ...now, tree: before.tree }, isForced: true }
-  const files = mergeTrees(after.tree, now.tree, before.tree, bench.content)
+  const files = mergeTrees(after.tree, now.tree, before.tree, bench)
   const tree = mergedTree(
     files,
-    now.tree,
     (hash, data) => contents.set(hash, data),
     () => 'theirs',
   )
@@ -188,7 +198,7 @@ function withoutEdit(
 function withEntries(
   state: State,
   operation: Operation,
-  skills: readonly Change<SkillState>[],
+  skills: readonly SkillChange[],
 ): Pick<Changes, 'skills' | 'entries'> {
   const touched = new Set(skills.map(({ before }) => before.key))
   const inUse = new Set(
@@ -208,8 +218,8 @@ function withEntries(
   }
   return {
     entries,
-    skills: skills.map(({ before, after }) => ({
-      before,
+    skills: skills.map(({ after, ...change }) => ({
+      ...change,
       after:
         after.record && !remaining.has(after.record.entry) ? { ...after, record: null } : after,
     })),
@@ -222,7 +232,8 @@ function draftRestore(
   { key, side }: ReversalRequest & { type: 'restore' },
 ): Draft {
   const { bench, operation } = context
-  const change = operation.skills.find(({ after }) => after.key === key)
+  const position = operation.skills.findIndex(({ after }) => after.key === key)
+  const change = operation.skills[position]
   const tree: Tree | null | undefined = change?.[side].tree
   if (!change || !tree) {
     throw new SatchelError(
@@ -237,10 +248,15 @@ function draftRestore(
     !isAbsent(now.tree) &&
     (!now.record?.base || bench.edits(now.record.base, now.tree ?? []).length > 0)
   const files = isEdited ? versionsBetween(tree, now.tree, bench.content) : []
+  const restored = context.carried.bringBack(
+    { before: now, after: { ...now, tree } },
+    position,
+    side,
+  )
   return {
     ...NO_CHANGES,
     title: `Restore ${name}`,
-    skills: isSameTree(now.tree, tree) ? [] : [{ before: now, after: { ...now, tree } }],
+    skills: swapsFolder(restored) ? [restored] : [],
     contents: new Map(),
     inTheWay: files.length > 0 ? [{ name, files }] : [],
   }

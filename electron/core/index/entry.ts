@@ -1,6 +1,6 @@
 // What the index needs to know of one SKILL.md.
-import { readFileSync } from 'node:fs'
 import path from 'node:path'
+import { readPlainFile } from '../base/read-file.ts'
 import { isLoadableName, SKILL_FILE } from '../hermes/rules.ts'
 import { readListing } from '../hermes/skill-listing.ts'
 import { isOnlyForUser } from '../sync/translate/invocation.ts'
@@ -60,7 +60,9 @@ function reasonToLeaveOut(
 function readDocument(directory: string): MarkdownDocument | undefined {
   try {
     return parseMarkdown(
-      readFileSync(path.join(directory, SKILL_FILE), 'utf8').replace(/^\uFEFF/, ''),
+      readPlainFile(path.join(directory, SKILL_FILE))
+        .toString()
+        .replace(/^\uFEFF/, ''),
     )
   } catch {
     return undefined

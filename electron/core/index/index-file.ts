@@ -1,8 +1,9 @@
 // `satchel/index.db`. It only saves reading skills again, so no trouble with it is ever an error.
-import { existsSync, mkdirSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import path from 'node:path'
 import { errorCode } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
+import { makeOwnFolder } from '../store/files.ts'
 import { packAnalysis, unpackAnalysis } from './document.ts'
 import type { IndexEntry } from './entry.ts'
 import { openSqlite, type Sqlite } from '../store/sqlite.ts'
@@ -65,7 +66,7 @@ function isCurrent(sql: Sqlite): boolean {
 function withIndexFile(home: Home, work: (sql: Sqlite) => void): void {
   let sql: Sqlite | undefined
   try {
-    mkdirSync(home.satchel, { recursive: true })
+    makeOwnFolder(home)
     sql = openSqlite(indexFile(home), { timeout: 500 })
     work(sql)
   } catch (error) {

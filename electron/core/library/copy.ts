@@ -1,15 +1,17 @@
-import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
 import type { LibrarySkill } from '../../../shared/library.ts'
 import { byteSize } from '../../../shared/words.ts'
 import { ifExists } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
 import { LIMITS, overLimit } from '../limits.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
-import { contains, joinPath, realLocation } from '../paths.ts'
+import { ancestorsOf, contains, entryAt, joinPath, realLocation, toSlashes } from '../paths.ts'
+import { carriedKind } from '../store/carried.ts'
 import type { FolderFile } from '../store/folder-changes.ts'
-import { isLitter } from '../store/tree.ts'
+import { listSkillFolder, type Installed } from '../store/skill-folder.ts'
+import { readState } from '../store/state.ts'
 
-const LOCAL = /^(?:\.git|\.?venv|node_modules|\.env(?:\.(?!example|sample|template|dist)[\w.-]+)?)$/
 const PRIVATE_KEY = /^-----BEGIN [A-Z ]*PRIVATE KEY-----/
 
 /** `inner` are those that lie in another of these skills, and so travel with that one. */
@@ -26,22 +28,44 @@ export function splitByNesting(
   return { outer, inner }
 }
 
+/** Gives, for a skill's folder, what Satchel installed there. */
+export function installedIn(home: Home): (directory: string) => Installed {
+  const { items } = readState(home)
+  return (directory) => items.get(toSlashes(path.relative(home.skills, directory)))
+}
+
 /** The files that a copy of a skill gets. A link becomes its file, unless it leads out of the skill. */
-export function filesToCopy(directory: string): { files: FolderFile[]; notes: string[] } {
+export function filesToCopy(
+  directory: string,
+  record: Installed,
+): { files: FolderFile[]; notes: string[] } {
   const root = realLocation(directory)
   const [files, notes]: [FolderFile[], string[]] = [[], []]
+  const carried = new Set(listSkillFolder(root, record)?.carried)
+  const isCarried = (real: string): boolean => {
+    const inside = toSlashes(path.relative(root, real))
+    return [inside, ...ancestorsOf(inside)].some((one) => carried.has(one))
+  }
   let bytes = 0
 
   function visit(folder: string, above: readonly string[]): void {
     for (const name of readdirSync(path.join(root, folder)).toSorted()) {
-      const relative = joinPath(folder, name)
-      if (isLitter(relative)) continue
+      const [relative, kind] = [joinPath(folder, name), carriedKind(name)]
+      if (kind === 'litter') continue
+      if (kind || carried.has(relative)) {
+        const why = kind
+          ? 'it belongs to this machine'
+          : "it is only carried, and no part of the skill's content"
+        notes.push(`${relative} was left out: ${why}.`)
+        continue
+      }
       const location = path.join(root, relative)
-      const real = lstatSync(location).isSymbolicLink() ? realLocation(location) : location
+      const real = entryAt(location)?.isSymbolicLink() ? realLocation(location) : location
       const stats = ifExists(() => statSync(real))
-      if (LOCAL.test(name)) notes.push(`${relative} was left out: it belongs to this machine.`)
-      else if (!stats || above.includes(real) || (!contains(root, real) && relative !== SKILL_FILE))
+      if (!stats || above.includes(real) || (!contains(root, real) && relative !== SKILL_FILE))
         notes.push(`${relative} was left out: it is a link that leads out of the skill.`)
+      else if (isCarried(real))
+        notes.push(`${relative} was left out: it is a link to what belongs to this machine.`)
       else if (stats.isDirectory()) visit(relative, [...above, real])
       else if (stats.isFile()) {
         bytes += stats.size

@@ -1,7 +1,7 @@
 // Skills that the user writes or edits in the app.
-import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import type { LibrarySkill, SkillDraft } from '../../../shared/library.ts'
+import { readPlainFile } from '../base/read-file.ts'
 import { SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
@@ -100,7 +100,7 @@ export function nameClash(
 
 function readSkillText(directory: string): DecodedText {
   const file = path.join(directory, SKILL_FILE)
-  const decoded = decodeText(readFileSync(file))
+  const decoded = decodeText(readPlainFile(file))
   if (decoded) return decoded
   throw new SatchelError('bad-item', `${file} is not text.`, 'Save it as UTF-8 first.')
 }

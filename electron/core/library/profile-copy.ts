@@ -10,7 +10,7 @@ import { fileTransaction } from '../store/file-changes.ts'
 import { folderChange } from '../store/folder-changes.ts'
 import type { Proposed } from '../store/proposal.ts'
 import { skillFolder } from '../store/staging.ts'
-import { filesToCopy, splitByNesting } from './copy.ts'
+import { filesToCopy, installedIn, splitByNesting } from './copy.ts'
 import { Library } from './library.ts'
 
 /** `profile` is the name of one, or the folder of any home. */
@@ -42,6 +42,7 @@ export function planCopy(from: Home, to: Home, skills: readonly LibrarySkill[]):
     new Library(to).list().flatMap(({ name, directory }) => [name, path.basename(directory)]),
   )
   const notes: string[] = []
+  const installedAt = installedIn(from)
   const copies = splitByNesting(skills).outer.flatMap(({ name, directory }) => {
     const key = contains(from.skills, directory)
       ? toSlashes(path.relative(from.skills, directory))
@@ -55,7 +56,7 @@ export function planCopy(from: Home, to: Home, skills: readonly LibrarySkill[]):
       return []
     }
     taken.add(name).add(path.basename(key))
-    const { files, notes: own } = filesToCopy(directory)
+    const { files, notes: own } = filesToCopy(directory, installedAt(directory))
     if (files.some(({ data }) => data.includes(from.skills)))
       own.push('It names files in the profile that it came from.')
     notes.push(...own.map((note) => `${name}: ${note}`))

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs'
 import path from 'node:path'
+import { readPlainFile } from '../base/read-file.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import {
@@ -14,9 +14,10 @@ import {
 } from '../paths.ts'
 import { fileTransaction, type FileWrite } from '../store/file-changes.ts'
 import type { Change, SkillState } from '../store/records.ts'
+import { listSkillFolder, readTree } from '../store/skill-folder.ts'
 import { readState } from '../store/state.ts'
 import type { Transaction } from '../store/store.ts'
-import { FILE_MODE, fileIn, readTree, sha256, sortTree } from '../store/tree.ts'
+import { FILE_MODE, fileIn, isAbsent, sha256, sortTree } from '../store/tree.ts'
 
 /** Collects changes to the files of skills, for one transaction. They count as the user's edits. */
 export class SkillEdits {
@@ -31,7 +32,7 @@ export class SkillEdits {
 
   /** As it will be. */
   read(file: string): Buffer {
-    return this.#files.get(file) ?? readFileSync(file)
+    return this.#files.get(file) ?? readPlainFile(file)
   }
 
   /** Null deletes. */
@@ -58,19 +59,25 @@ export class SkillEdits {
     const { items } = readState(this.#home)
     const changes = new Map<string, Change<SkillState>>()
     const changeOf = (key: string): Change<SkillState> => {
+      const record = items.get(key) ?? null
       const before = changes.get(key)?.before ?? {
         key,
-        tree: readTree(path.join(this.#home.skills, key)),
-        record: items.get(key) ?? null,
+        tree: readTree(path.join(this.#home.skills, key), record),
+        record,
       }
       return changes.get(key) ?? { before, after: before }
+    }
+    const isCarried = (key: string, file: string): boolean => {
+      const { carried = [] } =
+        listSkillFolder(path.join(this.#home.skills, key), items.get(key)) ?? {}
+      return carried.some((root) => isWithin(this.#keyOf(file), joinPath(key, root)))
     }
     const [plain, contents]: [FileWrite[], Map<string, Buffer>] = [[], new Map()]
 
     for (const [file, data] of this.#files) {
       const key = this.#ownerOf(file)
-      // An external or linked skill has no versions in History, so its files are changed as plain ones.
-      if (key === undefined || (data && entryAt(file)?.isSymbolicLink())) {
+      // External and linked skills have no versions in History, nor have carried files.
+      if (key === undefined || isCarried(key, file) || (data && entryAt(file)?.isSymbolicLink())) {
         plain.push({ path: file, data })
         continue
       }
@@ -85,7 +92,7 @@ export class SkillEdits {
       }
       changes.set(key, {
         before,
-        after: { ...after, tree: files.length > 0 ? sortTree(files) : null },
+        after: { ...after, tree: isAbsent(files) ? null : sortTree(files) },
       })
     }
     for (const [key, name] of this.#folderNames) {

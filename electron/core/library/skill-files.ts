@@ -5,7 +5,7 @@ import { compareText } from '../../../shared/words.ts'
 import { ifExists, SatchelError } from '../errors.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
 import { isConfined, joinPath } from '../paths.ts'
-import { isLitter } from '../store/tree.ts'
+import { carriedKind } from '../store/carried.ts'
 import { decodeText } from '../text/encoding.ts'
 
 const MAX_SHOWN_BYTES = 1024 ** 2
@@ -16,7 +16,7 @@ export function listSkillFiles(directory: string): SkillFile[] {
     return (ifExists(() => readdirSync(path.join(directory, folder))) ?? []).flatMap((name) => {
       const file = joinPath(folder, name)
       const stats = lstatSync(path.join(directory, file), { throwIfNoEntry: false })
-      if (!stats || isLitter(file) || SKIPPED_FOLDERS.has(name)) return []
+      if (!stats || carriedKind(name) === 'litter' || SKIPPED_FOLDERS.has(name)) return []
       return stats.isDirectory() ? filesIn(file) : [{ path: file, size: stats.size }]
     })
   }

@@ -14,6 +14,7 @@ import {
   type Listing,
   type Marketplace,
 } from './manifests.ts'
+import { gitUrlOf, sameRepositoryKey } from './reference.ts'
 import { decoyReason, scanFolder } from './scan.ts'
 import { unsupportedParts } from './unsupported.ts'
 
@@ -30,11 +31,16 @@ export interface Catalog {
   readonly notes: readonly string[]
 }
 
-export interface CatalogOptions extends Task {
-  /** Also look for what the manifests do not declare. */
-  readonly undeclared?: boolean
+export interface LastKnown {
   /** Names that this source's plugin has had, should it have moved since. */
   readonly knownAs?: readonly string[]
+  /** For a pinned marketplace: where a plugin in another repository stays, unless it is listed with a commit. */
+  readonly pinned?: { readonly address: string; readonly commit: string }
+}
+
+export interface CatalogOptions extends Task, LastKnown {
+  /** Also look for what the manifests do not declare. */
+  readonly undeclared?: boolean
 }
 
 const UNDECLARED = 'No manifest declares it.'
@@ -118,7 +124,7 @@ async function listedCatalog(
   fetcher: Fetcher,
   snapshot: Snapshot,
   listing: Listing,
-  task: Task,
+  options: CatalogOptions,
 ): Promise<Catalog> {
   const { location } = listing
   if (location.type === 'refused') {
@@ -128,11 +134,20 @@ async function listedCatalog(
       'Tell the author of the marketplace, or pin an earlier commit.',
     )
   }
-  const holder = location.type === 'remote' ? await fetcher.open(location.source, task) : snapshot
+  const holder =
+    location.type === 'remote'
+      ? await fetcher.open(held(location.source, options), options)
+      : snapshot
   const root = location.type === 'remote' ? (location.source.subdir ?? '') : location.root
   requireFolder(holder, root)
   const plugins = [await declaredPlugin(holder, root, listing)]
   return catalogOf(snapshot, { plugins, listedAs: listing.name })
+}
+
+function held(source: Source, { pinned }: LastKnown): Source {
+  const address = gitUrlOf(source.git ?? '', []) ?? source.git ?? ''
+  const isSame = pinned && sameRepositoryKey(pinned.address) === sameRepositoryKey(address)
+  return isSame && !source.commit ? { ...source, commit: pinned.commit } : source
 }
 
 function movementNotes(

@@ -2,7 +2,7 @@ import type { DiscoveredItem, Discovery, Source } from '../../../shared/sources.
 import { inBatches } from '../batches.ts'
 import { toProblem } from '../errors.ts'
 import type { Task } from '../task.ts'
-import { readCatalog, type Catalog, type CatalogOptions } from './catalog.ts'
+import { readCatalog, type Catalog, type LastKnown } from './catalog.ts'
 import type { Fetcher } from './fetcher.ts'
 import { pathOf, readItem, type Plugin, type SourceItem } from './items.ts'
 import { hideCredentials } from './reference.ts'
@@ -11,7 +11,7 @@ import { hideCredentials } from './reference.ts'
 export async function discover(
   fetcher: Fetcher,
   source: Source,
-  options: Task & Pick<CatalogOptions, 'knownAs'> = {},
+  options: Task & LastKnown = {},
 ): Promise<Discovery> {
   const catalog = await readCatalog(fetcher, source, { ...options, undeclared: true })
   options.onProgress?.({ message: 'Reading skills, agents and commands' })

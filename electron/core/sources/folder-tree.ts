@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import path from 'node:path'
 import { joinPath, realLocation, toSlashes } from '../paths.ts'
-import { isLitter } from '../store/tree.ts'
+import { carriedKind } from '../store/carried.ts'
 import { isMisnamed, SourceTree, type TreeNode } from './source-tree.ts'
 
 /** A local folder as a source. Each subfolder is listed once, when it is first needed. */
@@ -39,7 +39,10 @@ export function folderTree(root: string): SourceTree {
 function listFolder(folder: string): Map<string, TreeNode> {
   const nodes = new Map<string, TreeNode>()
   for (const name of readdirSync(folder)) {
-    const node = name === '.git' || isLitter(name) ? undefined : nodeAt(path.join(folder, name))
+    const node =
+      name === '.git' || carriedKind(name) === 'litter'
+        ? undefined
+        : nodeAt(path.join(folder, name))
     if (node) nodes.set(name, node)
   }
   return nodes

@@ -5,21 +5,33 @@ import type { HistoryEntry } from '../../../shared/history.ts'
 import type { ItemKind } from '../../../shared/sources.ts'
 import { errorCode } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
+import { withContentBases } from './carried.ts'
+import { replaceFile } from './files.ts'
 import { fold } from './fold.ts'
 import {
   appendToJournal,
   journalFile,
+  journalText,
   newerFormat,
   readJournal,
   type JournalRecord,
 } from './journal.ts'
 import type { Listed, ListedItem } from './manifest.ts'
 import { rulingId, type Mark } from './marks.ts'
-import type { EntryRecord, FileChange, ItemRecord, Operation, Outline, State } from './records.ts'
+import type {
+  EntryRecord,
+  FileChange,
+  ItemRecord,
+  Operation,
+  Outline,
+  SkillState,
+  State,
+} from './records.ts'
 import type { Tree } from './tree.ts'
 import { openSqlite, runEach, selectColumn, selectJson, type Sqlite } from './sqlite.ts'
 
-const VERSION = 1
+/** Version 1 has the same tables, and was folded from journal format 1. */
+const VERSION = 2
 
 const SCHEMA = `
   CREATE TABLE progress (journal_offset INTEGER NOT NULL, revision INTEGER NOT NULL);
@@ -41,6 +53,12 @@ const SHORTCUTS = `
   CREATE INDEX IF NOT EXISTS outline ON items (json ->> 'entry', json ->> 'kind', key);
   -- The stamp of the manifest as Satchel last wrote it.
   CREATE TABLE IF NOT EXISTS manifest (id INTEGER PRIMARY KEY, stamp TEXT NOT NULL);
+`
+
+const EMPTY = `
+  DELETE FROM entries; DELETE FROM items; DELETE FROM marks; DELETE FROM unfinished;
+  DELETE FROM operations; DELETE FROM touches; DELETE FROM seen;
+  UPDATE progress SET journal_offset = 0, revision = 0;
 `
 
 export interface Seen {
@@ -116,6 +134,7 @@ export class StateDatabase {
     const version = Number(sql.pragma('user_version', { simple: true }))
     if (version > VERSION) throw newerFormat()
     if (version === 0) sql.transaction(() => sql.exec(SCHEMA))()
+    if (version === 1 && !sql.readonly) sql.pragma(`user_version = ${VERSION}`)
     if (!sql.readonly) sql.exec(SHORTCUTS)
     const offset = this.#progress('journal_offset')
     this.catchUp()
@@ -152,12 +171,38 @@ export class StateDatabase {
     ])
   }
 
+  /** Writes the journal anew with `slim` applied to every version of a skill, and folds it again. */
+  compactJournal(slim: (tree: Tree) => Tree): void {
+    const slimmed = ({ tree, ...rest }: SkillState): SkillState => ({
+      ...rest,
+      tree: tree && slim(tree),
+    })
+    const records = readJournal(this.#home, 0).records.map((record) => {
+      if (!('operation' in record)) return record
+      const skills = record.operation.skills.map(({ before, after, ...rest }) => ({
+        ...rest,
+        before: slimmed(before),
+        after: slimmed(after),
+      }))
+      return { ...record, operation: { ...record.operation, skills } }
+    })
+    // Emptied first, since empty tables are right for either journal, wherever a crash falls.
+    this.#sql.pragma('synchronous = FULL')
+    this.#sql.transaction(() => this.#sql.exec(EMPTY))()
+    replaceFile(journalFile(this.#home), journalText(records))
+    this.catchUp()
+    this.#sql.exec('VACUUM')
+  }
+
   state(): State {
     return this.#sql.transaction(() => ({
       ...this.#basics(),
       marks: this.marks(),
       items: new Map(
-        selectJson<ItemRecord>(this.#sql, 'SELECT json FROM items').map((item) => [item.key, item]),
+        selectJson<ItemRecord>(this.#sql, 'SELECT json FROM items').map((item) => [
+          item.key,
+          withContentBases(item),
+        ]),
       ),
     }))()
   }

@@ -1,36 +1,50 @@
 // Hermes' `.env`. It is all secrets, so it is the one file whose changes History does not record.
-import { existsSync, writeFileSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import path from 'node:path'
-import { SatchelError } from '../errors.ts'
+import { changedMeanwhile, SatchelError } from '../errors.ts'
 import { envFile, requireUnmanaged } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { decodeText, encodeText, lineEndOf } from '../text/encoding.ts'
-import { readIfExists, replaceFile } from './files.ts'
+import { hashOfFile, makeOwnFolder, readIfExists, replaceFile } from './files.ts'
 import { withLock } from './lock.ts'
+import { sha256 } from './tree.ts'
+
+type Values = Readonly<Record<string, string | null>>
 
 /** Null removes a variable. Every other line stays as it is. */
-export function writeEnv(
-  home: Home,
-  values: Readonly<Record<string, string | null>>,
-): Promise<void> {
+export async function writeEnv(home: Home, values: Values): Promise<void> {
+  makeOwnFolder(home)
+  await withLock(path.join(home.satchel, 'lock'), () => editEnv(home, values))
+}
+
+/** For the holder of the lock. Gives the way to take the edit back. */
+export function editEnv(home: Home, values: Values): () => void {
+  if (Object.keys(values).length === 0) return () => undefined
   const file = envFile(home)
-  return withLock(path.join(home.satchel, 'lock'), () => {
-    const decoded = decodeText(readIfExists(file) ?? Buffer.alloc(0))
-    if (!decoded)
-      throw new SatchelError(
-        'bad-config',
-        `${file} is not UTF-8 text.`,
-        'Save it as UTF-8, and try again.',
-      )
-    const text = Object.entries(values).reduce(
-      (edited, [name, value]) => withVariable(edited, name, value),
-      decoded.text,
+  const old = readIfExists(file)
+  const decoded = decodeText(old ?? Buffer.alloc(0))
+  if (!decoded)
+    throw new SatchelError(
+      'bad-config',
+      `${file} is not UTF-8 text.`,
+      'Save it as UTF-8, and try again.',
     )
-    if (text === decoded.text) return
-    requireUnmanaged(home)
-    if (!existsSync(file)) writeFileSync(file, '', { mode: 0o600 })
-    replaceFile(file, encodeText({ ...decoded, text }))
-  })
+  const text = Object.entries(values).reduce(
+    (edited, [name, value]) => withVariable(edited, name, value),
+    decoded.text,
+  )
+  if (text === decoded.text) return () => undefined
+  requireUnmanaged(home)
+  const data = encodeText({ ...decoded, text })
+  const expecting = (expected: Buffer | undefined) => (): void => {
+    if (hashOfFile(file) !== (expected ? sha256(expected) : null)) throw changedMeanwhile(file)
+  }
+  replaceFile(file, data, { mode: 0o600, check: expecting(old) })
+  return () => {
+    expecting(data)()
+    if (old) replaceFile(file, old)
+    else rmSync(file)
+  }
 }
 
 function withVariable(text: string, name: string, value: string | null): string {

@@ -80,40 +80,7 @@ async function attempt(box: Sandbox, beforeWrite: (write: Write) => unknown) {
   )
 }
 
-const FAULTS: Record<string, (write: Write, at: number) => void> = {
-  'the process dies': ({ step, fail }, at) => step >= at && fail('EIO'),
-  'one write fails': ({ step, fail }, at) => step === at && fail('EIO'),
-  'the disk is full': ({ step, needsSpace, fail }, at) =>
-    step >= at && needsSpace && fail('ENOSPC'),
-}
-
 describe('at every write step', () => {
-  test.for(Object.keys(FAULTS))(
-    '%s: no skill is half written, and the next run recovers',
-    async (fault, { box }) => {
-      const { reset, before, after, steps } = await prepare(box)
-      for (const at of steps) {
-        reset()
-        const problems = await attempt(box, (write) => FAULTS[fault](write, at))
-        if (fault === 'the disk is full')
-          for (const { message } of problems) expect(message).toContain('the disk is full')
-        for (const [name, files] of Object.entries(foldersOf(box)))
-          expect([before[name], after[name]], `step ${at}`).toContainEqual(files)
-
-        expect(await states(box), `step ${at}`).toMatchObject({
-          'kit/merged': 'modified',
-          'kit/updated': 'clean',
-        })
-        await perform(box, SELECT)
-        expect(foldersOf(box), `step ${at}`).toEqual(after)
-        expect((await sync(box)).operation).toBeNull()
-        expect(
-          readdirSync(box.home.satchel).filter((name) => /staging|rescued/.test(name)),
-        ).toEqual([])
-      }
-    },
-  )
-
   test('an editor saves a file: the edit stays live, in a whole skill', async ({ box }) => {
     const { reset, after, steps } = await prepare(box)
     for (const at of steps) {

@@ -1,5 +1,5 @@
 // What each record of the journal does to the tables of `state.db`.
-import type { JournalRecord } from './journal.ts'
+import type { CommitRecord, JournalRecord } from './journal.ts'
 import type { Mark } from './marks.ts'
 import type { EntryRecord, ItemRecord, Operation } from './records.ts'
 import { runEach, selectJson, type Sqlite } from './sqlite.ts'
@@ -13,7 +13,7 @@ export function fold(sql: Sqlite, record: JournalRecord): void {
         [record.operation.id, JSON.stringify(record.operation)],
       ])
     case 'commit':
-      return finish(sql, record.id, record.missed)
+      return finish(sql, record)
     case 'seen':
       return putOperation(sql, record.operation)
     case 'adopt':
@@ -28,11 +28,19 @@ export function fold(sql: Sqlite, record: JournalRecord): void {
   }
 }
 
-function finish(sql: Sqlite, id: number, missed: readonly number[]): void {
+function finish(sql: Sqlite, record: CommitRecord): void {
+  const { id, missed, dropped, failures, setAside, stranded, isLate } = record
   const [begun] = selectJson<Operation>(sql, 'SELECT json FROM unfinished WHERE id = ?', id)
   if (!begun) return
-  const skills = begun.skills.filter((_, index) => !missed.includes(index))
-  const { entries, marks } = begun
+  const skills = without(begun.skills, missed)
+  const [entries, marks] = [
+    without(begun.entries, dropped?.entries),
+    without(begun.marks, dropped?.marks),
+  ]
+  const [files, moves] = [
+    without(begun.files, dropped?.files),
+    without(begun.moves, dropped?.moves),
+  ]
   runEach(
     sql,
     'DELETE FROM marks WHERE id = ?',
@@ -54,9 +62,15 @@ function finish(sql: Sqlite, id: number, missed: readonly number[]): void {
     skills.flatMap(({ after }) => after.record ?? []),
     marks.flatMap(({ after }) => after ?? []),
   )
-  putOperation(sql, { ...begun, skills })
+  const aftermath = { failures, setAside, stranded, isLate }
+  putOperation(sql, { ...begun, skills, entries, marks, files, moves, ...aftermath })
   runEach(sql, 'DELETE FROM unfinished WHERE id = ?', [[id]])
   runEach(sql, 'UPDATE progress SET revision = ?', [[id]])
+}
+
+function without<T>(values: readonly T[], positions: readonly number[] = []): T[] {
+  const gone = new Set(positions)
+  return values.filter((_, position) => !gone.has(position))
 }
 
 function put(

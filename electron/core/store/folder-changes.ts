@@ -1,5 +1,6 @@
 import type { Change, SkillState } from './records.ts'
-import { EXECUTABLE_MODE, FILE_MODE, readTree, sha256, sortTree, type Tree } from './tree.ts'
+import { readTree } from './skill-folder.ts'
+import { EXECUTABLE_MODE, FILE_MODE, sha256, sortTree, type Tree } from './tree.ts'
 
 export interface FolderFile {
   readonly path: string
@@ -28,7 +29,7 @@ export function folderChange(
   )
   return {
     change: {
-      before: { key, tree: readTree(location), record: null },
+      before: { key, tree: readTree(location, null), record: null },
       after: { key, tree, record: null },
     },
     contents: new Map(hashed.map(({ hash, data }) => [hash, data])),

@@ -1,19 +1,29 @@
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
+import { flushFolder } from '../base/flush.ts'
+import { giveTo, ownerFor } from '../base/owner.ts'
 import { ifExists, SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { isFields } from '../text/json.ts'
 import type { Mark } from './marks.ts'
-import type { EntryRecord, ItemRecord, Operation } from './records.ts'
+import type { Aftermath, Changes, EntryRecord, ItemRecord, Operation } from './records.ts'
 
-const FORMAT = 1
+const FORMAT = 2
 const NEWLINE = 0x0a
+
+export interface CommitRecord extends Aftermath {
+  readonly type: 'commit'
+  readonly id: number
+  /** The positions of the skills that were left as they were. */
+  readonly missed: readonly number[]
+  /** The same for the other changes. */
+  readonly dropped?: Record<Exclude<keyof Changes, 'skills'>, readonly number[]>
+}
 
 export type JournalRecord =
   /** Everything is staged. From here on the operation is finished, if need be by the next run. */
   | { readonly type: 'begin'; readonly operation: Operation }
-  /** `missed` holds the positions of skills that were left as they were. */
-  | { readonly type: 'commit'; readonly id: number; readonly missed: readonly number[] }
+  | CommitRecord
   /** For History alone, as when someone else changed skills. Nothing is left to do. */
   | { readonly type: 'seen'; readonly operation: Operation }
   /** Records taken over from a manifest, or with `isAll`, from `state.db` in place of all others. */
@@ -40,15 +50,22 @@ export function journalFile(home: Home): string {
 export function appendToJournal(home: Home, ...records: JournalRecord[]): void {
   const file = openSync(journalFile(home), 'a+', 0o600)
   try {
-    // A write that was cut short is left in place, on a line of its own that readers pass over.
     const { size } = fstatSync(file)
+    if (size === 0) {
+      giveTo(ownerFor(home.satchel), journalFile(home))
+      flushFolder(home.satchel)
+    }
+    // A write that was cut short is left in place, on a line of its own that readers pass over.
     const isTorn = size > 0 && readRange(file, size - 1, size)[0] !== NEWLINE
-    const lines = records.map((record) => `${JSON.stringify({ format: FORMAT, ...record })}\n`)
-    writeFileSync(file, (isTorn ? ' (torn)\n' : '') + lines.join(''))
+    writeFileSync(file, (isTorn ? ' (torn)\n' : '') + journalText(records))
     fsyncSync(file)
   } finally {
     closeSync(file)
   }
+}
+
+export function journalText(records: readonly JournalRecord[]): string {
+  return records.map((record) => `${JSON.stringify({ format: FORMAT, ...record })}\n`).join('')
 }
 
 export function readJournal(home: Home, offset: number): JournalTail {

@@ -11,44 +11,59 @@ import { LIMITS } from '../limits.ts'
 import { ancestorsOf, joinPath } from '../paths.ts'
 import type { Seen } from './database.ts'
 import type { State } from './records.ts'
-import { glanceAt } from './stamp.ts'
+import { listSkillFolder, stampOfFolder, treeOf, type ListedFile } from './skill-folder.ts'
 import { isForeign } from './targets.ts'
-import { readTree, type Tree } from './tree.ts'
+import { fileIn, type KeepContent, type Tree } from './tree.ts'
 
 export interface LiveSkill {
   readonly key: string
   readonly name: string
-  /** Missing for one that is not recorded: behind a link, past the limits, or unreadable. */
+  /** Missing for one that is not recorded: behind a link, or unreadable. */
   readonly tree?: Tree
+  /** Large files that are still changing. `tree` has them as they were last recorded. */
+  readonly busy?: readonly string[]
+  readonly carried?: readonly string[]
   readonly stamp: string | null
   readonly problem?: Problem
 }
+
+const REST_MS = 86_400_000
 
 /** `keep` gets the contents of the skills that had to be read. */
 export function readLiveSkills(
   home: Home,
   { items }: State,
   seen: ReadonlyMap<string, Seen>,
-  keep?: (hash: string, data: Buffer) => void,
+  keep?: KeepContent,
 ): LiveSkill[] {
   const skills: LiveSkill[] = []
   const holders = new Set([...items.keys()].flatMap(ancestorsOf)).add('')
   const nameOf = (key: string): string =>
     items.get(key)?.name ?? readListing(path.resolve(home.skills, key)).name
 
-  function read(key: string, folder: string): LiveSkill {
-    const { stamp, bytes, files } = glanceAt(folder)
-    const known = seen.get(key)
-    if (stamp && stamp === known?.stamp)
-      return {
-        key,
-        name: items.get(key)?.name ?? known.name ?? nameOf(key),
-        tree: known.tree,
-        stamp,
-      }
-    if (bytes > LIMITS.itemBytes || files > LIMITS.itemFiles)
-      return { key, name: nameOf(key), stamp: null }
-    return { key, name: nameOf(key), tree: readTree(folder, keep) ?? undefined, stamp }
+  function read(key: string, location: string): LiveSkill {
+    const now = Date.now()
+    const [folder, known] = [listSkillFolder(location, items.get(key)), seen.get(key)]
+    if (!folder) return { key, name: nameOf(key), stamp: null }
+    const { carried } = folder
+    const stamp = stampOfFolder(folder, now)
+    if (stamp && stamp === known?.stamp) {
+      const name = items.get(key)?.name ?? known.name ?? nameOf(key)
+      return { key, name, tree: known.tree, carried, stamp }
+    }
+    // A database or log would otherwise cost History a whole copy at every look.
+    const resting = new Map(
+      folder.files
+        .filter((file) => isBusy(file, now))
+        .flatMap(({ path: file }) => {
+          const recorded = fileIn(known?.tree ?? null, file)
+          return recorded ? [[file, recorded]] : []
+        }),
+    )
+    const files = folder.files.filter((file) => !resting.has(file.path))
+    const tree = treeOf({ ...folder, files, others: [...folder.others, ...resting.values()] }, keep)
+    const busy = [...resting.keys()]
+    return { key, name: nameOf(key), tree, busy, carried, stamp: busy.length > 0 ? null : stamp }
   }
 
   function walk(key: string, folder: string): void {
@@ -78,4 +93,8 @@ export function readLiveSkills(
   for (const key of new Set([...items.keys(), ...seen.keys()].filter(isForeign)))
     if (existsSync(key)) walk(key, key)
   return skills
+}
+
+function isBusy({ path: file, stats }: ListedFile, now: number): boolean {
+  return stats.size > LIMITS.busyFileBytes && now - stats.mtimeMs < REST_MS && !file.endsWith('.md')
 }

@@ -6,7 +6,6 @@ import { hideCredentials } from '../sources/reference.ts'
 import { isFields, parseJson, type Fields } from '../text/json.ts'
 import { readIfExists, replaceFile } from './files.ts'
 import type { EntryRecord, ItemRecord, State } from './records.ts'
-import { stampOf } from './stamp.ts'
 import { isForeign } from './targets.ts'
 import { sha256 } from './tree.ts'
 
@@ -34,17 +33,16 @@ export function readManifest(home: Home): Fields | 'missing' | 'corrupt' {
   }
 }
 
-/** Returns the file's stamp. A corrupt manifest is kept beside the new one. */
-export function writeManifest(home: Home, listed: Listed): string {
+/** A corrupt manifest is kept beside the new one. */
+export function writeManifest(home: Home, listed: Listed): void {
   const file = manifestFile(home)
   const old = readIfExists(file)
   const text = renderManifest(listed)
   if (old ? old.toString() === text : listed.entries.values().every(({ entry }) => entry.target))
-    return stampOf(file)
+    return
   if (old && readManifest(home) === 'corrupt')
     replaceFile(`${file}.corrupt-${sha256(old).slice(0, 8)}`, old)
   replaceFile(file, text)
-  return stampOf(file)
 }
 
 /** What hermetic calls `git`: for a local folder, its path. */

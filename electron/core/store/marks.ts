@@ -1,8 +1,11 @@
 // What review has decided, and what waits for it. These shapes are written to the journal.
 import type { Origin, ReviewState } from '../../../shared/review.ts'
 import type { Finding } from '../../../shared/scan.ts'
+import { parentOf } from '../paths.ts'
+import { withoutCarried } from './carried.ts'
 import type { Change, Offer, State } from './records.ts'
-import { sha256, type Tree } from './tree.ts'
+import { isForeign } from './targets.ts'
+import { filesOf, sha256, type Tree } from './tree.ts'
 
 /** A version that Hermes does not get yet. Its contents lie in the store alone. */
 export interface Held {
@@ -13,6 +16,8 @@ export interface Held {
   readonly state: ReviewState
   readonly offer: Offer
   readonly digest: string
+  /** Names the upstream bytes that it was translated from. */
+  readonly sourceDigest?: string
   readonly origin: Origin
   readonly findings: readonly Pick<Finding, 'id' | 'severity'>[]
   readonly notes: readonly string[]
@@ -22,12 +27,14 @@ export interface Held {
   readonly locked?: readonly string[]
 }
 
-/** A decision on exact content. */
+/** A decision on exact content, for one target. One of journal format 1 is for every target. */
 export interface Ruling {
   readonly type: 'ruling'
   readonly id: string
   readonly name: string
   readonly isAllowed: boolean
+  /** The folder for which it was made. */
+  readonly key?: string
 }
 
 /** A finding that the user has seen, and does not want counted again for this item. */
@@ -40,14 +47,15 @@ export interface Dismissal {
 export type Mark = Held | Ruling | Dismissal
 
 export const heldId = (key: string): string => `held ${key}`
-export const rulingId = (digest: string): string => `ruling ${digest}`
+export const rulingId = (digest: string, target?: string): string =>
+  target ? `ruling ${digest} ${target}` : `ruling ${digest}`
 export const dismissalId = (key: string, finding: string): string => `dismissal ${key} ${finding}`
 
 /** Names every byte of a version, with each file's path and whether it is executable. */
 export function digestOf(tree: Tree): string {
   return sha256(
     JSON.stringify(
-      tree.map(({ path, hash, mode }) => [
+      filesOf(tree).map(({ path, hash, mode }) => [
         path,
         hash,
         mode === 'link' ? mode : (mode & 0o100) !== 0,
@@ -65,16 +73,26 @@ export function heldAt({ marks }: Pick<State, 'marks'>, key: string): Held | und
   return mark?.type === 'held' ? mark : undefined
 }
 
-/** Undefined if there has been no decision on it. */
-export function isAllowed({ marks }: Pick<State, 'marks'>, tree: Tree): boolean | undefined {
-  const mark = marks.get(rulingId(digestOf(tree)))
+/** `hermes`, or the skills folder of another harness. */
+export function targetOf(key: string): string {
+  return isForeign(key) ? parentOf(key) : 'hermes'
+}
+
+/** Whether it is allowed. Undefined if there has been no decision on it. */
+export function rulingOn(
+  { marks }: Pick<State, 'marks'>,
+  digest: string,
+  target: string,
+): boolean | undefined {
+  const mark = marks.get(rulingId(digest, target)) ?? marks.get(rulingId(digest))
   return mark?.type === 'ruling' ? mark.isAllowed : undefined
 }
 
-export function ruling(state: State, { name, base }: Offer, allowed: boolean): Change<Mark | null> {
-  const id = rulingId(digestOf(base))
-  return {
-    before: state.marks.get(id) ?? null,
-    after: { type: 'ruling', id, name, isAllowed: allowed },
-  }
+export function ruling(
+  { marks }: Pick<State, 'marks'>,
+  { name, key, base }: Pick<Offer, 'name' | 'key' | 'base'>,
+  isAllowed: boolean,
+): Change<Mark | null> {
+  const id = rulingId(digestOf(withoutCarried(base)), targetOf(key))
+  return { before: marks.get(id) ?? null, after: { type: 'ruling', id, name, key, isAllowed } }
 }

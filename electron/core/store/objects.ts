@@ -1,13 +1,7 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
+import { flushFile, flushFolder } from '../base/flush.ts'
+import { giveTo, makeFolder, ownerFor, type Owner } from '../base/owner.ts'
 import { ifExists, SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { entryAt } from '../paths.ts'
@@ -16,7 +10,8 @@ import { sha256 } from './tree.ts'
 /** File contents, each stored once under its hash: the bases, and every version replaced. */
 export class Objects {
   readonly #root: string
-  #isPrepared = false
+  #prepared?: { readonly owner?: Owner }
+  #hasUnflushedNames = false
 
   constructor(home: Home) {
     this.#root = path.join(home.satchel, 'objects')
@@ -38,6 +33,10 @@ export class Objects {
     return new Map(hashes.map((hash) => [hash, entryAt(this.#file(hash))?.size ?? 0]))
   }
 
+  sizeOf(hash: string): number | undefined {
+    return hash ? entryAt(this.#file(hash))?.size : undefined
+  }
+
   delete(hash: string): void {
     rmSync(this.#file(hash), { force: true })
   }
@@ -54,21 +53,35 @@ export class Objects {
 
   /** For content that also lies elsewhere: upstream, or in a live skill. */
   put(hash: string, data: Buffer): void {
-    const size = statSync(this.#file(hash), { throwIfNoEntry: false })?.size
-    if (size !== data.length) this.#write(hash, data, false)
+    if (this.sizeOf(hash) !== data.length) this.#write(hash, data, false)
   }
 
-  /** For what may be the only copy: it is checked, and on the disk before this returns. */
+  /** Like {@link put}, and a copy of the right size is checked too. */
+  repair(hash: string, data: Buffer): void {
+    if (!this.get(hash)) this.#write(hash, data, false)
+  }
+
+  /** For what may be the only copy. It is checked, and is durable once {@link flush} returns. */
   preserve(hash: string, data: Buffer): void {
-    if (!this.get(hash)) this.#write(hash, data, true)
+    // One that is there may have been written a moment ago, without a flush.
+    if (this.get(hash)) flushFile(this.#file(hash))
+    else this.#write(hash, data, true)
+    this.#hasUnflushedNames = true
+  }
+
+  flush(): void {
+    if (!this.#hasUnflushedNames) return
+    for (const folder of [this.#root, path.dirname(this.#root)]) flushFolder(folder)
+    this.#hasUnflushedNames = false
   }
 
   #write(hash: string, data: Buffer, flush: boolean): void {
     // Users' files may be private, and their copies must not be less so.
-    if (!this.#isPrepared) mkdirSync(this.#root, { recursive: true, mode: 0o700 })
-    this.#isPrepared = true
+    if (!this.#prepared) makeFolder(this.#root, 0o700)
+    this.#prepared ??= { owner: ownerFor(this.#root) }
     // A write that is cut short has the wrong size and hash, so it counts as missing.
-    writeFileSync(this.#file(hash), data, { flush })
+    writeFileSync(this.#file(hash), data, { mode: 0o600, flush })
+    giveTo(this.#prepared.owner, this.#file(hash))
   }
 
   #file(hash: string): string {

@@ -3,15 +3,16 @@ import { existsSync } from 'node:fs'
 import { someOf } from '../../../shared/words.ts'
 import { toProblem } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
-import { nameOf } from '../paths.ts'
+import { ancestorsOf, nameOf } from '../paths.ts'
 import type { Task } from '../task.ts'
-import { readDatabase, type Seen } from './database.ts'
+import { withoutCarried } from './carried.ts'
+import { readDatabase } from './database.ts'
 import { journalFile } from './journal.ts'
 import { readLiveSkills, type LiveSkill } from './live-skills.ts'
 import type { Change, Operation, SkillState, State } from './records.ts'
 import { stateOf } from './state.ts'
 import { withStore, type Store } from './store.ts'
-import { compareTrees, type Tree } from './tree.ts'
+import { compareTrees, fileIn, type Tree } from './tree.ts'
 
 export interface Observation {
   readonly state: State
@@ -32,7 +33,10 @@ export async function observe(home: Home, task: ObserveOptions = {}): Promise<Ob
     if (!task.dryRun && (existsSync(home.skills) || existsSync(journalFile(home))))
       return await withStore(home, (store) => record(home, store), task)
   } catch (error) {
-    if (toProblem(error).code !== 'disk') throw error
+    task.signal?.throwIfAborted()
+    const { code, message } = toProblem(error)
+    if (code === 'unexpected') throw error
+    if (readDatabase(home, (database) => database.unfinished())) task.onWarning?.(message)
   }
   return readDatabase(home, (database) => {
     const state = stateOf(home, database)
@@ -44,19 +48,28 @@ function record(home: Home, store: Store): Observation {
   const { database, objects } = store
   const [state, seen] = [stateOf(home, database), database.seen()]
   const skills = readLiveSkills(home, state, seen, (hash, data) => objects.put(hash, data))
-  const present = new Set(skills.map(({ key }) => key))
+  const stranded = store.leftovers.flatMap((leftover) => leftover.stranded ?? [])
+  const present = new Set([...skills, ...stranded].map(({ key }) => key))
 
-  const sighting = (key: string, name: string, tree: Tree | null): Sighting => ({
-    name,
-    before: { key, tree: seen.get(key)?.tree ?? null, record: null },
-    after: { key, tree, record: null },
-  })
-  const isNews = (tree: Tree, known?: Seen): boolean =>
-    !known ||
-    (tree !== known.tree && compareTrees(known.tree, tree, (hash) => objects.get(hash)).length > 0)
-  const changed = skills.flatMap(({ key, name, tree }) =>
-    tree && isNews(tree, seen.get(key)) ? [sighting(key, name, tree)] : [],
-  )
+  const sighting = (key: string, name: string, tree: Tree | null, carried?: Carried): Sighting => {
+    const known = seen.get(key)?.tree
+    return {
+      name,
+      before: {
+        key,
+        tree: known ? besides(withoutCarried(known), carried, tree) : null,
+        record: null,
+      },
+      after: { key, tree, record: null },
+    }
+  }
+  const isNews = ({ before, after }: Sighting): boolean =>
+    !before.tree ||
+    compareTrees(before.tree, after.tree ?? [], (hash) => objects.get(hash)).length > 0
+  const changed = skills
+    .filter(({ key, tree }) => tree && tree !== seen.get(key)?.tree)
+    .map(({ key, name, tree = null, carried }) => sighting(key, name, tree, carried))
+    .filter(isNews)
   const deleted = [...seen.values()]
     .filter(({ key }) => !present.has(key))
     .map(({ key, name }) => sighting(key, state.items.get(key)?.name ?? name ?? nameOf(key), null))
@@ -75,6 +88,15 @@ function record(home: Home, store: Store): Observation {
   ])
   database.stamp(skills.filter(({ key, tree }) => tree && tree !== seen.get(key)?.tree))
   return { state, skills }
+}
+
+type Carried = LiveSkill['carried']
+
+/** A file that has outgrown the limits since it was recorded has not been deleted. */
+function besides(known: Tree, carried: Carried = [], now: Tree | null): Tree {
+  if (carried.length === 0) return known
+  const roots = new Set(carried.filter((root) => !fileIn(now, root)))
+  return known.filter(({ path }) => ![path, ...ancestorsOf(path)].some((one) => roots.has(one)))
 }
 
 interface Sighting extends Change<SkillState> {

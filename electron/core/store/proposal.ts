@@ -6,7 +6,6 @@ import type { Home } from '../hermes/home.ts'
 import { entryAt } from '../paths.ts'
 import type { Task } from '../task.ts'
 import { decodeText } from '../text/encoding.ts'
-import { writeEnv } from './env-file.ts'
 import { readIfExists } from './files.ts'
 import { skillFolder } from './staging.ts'
 import { commit, type Transaction } from './store.ts'
@@ -16,8 +15,6 @@ import { compareTrees, fileIn } from './tree.ts'
 /** A transaction, with what goes along with it outside History. */
 export interface Proposed extends Transaction {
   readonly notes?: readonly string[]
-  /** Variables for `.env`. */
-  readonly secrets?: Readonly<Record<string, string>>
   readonly afterwards?: () => void
 }
 
@@ -58,12 +55,10 @@ function textAt(file: string): string {
 
 export async function applyProposed(
   home: Home,
-  { notes: _notes, secrets, afterwards, ...transaction }: Proposed,
+  proposed: Proposed,
   task?: Task,
 ): Promise<Committed> {
-  // First, so that the config never names a variable that is not there.
-  if (secrets && Object.keys(secrets).length > 0) await writeEnv(home, secrets)
-  const committed = await commit(home, transaction, task)
-  afterwards?.()
+  const committed = await commit(home, proposed, task)
+  proposed.afterwards?.()
   return committed
 }

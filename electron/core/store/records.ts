@@ -1,4 +1,6 @@
 // What the store remembers. These shapes are written to the journal: add to them, never rename.
+import type { Missed } from '../../../shared/plan.ts'
+import type { Problem } from '../../../shared/problem.ts'
 import type { Entry, ItemKind } from '../../../shared/sources.ts'
 import type { Mark } from './marks.ts'
 import type { Tree } from './tree.ts'
@@ -11,6 +13,8 @@ export interface EntryRecord {
   readonly listedAs?: string
   readonly branch: string | null
   readonly commit: string | null
+  /** For a plugin that the marketplace lists in another repository. A pin holds this commit too. */
+  readonly remote?: { readonly address: string; readonly commit: string }
   /** While it holds, a sync need not read the source. */
   readonly fingerprint?: string
   readonly syncedAt: string | null
@@ -62,6 +66,11 @@ export interface Change<T> {
   readonly after: T
 }
 
+export interface SkillChange extends Change<SkillState> {
+  /** Carried files that come back to the skill, by their folder under `set-aside/`. */
+  readonly reclaims?: string
+}
+
 /** A file outside `skills/`, by the hash of its content. Null means that it does not exist. */
 export interface FileChange extends Change<string | null> {
   readonly path: string
@@ -73,7 +82,7 @@ export interface FileChange extends Change<string | null> {
 
 /** Swapping every `before` with its `after` undoes it. */
 export interface Changes {
-  readonly skills: readonly Change<SkillState>[]
+  readonly skills: readonly SkillChange[]
   readonly entries: readonly Change<EntryRecord | null>[]
   readonly marks: readonly Change<Mark | null>[]
   readonly files: readonly FileChange[]
@@ -83,13 +92,47 @@ export interface Changes {
 
 export const NO_CHANGES: Changes = { skills: [], entries: [], marks: [], files: [], moves: [] }
 
-export interface Operation extends Changes {
+export function isEmpty({ skills, entries, marks, files, moves }: Changes): boolean {
+  return [skills, entries, marks, files, moves].every(({ length }) => length === 0)
+}
+
+/** Carried files that had no skill to go to, or no place in it. */
+export interface SetAside {
+  readonly key: string
+  /** Under `set-aside/`. */
+  readonly folder: string
+  readonly names: readonly string[]
+}
+
+/** What an operation had to leave in staging: a skill's old folder, or the files that it carries. */
+export interface Stranded {
+  readonly key: string
+  readonly kind: 'skill' | 'carried'
+  readonly position: number
+  readonly change: SkillChange
+  readonly problem: Problem
+}
+
+/** What came of an operation besides its changes. */
+export interface Aftermath {
+  readonly failures?: readonly Missed[]
+  readonly setAside?: readonly SetAside[]
+  readonly stranded?: readonly Stranded[]
+  /** It was interrupted, and a later run finished it. */
+  readonly isLate?: true
+}
+
+export interface Operation extends Changes, Aftermath {
   readonly id: number
   readonly at: string
   readonly title: string
   /** The operation that this one undoes. */
   readonly undoes?: number
   readonly isRevocation?: true
+  /** Each skill stands or falls alone, with the decisions on it. Otherwise all fall together. */
+  readonly isDivisible?: true
+  /** The name of its folder in staging. */
+  readonly staging?: string
   /** Set if Satchel only saw this happen. Such an operation has trees, and no records. */
   readonly observed?: 'edit' | 'found'
 }

@@ -1,9 +1,10 @@
-// The store's own part of the gate: no operation of any kind can bring back what was turned down.
+// Whatever planned an operation, the store asks the gate too: none brings back what was turned down.
 import { SatchelError } from '../errors.ts'
-import { heldItems, isAllowed } from './marks.ts'
-import type { Changes, State } from './records.ts'
+import { decisionsIn, enters, mayEnter } from '../trust/gate.ts'
+import { digestOf, targetOf } from './marks.ts'
+import type { Changes, SkillChange, State } from './records.ts'
 import { swapsFolder } from './staging.ts'
-import { isSameTree } from './tree.ts'
+import { isSameTree, type Tree } from './tree.ts'
 
 export function requireNotRefused(
   current: State['marks'],
@@ -12,27 +13,31 @@ export function requireNotRefused(
   const marks = new Map(current)
   for (const { before } of changes) if (before) marks.delete(before.id)
   for (const { after } of changes) if (after) marks.set(after.id, after)
-  const locked = new Set(heldItems({ marks }).flatMap((held) => held.locked ?? []))
-  if (
-    locked.size === 0 &&
-    !marks.values().some((mark) => mark.type === 'ruling' && !mark.isAllowed)
-  )
-    return
+  const decisions = decisionsIn(marks)
 
   for (const change of skills) {
-    const { before, after } = change
-    const arriving = [
-      swapsFolder(change) ? after.tree : null,
-      ...[after.record?.base, after.record?.pending?.base].filter(
-        (tree) => !isSameTree(tree ?? null, before.record?.base ?? null),
-      ),
-    ].filter((tree) => tree !== null && tree !== undefined)
-    if (!arriving.some((tree) => locked.has(after.key) || isAllowed({ marks }, tree) === false))
-      continue
-    throw new SatchelError(
-      'refused',
-      `This would bring back ${after.record?.name ?? after.key}, which was rejected or revoked.`,
-      'Allow it in Review first. Nothing was changed.',
-    )
+    const { key, tree, record } = change.after
+    const arriving = new Set([
+      ...(tree && swapsFolder(change) ? [tree] : []),
+      ...newBasesOf(change),
+    ])
+    const destination = { target: targetOf(key), keys: [key] }
+    for (const one of arriving) {
+      const content = { digest: digestOf(one), verdict: () => 'clear' as const }
+      if (enters(mayEnter(content, { type: 'home' }, destination, decisions))) continue
+      throw new SatchelError(
+        'refused',
+        `This would bring back ${record?.name ?? key}, which was rejected or revoked.`,
+        'Allow it in Review first. Nothing was changed.',
+      )
+    }
   }
+}
+
+/** The trees that a revert or a resolve could install after the change, and could not before. */
+export function newBasesOf(change: SkillChange | undefined): Tree[] {
+  const [old, latest] = [change?.before.record, change?.after.record]
+  return [latest?.base, latest?.pending?.base].flatMap((tree) =>
+    tree && !isSameTree(tree, old?.base) && !isSameTree(tree, old?.pending?.base) ? [tree] : [],
+  )
 }

@@ -1,4 +1,5 @@
 import Database from 'better-sqlite3'
+import { giveToFolderOwner } from '../base/owner.ts'
 import { SatchelError } from '../errors.ts'
 
 export type Sqlite = Database.Database
@@ -11,7 +12,9 @@ export function openSqlite(file: string, options?: Database.Options): Sqlite {
       `Satchel needs Node 22.18 or later, and this is Node ${process.versions.node}.`,
       'Run your program with a newer one.',
     )
-  return new Database(file, options)
+  const database = new Database(file, options)
+  if (!database.memory && !database.readonly) giveToFolderOwner(file)
+  return database
 }
 
 export function runEach(

@@ -1,25 +1,32 @@
 // The only writer of skills and config. `docs/architecture.md` explains the order of its steps.
-import { accessSync, constants, existsSync, mkdirSync, renameSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import path from 'node:path'
-import type { Committed } from '../../../shared/plan.ts'
-import { ifExists, toProblem } from '../errors.ts'
+import type { Committed, Missed } from '../../../shared/plan.ts'
+import { Patience } from '../base/patience.ts'
+import { attempt, changedMeanwhile, SatchelError, toProblem } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import type { Task } from '../task.ts'
 import { hasAny } from './adoption.ts'
-import { writeDatabase, type Seen, type StateDatabase } from './database.ts'
+import { writeDatabase, type StateDatabase } from './database.ts'
+import { editEnv } from './env-file.ts'
+import { execute, swapsOf } from './execution.ts'
+import { makeOwnFolder } from './files.ts'
 import { appendToJournal, journalFile, type JournalRecord } from './journal.ts'
+import { clearLeftovers, type Leftover } from './leftovers.ts'
 import { withLock } from './lock.ts'
-import { writeManifest } from './manifest.ts'
-import { unmask } from './masking.ts'
+import { manifestFile, writeManifest } from './manifest.ts'
 import { Objects } from './objects.ts'
-import { NO_CHANGES, timestamp, type Changes, type Operation } from './records.ts'
+import { checkInputs, prepare, repairStaged } from './preparation.ts'
+import { isEmpty, NO_CHANGES, timestamp, type Changes, type Operation } from './records.ts'
 import { requireNotRefused } from './refusals.ts'
-import { changedMeanwhile, skillFolder, Staging, swapsFolder } from './staging.ts'
+import { commitRecord, entriesOf, reportOf } from './settlement.ts'
+import { newStagingName, Staging } from './staging.ts'
+import { stampOf } from './stamp.ts'
 import { unrecordedIn } from './state.ts'
-import { readTracked, trackedHash, writeTracked } from './tracked-file.ts'
-import { isSameTree, readTree, sha256 } from './tree.ts'
+import type { Swap, SwapContext } from './swap.ts'
 
-export interface Transaction extends Changes, Pick<Operation, 'title' | 'undoes' | 'isRevocation'> {
+export interface Transaction
+  extends Changes, Pick<Operation, 'title' | 'undoes' | 'isRevocation' | 'isDivisible'> {
   /** The revision that it was planned at. */
   readonly revision: number
   /** Contents that the store may not have yet, by hash. */
@@ -28,9 +35,16 @@ export interface Transaction extends Changes, Pick<Operation, 'title' | 'undoes'
   readonly repairs?: ReadonlyMap<string, Buffer>
   /** Entries whose time of last sync becomes now. */
   readonly synced?: readonly string[]
+  /** What was asked for and could not be planned. It is reported with the rest. */
+  readonly missed?: readonly Missed[]
+  /** Variables for Hermes' `.env`, which History does not record. */
+  readonly secrets?: Readonly<Record<string, string>>
 }
 
-/** Throws, with nothing changed, if anything that the transaction was planned from has changed. */
+/**
+ * Throws, with nothing changed, if anything that the transaction was planned from has changed, or if
+ * a step fails. In a divisible one, a skill that fails is reported as missed and the rest go ahead.
+ */
 export function commit(home: Home, transaction: Transaction, task: Task = {}): Promise<Committed> {
   return withStore(home, (store) => store.commit(transaction, task), task)
 }
@@ -40,39 +54,48 @@ export async function recover(home: Home, task: Task = {}): Promise<void> {
   if (existsSync(journalFile(home))) await withStore(home, () => undefined, task)
 }
 
-export function withStore<T>(home: Home, work: (store: Store) => T, task: Task = {}): Promise<T> {
+export async function withStore<T>(
+  home: Home,
+  work: (store: Store) => T,
+  task: Task = {},
+): Promise<T> {
   const run = (database: StateDatabase): T => {
     const store = new Store(home, database)
-    store.recover()
+    store.recover(task)
     return work(store)
   }
+  makeOwnFolder(home)
   return withLock(path.join(home.satchel, 'lock'), () => writeDatabase(home, run), task)
 }
 
 export class Store {
   readonly database: StateDatabase
   readonly objects: Objects
+  /** What earlier operations left in staging, and this run could not clear. */
+  leftovers: readonly Leftover[] = []
   readonly #home: Home
-  readonly #staging: Staging
 
   constructor(home: Home, database: StateDatabase) {
     this.#home = home
     this.database = database
     this.objects = new Objects(home)
-    this.#staging = new Staging(home, this.objects)
   }
 
-  recover(): void {
+  recover({ onWarning }: Task): void {
     if (this.database.hasLostJournal) this.database.rewriteJournal()
     const unfinished = this.database.unfinished()
     if (unfinished) {
-      for (const [position, { after }] of unfinished.skills.entries())
-        if (after.tree) this.#staging.repair(position, after.key, after.tree)
-      this.#finish(unfinished, [])
-    } else if (!this.#staging.isEmpty) {
-      this.#staging.rescueStrays()
-      this.#staging.clear()
+      const context = this.#contextOf(unfinished)
+      const swaps = swapsOf(context, unfinished)
+      repairStaged(context, swaps)
+      const { missed, notices = [] } = this.#finish(context, unfinished, swaps, { isLate: true })
+      for (const { problem } of missed.filter((one) => one.problem.code !== 'cancelled'))
+        onWarning?.(`"${unfinished.title}" was interrupted, and then failed. ${problem.message}`)
+      for (const notice of notices) onWarning?.(notice)
     }
+    this.leftovers = clearLeftovers(this.#home, this.database)
+    for (const { stranded, problem } of this.leftovers)
+      if (stranded) onWarning?.(`${problem.message} ${problem.hint}`)
   }
 
   /** Adds changes that someone else made to History. */
@@ -86,149 +109,144 @@ export class Store {
     )
   }
 
-  commit(
-    { revision, contents, repairs, synced = [], ...changes }: Transaction,
-    task: Task,
-  ): Committed {
+  commit(transaction: Transaction, task: Task): Committed {
+    const { revision, repairs, secrets = {} } = transaction
     if (this.database.revision() !== revision)
       throw changedMeanwhile(`The Hermes home ${this.#home.root}`)
-    requireNotRefused(this.database.marks(), changes)
-    this.#checkInputs(changes)
+    requireNotRefused(this.database.marks(), transaction)
+    checkInputs(this.#home, transaction)
     task.signal?.throwIfAborted()
 
     for (const [hash, data] of repairs ?? []) this.objects.put(hash, data)
     const adopted = unrecordedIn(this.#home, this.database)
     if (hasAny(adopted)) this.#record({ type: 'adopt', ...adopted })
-    const at = timestamp()
-    const stamps: JournalRecord[] = synced.length > 0 ? [{ type: 'synced', at, names: synced }] : []
-    const files = changes.files.filter(({ before, after }) => before !== after)
-    if (
-      [changes.skills, changes.entries, changes.marks, files, changes.moves].every(
-        ({ length }) => length === 0,
-      )
-    ) {
-      this.#record(...stamps)
-      this.database.stampManifest(writeManifest(this.#home, this.database.listedAfter([])))
-      return { operation: null, missed: [] }
-    }
-
-    const operation: Operation = { ...changes, files, id: this.database.nextId(), at }
+    // First, so that the config never names a variable that is not there.
+    const restoreEnv = editEnv(this.#home, secrets)
     try {
-      this.#stage(operation, contents, task)
+      const committed = this.#apply(transaction, task)
+      const [failure] = committed.missed
+      if (failure && committed.operation === null && !transaction.isDivisible)
+        throw new SatchelError(failure.problem.code, failure.problem.message, failure.problem.hint)
+      return { ...committed, missed: [...(transaction.missed ?? []), ...committed.missed] }
     } catch (error) {
-      this.#staging.clear(operation.skills)
+      if (!this.database.unfinished()) attempt(restoreEnv)
       throw error
     }
-    this.#record({ type: 'begin', operation })
-    return { operation: operation.id, missed: this.#finish(operation, stamps) }
   }
 
-  #checkInputs({ skills, files, moves }: Changes): void {
-    const swaps = skills.filter(swapsFolder)
-    const vacated = new Set(
-      swaps.filter(({ before }) => before.tree).map(({ before }) => before.key),
-    )
-    for (const { before, after } of swaps) {
-      const [from, to] = [skillFolder(this.#home, before.key), skillFolder(this.#home, after.key)]
-      if (before.tree && !isSameTree(readTree(from), before.tree)) throw changedMeanwhile(from)
-      if (after.tree && !vacated.has(after.key) && readTree(to)?.length) throw changedMeanwhile(to)
+  #apply(transaction: Transaction, task: Task): Committed {
+    const planned = operationOf(transaction, this.database.nextId())
+    const context = this.#contextOf(planned)
+    let [operation, unstaged]: [Operation, readonly Missed[]] = [planned, []]
+    try {
+      if (!isEmpty(planned)) [operation, unstaged] = prepare(context, planned, transaction, task)
+      if (!isEmpty(operation)) this.#begin(operation)
+    } finally {
+      if (this.database.unfinished() === undefined) attempt(() => context.staging.clear())
     }
-    for (const file of files) {
-      if (trackedHash(file) !== file.before) throw changedMeanwhile(file.path)
-      if (file.before !== file.after) requireWritable(file.path, path.dirname(file.path))
+    const stampsBesides = (missed: readonly Missed[]): JournalRecord[] =>
+      syncStamps(transaction, planned.at, [...unstaged, ...missed])
+    if (isEmpty(operation)) {
+      this.#record(...stampsBesides([]))
+      return { operation: null, missed: unstaged, ...this.#writeManifest([]) }
     }
-    for (const { before, after } of moves) {
-      const [from, to] = [path.join(this.#home.root, before), path.join(this.#home.root, after)]
-      if (!existsSync(from) || existsSync(to)) throw changedMeanwhile(from)
-    }
-    requireWritable(this.#home.skills)
+    const done = this.#finish(context, operation, swapsOf(context, operation), { stampsBesides })
+    return { ...done, missed: [...unstaged, ...done.missed] }
   }
 
-  /** All that needs space happens here, before the first live file is touched. */
-  #stage(operation: Operation, contents: Transaction['contents'], { onProgress }: Task): void {
-    const contentOf = (hash: string): Buffer => contents.get(hash) ?? this.objects.require(hash)
-    const keep = (hash: string, data: Buffer): void => this.objects.preserve(hash, data)
-    for (const [position, change] of operation.skills.entries()) {
-      if (position % 50 === 0)
-        onProgress?.({ message: 'Writing skills', fraction: position / operation.skills.length })
-      const { before, after } = change
-      const upstreams = [...(after.record?.base ?? []), ...(after.record?.pending?.base ?? [])]
-      const fetchable = new Set(upstreams.map(({ hash }) => hash))
-      for (const { hash } of [...upstreams, ...(after.tree ?? [])]) {
-        const data = contents.get(hash)
-        if (data && fetchable.has(hash)) this.objects.put(hash, data)
-        else if (data) keep(hash, data)
-      }
-      if (!swapsFolder(change)) continue
-      if (before.tree) readTree(skillFolder(this.#home, before.key), keep)
-      if (after.tree) this.#staging.stage(position, after.key, after.tree, contentOf)
-    }
-    for (const { after } of operation.marks) {
-      for (const { hash } of after?.type === 'held' ? after.offer.base : []) {
-        const data = contents.get(hash)
-        if (data) this.objects.put(hash, data)
-      }
-    }
-    for (const file of operation.files) {
-      const old = readTracked(file)
-      if (old) keep(sha256(old), old)
-      if (!file.after) continue
-      keep(file.after, contentOf(file.after))
-      if (file.isMasked) unmask(this.#home, file.path, contentOf(file.after))
-    }
+  #begin(operation: Operation): void {
+    this.objects.flush()
+    this.#recordOnce({ type: 'begin', operation }, () => this.database.unfinished() !== undefined)
   }
 
   /** Safe to run again after a crash at any point. */
-  #finish(operation: Operation, stamps: readonly JournalRecord[]): Committed['missed'] {
-    const missed = new Map<number, Committed['missed'][number]>()
-    const stamped: Omit<Seen, 'tree'>[] = []
-    // Removals first, since they may free a folder that an arrival needs.
-    const swaps = [...operation.skills.entries()]
-      .filter(([, change]) => swapsFolder(change))
-      .toSorted(([, a], [, b]) => Number(a.after.tree !== null) - Number(b.after.tree !== null))
-    for (const [position, change] of swaps) {
+  #finish(
+    context: SwapContext,
+    operation: Operation,
+    swaps: Swap[],
+    { isLate, stampsBesides }: Finishing,
+  ): Committed {
+    const done = execute(context, operation, swaps)
+    const record = { ...commitRecord(this.#home, operation, done), ...(isLate && { isLate }) }
+    const { missed, notices = [] } = reportOf(this.#home, record, done)
+    const stamps = done.isAbandoned ? [] : (stampsBesides?.(missed) ?? [])
+    // The manifest goes first: one left behind would have removed skills adopted again.
+    const manifest = this.#writeManifest([record, ...stamps])
+    let late: Missed[]
+    try {
+      late = done.swapped.flatMap((swap) => this.#keepLateWrite(swap))
+      const isRecorded = (): boolean => this.database.unfinished() === undefined
+      this.#recordOnce([record, ...stamps], isRecorded)
+    } catch (error) {
+      const { code, message, hint } = toProblem(error)
+      throw new SatchelError(
+        code,
+        `"${operation.title}" has begun, and cannot be recorded. ${message}`,
+        `${hint} Satchel finishes it at its next run.`,
+      )
+    }
+    this.database.stamp(
+      done.swapped.flatMap(({ change, stamp }) =>
+        stamp ? [{ key: change.after.key, stamp, name: null }] : [],
+      ),
+    )
+    if (done.stranded.length === 0) attempt(() => context.staging.clear())
+
+    const recorded = done.failures.length > 0 ? this.database.operation(operation.id) : operation
+    const allNotices = [...notices, ...(manifest.notices ?? [])]
+    return {
+      operation: recorded && !isEmpty(recorded) ? operation.id : null,
+      missed: [...missed, ...late],
+      ...(allNotices.length > 0 && { notices: allNotices }),
+    }
+  }
+
+  /** It only repeats the records, for hermetic's sake, so no change fails for it. */
+  #writeManifest(records: readonly JournalRecord[]): Pick<Committed, 'notices'> {
+    const listed = this.database.listedAfter(records)
+    try {
+      writeManifest(this.#home, listed)
+      return {}
+    } catch (error) {
+      return {
+        notices: [`The manifest is behind until the next change. ${toProblem(error).message}`],
+      }
+    } finally {
+      // Ahead of the records or behind them, it holds nothing to adopt.
+      this.database.stampManifest(stampOf(manifestFile(this.#home)))
+    }
+  }
+
+  #keepLateWrite(swap: Swap): Missed[] {
+    const tree = swap.findLateWrite()
+    if (!tree) return []
+    const before = { ...swap.change.before, record: null }
+    const { key } = before
+    const [id, title] = [this.database.nextId(), `Edited while it was being replaced: ${key}`]
+    this.objects.flush()
+    this.recordSeen([{ title, observed: 'edit', skills: [{ before, after: { ...before, tree } }] }])
+    const message = 'A program wrote to it while it was being replaced.'
+    const hint = `That edit is entry ${id} of History.`
+    return [{ key, problem: { code: 'in-the-way', message, hint }, wasChanged: true }]
+  }
+
+  #contextOf(operation: Operation): SwapContext {
+    const [home, objects] = [this.#home, this.objects]
+    const staging = new Staging(home, operation)
+    return { home, objects, operation, staging, patience: new Patience() }
+  }
+
+  /** A write that reports a failure may have arrived all the same, and then it counts. */
+  #recordOnce(records: JournalRecord | JournalRecord[], hasArrived: () => boolean): void {
+    for (let tries = 2; ; tries -= 1) {
       try {
-        const stamp = this.#staging.swap(position, change)
-        if (stamp) stamped.push({ key: change.after.key, stamp, name: null })
+        return this.#record(...[records].flat())
       } catch (error) {
-        missed.set(position, { key: change.before.key, problem: toProblem(error) })
+        this.database.catchUp()
+        if (hasArrived()) return
+        if (tries === 0) throw error
       }
     }
-    for (const file of operation.files)
-      writeTracked(this.#home, file, (hash) => this.objects.require(hash))
-    for (const { before, after } of operation.moves) this.#move(before, after)
-
-    const records: JournalRecord[] = [
-      { type: 'commit', id: operation.id, missed: [...missed.keys()] },
-      ...stamps,
-    ]
-    // The manifest goes first: one left behind would have removed skills adopted again.
-    const manifestStamp = writeManifest(this.#home, this.database.listedAfter(records))
-    const late = this.#keepLateWrites(operation)
-    this.#record(...records)
-    this.database.stamp(stamped)
-    this.database.stampManifest(manifestStamp)
-    this.#staging.clear(operation.skills)
-    return [...missed.values(), ...late]
-  }
-
-  #keepLateWrites({ skills }: Operation): Committed['missed'] {
-    return this.#staging.findLateWrites(skills).map((change) => {
-      const { key } = change.before
-      const [id, title] = [this.database.nextId(), `Edited while it was being replaced: ${key}`]
-      this.recordSeen([{ title, observed: 'edit', skills: [change] }])
-      const message = 'A program wrote to it while it was being replaced.'
-      return {
-        key,
-        problem: { code: 'in-the-way', message, hint: `That edit is entry ${id} of History.` },
-      }
-    })
-  }
-
-  #move(from: string, to: string): void {
-    const target = path.join(this.#home.root, to)
-    mkdirSync(path.dirname(target), { recursive: true })
-    if (!existsSync(target)) ifExists(() => renameSync(path.join(this.#home.root, from), target))
   }
 
   #record(...records: JournalRecord[]): void {
@@ -238,6 +256,28 @@ export class Store {
   }
 }
 
-function requireWritable(...locations: string[]): void {
-  for (const location of locations) ifExists(() => accessSync(location, constants.W_OK))
+function operationOf(transaction: Transaction, id: number): Operation {
+  const { title, undoes, isRevocation, isDivisible, skills, entries, marks, moves } = transaction
+  const files = transaction.files.filter(({ before, after }) => before !== after)
+  const changes = { skills, entries, marks, files, moves }
+  const [at, staging] = [timestamp(), newStagingName(id)]
+  return { id, at, title, undoes, isRevocation, isDivisible, staging, ...changes }
+}
+
+/** An entry counts as synced only if none of its skills was missed. */
+function syncStamps(
+  { skills, synced = [] }: Transaction,
+  at: string,
+  missed: readonly Missed[],
+): JournalRecord[] {
+  const keys = new Set(missed.map(({ key }) => key))
+  const behind = entriesOf(skills.filter(({ before }) => keys.has(before.key)))
+  const names = synced.filter((name) => !behind.has(name))
+  return names.length > 0 ? [{ type: 'synced', at, names }] : []
+}
+
+interface Finishing {
+  /** A later run finishes it, so whoever asked for it does not hear how it went. */
+  readonly isLate?: true
+  readonly stampsBesides?: (missed: readonly Missed[]) => JournalRecord[]
 }

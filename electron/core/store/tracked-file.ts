@@ -1,6 +1,9 @@
 // Reads and writes a file outside `skills/`, as History sees it.
 import { readdirSync, rmSync } from 'node:fs'
 import path from 'node:path'
+import { remove } from '../base/folders.ts'
+import type { Patience } from '../base/patience.ts'
+import { attempt, changedMeanwhile } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { contains } from '../paths.ts'
 import { readIfExists, replaceFile } from './files.ts'
@@ -20,19 +23,29 @@ export function trackedHash(file: Tracked): string | null {
   return data ? sha256(data) : null
 }
 
-/** Does nothing if the file is not as the change found it, so it is safe to run again. */
+/** Safe to run again. Throws, and leaves the file as it is, if someone else has changed it. */
 export function writeTracked(
   home: Home,
   change: FileChange,
   content: (hash: string) => Buffer,
+  patience: Patience,
 ): void {
   const { path: file, before, after, isMasked } = change
-  if (trackedHash(change) !== before) return
-  if (after)
-    return replaceFile(file, isMasked ? unmask(home, file, content(after)) : content(after))
-  rmSync(file)
+  if (trackedHash(change) === after) return
+  const check = (): void => {
+    if (trackedHash(change) !== before) throw changedMeanwhile(file)
+  }
+  check()
+  if (after) {
+    const data = isMasked ? unmask(home, file, content(after)) : content(after)
+    return replaceFile(file, data, { check, patience })
+  }
+  patience.retry(() => rmSync(file))
   const folder = path.dirname(file)
-  const isPlugin = contains(home.plugins, path.dirname(folder))
-  if (isPlugin && readdirSync(folder).every((name) => name === '__pycache__'))
-    rmSync(folder, { recursive: true })
+  if (contains(home.plugins, path.dirname(folder))) attempt(() => removeIfSpent(folder))
+}
+
+/** Hermes would list what is left of a plugin. */
+function removeIfSpent(folder: string): void {
+  if (readdirSync(folder).every((name) => name === '__pycache__')) remove(folder)
 }

@@ -1,10 +1,6 @@
 import { hash } from 'node:crypto'
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
-import path from 'node:path'
 import type { FileDifference } from '../../../shared/plan.ts'
 import { compareText } from '../../../shared/words.ts'
-import { ifExists } from '../errors.ts'
-import { entryAt, joinPath } from '../paths.ts'
 import { isPlainText } from '../text/encoding.ts'
 
 export interface TreeFile {
@@ -16,14 +12,20 @@ export interface TreeFile {
 }
 
 /**
- * The files of one skill folder, in path order. If the folder is a link, its path is ''. An empty
- * folder in it has a path that ends in a slash, and no hash.
+ * The content of one skill folder, in path order. If the folder is a link, its path is ''. A folder
+ * that is empty or has a mode of its own is listed with a closing slash and no hash, and is no edit.
  */
 export type Tree = readonly TreeFile[]
 
 /** Gives the content that has this hash, if it is at hand. */
 export type ContentLookup = (hash: string) => Buffer | undefined
 
+export type KeepContent = (hash: string, data: Buffer) => void
+
+/** Stands for a file of upstream's that has grown past the limit, and is carried since. */
+export const CARRIED_HASH = '0'.repeat(64)
+
+export const FOLDER_MODE = 0o755
 export const FILE_MODE = 0o644
 export const EXECUTABLE_MODE = 0o755
 
@@ -39,73 +41,44 @@ export function fileIn(tree: Tree | null, file: string): TreeFile | undefined {
   return tree?.find((candidate) => candidate.path === file)
 }
 
-/** Null if nothing is there. Links are recorded, never followed. */
-export function readTree(folder: string, keep?: (hash: string, data: Buffer) => void): Tree | null {
-  const root = entryAt(folder)
-  if (!root) return null
-  const files: TreeFile[] = []
-
-  function visit(relative: string, stats = lstatSync(path.join(folder, relative))): void {
-    const location = path.join(folder, relative)
-    if (stats.isDirectory()) {
-      const names = readdirSync(location)
-      for (const name of names) ifExists(() => visit(joinPath(relative, name)))
-      if (names.length === 0 && relative) files.push({ path: `${relative}/`, hash: '', mode: 0 })
-    } else if (stats.isFile() || stats.isSymbolicLink()) {
-      const data = stats.isFile() ? readFileSync(location) : readlinkSync(location, 'buffer')
-      const digest = sha256(data)
-      keep?.(digest, data)
-      files.push({
-        path: relative,
-        hash: digest,
-        mode: stats.isFile() ? stats.mode & 0o777 : 'link',
-      })
-    }
-  }
-
-  visit('', root)
-  return sortTree(files)
+export function isFolderEntry({ path }: Pick<TreeFile, 'path'>): boolean {
+  return path.endsWith('/')
 }
 
-/** What systems, editors and interpreters leave behind. It is no edit. */
-export function isLitter(relative: string): boolean {
-  return isEmptyFolder(relative) || LITTER.test(relative)
+/** Whether it names bytes that the store can hold. */
+export function hasContent(file: TreeFile): boolean {
+  return file.hash !== '' && file.hash !== CARRIED_HASH
 }
 
-const LITTER =
-  /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache)(\/|$)|(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|\.[^/]*\.sw[a-p])$/
-
-export function isEmptyFolder(relative: string): boolean {
-  return relative.endsWith('/')
+export function filesOf(tree: Tree): Tree {
+  return tree.some(isFolderEntry) ? tree.filter((file) => !isFolderEntry(file)) : tree
 }
 
 export function isAbsent(tree: Tree | null): boolean {
-  return tree?.every((file) => isLitter(file.path)) ?? true
+  return tree?.every(isFolderEntry) ?? true
 }
 
-/** Every byte is the same. */
-export function isSameTree(a: Tree | null, b: Tree | null): boolean {
-  if (!a || !b) return a === b
+/** The same files, with the same bytes and executable bits. */
+export function isSameTree(a: Tree | null | undefined, b: Tree | null | undefined): boolean {
+  if (!a || !b) return !a && !b
+  const [first, second] = [filesOf(a), filesOf(b)]
   return (
-    a.length === b.length &&
-    a.every((file, index) => {
-      const other = b[index]
+    first.length === second.length &&
+    first.every((file, index) => {
+      const other = second[index]
       return file.path === other?.path && file.hash === other.hash && hasSameMode(file, other)
     })
   )
 }
 
-/** What differs, leaving litter aside. Given `contents`, line ends and a BOM do not count either. */
+/** What makes two trees not the same. Given `contents`, line ends and a BOM do not count. */
 export function compareTrees(from: Tree, to: Tree, contents?: ContentLookup): FileDifference[] {
-  const before = new Map(from.map((file) => [file.path, file]))
-  const after = new Map(to.map((file) => [file.path, file]))
-  return [...new Set([...before.keys(), ...after.keys()])]
-    .filter((file) => !isLitter(file))
-    .toSorted(compareText)
-    .flatMap((file) => {
-      const change = changeBetween(before.get(file), after.get(file), contents)
-      return change ? [{ path: file, change }] : []
-    })
+  const before = new Map(filesOf(from).map((file) => [file.path, file]))
+  const after = new Map(filesOf(to).map((file) => [file.path, file]))
+  return [...new Set([...before.keys(), ...after.keys()])].toSorted(compareText).flatMap((file) => {
+    const change = changeBetween(before.get(file), after.get(file), contents)
+    return change ? [{ path: file, change }] : []
+  })
 }
 
 export function changeBetween(

@@ -1,5 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isAnswered, type Outcome, type Plan, type Question } from '../../../shared/plan.ts'
+import {
+  failuresOf,
+  isAnswered,
+  type ItemPlan,
+  type Outcome,
+  type Plan,
+  type Question,
+} from '../../../shared/plan.ts'
 import { SatchelError } from '../errors.ts'
 import { applyRetention } from '../history/retention.ts'
 import { NO_CHANGES, type FileChange } from '../store/records.ts'
@@ -49,6 +56,8 @@ export async function applyPlan(
       ...NO_CHANGES,
       title: prepared.plan.title,
       revision: prepared.revision,
+      // What is removed goes whole, since its entry goes with it.
+      isDivisible: going.every(({ record }) => record?.after) || undefined,
       contents,
       repairs: prepared.repairs,
       files,
@@ -78,11 +87,20 @@ export async function applyPlan(
   return { ...committed, held }
 }
 
-/** The plan with each folder that is kept as an edited copy shown as such. */
-export function planAsAnswered({ plan, work }: PreparedPlan, accept: readonly string[]): Plan {
+/** The plan as it went: with the answers given, and each skill that was left as it was as failed. */
+export function planAsApplied(
+  { plan, work }: PreparedPlan,
+  accept: readonly string[],
+  outcome: Outcome,
+): Plan {
+  const failures = failuresOf(outcome)
   const entries = work.map((entry) => ({
     ...entry.plan,
-    items: entry.decisions.map((decision) => asAnswered(decision, accept).plan),
+    items: entry.decisions.map((decision): ItemPlan => {
+      const { plan: item, change } = asAnswered(decision, accept)
+      const problem = change && failures.get(change.before.key)
+      return problem ? { ...item, action: 'fail', notes: [], files: [], problem } : item
+    }),
   }))
   return { ...plan, entries }
 }

@@ -6,10 +6,11 @@ import { SKILL_FILE } from '../hermes/rules.ts'
 import { readListing } from '../hermes/skill-listing.ts'
 import { ancestorsOf, below, entryAt, joinPath, linkFrom } from '../paths.ts'
 import { isFolderItem, type SourceItem } from '../sources/items.ts'
+import { heldAt } from '../store/marks.ts'
 import type { State } from '../store/records.ts'
 import { fileIn, type Tree } from '../store/tree.ts'
 import type { Task } from '../task.ts'
-import { Gate, type GateOptions, type Provenance } from '../trust/gate.ts'
+import type { Admission, Provenance } from './admission.ts'
 import { searchBase, type Search } from './base/search.ts'
 import { decideArrival, isEdited, type Decision, type Incoming } from './decide.ts'
 import { identityOf } from './matching.ts'
@@ -28,10 +29,10 @@ export async function decideArrivals(
   bench: Workbench,
   state: State,
   applicants: readonly Arrival[],
-  task: GateOptions,
+  admission: Admission,
+  task: Task,
 ): Promise<Map<Applicant, Decision>> {
   const preparer = new Preparer(bench, state, applicants)
-  const gate = new Gate(bench, state, task)
   const decisions = new Map<Applicant, Decision>()
   const message = 'Comparing with what is installed'
   for await (const some of inBatches(applicants, { ...task, message })) {
@@ -41,7 +42,12 @@ export async function decideArrivals(
       try {
         const incoming = await preparer.prepare(applicant, await bundle)
         const wanted = await decide(bench, preparer, applicant, incoming, task)
-        const decision = await gate.admit(wanted, incoming, applicant.record, applicant.provenance)
+        const decision = await admission.admit(
+          wanted,
+          incoming,
+          applicant.record,
+          applicant.provenance,
+        )
         bench.retain(decision)
         decisions.set(applicant, { ...decision, offered: incoming.record })
       } catch (error) {
@@ -128,9 +134,11 @@ export class Preparer {
 
     const taken = new Set<string>()
     for (const applicant of applicants) {
-      const { item, record, target } = applicant
+      const { entry, item, record, target } = applicant
       const key = target && item.kind === 'skill' && foreignKey(target, item)
       if (!key || taken.has(key) || (state.items.has(key) && record?.key !== key)) continue
+      const held = heldAt(state, key)?.offer.entry
+      if (held !== undefined && held !== entry && state.entries.has(held)) continue
       taken.add(key)
       this.#placements.set(applicant, { name: item.name, key, owner: key, exempt: () => true })
     }
@@ -174,6 +182,7 @@ export class Preparer {
     const base = bundle.toTree(keep)
     return {
       untranslated,
+      sourceDigest: () => bundle.sourceDigest(),
       notes: [
         ...(applicant.target ? [] : describePlacement(applicant, placement)),
         ...bundle.notes,

@@ -18,6 +18,8 @@ export interface Incoming {
   readonly record: Offer
   /** Its files before translation, which is how hermetic copied a skill. */
   readonly untranslated: Tree
+  /** Names the upstream bytes that it was translated from. */
+  readonly sourceDigest?: () => string
   readonly notes: readonly string[]
 }
 
@@ -48,7 +50,7 @@ export function decideArrival(
 ): Decision {
   const next = incoming.record
   const key = record?.key ?? next.key
-  const before: SkillState = { key, tree: bench.readLive(key), record: record ?? null }
+  const before: SkillState = { key, tree: bench.readLive(key, record), record: record ?? null }
   const live = before.tree
   const moved = key === next.key ? [] : [`Its folder was ${key}.`]
   const write = (action: ItemAction, notes: readonly string[] = [], tree = next.base): Decision =>
@@ -101,14 +103,14 @@ export function decideArrival(
     return keep('skip', kept, ['You have changed it.'], edits)
   }
 
-  const files = mergeTrees(base, live, next.base, bench.content)
+  const files = mergeTrees(base, live, next.base, bench)
   const conflicts = files.filter((file) => conflictsOf(file).length > 0).map(({ path }) => path)
   if (base && conflicts.length === 0) {
     const note = `Your changes to ${someOf(
       (edits ?? []).map(({ path }) => path),
       3,
     )} are kept.`
-    return write('merge', [note, ...moved], mergedTree(files, live, bench.keep))
+    return write('merge', [note, ...moved], mergedTree(files, bench.keep))
   }
 
   const { pending, orphaned: _, ...installed } = record ?? { ...next, commit: null, originHash: '' }
@@ -134,7 +136,7 @@ export function decideDeparture(
   { forget = false, foundBase }: { forget?: boolean; foundBase?: Tree } = {},
 ): Decision {
   const { key } = record
-  const before: SkillState = { key, tree: bench.readLive(key), record }
+  const before: SkillState = { key, tree: bench.readLive(key, record), record }
   const live = before.tree ?? []
   const base = isAbsent(live) ? live : (foundBase ?? findBase(bench, record, live))
   const edits = base && bench.edits(base, live)

@@ -1,18 +1,21 @@
 import { toProblem } from '../errors.ts'
 import type { ItemRecord } from '../store/records.ts'
 import type { Task } from '../task.ts'
+import type { Admission } from './admission.ts'
 import { searchBase } from './base/search.ts'
 import { decideDeparture, type Decision } from './decide.ts'
-import type { Survey } from './survey.ts'
+import { provenanceOf, type Survey } from './survey.ts'
 import { Bundle } from './translate/bundle.ts'
 import type { Workbench } from './workbench.ts'
 
 /** Decides on the items that upstream no longer offers. */
 export async function decideDepartures(
   bench: Workbench,
-  { gone, catalog }: Survey,
+  survey: Survey,
+  admission: Admission,
   task: Task,
 ): Promise<Decision[]> {
+  const { gone, catalog } = survey
   const [plugin] = catalog.plugins
   const decisions: Decision[] = []
   for (const record of gone) {
@@ -35,7 +38,9 @@ export async function decideDepartures(
             task,
           )
         : undefined
-    decisions.push(foundBase ? depart(bench, record, { foundBase }) : decision)
+    const informed = foundBase ? depart(bench, record, { foundBase }) : decision
+    const provenance = provenanceOf(survey, plugin?.snapshot ?? catalog.snapshot)
+    decisions.push(await admission.admitBase(informed, provenance))
   }
   return decisions
 }

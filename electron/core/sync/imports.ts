@@ -14,7 +14,7 @@ import { sameRepositoryKey } from '../sources/reference.ts'
 import { shorten, slug } from './naming/candidates.ts'
 import type { PlanningContext } from './planner.ts'
 import { changedSelection, newSelection, selectItems } from './selection.ts'
-import { formerNames } from './survey.ts'
+import { lastKnownIn } from './survey.ts'
 
 /** One entry for each plugin. Ticking more of a plugin that has an entry adds to that entry. */
 export async function entriesFor(
@@ -59,8 +59,8 @@ export async function itemsOf(
   entry: Entry,
   { fetcher, state, task }: Pick<PlanningContext, 'fetcher' | 'state' | 'task'>,
 ): Promise<SourceItem[]> {
-  const knownAs = formerNames(entry, state.entries.get(entry.name))
-  const { plugins } = await readCatalog(fetcher, entry, { ...task, knownAs, undeclared: true })
+  const known = lastKnownIn(state, entry)
+  const { plugins } = await readCatalog(fetcher, entry, { ...task, ...known, undeclared: true })
   return readItems(plugins)
 }
 

@@ -103,7 +103,7 @@ function originalOf(
   evenUnedited: boolean,
 ): ReadonlySet<string> | undefined {
   try {
-    const live = bench.readLive(key)
+    const live = bench.readLive(key, { base })
     const main = fileIn(base ?? live, SKILL_FILE)
     const isEdited = live && (!base || bench.edits(base, live).length > 0)
     return main && (isEdited || evenUnedited) ? essenceOf(bench.content(main.hash)) : undefined

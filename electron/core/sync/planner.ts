@@ -6,19 +6,19 @@ import type { Entry } from '../../../shared/sources.ts'
 import { compareText } from '../../../shared/words.ts'
 import { toProblem } from '../errors.ts'
 import type { Fetcher } from '../sources/fetcher.ts'
-import { hideCredentials, sameRepositoryKey } from '../sources/reference.ts'
+import { hideCredentials } from '../sources/reference.ts'
 import { readManifest } from '../store/manifest.ts'
 import { heldItems, type Mark } from '../store/marks.ts'
 import type { Change, EntryRecord, State } from '../store/records.ts'
 import { requireTarget, targetFolder } from '../store/targets.ts'
 import type { Task } from '../task.ts'
-import type { GateOptions } from '../trust/gate.ts'
+import { Admission, type AdmissionOptions } from './admission.ts'
 import { decideArrivals, type Arrival } from './arrivals.ts'
 import type { Decision } from './decide.ts'
 import { decideDepartures, depart } from './departures.ts'
 import { removalQuestion, unmanagedQuestions } from './questions.ts'
 import { decideWithoutSource, fingerprint } from './shortcut.ts'
-import { surveyEntry, type Survey } from './survey.ts'
+import { provenanceOf, surveyEntry, type Survey } from './survey.ts'
 import type { Workbench } from './workbench.ts'
 
 /** The plan for one entry, with the changes that carry it out. */
@@ -36,7 +36,7 @@ export interface PlanningContext {
   readonly state: State
   readonly fetcher: Fetcher
   readonly task: Task
-  readonly gate?: GateOptions
+  readonly gate?: AdmissionOptions
   readonly isDryRun?: boolean
   /** The user picked these items just now, so losing the others needs no question. */
   readonly isDeliberate?: boolean
@@ -80,17 +80,21 @@ export async function planEntries(
   })
 
   // One at a time from here on, since they share the workbench.
+  const admission = new Admission(bench, state, { ...task, ...context.gate })
   const drafts: Draft[] = []
   for (const survey of surveys.toSorted((a, b) => compareText(a.entry.name, b.entry.name))) {
-    const departures = await decideDepartures(bench, survey, task)
+    const departures = await decideDepartures(bench, survey, admission, task)
     const question = context.isDeliberate ? undefined : removalQuestion(survey, departures)
     drafts.push({ survey, departures, question })
   }
   const applicants = applicantsOf(drafts)
-  const arrivals = await decideArrivals(bench, state, [...applicants.values()].flat(), {
-    ...task,
-    ...context.gate,
-  })
+  const arrivals = await decideArrivals(
+    bench,
+    state,
+    [...applicants.values()].flat(),
+    admission,
+    task,
+  )
   for (const draft of drafts) {
     const decisions = (applicants.get(draft) ?? []).flatMap(
       (applicant) => arrivals.get(applicant) ?? [],
@@ -158,15 +162,12 @@ function applicantsOf(drafts: readonly Draft[]): Map<Draft, Arrival[]> {
   const certain = new Set(drafts.filter(({ question }) => !question).flatMap(removedBy))
   return new Map(
     drafts.map((draft) => {
-      const { entry, items, matches, catalog } = draft.survey
+      const { entry, items, matches } = draft.survey
       const own = new Set(removedBy(draft))
       const isLeaving = (owner: string): boolean => certain.has(owner) || own.has(owner)
       return [
         draft,
         items.map((item) => {
-          const { snapshot } = item.plugin
-          const isElsewhere =
-            sameRepositoryKey(snapshot.label) !== sameRepositoryKey(catalog.snapshot.label)
           const target = entry.target && targetFolder(entry.target)
           return {
             entry: entry.name,
@@ -174,7 +175,7 @@ function applicantsOf(drafts: readonly Draft[]): Map<Draft, Arrival[]> {
             record: matches.get(item),
             isLeaving,
             target,
-            provenance: { entry, snapshot, isElsewhere },
+            provenance: provenanceOf(draft.survey, item.plugin.snapshot),
           }
         }),
       ]
@@ -238,18 +239,20 @@ function fingerprintOf(
 }
 
 function entryRecord(
-  { entry, previous, catalog: { snapshot, listedAs } }: Survey,
+  { entry, previous, catalog: { snapshot, listedAs, plugins } }: Survey,
   digest?: string,
 ): EntryRecord {
   // Stored so that it means the same without its config file, and gives away no password.
   const git =
     entry.git && hideCredentials(path.isAbsolute(snapshot.label) ? snapshot.label : entry.git)
+  const remote = plugins.map((plugin) => plugin.snapshot).find((one) => one !== snapshot)
   const record: EntryRecord = {
     name: entry.name,
     entry: { ...entry, git, path: entry.path && snapshot.label, url: entry.url && snapshot.label },
     listedAs,
     branch: snapshot.branch,
     commit: snapshot.commit,
+    remote: remote?.commit ? { address: remote.label, commit: remote.commit } : undefined,
     fingerprint: digest,
     syncedAt: previous?.syncedAt ?? null,
   }

@@ -2,7 +2,7 @@ import type { ItemPreview, Source } from '../../../shared/sources.ts'
 import { SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
-import { readCatalog } from '../sources/catalog.ts'
+import { readCatalog, type LastKnown } from '../sources/catalog.ts'
 import type { Fetcher } from '../sources/fetcher.ts'
 import { readItem } from '../sources/items.ts'
 import { readState } from '../store/state.ts'
@@ -17,9 +17,9 @@ export async function previewItem(
   fetcher: Fetcher,
   source: Source,
   path: string,
-  knownAs?: readonly string[],
+  known?: LastKnown,
 ): Promise<ItemPreview> {
-  const { plugins } = await readCatalog(fetcher, source, { undeclared: true, knownAs })
+  const { plugins } = await readCatalog(fetcher, source, { undeclared: true, ...known })
   const [place] = plugins.flatMap((plugin) =>
     plugin.items
       .filter((found) => (found.path || '.') === path)

@@ -1,19 +1,21 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import path from 'node:path'
 import type { Entry } from '../../../shared/sources.ts'
 import { count } from '../../../shared/words.ts'
+import { isSameEntry } from '../base/disks.ts'
 import { SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { nameOf } from '../paths.ts'
-import { readCatalog, type Catalog } from '../sources/catalog.ts'
+import { readCatalog, type Catalog, type LastKnown } from '../sources/catalog.ts'
 import { readItems } from '../sources/discover.ts'
-import type { Fetcher } from '../sources/fetcher.ts'
+import type { Fetcher, Snapshot } from '../sources/fetcher.ts'
 import type { SourceItem } from '../sources/items.ts'
 import { sameRepositoryKey } from '../sources/reference.ts'
-import type { EntryRecord, ItemRecord } from '../store/records.ts'
+import type { EntryRecord, ItemRecord, State } from '../store/records.ts'
 import { skillFolder } from '../store/staging.ts'
 import type { Task } from '../task.ts'
+import type { Provenance } from './admission.ts'
 import { followRenames, matchRecords } from './matching.ts'
 import { selectItems } from './selection.ts'
 import type { Workbench } from './workbench.ts'
@@ -40,7 +42,7 @@ export async function surveyEntry(
   task: Task,
 ): Promise<Survey> {
   if (!entry.target) requireOwnFolder(bench.home, entry.name, records)
-  const options = { ...task, knownAs: formerNames(entry, previous) }
+  const options = { ...task, ...lastKnown(entry, previous, records) }
   const catalog = await readCatalog(fetcher, entry, {
     ...options,
     undeclared: Boolean(entry.include),
@@ -75,8 +77,31 @@ export async function surveyEntry(
   return { entry, previous, catalog, items, matches, records, gone, notes }
 }
 
+export function provenanceOf({ entry, catalog }: Survey, snapshot: Snapshot): Provenance {
+  const isElsewhere =
+    sameRepositoryKey(snapshot.label) !== sameRepositoryKey(catalog.snapshot.label)
+  return { entry, snapshot, isElsewhere }
+}
+
+/** What the last sync knew of an entry's plugin, for all who read its source again. */
+export function lastKnownIn({ entries, items }: State, entry: Entry): LastKnown {
+  const records = [...items.values()].filter((record) => record.entry === entry.name)
+  return lastKnown(entry, entries.get(entry.name), records)
+}
+
+function lastKnown(
+  entry: Entry,
+  previous: EntryRecord | undefined,
+  records: readonly ItemRecord[],
+): LastKnown {
+  // Journal format 1 has the commit of a remote plugin only on its items, the newest last.
+  const { address, commit } = previous?.remote ?? records.at(-1) ?? {}
+  const isHeld = entry.commit && address && commit
+  return { knownAs: formerNames(entry, previous), pinned: isHeld ? { address, commit } : undefined }
+}
+
 /** A move is followed only from where the entry was last synced, so a mistyped subdir is an error. */
-export function formerNames(entry: Entry, previous?: EntryRecord): string[] {
+function formerNames(entry: Entry, previous?: EntryRecord): string[] {
   if (!previous) return []
   const place = ({ git, subdir }: Entry): string =>
     `${sameRepositoryKey(git ?? '')} ${path.posix.join('/', subdir ?? '', '/')}`
@@ -88,7 +113,18 @@ export function formerNames(entry: Entry, previous?: EntryRecord): string[] {
 
 function requireOwnFolder(home: Home, name: string, records: readonly ItemRecord[]): void {
   const skillFile = skillFolder(home, `${name}/${SKILL_FILE}`)
-  if (records.length > 0 || !existsSync(skillFile)) return
+  if (records.length > 0 || !existsSync(path.dirname(skillFile))) return
+  const spelling = readdirSync(home.skills).find((other) =>
+    isSameEntry(path.join(home.skills, other), path.dirname(skillFile)),
+  )
+  // Two spellings would be two records of one folder, and removing either would delete it.
+  if (spelling !== undefined && spelling.normalize() !== name.normalize())
+    throw new SatchelError(
+      'in-the-way',
+      `On this disk, "${name}" is the same folder as ${path.join(home.skills, spelling)}.`,
+      `Spell the entry "${spelling}", or give it another name.`,
+    )
+  if (!existsSync(skillFile)) return
   throw new SatchelError(
     'in-the-way',
     `${path.dirname(skillFile)} is a skill already, so "${name}" cannot be installed into it.`,

@@ -1,9 +1,11 @@
 import type { FileDifference } from '../../../shared/plan.ts'
+import { ignoresCase } from '../base/disks.ts'
 import type { Home } from '../hermes/home.ts'
 import { Objects } from '../store/objects.ts'
 import type { ItemRecord } from '../store/records.ts'
+import { readTree, type Installed } from '../store/skill-folder.ts'
 import { skillFolder } from '../store/staging.ts'
-import { compareTrees, readTree, type Tree } from '../store/tree.ts'
+import { compareTrees, type Tree } from '../store/tree.ts'
 import type { Decision } from './decide.ts'
 
 /** The file contents that one plan works with: upstream's, the live ones and the stored ones. */
@@ -15,6 +17,7 @@ export class Workbench {
   readonly repairs = new Map<string, Buffer>()
   readonly #objects: Objects
   readonly #scratch = new Map<string, Buffer>()
+  #ignoresCase?: boolean
 
   constructor(home: Home) {
     this.home = home
@@ -28,8 +31,13 @@ export class Workbench {
   readonly content = (hash: string): Buffer | undefined =>
     this.#scratch.get(hash) ?? this.needed.get(hash) ?? this.#objects.get(hash)
 
-  readLive(key: string): Tree | null {
-    return readTree(skillFolder(this.home, key), this.keep)
+  /** Whether two names that differ only in case are one file in this home. */
+  get ignoresCase(): boolean {
+    return (this.#ignoresCase ??= ignoresCase(this.home.skills))
+  }
+
+  readLive(key: string, record: Installed): Tree | null {
+    return readTree(skillFolder(this.home, key), record, this.keep)
   }
 
   /** Differences that a person made, so not those of line ends. */

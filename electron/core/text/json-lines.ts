@@ -1,5 +1,6 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs'
+import { appendFileSync, readFileSync, renameSync, statSync } from 'node:fs'
 import path from 'node:path'
+import { giveToFolderOwner, makeFolder } from '../base/owner.ts'
 import { ifExists } from '../errors.ts'
 import { parseFields, type Fields } from './json.ts'
 
@@ -8,10 +9,11 @@ const ROTATE_BYTES = 2 * 1024 ** 2
 /** Appends to a private log. A full one becomes `<file>.1`, in place of the one before. */
 export function appendLines(file: string, rows: readonly object[]): void {
   if (rows.length === 0) return
-  mkdirSync(path.dirname(file), { recursive: true })
+  makeFolder(path.dirname(file))
   if ((ifExists(() => statSync(file).size) ?? 0) > ROTATE_BYTES)
     ifExists(() => renameSync(file, `${file}.1`))
   appendFileSync(file, rows.map((row) => `${JSON.stringify(row)}\n`).join(''), { mode: 0o600 })
+  giveToFolderOwner(file)
 }
 
 /** Oldest first. A line that cannot be read has no fields. */

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readPlainFile } from '../base/read-file.ts'
 import { decodeText } from './encoding.ts'
 
 export type Fields = Readonly<Record<string, unknown>>
@@ -43,7 +43,7 @@ export function parseFields(text: string): Fields {
 /** For files that only add detail: one that is missing or damaged counts as empty. */
 export function readOptionalJson(file: string): Fields {
   try {
-    return asFields(parseJson(readFileSync(file)))
+    return asFields(parseJson(readPlainFile(file)))
   } catch {
     return {}
   }

@@ -1,9 +1,11 @@
 // The user's decisions in review. Each is a transaction, and so an entry of History.
+import type { Missed } from '../../../shared/plan.ts'
 import type { Approval } from '../../../shared/review.ts'
 import { someOf } from '../../../shared/words.ts'
 import { SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { touchesOf } from '../history/entries.ts'
+import { withContentBases } from '../store/carried.ts'
 import { readDatabase } from '../store/database.ts'
 import {
   digestOf,
@@ -12,6 +14,7 @@ import {
   heldId,
   heldItems,
   ruling,
+  targetOf,
   type Held,
 } from '../store/marks.ts'
 import { NO_CHANGES, type State } from '../store/records.ts'
@@ -19,13 +22,15 @@ import { settingsChange } from '../store/settings.ts'
 import { readState } from '../store/state.ts'
 import type { Transaction } from '../store/store.ts'
 import { isForeign } from '../store/targets.ts'
+import { hasContent } from '../store/tree.ts'
 import { findBase } from '../sync/base/known.ts'
 import { decideArrival } from '../sync/decide.ts'
-import { Claims } from '../sync/naming/claims.ts'
+import { Claims, waitingIn } from '../sync/naming/claims.ts'
 import { Workbench } from '../sync/workbench.ts'
-import { heldVerdict, scanTree } from './gate.ts'
-import { isTrusted, readTrusted, trustedEntryFor } from './policy.ts'
+import { decisionsIn, heldVerdict, mayEnter } from './gate.ts'
+import { readTrusted, trustedEntryFor } from './policy.ts'
 import { requireHeld } from './review.ts'
+import { findingsIn } from './scan/tree.ts'
 
 /** With a sentence for each skill that is not simply installed. */
 export type Decided = Transaction & { readonly notes: readonly string[] }
@@ -53,7 +58,7 @@ export function planReject(home: Home, approvals: readonly Approval[]): Decided 
   const items = approvals.map((approval) => requireShown(state, approval))
   const marks = items.flatMap((held) => [
     { before: held, after: { ...held, state: 'rejected' as const } },
-    ruling(state, held.offer, false),
+    ruling(state, { ...held.offer, key: held.key }, false),
   ])
   return { ...emptyTransaction(state, `Reject ${namesOf(items)}`), marks }
 }
@@ -63,8 +68,8 @@ export function planRevoke(home: Home, key: string): Decided {
   const state = readState(home)
   const bench = new Workbench(home)
   const record = state.items.get(key)
-  const live = record ? bench.readLive(key) : null
-  const base = record && (findBase(bench, record, live ?? []) ?? live)
+  const live = record ? bench.readLive(key, record) : null
+  const base = record && (findBase(bench, record, live ?? []) ?? live?.filter(hasContent))
   if (!record || !base)
     throw new SatchelError(
       'not-found',
@@ -85,9 +90,7 @@ export function planRevoke(home: Home, key: string): Decided {
     offer,
     digest: digestOf(base),
     origin: { address: record.address ?? record.sourcePath, commit: record.commit },
-    findings: scanTree(base, bench.content, { skipCapabilities: true }).findings.map(
-      ({ id, severity }) => ({ id, severity }),
-    ),
+    findings: findingsIn(base, bench.content),
     notes: [],
     locked: [...new Set([key, ...formerKeys])],
   }
@@ -141,15 +144,22 @@ export function planDismissal(
 export function planTrust(home: Home, source: string): Decided {
   const [state, entry] = [readState(home), trustedEntryFor(source)]
   const trusted = readTrusted(home).filter((other) => other.toLowerCase() !== entry.toLowerCase())
-  const items = heldItems(state).filter(
-    (held) =>
-      held.state === 'waiting' &&
-      !held.locked &&
-      !held.origin.isPinned &&
-      held.origin.commit !== null &&
-      isTrusted(held.origin.address, [entry]) &&
-      heldVerdict(state, held) !== 'dangerous',
-  )
+  const decisions = decisionsIn(state.marks, [entry])
+  const items = heldItems(state).filter((held) => {
+    const { key, offer, digest, origin } = held
+    const answer = mayEnter(
+      { digest, verdict: () => heldVerdict(state, held) },
+      {
+        type: 'source',
+        address: origin.address,
+        // Whether a pinned commit is on a branch takes a fetch, which the next sync makes.
+        isPublished: origin.commit !== null && !origin.isPinned,
+      },
+      { target: targetOf(key), keys: [key] },
+      decisions,
+    )
+    return answer === 'vouched' && state.entries.has(offer.entry)
+  })
   const installing = install(home, state, `Trust ${entry}`, items)
   const { files, contents } = settingsChange(home, { trusted: [...trusted, entry] })
   return { ...installing, files, contents: new Map([...installing.contents, ...contents]) }
@@ -182,10 +192,10 @@ function requireShown(state: State, { key, digest }: Approval): Held {
 
 function install(home: Home, state: State, title: string, items: readonly Held[]): Decided {
   const bench = new Workbench(home)
-  const notes: string[] = []
+  const [notes, missed]: [string[], Missed[]] = [[], []]
   let claims: Claims | undefined
-  const skills = items.flatMap(({ key, offer }) => {
-    const record = state.items.get(key)
+  const skills = items.flatMap(({ key, offer: shown }) => {
+    const [record, offer] = [state.items.get(key), withContentBases(shown)]
     if (!state.entries.has(offer.entry))
       throw new SatchelError(
         'not-found',
@@ -197,14 +207,12 @@ function install(home: Home, state: State, title: string, items: readonly Held[]
     const isNamed = record?.name === offer.name || isForeign(offer.key)
     const isFree =
       isNamed ||
-      (claims ??= Claims.of(home, state)).isNameFree(
-        offer.name,
-        (owner) => owner === key || owner === offer.key,
+      (claims ??= Claims.of(home, state)).isNameFree(offer.name, (owner) =>
+        [key, offer.key, waitingIn(offer.entry)].includes(owner),
       )
     if (decision.plan.action === 'replace' || !isFree) {
-      notes.push(
-        `Another skill has taken the ${isFree ? 'folder' : 'name'} of ${offer.name}, so it is not installed yet. Update its plugin.`,
-      )
+      const message = `Another skill has taken the ${isFree ? 'folder' : 'name'} of ${offer.name}, so it is not installed yet.`
+      missed.push({ key, problem: { code: 'in-the-way', message, hint: 'Update its plugin.' } })
       return []
     }
     if (!isNamed) claims?.addName(offer.name, offer.key)
@@ -214,9 +222,10 @@ function install(home: Home, state: State, title: string, items: readonly Held[]
   })
   const marks = items.flatMap((held) => [
     { before: held, after: null },
-    ruling(state, held.offer, true),
+    ruling(state, { ...held.offer, key: held.key }, true),
   ])
-  return { ...emptyTransaction(state, title), skills, marks, contents: bench.needed, notes }
+  const changes = { skills, marks, contents: bench.needed }
+  return { ...emptyTransaction(state, title), ...changes, notes, missed, isDivisible: true }
 }
 
 function emptyTransaction({ revision }: State, title: string): Decided {

@@ -13,8 +13,8 @@ import {
   planRevoke,
   planTrust,
 } from './decisions.ts'
-import { isTrusted } from './policy.ts'
 import { listReview, readReview } from './review.ts'
+import { isTrusted } from './trusted-address.ts'
 
 const version = (number: number) => ({
   'skills/a/SKILL.md': longSkill('a', { 9: `Version ${number}.` }),
@@ -54,8 +54,8 @@ describe('no way round the gate', () => {
     writeFiles(box.home.satchel, {
       [`objects/${sha256(version(1)['skills/a/SKILL.md'])}`]: 'Something else.',
     })
-    await expect(allowAll(box)).rejects.toMatchObject({ code: 'damaged' })
-    expect(box.skills()).toEqual({})
+    expect(await allowAll(box)).toMatchObject({ missed: [{ problem: { code: 'damaged' } }] })
+    expect([box.skills(), waiting(box).length]).toEqual([{}, 1])
   })
 
   test('an update after an approval, even one of a mode alone', async ({ box }) => {

@@ -1,9 +1,10 @@
-// The trusted list. An entry is `host/owner` or `host/owner/repository`, and is matched exactly.
+// The trusted list of a home.
 import { SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { areSettingsDamaged, readSettings } from '../store/settings.ts'
 import { asTextList } from '../text/json.ts'
 import { imitated } from './lookalikes.ts'
+import { placeOf, SEGMENT } from './trusted-address.ts'
 
 const DEFAULT_TRUSTED = [
   'github.com/Aitherium',
@@ -13,30 +14,11 @@ const DEFAULT_TRUSTED = [
   'github.com/openai/skills',
 ]
 
-const SEGMENT = String.raw`\w[\w.-]*`
-/** Only transports that prove who answers, and no path that a client would read differently. */
-const ADDRESS = new RegExp(
-  String.raw`^(?:https://|ssh://git@|git@)([a-z0-9.-]+(?::\d+(?=/))?)(?:(?<=^git@[^/]+):|(?<!^git@[^/]+)/)((?:${SEGMENT}/)+${SEGMENT}?)(?:\.git)?/?$`,
-  'i',
-)
-
 /** A list that cannot be read trusts nobody. */
 export function readTrusted(home: Home): string[] {
   if (areSettingsDamaged(home)) return []
   const { trusted } = readSettings(home)
   return trusted === undefined ? DEFAULT_TRUSTED : asTextList(trusted)
-}
-
-/** `host/owner/repository`. Undefined for what cannot be on the list, such as a folder. */
-export function placeOf(address: string): string | undefined {
-  const [, host, path] = ADDRESS.exec(address) ?? []
-  return host && path && `${host.toLowerCase()}/${path}`
-}
-
-export function isTrusted(address: string, trusted: readonly string[]): boolean {
-  const place = placeOf(address)?.toLowerCase()
-  const owner = place?.split('/').slice(0, 2).join('/')
-  return trusted.some((entry) => [place, owner].includes(entry.toLowerCase()))
 }
 
 /** The trusted owner that this address is made to look like. */

@@ -11,9 +11,12 @@ import { dismissalId, heldAt, heldItems, type Held } from '../store/marks.ts'
 import { Objects } from '../store/objects.ts'
 import type { Outline, State } from '../store/records.ts'
 import { readOutline, readState } from '../store/state.ts'
+import { targetKind } from '../store/targets.ts'
 import { fileIn } from '../store/tree.ts'
-import { heldVerdict, scanTree } from './gate.ts'
-import { isTrusted, placeOf, readTrusted } from './policy.ts'
+import { heldVerdict } from './gate.ts'
+import { readTrusted } from './policy.ts'
+import { scanTree } from './scan/tree.ts'
+import { isTrusted, placeOf } from './trusted-address.ts'
 
 /** The worst first. What was rejected or revoked comes last. */
 export function listReview(home: Home): ReviewItem[] {
@@ -40,6 +43,8 @@ function reviewItem(state: Outline, held: Held): ReviewItem {
     verdict: heldVerdict(state, held),
     origin,
     isUpdate: state.items.has(key),
+    target: targetKind(state.entries.get(entry)?.entry.target),
+    isRequested: held.needsApproval === true,
   }
 }
 
@@ -72,7 +77,9 @@ export function readReview(home: Home, key: string, state = readState(home)): Re
     description: listingOf(main, '').description,
     notes: held.notes,
     trustable:
-      isTrusted(address, readTrusted(home)) || !held.origin.commit ? undefined : placeOf(address),
+      isTrusted(address, readTrusted(home)) || !held.origin.commit || held.needsApproval
+        ? undefined
+        : placeOf(address),
     capabilities: capabilities.map((one) => ({
       ...one,
       isNew: Boolean(earlier) && !known.has(identity(one)),

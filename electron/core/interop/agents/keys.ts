@@ -6,9 +6,10 @@ import {
   sign,
   type KeyObject,
 } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
+import { giveToFolderOwner, makeFolder } from '../../base/owner.ts'
 import { errorCode, SatchelError } from '../../errors.ts'
 
 /** The private half stays in here. */
@@ -42,10 +43,11 @@ export function signerFor(asAgent?: string): Signer {
 }
 
 function createKey(file: string): void {
-  mkdirSync(path.dirname(file), { recursive: true })
+  makeFolder(path.dirname(file))
   const pem = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' })
   try {
     writeFileSync(file, pem, { mode: 0o600, flag: 'wx' })
+    giveToFolderOwner(file)
   } catch (error) {
     if (errorCode(error) !== 'EEXIST') throw error
   }

@@ -16,9 +16,9 @@ import type { Transaction } from '../../store/store.ts'
 import { requireTarget, targetFolder, targetValue } from '../../store/targets.ts'
 import {
   FILE_MODE,
+  filesOf,
   hasSameMode,
   isAbsent,
-  isLitter,
   sha256,
   type Tree,
   type TreeFile,
@@ -196,7 +196,7 @@ function requirePlace(home: Home, folder: string): void {
 
 function digestOf(tree: Tree | null): string {
   const isExecutable = (file: TreeFile): boolean => !hasSameMode(file, { ...file, mode: FILE_MODE })
-  const files = (tree ?? []).filter((file) => !isLitter(file.path))
+  const files = filesOf(tree ?? [])
   return sha256(JSON.stringify(files.map((file) => [file.path, file.hash, isExecutable(file)])))
 }
 

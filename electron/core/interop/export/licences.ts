@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import path from 'node:path'
+import { readPlainFile } from '../../base/read-file.ts'
 import { ifExists } from '../../errors.ts'
 import type { Home } from '../../hermes/home.ts'
 import { ancestorsOf } from '../../paths.ts'
@@ -41,7 +42,7 @@ export function sourceLicences(
       ),
     )
     for (const [target, file] of above)
-      if (!files.has(target)) files.set(target, readFileSync(file))
+      if (!files.has(target)) files.set(target, readPlainFile(file))
     if (above.length === 0 && !fields.license && !own.some((file) => LICENCE.test(file.path)))
       unlicensed.add(record.entry)
   }

@@ -5,7 +5,7 @@ import { someOf } from '../../../../shared/words.ts'
 import { SatchelError, toProblem } from '../../errors.ts'
 import type { Home } from '../../hermes/home.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
-import { filesToCopy, splitByNesting } from '../../library/copy.ts'
+import { filesToCopy, installedIn, splitByNesting } from '../../library/copy.ts'
 import { Library, pickSkills } from '../../library/library.ts'
 import type { FolderFile } from '../../store/folder-changes.ts'
 import { HERMES_SKILL_DIR } from '../../sync/translate/placeholders.ts'
@@ -46,10 +46,11 @@ export function packSkills(home: Home, names: readonly string[], isForClaude = f
   const chosen = names.length > 0 ? pickSkills(all, names) : outer
 
   const [skills, leftOut]: [PackedSkill[], Packed['leftOut'][number][]] = [[], []]
-  const given = standardNames([outer, inner])
+  const [given, installedAt] = [standardNames([outer, inner]), installedIn(home)]
   for (const skill of chosen) {
     try {
-      skills.push(pack(home, skill, given.get(skill) ?? skill.name, isForClaude))
+      const copy = filesToCopy(skill.directory, installedAt(skill.directory))
+      skills.push(pack(home, skill, copy, given.get(skill) ?? skill.name, isForClaude))
     } catch (error) {
       leftOut.push({ name: skill.name, problem: toProblem(error) })
     }
@@ -77,8 +78,13 @@ function standardNames(groups: readonly (readonly LibrarySkill[])[]): Map<Librar
   )
 }
 
-function pack(home: Home, skill: LibrarySkill, name: string, isForClaude: boolean): PackedSkill {
-  const { files, notes } = filesToCopy(skill.directory)
+function pack(
+  home: Home,
+  skill: LibrarySkill,
+  { files, notes }: ReturnType<typeof filesToCopy>,
+  name: string,
+  isForClaude: boolean,
+): PackedSkill {
   const main = files.find((file) => file.path === SKILL_FILE)
   const original = main && decodeText(main.data)?.text
   if (original === undefined)

@@ -11,16 +11,19 @@ import { readCatalog } from '../../sources/catalog.ts'
 import { Fetcher } from '../../sources/fetcher.ts'
 import type { Plugin } from '../../sources/items.ts'
 import { folderChange, type FolderFile } from '../../store/folder-changes.ts'
+import { rulingId } from '../../store/marks.ts'
 import type { Proposed } from '../../store/proposal.ts'
 import { readState } from '../../store/state.ts'
 import { sha256 } from '../../store/tree.ts'
 import { knownEntries } from '../../sync/plan.ts'
-import { formerNames } from '../../sync/survey.ts'
+import { lastKnownIn } from '../../sync/survey.ts'
 import type { Task } from '../../task.ts'
 import { decodeText } from '../../text/encoding.ts'
 import type { Fields } from '../../text/json.ts'
-import { imitatedOwner, isTrusted, readTrusted } from '../../trust/policy.ts'
+import { decisionsIn, enters, mayEnter, type Answer } from '../../trust/gate.ts'
+import { imitatedOwner, readTrusted } from '../../trust/policy.ts'
 import { scanFiles } from '../../trust/scan/scan.ts'
+import { isTrusted } from '../../trust/trusted-address.ts'
 import { planAdd } from './changes.ts'
 import { declaredServers, filesOfServer } from './declared.ts'
 import {
@@ -32,12 +35,19 @@ import {
   variablesIn,
   withoutDefaults,
 } from './definition.ts'
-import { masked } from './secrets.ts'
 import { heedsTrust } from './servers.ts'
 
 /** The declaration, as the scan and its findings name it. */
 const DECLARATION = '(its command)'
 const PLUGIN_FOLDER = /\$\{CLAUDE_PLUGIN_(ROOT|DATA)\}/g
+
+const TARGET = 'mcp'
+
+interface OfferOptions {
+  readonly approved?: string
+  readonly allowCommunity?: boolean
+  readonly name?: string
+}
 
 export interface PreparedOffer {
   readonly offer: McpOffer
@@ -62,7 +72,7 @@ export async function readOffers(
   })
   const { plugins } = await readCatalog(fetcher, entry ?? (await fetcher.sourceFor(from, task)), {
     ...task,
-    knownAs: entry && formerNames(entry, state.entries.get(from)),
+    ...(entry && lastKnownIn(state, entry)),
   })
   const offers: PreparedOffer[] = []
   for (const plugin of plugins)
@@ -90,15 +100,17 @@ async function prepare(
     ...variables.map((one) => `${one.name}=${one.value}`),
     url ?? command.join(' '),
   ].join('\n')
-  const { label, isPublished } = plugin.snapshot
+  const { label, commit } = plugin.snapshot
   const trusted = readTrusted(home)
+  const isListed = commit !== null && isTrusted(label, trusted)
   const offer: McpOffer = {
     name,
     plugin: plugin.name,
     address: label,
-    isTrusted: isTrusted(label, trusted) && (await isPublished(task)),
-    target: targetOf(masked(definition)),
-    variables: draftOf(name, masked(definition)).variables,
+    isTrusted: isListed && (await plugin.snapshot.isPublished(task)),
+    // Not masked: it is a stranger's text, and a mask would hide part of what is being allowed.
+    target: targetOf(definition),
+    variables,
     digest: sha256(
       JSON.stringify([
         declaration,
@@ -132,17 +144,24 @@ export function pickOffer(
   )
 }
 
-export function needsApproval({ isTrusted: trusted, report }: McpOffer): boolean {
-  return !trusted || report.verdict === 'dangerous'
+/** What the gate says of a server that has not been approved in this run. */
+export function answerFor(home: Home, offer: McpOffer, allowCommunity = false): Answer {
+  return mayEnter(
+    { digest: offer.digest, verdict: () => offer.report.verdict },
+    { type: 'source', address: offer.address, isPublished: offer.isTrusted },
+    { target: TARGET, keys: [] },
+    { ...decisionsIn(readState(home).marks, readTrusted(home)), allowCommunity },
+  )
 }
 
 /** `approved` is the digest that the user allowed. */
 export async function planOffer(
   home: Home,
   { offer, definition, files }: PreparedOffer,
-  { approved, name = offer.name }: { approved?: string; name?: string },
+  { approved, allowCommunity, name = offer.name }: OfferOptions,
 ): Promise<Proposed> {
-  if (approved === undefined ? needsApproval(offer) : approved !== offer.digest)
+  const answer = answerFor(home, offer, allowCommunity)
+  if (approved === undefined ? !enters(answer) : approved !== offer.digest)
     throw new SatchelError(
       'refused',
       approved === undefined
@@ -150,6 +169,9 @@ export async function planOffer(
         : `${offer.name} is not as it was reviewed.`,
       `Review it, and approve its digest: ${offer.digest}`,
     )
+  const id = rulingId(offer.digest, TARGET)
+  const isDecision = answer !== 'known' && (approved !== undefined || answer === 'flagged')
+  const approval = { type: 'ruling', id, name: offer.name, isAllowed: true } as const
   const folder = path.join(home.satchel, 'mcp', offer.digest.slice(0, 12))
   const placed = mapTexts(definition, (text) =>
     text.replace(PLUGIN_FOLDER, (_, kind) => (kind === 'ROOT' ? folder : `${folder}-data`)),
@@ -161,6 +183,7 @@ export async function planOffer(
   const heeds = offer.isTrusted || (await heedsTrust(home))
   return {
     ...proposed,
+    marks: isDecision ? [{ before: null, after: approval }] : [],
     skills: copy ? [copy.change] : [],
     contents: new Map([...proposed.contents, ...(copy?.contents ?? [])]),
     notes: [

@@ -3,7 +3,8 @@ import path from 'node:path'
 import { SKILL_FILE } from '../../hermes/rules.ts'
 import { entryAt, isConfined } from '../../paths.ts'
 import type { ItemRecord } from '../../store/records.ts'
-import { fileIn, isLitter, normalText, readTree, sha256, type Tree } from '../../store/tree.ts'
+import { readTree } from '../../store/skill-folder.ts'
+import { fileIn, filesOf, normalText, sha256, type Tree } from '../../store/tree.ts'
 import { parseMarkdown } from '../../text/frontmatter.ts'
 import type { Incoming } from '../decide.ts'
 import { cloneFolders } from '../old-clones.ts'
@@ -30,7 +31,7 @@ export function findBase(
 
   // The manifest vouches for SKILL.md alone, so every other file has to be as upstream has it.
   const today = incoming ? [incoming.untranslated, incoming.record.base] : []
-  const files = live.filter((file) => !isLitter(file.path))
+  const files = filesOf(live)
   const isUpstreams = files.every(
     (file) =>
       file.path === SKILL_FILE || today.some((tree) => fileIn(tree, file.path)?.hash === file.hash),
@@ -75,16 +76,14 @@ export function looksUntouched(bench: Workbench, record: ItemRecord, live: Tree)
     record.fromHermetic === true &&
     record.kind === 'skill' &&
     hasOrigin(bench, record, live) &&
-    live.every(
-      (file) => isLitter(file.path) || writtenAt(file.path) <= writtenAt(SKILL_FILE) + CHECKOUT_MS,
-    )
+    filesOf(live).every((file) => writtenAt(file.path) <= writtenAt(SKILL_FILE) + CHECKOUT_MS)
   )
 }
 
 function treesInOldClones(bench: Workbench, { fromHermetic, entry, upstream }: ItemRecord): Tree[] {
   if (!fromHermetic || !isConfined(upstream.path)) return []
   return cloneFolders(bench.home, entry).map((clone) =>
-    (readTree(path.join(clone, upstream.path), bench.keep) ?? []).map((file) => ({
+    filesOf(readTree(path.join(clone, upstream.path), null, bench.keep) ?? []).map((file) => ({
       ...file,
       path: file.path || SKILL_FILE,
     })),

@@ -7,7 +7,7 @@ import type { Snapshot } from '../../sources/fetcher.ts'
 import { fileItem, readItem, skillAt, type Plugin, type SourceItem } from '../../sources/items.ts'
 import type { ItemRecord } from '../../store/records.ts'
 import { skillFolder } from '../../store/staging.ts'
-import { fileIn, isSameTree, sortTree, type Tree } from '../../store/tree.ts'
+import { fileIn, filesOf, isSameTree, sortTree, type Tree } from '../../store/tree.ts'
 import type { Task } from '../../task.ts'
 import { essenceOf, mostAlike } from '../merge/similarity.ts'
 import { splitText } from '../merge/text.ts'
@@ -35,7 +35,7 @@ export async function searchBase(
   task: Task,
 ): Promise<Tree | undefined> {
   const { record, plugin } = search
-  const live = bench.readLive(search.key) ?? []
+  const live = filesOf(bench.readLive(search.key, record) ?? [])
   const paths = [...new Set([record?.upstream.path, search.path])].filter(
     (path) => path !== undefined,
   )

@@ -1,8 +1,8 @@
 // Which files of the three versions of a skill belong together.
 import { compareText } from '../../../../shared/words.ts'
 import {
+  filesOf,
   hasSameContent,
-  isLitter,
   type ContentLookup,
   type Tree,
   type TreeFile,
@@ -34,7 +34,7 @@ export function alignFiles(
 }
 
 function byPath(tree: Tree): ByPath {
-  return new Map(tree.filter(({ path }) => !isLitter(path)).map((file) => [file.path, file]))
+  return new Map(filesOf(tree).map((file) => [file.path, file]))
 }
 
 /** Where one side renamed a file that the other edited, the edit moves along. */

@@ -10,7 +10,6 @@ import { ancestorsOf } from '../../paths.ts'
 import {
   hasSameContent,
   hasSameMode,
-  isEmptyFolder,
   sha256,
   sortTree,
   type ContentLookup,
@@ -32,13 +31,14 @@ export function mergeTrees(
   base: Tree | null,
   mine: Tree,
   theirs: Tree,
-  content: ContentLookup,
+  disk: { readonly content: ContentLookup; readonly ignoresCase: boolean },
 ): FileMerge[] {
+  const { content } = disk
   const files = alignFiles(base ?? [], mine, theirs, content).map((triple) => ({
     ...triple,
     ...mergeFile(triple, base !== null, content),
   }))
-  return withPlaceConflicts(files)
+  return withPlaceConflicts(files, disk.ignoresCase)
 }
 
 export function conflictsOf({ result }: FileMerge): string[] {
@@ -50,7 +50,6 @@ export function conflictsOf({ result }: FileMerge): string[] {
 /** The merged skill. `keep` gets the new contents. A conflict without a resolution stays as mine. */
 export function mergedTree(
   files: readonly FileMerge[],
-  live: Tree,
   keep: (hash: string, data: Buffer) => void,
   resolutionOf: (id: string) => Resolution | undefined = () => undefined,
 ): Tree {
@@ -66,14 +65,7 @@ export function mergedTree(
     if (data) keep(sha256(data), data)
     return [{ path, hash: data ? sha256(data) : chosen.hash, mode: mergedMode(file, chosen) }]
   })
-  const paths = new Set(merged.map(({ path }) => path))
-  const folders = live.filter(
-    ({ path }) => isEmptyFolder(path) && !ancestorsOf(path).some((folder) => paths.has(folder)),
-  )
-  const filled = new Set(
-    merged.flatMap(({ path }) => ancestorsOf(path).map((folder) => `${folder}/`)),
-  )
-  return sortTree([...merged, ...folders.filter(({ path }) => !filled.has(path))])
+  return sortTree(merged)
 }
 
 function mergeFile(triple: FileTriple, hasBase: boolean, content: ContentLookup): Outcome {
@@ -135,8 +127,8 @@ function mergedMode({ base, mine, theirs }: FileTriple, chosen: TreeFile): TreeF
 }
 
 /** One side may have a file where the other has a folder, or a name that differs only in case. */
-function withPlaceConflicts(files: readonly FileMerge[]): FileMerge[] {
-  const fold = (path: string): string => (process.platform === 'linux' ? path : path.toLowerCase())
+function withPlaceConflicts(files: readonly FileMerge[], ignoresCase: boolean): FileMerge[] {
+  const fold = (path: string): string => (ignoresCase ? path.normalize().toLowerCase() : path)
   const possible = files.filter((file) =>
     file.result.type === 'taken' ? file[file.result.side] : (file.mine ?? file.theirs),
   )

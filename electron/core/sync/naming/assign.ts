@@ -6,7 +6,7 @@ import { nameOf } from '../../paths.ts'
 import type { SourceItem } from '../../sources/items.ts'
 import type { ItemRecord } from '../../store/records.ts'
 import { keyCandidates, nameCandidates, naturalKey, naturalName } from './candidates.ts'
-import type { Claims, Exempt } from './claims.ts'
+import { waitingIn, type Claims, type Exempt } from './claims.ts'
 
 export interface Applicant {
   readonly entry: string
@@ -172,6 +172,8 @@ function ownerOf({ applicant: { entry, item } }: Draft): string {
 }
 
 function exemptFor(draft: Draft): Exempt {
-  const own = ownerOf(draft)
-  return (owner) => owner === own || owner === draft.current || draft.applicant.isLeaving(owner)
+  // All that waits in its entry is being placed again along with it.
+  const own = [ownerOf(draft), waitingIn(draft.applicant.entry)]
+  return (owner) =>
+    own.includes(owner) || owner === draft.current || draft.applicant.isLeaving(owner)
 }

@@ -1,18 +1,24 @@
 import path from 'node:path'
 import type { Home } from '../../hermes/home.ts'
 import { BUNDLED_SKILLS, recordedBundledSkills } from '../../hermes/reserved.ts'
-import { slashCommand } from '../../hermes/rules.ts'
+import { SKILL_FILE, slashCommand, SUPPORT_FOLDERS } from '../../hermes/rules.ts'
 import { readSkillSettings } from '../../hermes/settings.ts'
 import { findSkillFolders } from '../../hermes/skill-folders.ts'
 import { readListing } from '../../hermes/skill-listing.ts'
-import { nameOf } from '../../paths.ts'
-import type { State } from '../../store/records.ts'
+import { nameOf, stemOf } from '../../paths.ts'
+import { heldItems } from '../../store/marks.ts'
+import type { Offer, State } from '../../store/records.ts'
 import { isForeign } from '../../store/targets.ts'
 
 /** Tells the owners whose claims do not count: the asker itself, and skills about to go. */
 export type Exempt = (owner: string) => boolean
 
 const HERMES = '(Hermes)'
+
+/** The owner of the names that an entry's items will have once they are allowed. */
+export function waitingIn(entry: string): string {
+  return `(waiting: ${entry})`
+}
 
 /**
  * Who answers to which name in a home. Hermes refuses to load a name that matches two things,
@@ -43,7 +49,26 @@ export class Claims {
       }
       for (const { stem, owner } of stems) claims.addStem(stem, ownerOf(owner))
     }
+    for (const { state: stage, offer } of heldItems(state))
+      if (stage === 'waiting' && !isForeign(offer.key) && state.entries.has(offer.entry))
+        claims.#addWaiting(offer)
     return claims
+  }
+
+  /** It claims only what is free, so that it takes nothing from a skill that is there. */
+  #addWaiting({ entry, name, key, base }: Offer): void {
+    const [owner, nobody] = [waitingIn(entry), (): boolean => false]
+    const [isNameFree, isFolderFree] = [
+      this.isNameFree(name, nobody),
+      this.isFolderFree(key, nobody),
+    ]
+    if (isNameFree) this.addName(name, owner)
+    if (isFolderFree) this.addFolder(key, owner)
+    for (const { path: file } of base) {
+      const isLoose = file.endsWith('.md') && !SUPPORT_FOLDERS.has(file.split('/')[0] ?? '')
+      if (isLoose && nameOf(file) !== SKILL_FILE && this.isStemFree(stemOf(file), nobody))
+        this.addStem(stemOf(file), owner)
+    }
   }
 
   addName(name: string, owner: string): void {

@@ -11,6 +11,12 @@ import {
   type SourceItem,
 } from '../../sources/items.ts'
 import type { FileNode, SourceTree } from '../../sources/source-tree.ts'
+import {
+  carriedKind,
+  ENVIRONMENT_MARKERS,
+  WHY_NOT_CONTENT,
+  type CarriedKind,
+} from '../../store/carried.ts'
 import { EXECUTABLE_MODE, FILE_MODE, sha256, sortTree, type Tree } from '../../store/tree.ts'
 
 export interface BundleFile {
@@ -27,6 +33,8 @@ export class Bundle {
   /** The item's defining file, as it is upstream. */
   readonly content: ItemContent
   readonly #tree: SourceTree
+  /** Every upstream file that went into it, by its path in the source. */
+  readonly #originals = new Map<string, BundleFile>()
   #bytes = 0
   #count = 0
 
@@ -56,7 +64,7 @@ export class Bundle {
     }
     const main = tree.resolve(item.file)
     const executable = isFolderItem(item) && main.type === 'file' && main.executable
-    bundle.files.set(SKILL_FILE, { data: content.data, executable, source: item.file })
+    bundle.#put(SKILL_FILE, { data: content.data, executable, source: item.file })
     return bundle
   }
 
@@ -70,7 +78,9 @@ export class Bundle {
     const visit = (from: string, path: string, above: readonly string[]): void => {
       if (this.files.has(path) || filter?.(path) === false) return
       const node = this.#tree.resolve(from)
-      if (node.type === 'file') {
+      const carried = this.#carriedKind(from, path, node.type === 'folder')
+      if (carried) this.notes.add(`${from} was left out: ${WHY_NOT_CONTENT[carried]}.`)
+      else if (node.type === 'file') {
         this.#admit(from, node)
         found.push({ path, from, node })
       } else if (node.type === 'folder' && !above.includes(node.path)) {
@@ -86,7 +96,7 @@ export class Bundle {
     visit(source, target, [])
     await Promise.all(
       found.map(async ({ path, from, node }) => {
-        this.files.set(path, { data: await node.read(), executable: node.executable, source: from })
+        this.#put(path, { data: await node.read(), executable: node.executable, source: from })
       }),
     )
   }
@@ -105,6 +115,30 @@ export class Bundle {
         keep?.(hash, data)
         return { path, hash, mode: executable ? EXECUTABLE_MODE : FILE_MODE }
       }),
+    )
+  }
+
+  /** The same for one version upstream, whatever names and paths its translation gets. */
+  sourceDigest(): string {
+    const files = [...this.#originals.values()].map(
+      ({ source, data, executable }) => `${source} ${sha256(data)} ${executable}`,
+    )
+    return sha256(JSON.stringify(files.toSorted()))
+  }
+
+  #put(path: string, file: BundleFile): void {
+    this.files.set(path, file)
+    this.#originals.set(file.source, file)
+  }
+
+  /** Once installed, such a file would pass for the user's own, and never be shown or updated. */
+  #carriedKind(source: string, path: string, isFolder: boolean): CarriedKind | undefined {
+    if (path === '') return undefined
+    const isEnvironment =
+      isFolder &&
+      [...ENVIRONMENT_MARKERS].some((marker) => this.#tree.has(joinPath(source, marker)))
+    return (
+      path.split('/').map(carriedKind).find(Boolean) ?? (isEnvironment ? 'packages' : undefined)
     )
   }
 
@@ -134,21 +168,13 @@ const WHY_LEFT_OUT = {
 
 /** Finds now what would otherwise fail halfway through writing. */
 function requireWritable(paths: readonly string[]): void {
-  const seen = new Set<string>()
-  for (const path of paths) {
-    const parts = path.split('/')
-    const folded = process.platform === 'linux' ? path : path.normalize().toLowerCase()
-    const fits = parts.every(
-      (part) =>
-        Buffer.byteLength(part) <= 255 && (process.platform !== 'win32' || isPortableName(part)),
-    )
-    if (!fits || seen.has(folded)) {
-      throw new SatchelError(
-        'bad-item',
-        `Its file ${path} cannot exist on this system${fits ? ': another differs only in case' : ''}.`,
-        'Leave this item out, or ask its author to rename the file.',
-      )
-    }
-    seen.add(folded)
-  }
+  const fits = (name: string): boolean =>
+    Buffer.byteLength(name) <= 255 && (process.platform !== 'win32' || isPortableName(name))
+  const unfit = paths.find((path) => !path.split('/').every(fits))
+  if (unfit === undefined) return
+  throw new SatchelError(
+    'bad-item',
+    `Its file ${unfit} cannot exist on this system.`,
+    'Leave this item out, or ask its author to rename the file.',
+  )
 }

@@ -13,7 +13,7 @@ import { freeName, itemsOf } from '../../sync/imports.ts'
 import { foreignKey } from '../../sync/naming/candidates.ts'
 import type { PlanningContext } from '../../sync/planner.ts'
 import { spell } from '../../sync/selection.ts'
-import { placeOf } from '../policy.ts'
+import { placeOf } from '../trusted-address.ts'
 import type { SkillReference } from './reference.ts'
 
 export interface Located {

@@ -7,7 +7,7 @@ import { isConfined } from '../../paths.ts'
 import { readItem, skillAt } from '../../sources/items.ts'
 import { isCommitId } from '../../sources/reference.ts'
 import type { ItemRecord } from '../../store/records.ts'
-import { isLitter, type Tree } from '../../store/tree.ts'
+import { filesOf, type Tree } from '../../store/tree.ts'
 import { Bundle } from '../../sync/translate/bundle.ts'
 import type { Decision } from '../../sync/decide.ts'
 import type { EntryWork, PlanningContext } from '../../sync/planner.ts'
@@ -54,7 +54,7 @@ export async function recordOfHubCopy(
   context: PlanningContext,
 ): Promise<ItemRecord> {
   const { bench } = context
-  const live = (bench.readLive(hub.key) ?? []).filter((file) => !isLitter(file.path))
+  const live = filesOf(bench.readLive(hub.key, null) ?? [])
   const base =
     hubHash(live, bench.content) === hub.contentHash
       ? live

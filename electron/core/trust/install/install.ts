@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
+import { pasteableOn } from '../../../../shared/command-line.ts'
 import type { PlanRequest } from '../../../../shared/plan.ts'
 import type { Entry } from '../../../../shared/sources.ts'
 import type { InstalledSkill } from '../../../../shared/taps.ts'
@@ -13,10 +14,12 @@ import { targetKind, targetValue } from '../../store/targets.ts'
 import { depart } from '../../sync/departures.ts'
 import type { Intent } from '../../sync/plan.ts'
 import { emptyPlan, planEntries, planRemoval, type PlanningContext } from '../../sync/planner.ts'
-import { isTrusted, placeOf, readTrusted } from '../policy.ts'
+import { readTrusted } from '../policy.ts'
+import { isTrusted, placeOf } from '../trusted-address.ts'
 import { entryForSkill, type Located } from './entries.ts'
 import { asTakeover, hubInstalls, recordOfHubCopy, type HubInstall } from './hub.ts'
 import { resolveReference } from './reference.ts'
+import { requireAsShown } from './shown.ts'
 
 export async function interpretInstall(
   request: PlanRequest & { type: 'install' },
@@ -39,7 +42,11 @@ export async function interpretInstall(
         context,
       )
       if (target === undefined) refuseHubDuplicate(bench.home, located)
-      found.push(located)
+      if (request.shownAt) await requireAsShown(located, request.shownAt, context)
+      // On the entry, so that it holds whatever becomes of the item upstream, and in another home.
+      const isNew = ![...known, ...found.map(({ entry }) => entry)].includes(located.entry)
+      const approval = request.reviewAll && isNew && { approval: 'required' as const }
+      found.push(approval ? { ...located, entry: { ...located.entry, ...approval } } : located)
     } catch (error) {
       task.signal?.throwIfAborted()
       if (request.references.length === 1) throw error
@@ -96,7 +103,7 @@ function refuseHubDuplicate(home: Home, { item }: Located): void {
   throw new SatchelError(
     'in-the-way',
     `Hermes' hub has installed ${hub.name} already.`,
-    `Take it over, with your edits, in the Library or with: satchel take-over ${hub.name}`,
+    `Take it over, with your edits, in the Library or with: ${pasteableOn(process.platform)`satchel take-over ${hub.name}`}`,
   )
 }
 
@@ -136,7 +143,7 @@ export async function interpretTakeover(
   const work = await planEntries([located.entry], { ...context, state: { ...state, items } })
   return {
     title: `Take over ${hub.name}`,
-    work: work.map((one) => asTakeover(one, hub, record, bench.readLive(hub.key))),
+    work: work.map((one) => asTakeover(one, hub, record, bench.readLive(hub.key, null))),
     configEdit: { put: [located.entry] },
   }
 }

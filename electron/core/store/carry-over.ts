@@ -1,0 +1,94 @@
+// Takes carried files from a skill's old folder to its new one, or sets them aside.
+import { isUtf8 } from 'node:buffer'
+import { chmodSync, mkdirSync, readdirSync } from 'node:fs'
+import path from 'node:path'
+import { flushFolder } from '../base/flush.ts'
+import { inside, isPresent, madeWritable, moveEntry, PERMISSION_BITS } from '../base/folders.ts'
+import { giveTo, makeFolder, ownerFor } from '../base/owner.ts'
+import type { Patience } from '../base/patience.ts'
+import type { Home } from '../hermes/home.ts'
+import { ancestorsOf, entryAt, joinPath, nameOf, nativePath } from '../paths.ts'
+import type { Operation } from './records.ts'
+import { hasContent, type Tree } from './tree.ts'
+
+/** An entry of a skill's folder. Its name need not be UTF-8. */
+export interface Extra {
+  readonly folder: string
+  readonly name: Buffer
+}
+
+export function setAsideRoot(home: Home): string {
+  return path.join(home.satchel, 'set-aside')
+}
+
+/** Where an operation puts what it takes out of one skill and does not version. */
+export function setAsideFolder(
+  home: Home,
+  { id, at }: Pick<Operation, 'id' | 'at'>,
+  key: string,
+): string {
+  return path.join(setAsideRoot(home), `${at.slice(0, 10)}-${id}`, key.replaceAll(':', ''))
+}
+
+/** The outermost entries of a folder that `tree` has no content for. */
+export function extrasIn(location: string, tree: Tree): Extra[] {
+  const files = new Set(tree.filter(hasContent).map((file) => file.path))
+  const folders = new Set(tree.flatMap((entry) => ancestorsOf(entry.path)))
+
+  function visit(folder: string): Extra[] {
+    return readdirSync(nativePath(location, folder), 'buffer').flatMap((name) => {
+      if (!isUtf8(name)) return [{ folder, name }]
+      const relative = joinPath(folder, name.toString())
+      if (files.has(relative)) return []
+      const isKnown =
+        folders.has(relative) && entryAt(nativePath(location, relative))?.isDirectory()
+      return isKnown ? visit(relative) : [{ folder, name }]
+    })
+  }
+
+  return entryAt(location)?.isDirectory() ? visit('') : []
+}
+
+/**
+ * Moves each to the same place in `to`, and gives those whose place is taken. `mayMerge` is for a
+ * folder of Satchel's own, where only an interrupted move of the same entry can be in the way.
+ */
+export function moveExtras(
+  extras: readonly Extra[],
+  from: string,
+  to: string,
+  patience: Patience,
+  { mayMerge = false } = {},
+): Extra[] {
+  const filled = new Set<string>()
+  const left = extras.filter(({ folder, name }) => {
+    const [source, target] = [nativePath(from, folder), nativePath(to, folder)]
+    if (!makeWay(from, to, folder) || (!mayMerge && isPresent(inside(target, name)))) return true
+    moveEntry(source, name, target, patience)
+    filled.add(target)
+    return false
+  })
+  // They are stored nowhere else, and their old folder is about to be deleted.
+  for (const folder of filled) flushFolder(folder)
+  return left
+}
+
+/** Makes `folder` in `to` as it is in `from`. False if a file or link lies on the way. */
+function makeWay(from: string, to: string, folder: string): boolean {
+  if (!isPresent(to)) makeFolder(to, 0o700)
+  for (const step of ancestorsOf(joinPath(folder, 'file')).toReversed()) {
+    const target = nativePath(to, step)
+    const existing = entryAt(target)
+    if (existing?.isDirectory() === false) return false
+    if (existing) continue
+    using _ = madeWritable(path.dirname(target))
+    mkdirSync(target)
+    giveTo(ownerFor(path.dirname(target)), target)
+    chmodSync(target, (entryAt(nativePath(from, step))?.mode ?? 0o700) & PERMISSION_BITS)
+  }
+  return true
+}
+
+export function extraAt(relative: string): Extra {
+  return { folder: ancestorsOf(relative)[0] ?? '', name: Buffer.from(nameOf(relative)) }
+}

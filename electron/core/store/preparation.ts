@@ -1,0 +1,164 @@
+// All that can be checked, and all that needs space, before the first live file is touched.
+import { accessSync, constants, existsSync, readdirSync, renameSync } from 'node:fs'
+import path from 'node:path'
+import type { Missed } from '../../../shared/plan.ts'
+import { isSameEntry } from '../base/disks.ts'
+import { isPresent, remove } from '../base/folders.ts'
+import { attempt, changedMeanwhile, errorCode, ifExists, toProblem } from '../errors.ts'
+import type { Home } from '../hermes/home.ts'
+import { entryAt } from '../paths.ts'
+import type { Task } from '../task.ts'
+import { buildFolder } from './build-folder.ts'
+import { unmask } from './masking.ts'
+import type { Changes, ItemRecord, Operation, SkillChange } from './records.ts'
+import { fallingWith } from './settlement.ts'
+import { readTree } from './skill-folder.ts'
+import { skillFolder, swapsFolder } from './staging.ts'
+import type { Swap, SwapContext } from './swap.ts'
+import { readTracked, trackedHash } from './tracked-file.ts'
+import { isSameTree, sha256, type Tree } from './tree.ts'
+
+interface Supplies {
+  readonly contents: ReadonlyMap<string, Buffer>
+}
+
+/** Throws unless everything is as the plan saw it. */
+export function checkInputs(home: Home, { skills, files, moves }: Changes): void {
+  const swaps = skills.filter(swapsFolder)
+  const vacated = new Set(swaps.filter(({ before }) => before.tree).map(({ before }) => before.key))
+  for (const { before, after } of swaps) {
+    const [from, to] = [skillFolder(home, before.key), skillFolder(home, after.key)]
+    if (before.tree && !isSameTree(readTree(from, before.record), before.tree))
+      throw changedMeanwhile(from)
+    if (!after.tree || vacated.has(after.key) || !isOccupied(to)) continue
+    // On many disks, a name in other capitals is the same folder.
+    if (!before.tree || !isSameEntry(from, to)) throw changedMeanwhile(to)
+  }
+  for (const file of files) {
+    if (trackedHash(file) !== file.before) throw changedMeanwhile(file.path)
+    if (file.before !== file.after) requireWritable(file.path, path.dirname(file.path))
+  }
+  for (const { before, after } of moves) {
+    const [from, to] = [path.join(home.root, before), path.join(home.root, after)]
+    if (!existsSync(from) || existsSync(to)) throw changedMeanwhile(from)
+  }
+  if (swaps.some(({ after }) => !path.isAbsolute(after.key))) requireWritable(home.skills)
+}
+
+/** Gives the operation that can begin, and the skills of a divisible one that cannot be built. */
+export function prepare(
+  context: SwapContext,
+  operation: Operation,
+  { contents }: Supplies,
+  { onProgress }: Task,
+): [Operation, Missed[]] {
+  const { home, objects, staging } = context
+  const unstaged = new Map<number, Missed>()
+  const skills: SkillChange[] = []
+  staging.open(operation.skills.filter(swapsFolder))
+  for (const [index, change] of operation.skills.entries()) {
+    if (index % 50 === 0)
+      onProgress?.({ message: 'Writing skills', fraction: index / operation.skills.length })
+    try {
+      stageSkill(context, skills.length, change, contents)
+      skills.push(change)
+    } catch (error) {
+      const isEveryones = ['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '')
+      if (!operation.isDivisible || isEveryones) throw error
+      remove(staging.slot('new', skills.length, change.after.key))
+      unstaged.set(index, { key: change.before.key, problem: toProblem(error) })
+    }
+  }
+  for (const { after } of operation.marks) {
+    for (const { hash } of after?.type === 'held' ? after.offer.base : []) {
+      const data = contents.get(hash)
+      if (data) objects.put(hash, data)
+    }
+  }
+  for (const file of operation.files) {
+    const old = readTracked(file)
+    if (old) objects.preserve(sha256(old), old)
+    if (!file.after) continue
+    const data = contents.get(file.after) ?? objects.require(file.after)
+    objects.preserve(file.after, data)
+    if (file.isMasked) unmask(home, file.path, data)
+  }
+
+  const falling = fallingWith(operation, new Set(unstaged.keys()))
+  const marks = operation.marks.filter((_, position) => !falling.marks.includes(position))
+  const entries = operation.entries.filter((_, position) => !falling.entries.includes(position))
+  return [{ ...operation, skills, marks, entries }, [...unstaged.values()]]
+}
+
+/** Most staged files are not flushed, so a power cut may have damaged them. */
+export function repairStaged({ objects }: SwapContext, swaps: readonly Swap[]): void {
+  for (const swap of swaps) {
+    const { before, after } = swap.change
+    const { tree } = after
+    if (!tree || !isPresent(swap.staged)) continue
+    const rebuilt = `${swap.staged}-again`
+    // Should this fail, the swap finds what it finds, and a damaged file shows as an edit.
+    attempt(() => {
+      if (isSameTree(readTree(swap.staged, after.record), tree)) return
+      remove(rebuilt)
+      buildFolder(rebuilt, {
+        tree,
+        live: swap.from,
+        liveTree: before.tree ?? [],
+        contentOf: (hash) => objects.require(hash),
+        isOwn: () => true,
+      })
+      remove(swap.staged)
+      renameSync(rebuilt, swap.staged)
+    })
+  }
+}
+
+function stageSkill(
+  { home, objects, staging }: SwapContext,
+  position: number,
+  change: SkillChange,
+  contents: Supplies['contents'],
+): void {
+  const { before, after } = change
+  const fetchable = new Set([before.record, after.record].flatMap(upstreamHashes))
+  const store = (hash: string, data: Buffer): void =>
+    fetchable.has(hash) ? objects.put(hash, data) : objects.preserve(hash, data)
+  for (const hash of new Set([...upstreamHashes(after.record), ...hashesOf(after.tree)])) {
+    const data = contents.get(hash)
+    if (data) store(hash, data)
+  }
+  if (!swapsFolder(change)) return
+  const live = skillFolder(home, before.tree ? before.key : after.key)
+  // An undo needs these, so a copy of the right size is not taken on trust.
+  const liveTree =
+    before.tree &&
+    readTree(live, before.record, (hash, data) =>
+      fetchable.has(hash) ? objects.repair(hash, data) : objects.preserve(hash, data),
+    )
+  if (!after.tree) return
+  buildFolder(staging.slot('new', position, after.key), {
+    tree: after.tree,
+    live,
+    liveTree: liveTree ?? [],
+    contentOf: (hash) => contents.get(hash) ?? objects.require(hash),
+    isOwn: (hash) => !fetchable.has(hash),
+  })
+}
+
+function upstreamHashes(record: ItemRecord | null): string[] {
+  return [record?.base, record?.pending?.base].flatMap(hashesOf)
+}
+
+function hashesOf(tree: Tree | null | undefined): string[] {
+  return tree?.map(({ hash }) => hash) ?? []
+}
+
+function isOccupied(folder: string): boolean {
+  const stats = entryAt(folder)
+  return stats !== undefined && (!stats.isDirectory() || readdirSync(folder).length > 0)
+}
+
+function requireWritable(...locations: string[]): void {
+  for (const location of locations) ifExists(() => accessSync(location, constants.W_OK))
+}

@@ -1,0 +1,213 @@
+// Looks at one skill folder on disk, and tells its content from what it only carries.
+import { hash } from 'node:crypto'
+import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
+import { extname } from 'node:path'
+import { compareText } from '../../../shared/words.ts'
+import { PERMISSION_BITS } from '../base/folders.ts'
+import { ifExists } from '../errors.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { LIMITS } from '../limits.ts'
+import { ancestorsOf, entryAt, joinPath, nativePath, parentOf } from '../paths.ts'
+import { carriedKind, ENVIRONMENT_MARKERS } from './carried.ts'
+import type { ItemRecord } from './records.ts'
+import { CARRIED_HASH, FILE_MODE, FOLDER_MODE, sha256, sortTree } from './tree.ts'
+import type { KeepContent, Tree, TreeFile } from './tree.ts'
+
+export interface ListedFile {
+  readonly path: string
+  readonly stats: Stats
+}
+
+/** A skill folder, without a byte of any file having been read. */
+export interface SkillFolder {
+  readonly location: string
+  readonly files: readonly ListedFile[]
+  /** The entries of its tree that have no content: folders, and stand-ins for carried files. */
+  readonly others: readonly TreeFile[]
+  /** The outermost paths of what is carried. */
+  readonly carried: readonly string[]
+}
+
+/** What upstream installed counts as content wherever it can, however much else there is. */
+export type Installed = Pick<ItemRecord, 'base'> | null | undefined
+
+const CLOCK_TICK_MS = 20
+/** For file systems that count whole seconds, or pairs of them. */
+const COARSE_TICK_MS = 2000
+/** What Node makes of a byte that is not UTF-8. */
+const REPLACEMENT = '\uFFFD'
+
+/** Null if nothing is there. Links are recorded, never followed. */
+export function readTree(location: string, record: Installed, keep?: KeepContent): Tree | null {
+  const folder = listSkillFolder(location, record)
+  return folder && treeOf(folder, keep)
+}
+
+export function treeOf({ location, files, others }: SkillFolder, keep?: KeepContent): Tree {
+  const read = ({ path, stats }: ListedFile): TreeFile => {
+    const file = nativePath(location, path)
+    const data = stats.isFile() ? readFileSync(file) : readlinkSync(file, 'buffer')
+    const digest = sha256(data)
+    keep?.(digest, data)
+    return { path, hash: digest, mode: stats.isFile() ? stats.mode & PERMISSION_BITS : 'link' }
+  }
+  return sortTree([...files.flatMap((file) => ifExists(() => read(file)) ?? []), ...others])
+}
+
+/** Changes with every write. Null if a write could still come within the same tick of the clock. */
+export function stampOfFolder({ files, others }: SkillFolder, lookedAt: number): string | null {
+  let text = others.map(({ path, mode }) => `${path} ${mode}\0`).join('')
+  for (const { path, stats } of files) {
+    const { size, mtimeMs, ctimeMs, ino } = stats
+    if (ctimeMs + (ctimeMs % 1000 === 0 ? COARSE_TICK_MS : CLOCK_TICK_MS) >= lookedAt) return null
+    text += `${path}\0${size} ${mtimeMs} ${ctimeMs} ${ino}\0`
+  }
+  return hash('sha1', text, 'base64')
+}
+
+export function listSkillFolder(location: string, record: Installed): SkillFolder | null {
+  const root = entryAt(location)
+  if (!root) return null
+  if (!root.isDirectory()) {
+    const isContent = isVersionable(root)
+    return {
+      location,
+      files: isContent ? [{ path: '', stats: root }] : [],
+      others: [],
+      carried: [],
+    }
+  }
+
+  const installed = new InstalledPaths(record)
+  const walked = walk(location, installed)
+  const carried = [...walked.carried]
+  const others: TreeFile[] = []
+  const fitting = <T extends { path: string }>(all: T[], limit: number, weigh: Weigh<T>): T[] => {
+    const { kept, dropped } = dropHeaviest(all, installed, limit, weigh)
+    for (const path of dropped) carried.push(path)
+    return kept
+  }
+
+  // By number first, so that a folder of ten thousand files costs no look at any of them.
+  const listed = fitting(walked.files, LIMITS.addedFiles, () => 1).flatMap(({ path }) => {
+    const stats = entryAt(nativePath(location, path))
+    if (stats && isVersionable(stats)) return [{ path, stats }]
+    if (stats) carried.push(path)
+    if (stats && installed.has(path)) others.push({ path, hash: CARRIED_HASH, mode: FILE_MODE })
+    return []
+  })
+  const files = fitting(listed, LIMITS.itemBytes, ({ stats }) => stats.size)
+
+  const away = new Set(carried)
+  const folders = walked.folders.filter(
+    ({ path }) => away.size === 0 || ![path, ...ancestorsOf(path)].some((one) => away.has(one)),
+  )
+  const filled = new Set([...files, ...others, ...folders].map(({ path }) => parentOf(path)))
+  for (const { path, mode } of [{ path: '', mode: folderMode(root) }, ...folders])
+    if (mode !== FOLDER_MODE || (path && !filled.has(path)))
+      others.push({ path: `${path}/`, hash: '', mode })
+  return { location, files, others, carried }
+}
+
+function isVersionable(stats: Stats): boolean {
+  return stats.isSymbolicLink() || (stats.isFile() && stats.size <= LIMITS.fileBytes)
+}
+
+function folderMode({ mode }: Stats): number {
+  return process.platform === 'win32' ? FOLDER_MODE : mode & PERMISSION_BITS
+}
+
+interface Walked {
+  readonly files: { readonly path: string }[]
+  readonly folders: { readonly path: string; readonly mode: number }[]
+  readonly carried: string[]
+}
+
+function walk(location: string, installed: InstalledPaths): Walked {
+  const found: Walked = { files: [], folders: [], carried: [] }
+
+  function visit(folder: string, depth: number): void {
+    const native = nativePath(location, folder)
+    const entries = readdirSync(native, { withFileTypes: true })
+    if (folder) {
+      const isEnvironment = entries.some(({ name }) => ENVIRONMENT_MARKERS.has(name))
+      if ((isEnvironment || depth > LIMITS.depth) && !installed.has(folder))
+        return void found.carried.push(folder)
+      found.folders.push({ path: folder, mode: folderMode(lstatSync(native)) })
+    }
+    for (const entry of entries) {
+      const path = joinPath(folder, entry.name)
+      if (carriedKind(entry.name) || entry.name.includes(REPLACEMENT)) found.carried.push(path)
+      else if (entry.isDirectory()) ifExists(() => visit(path, depth + 1))
+      else found.files.push({ path })
+    }
+  }
+
+  visit('', 0)
+  return found
+}
+
+type Weigh<T> = (file: T) => number
+
+/**
+ * Lets go of what was added to a skill until the rest is within the limit, heaviest first: each time
+ * a whole new folder, or the loose files of one kind in a folder.
+ */
+function dropHeaviest<T extends { path: string }>(
+  files: T[],
+  installed: InstalledPaths,
+  limit: number,
+  weigh: Weigh<T>,
+): { kept: T[]; dropped: Set<string> } {
+  const weightOf = (some: readonly T[]): number => some.reduce((sum, one) => sum + weigh(one), 0)
+  const dropped = new Set<string>()
+  if (weightOf(files) <= limit) return { kept: files, dropped }
+
+  const added = files.filter(({ path }) => path !== SKILL_FILE && !installed.has(path))
+  const groups = [
+    ...Map.groupBy(
+      added,
+      ({ path }) => installed.newFolderOf(path) ?? `${parentOf(path)}/*${extname(path)}`,
+    ),
+  ]
+    .map(([name, members]) => ({ name, members, weight: weightOf(members) }))
+    .toSorted((a, b) => b.weight - a.weight || compareText(a.name, b.name))
+  const gone = new Set<T>()
+  let left = weightOf(added)
+  for (const { members, weight } of groups) {
+    if (left <= limit) break
+    left -= weight
+    for (const file of members) {
+      gone.add(file)
+      dropped.add(installed.newFolderOf(file.path) ?? file.path)
+    }
+  }
+  return { kept: files.filter((file) => !gone.has(file)), dropped }
+}
+
+/** The files and folders of a base. Few skills ever need to ask, so it is built on first use. */
+class InstalledPaths {
+  readonly #base: Tree
+  readonly #newFolders = new Map<string, string | undefined>()
+  #paths?: ReadonlySet<string>
+
+  constructor(record: Installed) {
+    this.#base = record?.base ?? []
+  }
+
+  has(path: string): boolean {
+    this.#paths ??= new Set(this.#base.flatMap((file) => [file.path, ...ancestorsOf(file.path)]))
+    return path === '' || this.#paths.has(path)
+  }
+
+  /** The outermost folder above a file that upstream does not have. */
+  newFolderOf(file: string): string | undefined {
+    const parent = parentOf(file)
+    if (!this.#newFolders.has(parent))
+      this.#newFolders.set(
+        parent,
+        ancestorsOf(file).findLast((folder) => !this.has(folder)),
+      )
+    return this.#newFolders.get(parent)
+  }
+}
