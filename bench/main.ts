@@ -4,6 +4,7 @@ import { cpus, tmpdir } from 'node:os'
 import path from 'node:path'
 import { enterEnvironment } from '../testing/environment.ts'
 import { benchApp } from './app.ts'
+import { benchCarried } from './carried.ts'
 import { benchDiff } from './diff.ts'
 import { benchImport } from './import.ts'
 import { benchIndex } from './index.ts'
@@ -16,6 +17,7 @@ import { benchStatus } from './status.ts'
 const BENCHMARKS: Record<string, (scratch: string) => void | Promise<void>> = {
   import: benchImport,
   status: benchStatus,
+  carried: benchCarried,
   app: benchApp,
   diff: benchDiff,
   scan: benchScan,

@@ -37,7 +37,7 @@ const FAULTS: Record<string, Fault> = {
 }
 
 /** A report may leave the disk in between only if it says so. */
-const ADMITS_DELAY = /finishes it at its next run|tries again at each run/
+const ADMITS_DELAY = /finishes it at its next run|tries again at each run|out of \.env again/
 
 /** All that a user or a harness can see, by skill. What belongs to no skill is under ''. */
 function viewOf(box: Sandbox): Record<string, Record<string, unknown>> {
@@ -138,7 +138,7 @@ describe.for(Object.keys(OPERATIONS))('%s', (kind) => {
             expect([before[key], after[key]], `${key}: ${said}`).toContainEqual(view[key])
           if (kind === 'sync')
             expect(
-              ['kit/moved', 'kit/renamed'].filter((key) => view[key]),
+              ['kit/moved', 'kit/renamed'].filter((key) => view[key]?.['SKILL.md']),
               said,
             ).toHaveLength(1)
           expect(keysIn(box), said).toEqual(keys)

@@ -27,3 +27,12 @@ export class Patience {
     return call()
   }
 }
+
+/** For a step that puts things right, which gets another try whatever the error was. */
+export function twice<T>(work: () => T): T {
+  try {
+    return work()
+  } catch {
+    return work()
+  }
+}

@@ -35,6 +35,15 @@ const step = fc.oneof(
     arbitrary: fc.record({ type: fc.constant('undo'), entry: fc.nat(), undo: fc.boolean() }),
   },
   { weight: 1, arbitrary: fc.record({ type: fc.constantFrom('drop', 'move'), name }) },
+  {
+    weight: 3,
+    arbitrary: fc.record({
+      type: fc.constant('carry'),
+      name,
+      file: fc.constantFrom('.env.', 'node_modules/', 'references/._', '__pycache__/', '.git/'),
+      isUpstreams: fc.boolean(),
+    }),
+  },
 )
 type Step = typeof step extends fc.Arbitrary<infer T> ? T : never
 
@@ -43,6 +52,8 @@ class Life {
   readonly source = this.box.path('source/skills')
   /** Every file content with the user's words in it that Satchel has had before it. */
   readonly written = new Set<string>()
+  /** The texts of the user's carried files. */
+  readonly carried: string[] = []
   readonly tally: Record<string, number>
   #serial = 0
 
@@ -59,6 +70,7 @@ class Life {
     if (next.type === 'upstream') return this.#change(source, 'theirs', next.change)
     if (next.type === 'edit')
       return this.#change(path.join(box.home.skills, 'kit'), 'mine', next.change)
+    if (next.type === 'carry') return this.#carry(next)
     if (!('undo' in next)) {
       const folder = path.join(source, next.name)
       if (next.type === 'drop') writeFiles(source, { [next.name]: null })
@@ -71,7 +83,7 @@ class Life {
     for (const text of Object.values(box.skills()))
       if (text.includes('mine-')) this.written.add(text)
     const operation = await this.#operate(next)
-    expect(Object.values(box.skills()).join('')).not.toMatch(/^(<{7}|={7}|>{7})/m)
+    expect(Object.values(box.skills()).join('')).not.toMatch(/^(<{7}|={7}|>{7})|left-out/m)
     if (!next.undo || !listHistory(box.home).some(({ id }) => id === operation)) return
     await forceReversal(box, { type: 'undo' })
     expect(this.#bytes()).toEqual(before)
@@ -81,6 +93,12 @@ class Life {
   /** Each is live, or is brought back here to prove that it can be. */
   async checkNothingIsLost(): Promise<void> {
     const { box } = this
+    const files = Object.entries(readFiles(box.home.root))
+    for (const text of this.carried) {
+      const places = files.filter(([, own]) => own === text).map(([file]) => file)
+      expect(places).toEqual([expect.stringMatching(/^(skills|satchel\/set-aside)\//)])
+      this.#count(places[0].startsWith('skills') ? 'carried' : 'set aside')
+    }
     await states(box)
     const versions = listHistory(box.home).flatMap(({ id }) =>
       readEntry(box.home, id).skills.flatMap(({ key, files }) =>
@@ -169,6 +187,17 @@ class Life {
     })
   }
 
+  #carry({ name: skill, file, isUpstreams }: Step & { type: 'carry' }): void {
+    const root = isUpstreams ? this.source : path.join(this.box.home.skills, 'kit')
+    const folder = [skill, `${skill}2`]
+      .map((one) => path.join(root, one))
+      .find((one) => existsSync(one))
+    if (!folder) return
+    const text = `${isUpstreams ? 'left-out' : 'carried'}-${(this.#serial += 1)}`
+    writeFiles(folder, { [file + this.#serial]: text })
+    if (!isUpstreams) this.carried.push(text)
+  }
+
   #bytes() {
     return { ...this.box.skills(), config: readFiles(this.box.home.root)['plugin-sync.yaml'] }
   }
@@ -196,7 +225,7 @@ test(
       },
     )
     // The runs have to reach the cases that they are meant to test.
-    const events = ['merge', 'conflict', 'remove', 'resolved', 'undone', 'restored']
+    const events = ['merge', 'conflict', 'remove', 'resolved', 'undone', 'restored', 'carried']
     expect(events.filter((event) => (tally[event] ?? 0) < 5)).toEqual([])
   },
 )

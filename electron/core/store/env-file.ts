@@ -1,7 +1,8 @@
 // Hermes' `.env`. It is all secrets, so it is the one file whose changes History does not record.
 import { rmSync } from 'node:fs'
 import path from 'node:path'
-import { changedMeanwhile, SatchelError } from '../errors.ts'
+import { twice } from '../base/patience.ts'
+import { changedMeanwhile, SatchelError, toProblem } from '../errors.ts'
 import { envFile, requireUnmanaged } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { decodeText, encodeText, lineEndOf } from '../text/encoding.ts'
@@ -41,9 +42,18 @@ export function editEnv(home: Home, values: Values): () => void {
   }
   replaceFile(file, data, { mode: 0o600, check: expecting(old) })
   return () => {
-    expecting(data)()
-    if (old) replaceFile(file, old)
-    else rmSync(file)
+    try {
+      expecting(data)()
+      twice(() => (old ? replaceFile(file, old) : rmSync(file)))
+    } catch (error) {
+      const { code, message } = toProblem(error, file)
+      const names = Object.keys(values).join(', ')
+      throw new SatchelError(
+        code,
+        `The change failed, and ${names} could not be taken out of .env again. ${message}`,
+        'Nothing else was changed. Try again, or remove that by hand.',
+      )
+    }
   }
 }
 

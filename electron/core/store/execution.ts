@@ -3,6 +3,7 @@
 import path from 'node:path'
 import type { Missed } from '../../../shared/plan.ts'
 import { isPresent, move } from '../base/folders.ts'
+import { twice } from '../base/patience.ts'
 import { attempt, toProblem } from '../errors.ts'
 import type { Change, FileChange, Operation, Stranded } from './records.ts'
 import { swapsFolder } from './staging.ts'
@@ -118,15 +119,6 @@ export function execute(context: SwapContext, operation: Operation, swaps: Swap[
     stranded,
     swaps,
     swapped: [...standing],
-  }
-}
-
-/** For the steps that put things right, which get another try whatever the error was. */
-function twice<T>(work: () => T): T {
-  try {
-    return work()
-  } catch {
-    return work()
   }
 }
 

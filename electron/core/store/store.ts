@@ -124,12 +124,9 @@ export class Store {
     const restoreEnv = editEnv(this.#home, secrets)
     try {
       const committed = this.#apply(transaction, task)
-      const [failure] = committed.missed
-      if (failure && committed.operation === null && !transaction.isDivisible)
-        throw new SatchelError(failure.problem.code, failure.problem.message, failure.problem.hint)
       return { ...committed, missed: [...(transaction.missed ?? []), ...committed.missed] }
     } catch (error) {
-      if (!this.database.unfinished()) attempt(restoreEnv)
+      if (!this.database.unfinished()) restoreEnv()
       throw error
     }
   }
@@ -150,7 +147,11 @@ export class Store {
       this.#record(...stampsBesides([]))
       return { operation: null, missed: unstaged, ...this.#writeManifest([]) }
     }
-    const done = this.#finish(context, operation, swapsOf(context, operation), { stampsBesides })
+    const swaps = swapsOf(context, operation)
+    const { isAbandoned, ...done } = this.#finish(context, operation, swaps, { stampsBesides })
+    const problem = done.missed[0]?.problem
+    if (isAbandoned && done.operation === null && problem)
+      throw new SatchelError(problem.code, problem.message, problem.hint)
     return { ...done, missed: [...unstaged, ...done.missed] }
   }
 
@@ -165,7 +166,7 @@ export class Store {
     operation: Operation,
     swaps: Swap[],
     { isLate, stampsBesides }: Finishing,
-  ): Committed {
+  ): Committed & { isAbandoned: boolean } {
     const done = execute(context, operation, swaps)
     const record = { ...commitRecord(this.#home, operation, done), ...(isLate && { isLate }) }
     const { missed, notices = [] } = reportOf(this.#home, record, done)
@@ -196,6 +197,7 @@ export class Store {
     const allNotices = [...notices, ...(manifest.notices ?? [])]
     return {
       operation: recorded && !isEmpty(recorded) ? operation.id : null,
+      isAbandoned: done.isAbandoned,
       missed: [...missed, ...late],
       ...(allNotices.length > 0 && { notices: allNotices }),
     }
