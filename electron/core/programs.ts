@@ -1,9 +1,16 @@
 // Finding and running the user's other programs, never through a shell.
-import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams } from 'node:child_process'
+import {
+  spawnSync,
+  type ChildProcess,
+  type ChildProcessWithoutNullStreams,
+} from 'node:child_process'
+import { once } from 'node:events'
 import { accessSync, constants, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
+// Node refuses the .cmd files, such as npx, that Windows has for programs. cross-spawn quotes for them.
 import { spawn as spawnAnywhere } from 'cross-spawn'
+import { atExit } from './at-exit.ts'
 import { errorCode, errorMessage, SatchelError } from './errors.ts'
 
 const IS_WINDOWS = process.platform === 'win32'
@@ -62,31 +69,27 @@ export interface Finished {
 export function startProgram(
   [program = '', ...args]: readonly string[],
   env: NodeJS.ProcessEnv,
+  cwd?: string,
 ): ChildProcessWithoutNullStreams {
-  // Node refuses the .cmd files, such as npx, that Windows has for programs. cross-spawn quotes for them.
-  const child = spawnAnywhere(program, args, { env, detached: !IS_WINDOWS, windowsHide: true })
-  const stop = (): void => stopProgram(child)
-  // Ctrl+C does not reach another group, and a death by signal skips the exit handlers.
-  const stopAndDie = (signal: NodeJS.Signals): void => {
-    stop()
-    process.kill(process.pid, signal)
-  }
-  process.once('exit', stop).once('SIGINT', stopAndDie).once('SIGTERM', stopAndDie)
-  child.once('close', () =>
-    process.off('exit', stop).off('SIGINT', stopAndDie).off('SIGTERM', stopAndDie),
-  )
+  const child = spawnAnywhere(program, args, { env, cwd, detached: !IS_WINDOWS, windowsHide: true })
+  // Ctrl+C does not reach another group.
+  const onExit = atExit(() => stopProgram(child))
+  child.once('close', () => onExit[Symbol.dispose]())
   child.stdin.on('error', () => undefined)
   return child
+}
+
+/** For a program that the user goes on working in, and that outlives Satchel. */
+export async function launchProgram([program = '', ...args]: readonly string[]): Promise<void> {
+  const child = spawnAnywhere(program, args, { detached: true, stdio: 'ignore' })
+  child.unref()
+  await once(child, 'spawn')
 }
 
 export function stopProgram({ pid }: ChildProcess): void {
   if (pid === undefined) return
   try {
-    if (IS_WINDOWS)
-      spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }).on(
-        'error',
-        () => undefined,
-      )
+    if (IS_WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true })
     else process.kill(-pid, 'SIGKILL')
   } catch {
     // It has ended already.

@@ -1,5 +1,3 @@
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Source } from '../../../shared/sources.ts'
@@ -7,6 +5,7 @@ import { SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { contains, expandTilde, isFolder, realLocation } from '../paths.ts'
 import type { Task } from '../task.ts'
+import { temporaryFolder, type TemporaryFolder } from '../temporary-folder.ts'
 import { currentInstall } from './claude-code.ts'
 import { folderTree } from './folder-tree.ts'
 import { GitCache } from './git/cache.ts'
@@ -75,8 +74,8 @@ export class Fetcher implements AsyncDisposable {
   readonly #caches = new Map<string, GitCache>()
   readonly #snapshots = new Map<string, Promise<Snapshot>>()
   readonly #remotes = new Map<GitCache, Promise<RemoteRefs>>()
-  readonly #checkouts: Promise<void>[] = []
-  #scratch?: string
+  #scratch?: TemporaryFolder
+  #isDisposed = false
 
   constructor(home: Home, options: FetcherOptions = {}) {
     this.#home = home
@@ -120,9 +119,9 @@ export class Fetcher implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await Promise.all(this.#checkouts)
-    for (const cache of this.#caches.values()) cache[Symbol.dispose]()
-    if (this.#scratch) rmSync(this.#scratch, { recursive: true, force: true, maxRetries: 5 })
+    this.#isDisposed = true
+    await Promise.all(this.#caches.values().map((cache) => cache[Symbol.asyncDispose]()))
+    this.#scratch?.[Symbol.dispose]()
   }
 
   get #baseFolder(): string {
@@ -168,10 +167,8 @@ export class Fetcher implements AsyncDisposable {
     const url = this.#urlOf(source)
     const cache = this.#cache(url)
     const fetched = await cache.fetch(source, task)
-    if (!this.#options.temporary && !this.#options.skipCheckout) {
-      // A courtesy that runs alongside: a repository that Windows cannot check out still imports.
-      this.#checkouts.push(cache.checkOut(source, fetched.commit).catch(() => undefined))
-    }
+    if (!this.#options.temporary && !this.#options.skipCheckout)
+      cache.startCheckout(source, fetched.commit, task)
     let isPublished: boolean | undefined
     const snapshot: Snapshot = {
       ...fetched,
@@ -192,9 +189,12 @@ export class Fetcher implements AsyncDisposable {
   }
 
   #cache(url: string): GitCache {
-    if (this.#options.temporary) this.#scratch ??= mkdtempSync(path.join(tmpdir(), 'satchel-'))
+    // Work that was given up may still be running, and nobody would clean up after it.
+    if (this.#isDisposed) throw AbortSignal.abort().reason
+    if (this.#options.temporary) this.#scratch ??= temporaryFolder()
     const key = sameRepositoryKey(url)
-    const cache = this.#caches.get(key) ?? new GitCache(this.#scratch ?? cacheRoot(this.#home), url)
+    const cache =
+      this.#caches.get(key) ?? new GitCache(this.#scratch?.path ?? cacheRoot(this.#home), url)
     this.#caches.set(key, cache)
     return cache
   }

@@ -1,20 +1,20 @@
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { Home } from '../hermes/home.ts'
 import { contains } from '../paths.ts'
 import { cacheRoot } from '../sources/fetcher.ts'
-import { cacheFolder } from '../sources/git/cache.ts'
+import { cacheFolder, createdCaches, deleteCache } from '../sources/git/cache.ts'
 import { githubUrl, gitUrlOf } from '../sources/reference.ts'
-import { withLock } from '../store/lock.ts'
+import { heldItems } from '../store/marks.ts'
 import type { EntryRecord, ItemRecord } from '../store/records.ts'
 import { readState } from '../store/state.ts'
+import type { Task } from '../task.ts'
 import { readTaps } from '../trust/taps/file.ts'
 import type { EntryWork } from './planner.ts'
 
 /** Deletes the git caches that only the removed entries used. Undoing a removal needs none. */
 export async function dropUnusedCaches(home: Home, removed: readonly EntryWork[]): Promise<void> {
   if (removed.length === 0) return
-  const { entries, items } = readState(home)
   const freed = cachesOf(
     home,
     removed.flatMap(({ record }) => record?.before ?? []),
@@ -22,14 +22,27 @@ export async function dropUnusedCaches(home: Home, removed: readonly EntryWork[]
       decisions.flatMap(({ change }) => change?.before.record ?? []),
     ),
   )
-  for (const folder of freed.difference(
-    cachesOf(home, [...entries.values()], [...items.values()]),
-  )) {
-    if (!existsSync(folder) || isOfTap(home, folder)) continue
-    await withLock(`${folder}.lock`, () =>
-      rmSync(folder, { recursive: true, force: true, maxRetries: 3 }),
-    )
-  }
+  await dropIfUnused(home, freed)
+}
+
+/**
+ * Deletes the caches of sources that this process fetched and that were then refused, or only looked
+ * at. Call it once no plan is left to apply. It never fails: a cache that stays does no harm.
+ */
+export async function dropAbandonedCaches(home: Home): Promise<void> {
+  const own = [...createdCaches()].filter((folder) => contains(cacheRoot(home), folder))
+  // A cache that is locked is in use by another Satchel, so that is not waited for.
+  await dropIfUnused(home, own, { signal: AbortSignal.abort() }).catch(() => undefined)
+}
+
+async function dropIfUnused(home: Home, folders: Iterable<string>, task?: Task): Promise<void> {
+  const existing = [...folders].filter((folder) => existsSync(folder))
+  if (existing.length === 0) return
+  const state = readState(home)
+  const offers = heldItems(state).map(({ offer }) => offer)
+  const used = cachesOf(home, [...state.entries.values()], [...state.items.values(), ...offers])
+  for (const folder of existing)
+    if (!used.has(folder) && !isOfTap(home, folder)) await deleteCache(folder, task)
 }
 
 function isOfTap(home: Home, folder: string): boolean {

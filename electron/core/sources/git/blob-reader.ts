@@ -12,7 +12,7 @@ interface Request {
  * Reads file contents through one long-lived `git cat-file --batch`. simple-git runs a process
  * for each command, which would mean thousands of processes for a large marketplace.
  */
-export class BlobReader implements Disposable {
+export class BlobReader implements AsyncDisposable {
   readonly #repository: string
   #git?: ChildProcessByStdio<Writable, Readable, null>
   #requests: Request[] = []
@@ -20,12 +20,15 @@ export class BlobReader implements Disposable {
   #buffered = 0
   /** The size of the blob whose header has been read and whose content is still arriving. */
   #size?: number
+  #isDisposed = false
 
   constructor(repository: string) {
     this.#repository = repository
   }
 
   read(objectId: string): Promise<Buffer> {
+    // Work that was given up may still be running, and nobody would end a git started for it.
+    if (this.#isDisposed) return Promise.reject(AbortSignal.abort().reason)
     const { stdin } = (this.#git ??= this.#start())
     if (!stdin.writableCorked) {
       stdin.cork()
@@ -35,8 +38,10 @@ export class BlobReader implements Disposable {
     return new Promise((resolve, reject) => this.#requests.push({ resolve, reject }))
   }
 
-  [Symbol.dispose](): void {
-    this.#git?.stdin.end()
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#isDisposed = true
+    const git = this.#git
+    if (git) await new Promise((resolve) => git.once('close', resolve).stdin.end())
   }
 
   #start(): ChildProcessByStdio<Writable, Readable, null> {

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
+import { atExit } from '../../at-exit.ts'
 import { errorCode, errorMessage, SatchelError } from '../../errors.ts'
-import { withLock } from '../../store/lock.ts'
+import { withTemporaryLock } from '../../store/lock.ts'
 import { sha256 } from '../../store/tree.ts'
 import type { Task } from '../../task.ts'
 import { hideCredentials, repositoryName, sameRepositoryKey } from '../reference.ts'
@@ -10,8 +11,10 @@ import { BlobReader } from './blob-reader.ts'
 import { checkOut, INERT_ATTRIBUTES } from './checkout.ts'
 import { commitTree } from './commit-tree.ts'
 import { explainGitError } from './explain.ts'
+import { removeAll, removeLeftovers } from './leftovers.ts'
 import { RemoteRefs } from './remote.ts'
-import { networkOptions, runGit, type GitOptions } from './run.ts'
+import { runGit } from './run.ts'
+import { runTransfer, transferOptions, type TransferOptions } from './transfer.ts'
 
 export interface Revision {
   readonly branch?: string
@@ -23,6 +26,8 @@ export interface FetchedCommit {
   readonly commit: string
   readonly branch: string | null
 }
+
+type Work<T> = (options: TransferOptions, isNew: boolean) => Promise<T>
 
 const FETCH = [
   'fetch',
@@ -37,6 +42,21 @@ const FETCH = [
 const MAX_VERSIONS = 100
 const MAX_RECENT_TREES = 24
 
+const created = new Set<string>()
+
+/** The folders of the caches that this process has created. */
+export function createdCaches(): ReadonlySet<string> {
+  return created
+}
+
+export function deleteCache(folder: string, task: Task = {}): Promise<void> {
+  return withCacheLock(folder, () => removeAll(folder), task)
+}
+
+function withCacheLock<T>(folder: string, work: () => T | Promise<T>, task: Task): Promise<T> {
+  return withTemporaryLock(`${folder}.lock`, work, task)
+}
+
 export function cacheFolder(cacheRoot: string, url: string): string {
   const readable = repositoryName(url)
     .replace(/[^\w.-]/g, '')
@@ -45,12 +65,14 @@ export function cacheFolder(cacheRoot: string, url: string): string {
 }
 
 /** One bare, shallow repository per URL, shared by every entry and branch. */
-export class GitCache implements Disposable {
+export class GitCache implements AsyncDisposable {
   readonly #url: string
   readonly #folder: string
   readonly #repository: string
   readonly #blobs: BlobReader
   readonly #recentTrees = new Map<string, SourceTree>()
+  readonly #disposal = new AbortController()
+  readonly #underWay: Promise<unknown>[] = []
   #remote?: RemoteRefs
   #history?: Promise<void>
 
@@ -63,7 +85,13 @@ export class GitCache implements Disposable {
 
   /** Asks the remote once. Later calls, and fetches, go by that answer. */
   async remoteRefs(task: Task): Promise<RemoteRefs> {
-    return this.#remote ?? this.#use(task, (options) => this.#listRemote(options))
+    if (this.#remote) return this.#remote
+    return this.#use(task, async (options, isNew) => {
+      const remote = await this.#listRemote(options)
+      // An empty repository would pass for a cache worth keeping if the download then fails.
+      if (isNew) removeAll(this.#folder)
+      return remote
+    })
   }
 
   fetch(revision: Revision, task: Task): Promise<FetchedCommit> {
@@ -106,7 +134,13 @@ export class GitCache implements Disposable {
   }
 
   #withHistory(task: Task): Promise<void> {
-    return (this.#history ??= this.#use(task, (options) => this.#downloadHistory(options)))
+    return (this.#history ??= this.#use(task, (options) => this.#downloadHistory(options)).catch(
+      (error: unknown) => {
+        // One task's cancellation is no answer for the next.
+        if (task.signal?.aborted) this.#history = undefined
+        throw error
+      },
+    ))
   }
 
   /** The items of one plugin share their commits, so the last few are kept. */
@@ -124,48 +158,67 @@ export class GitCache implements Disposable {
     return path.join(this.#folder, label)
   }
 
-  checkOut(revision: Revision, commit: string): Promise<void> {
-    return withLock(`${this.#folder}.lock`, () =>
-      checkOut(this.#repository, commit, this.checkoutFolder(revision)),
-    )
+  /** A courtesy that runs alongside: a repository that Windows cannot check out still imports. */
+  startCheckout(revision: Revision, commit: string, { signal }: Task): void {
+    const write = (): Promise<void> =>
+      checkOut(this.#repository, commit, this.checkoutFolder(revision))
+    this.#underWay.push(withCacheLock(this.#folder, write, { signal }).catch(() => undefined))
   }
 
-  [Symbol.dispose](): void {
-    this.#blobs[Symbol.dispose]()
+  /** Stops the downloads that nobody waits for any more, and returns once no git is left. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#disposal.abort()
+    await Promise.allSettled(this.#underWay)
+    await this.#blobs[Symbol.asyncDispose]()
   }
 
-  /** Runs `work` alone on an existing repository. One that a killed git left broken is made anew. */
-  async #use<T>(task: Task, work: (options: GitOptions, isNew: boolean) => Promise<T>): Promise<T> {
-    const options = await networkOptions(this.#url, task)
-    const attempt = async (): Promise<T> => {
-      const isNew = !existsSync(this.#repository)
-      try {
-        if (isNew) await this.#create()
-        return await work(options, isNew)
-      } catch (error) {
-        const isBroken = !isNew && !(await this.#isSound())
-        if (isNew || isBroken) rmSync(this.#folder, { recursive: true, force: true, maxRetries: 3 })
-        if (isBroken) return attempt()
-        throw errorCode(error) ? error : explainGitError(error, this.#url)
-      }
+  /** Runs `work` alone on an existing repository. */
+  async #use<T>(task: Task, work: Work<T>): Promise<T> {
+    const signal = AbortSignal.any([this.#disposal.signal, ...(task.signal ? [task.signal] : [])])
+    const options = await transferOptions(this.#url, { ...task, signal })
+    signal.throwIfAborted()
+    const attempt = (): Promise<T> => this.#attempt(work, options)
+    const result = withCacheLock(this.#folder, attempt, { ...task, signal })
+    this.#underWay.push(result.catch(() => undefined))
+    return result
+  }
+
+  /** A failure leaves no new repository, and no litter in an old one. A broken one is made anew. */
+  async #attempt<T>(work: Work<T>, options: TransferOptions): Promise<T> {
+    const isNew = !existsSync(this.#repository)
+    const cleanUp = (): void =>
+      isNew ? removeAll(this.#folder) : removeLeftovers(this.#repository)
+    using _ = atExit(cleanUp)
+    try {
+      // A Satchel that was killed outright has not cleaned up.
+      removeLeftovers(this.#repository)
+      if (isNew) await this.#create()
+      return await work(options, isNew)
+    } catch (error) {
+      cleanUp()
+      const isSound = isNew || (await this.#isSound(options.signal))
+      options.signal?.throwIfAborted()
+      if (isSound) throw errorCode(error) ? error : explainGitError(error, this.#url)
+      removeAll(this.#folder)
+      return await this.#attempt(work, options)
     }
-    return withLock(`${this.#folder}.lock`, attempt, task)
   }
 
   async #create(): Promise<void> {
+    created.add(this.#folder)
     mkdirSync(path.join(this.#repository, 'info'), { recursive: true })
     writeFileSync(path.join(this.#repository, 'info', 'attributes'), INERT_ATTRIBUTES)
     await runGit(this.#repository, ['init', '--bare', '--template='])
   }
 
-  async #listRemote(options: GitOptions): Promise<RemoteRefs> {
+  async #listRemote(options: TransferOptions): Promise<RemoteRefs> {
     return (this.#remote ??= await RemoteRefs.list(this.#repository, this.#url, options))
   }
 
   async #tip(
     name: string | undefined,
     isNew: boolean,
-    options: GitOptions,
+    options: TransferOptions,
   ): Promise<Omit<FetchedCommit, 'tree'>> {
     // An empty cache needs a download whatever the answer is, so both can run at once.
     const early =
@@ -177,7 +230,7 @@ export class GitCache implements Disposable {
   }
 
   /** A pin that is cached needs no network. Not every server hands out a commit by its id. */
-  async #pinned(pin: string, options: GitOptions): Promise<string> {
+  async #pinned(pin: string, options: TransferOptions): Promise<string> {
     const quick =
       (await this.#find(pin)) ??
       (pin.length >= 40 ? await this.#download(pin, options).catch(() => undefined) : undefined)
@@ -192,22 +245,26 @@ export class GitCache implements Disposable {
     )
   }
 
-  async #download(ref: string, options: GitOptions): Promise<string> {
+  async #download(ref: string, options: TransferOptions): Promise<string> {
     const local = `refs/satchel/${sha256(ref).slice(0, 16)}`
     const refspec = ['--', this.#url, `${ref}:${local}`]
-    await runGit(this.#repository, [...FETCH, '--depth=1', ...refspec], options).catch(
+    await runTransfer(this.#repository, [...FETCH, '--depth=1', ...refspec], options).catch(
       (error: unknown) => {
         if (!errorMessage(error).includes('dumb http')) throw error
-        return runGit(this.#repository, [...FETCH, ...refspec], options)
+        return runTransfer(this.#repository, [...FETCH, ...refspec], options)
       },
     )
     return (await runGit(this.#repository, ['rev-parse', `${local}^{commit}`])).trim()
   }
 
-  async #downloadHistory(options: GitOptions): Promise<void> {
+  async #downloadHistory(options: TransferOptions): Promise<void> {
     const deepen = existsSync(path.join(this.#repository, 'shallow')) ? ['--unshallow'] : []
     const refspecs = ['refs/heads/*:refs/heads/*', 'refs/tags/*:refs/tags/*']
-    await runGit(this.#repository, [...FETCH, ...deepen, '--', this.#url, ...refspecs], options)
+    await runTransfer(
+      this.#repository,
+      [...FETCH, ...deepen, '--', this.#url, ...refspecs],
+      options,
+    )
   }
 
   /** The commit's full id, if it is in the cache. */
@@ -216,10 +273,9 @@ export class GitCache implements Disposable {
     return (await runGit(this.#repository, args).catch(() => undefined))?.trim()
   }
 
-  async #isSound(): Promise<boolean> {
-    const files = readdirSync(this.#repository, { recursive: true, encoding: 'utf8' })
-    if (files.some((file) => file.endsWith('.lock'))) return false
-    return runGit(this.#repository, ['fsck', '--connectivity-only', '--no-dangling']).then(
+  #isSound(signal?: AbortSignal): Promise<boolean> {
+    const args = ['fsck', '--connectivity-only', '--no-dangling']
+    return runGit(this.#repository, args, { signal }).then(
       () => true,
       (error: unknown) => errorMessage(error).includes('spawn git ENOENT'),
     )

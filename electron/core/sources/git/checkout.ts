@@ -12,7 +12,8 @@ export async function checkOut(repository: string, commit: string, folder: strin
   const marker = `${folder}.commit`
   if (readIfExists(marker)?.toString() === commit) return
   mkdirSync(folder, { recursive: true })
-  rmSync(`${folder}.index.lock`, { force: true })
+  // A copy that is cut short matches no commit.
+  for (const file of [marker, `${folder}.index.lock`]) rmSync(file, { force: true })
   const args = [
     ...SETTINGS.flatMap((setting) => ['-c', setting]),
     'read-tree',

@@ -1,7 +1,7 @@
 import { someOf } from '../../../../shared/words.ts'
 import { SatchelError } from '../../errors.ts'
 import { hideCredentials } from '../reference.ts'
-import { runGit, type GitOptions } from './run.ts'
+import { runTransfer, type TransferOptions } from './transfer.ts'
 
 /** The branches and tags that a remote has right now. */
 export class RemoteRefs {
@@ -16,9 +16,13 @@ export class RemoteRefs {
     this.#defaultBranch = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1] ?? null
   }
 
-  static async list(repository: string, url: string, options: GitOptions): Promise<RemoteRefs> {
+  static async list(
+    repository: string,
+    url: string,
+    options: TransferOptions,
+  ): Promise<RemoteRefs> {
     const args = ['ls-remote', '--symref', '--', url, 'HEAD', 'refs/heads/*', 'refs/tags/*']
-    return new RemoteRefs(url, await runGit(repository, args, options))
+    return new RemoteRefs(url, await runTransfer(repository, args, options))
   }
 
   get names(): string[] {
