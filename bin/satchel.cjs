@@ -17,8 +17,12 @@ if (!node || !existsSync(cli)) {
   const child = require('node:child_process').spawn(node, process.argv.slice(1), {
     stdio: 'inherit',
   })
-  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) {
-    process.on(signal, () => child.kill(signal))
+  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
+    // On Windows the console tells the child itself, and a kill would give it no time to clean up.
+    process.on(signal, () => process.platform === 'win32' || child.kill(signal))
   }
-  child.on('exit', (code) => process.exit(code ?? 1))
+  child.on('exit', (code, signal) => {
+    if (signal) process.removeAllListeners(signal).kill(process.pid, signal)
+    process.exit(code ?? 1)
+  })
 }

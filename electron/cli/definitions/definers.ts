@@ -1,10 +1,23 @@
 // What the commands are defined with. Each command's code is loaded only when it runs.
 import { InvalidArgumentError, type Command } from 'commander'
+import type { Problem } from '../../../shared/problem.ts'
+import { dieBy } from '../../core/at-exit.ts'
 import { SatchelError, toProblem } from '../../core/errors.ts'
-import { resolveHome } from '../../core/hermes/home.ts'
+import { resolveHome, type Home } from '../../core/hermes/home.ts'
 import { keepLauncher } from '../../core/hooks/launcher.ts'
 import { EXIT, ownScript, type Context, type ExitCode } from '../context.ts'
+import { Interruption } from '../interruption.ts'
 import { linesOf, Terminal, type LogLevel } from '../terminal.ts'
+
+/** `app` passes signals on to the window. `scan` writes nothing, and would not see one until it is done. */
+const UNGUARDED = new Set(['app', 'scan'])
+
+/** An earlier step, such as the sync before a review, may have been completed. */
+const CANCELLED: Problem = {
+  code: 'cancelled',
+  message: 'Cancelled.',
+  hint: 'No change was left half made. For those that were finished, see: satchel history',
+}
 
 type Define = (usage: string, description: string, parent?: Command) => Command
 type Handler<Args extends unknown[]> = (
@@ -64,21 +77,32 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
     dryRun?: boolean
   }>()
   const terminal = new Terminal(logLevel)
+  using interruption = new Interruption()
+  let home: Home | undefined
+  let cancelledBy: NodeJS.Signals | undefined
   try {
-    const home = resolveHome(hermesHome)
+    home = resolveHome(hermesHome)
     if (!dryRun) keepLauncher(home, ownScript())
-    process.exitCode = await handler({
+    const context = {
       home,
       isHomeNamed: Boolean(hermesHome || process.env.HERMES_HOME),
       terminal,
-      task: { onProgress: terminal.progress },
-    })
+      task: { signal: interruption.signal, onProgress: terminal.progress },
+    }
+    process.exitCode = await (UNGUARDED.has(command.name())
+      ? handler(context)
+      : interruption.guard(() => handler(context)))
   } catch (error) {
-    const problem = toProblem(error)
+    // Ctrl+C also ends the command's children, and then any error may come of it.
+    cancelledBy = interruption.received
+    const problem = cancelledBy ? CANCELLED : toProblem(error)
     terminal.problem(problem)
     if (json) terminal.json({ error: problem.message, problem })
     if (error instanceof Error && !(error instanceof SatchelError))
       terminal.log('DEBUG', linesOf(error.stack ?? ''))
     process.exitCode = ['bad-config', 'bad-input'].includes(problem.code) ? EXIT.usage : EXIT.failed
   }
+  if (home && process.exitCode !== EXIT.done)
+    await (await import('../../core/sync/unused-caches.ts')).dropAbandonedCaches(home)
+  if (cancelledBy) dieBy(cancelledBy)
 }
