@@ -3,6 +3,7 @@ import { chmodSync, rmSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import type { PathCommand } from '../../shared/homes.ts'
+import { batchScript } from './batch-script.ts'
 import { SatchelError } from './errors.ts'
 import { entryAt } from './paths.ts'
 import { folderPath } from './programs.ts'
@@ -38,9 +39,9 @@ export function setPathCommand(script: string, isWanted: boolean): void {
       'Move it away first.',
     )
   if (!isWanted) return rmSync(file, { force: true })
-  const words = [process.execPath, script]
+  const words = [process.execPath, script] as const
   const text = IS_WINDOWS
-    ? `@echo off\r\nrem ${MARK}\r\nsetlocal\r\nset ELECTRON_RUN_AS_NODE=1\r\n${words.map((word) => `"${word.replaceAll('%', '%%')}"`).join(' ')} %*\r\n`
+    ? batchScript(MARK, words, process.env)
     : `#!/bin/sh\n# ${MARK}\nELECTRON_RUN_AS_NODE=1 exec ${words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ')} "$@"\n`
   if (readIfExists(file)?.toString() === text) return
   replaceFile(file, text)

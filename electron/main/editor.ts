@@ -1,8 +1,7 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import path from 'node:path'
 import { shell } from 'electron'
 import { errorMessage, SatchelError } from '../core/errors.ts'
+import { launchProgram } from '../core/programs.ts'
 import { readPreferences } from './preferences.ts'
 
 /** The system's own way to open a script would be to run it, so only these go that way. */
@@ -19,7 +18,7 @@ export async function openInEditor(given: string): Promise<void> {
   const chosen = editor?.endsWith('.app') ? ['open', '-a', editor] : editor && [editor]
   const [program, ...args] = chosen || (TEXT_EDITORS[process.platform] ?? [])
   const failure = program
-    ? await launch(program, [...args, file])
+    ? await launchProgram([program, ...args, file]).then(() => '', errorMessage)
     : PROSE.test(file)
       ? await shell.openPath(file)
       : 'No editor is chosen for files of this kind.'
@@ -29,11 +28,4 @@ export async function openInEditor(given: string): Promise<void> {
       `${file} could not be opened. ${failure}`,
       'Choose an editor in Settings.',
     )
-}
-
-/** Gives the reason if the program did not start. */
-function launch(program: string, args: readonly string[]): Promise<string> {
-  const child = spawn(program, args, { detached: true, stdio: 'ignore' })
-  child.unref()
-  return once(child, 'spawn').then(() => '', errorMessage)
 }

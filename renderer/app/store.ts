@@ -26,8 +26,10 @@ export function refresh(): void {
 
 /** A path as a person would write it. */
 export function shortPath(path: string): string {
-  const prefix = `${useApp.getState().session?.userFolder}/`
-  return path.startsWith(prefix) ? `~/${path.slice(prefix.length)}` : path
+  const folder = useApp.getState().session?.userFolder
+  if (!folder) return path
+  const separator = folder.startsWith('/') ? '/' : '\\'
+  return path.startsWith(folder + separator) ? `~${path.slice(folder.length)}` : path
 }
 
 async function takeSession(pending: Promise<Result<Session>>): Promise<void> {
