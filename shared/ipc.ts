@@ -436,6 +436,7 @@ export interface Bridge {
   /**
    * `task` names the call, for its progress events and for `app.cancel`. The answer is a `Result` as
    * JSON: one string crosses the three boundaries many times faster than ten thousand objects.
+   * A call to a home that is left meanwhile is never answered.
    */
   call<C extends Channel>(channel: C, input: Input<C>, task: string): Promise<string>
   subscribe(listener: (event: AppEvent) => void): () => void

@@ -1,20 +1,33 @@
 // The utility process that does all the slow work for one Hermes home.
 import { flushCompileCache } from 'node:module'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Result } from '../../shared/problem.ts'
+import { ENDING_SIGNALS } from '../core/at-exit.ts'
 import { toProblem } from '../core/errors.ts'
 import { homeAt } from '../core/hermes/home.ts'
 import { Library } from '../core/library/library.ts'
+import { recover } from '../core/store/store.ts'
+import { dropAbandonedCaches } from '../core/sync/unused-caches.ts'
 import type { Task } from '../core/task.ts'
 import { dispatch } from './dispatch.ts'
 import { createHandlers } from './handlers.ts'
 import type { FromEngine, ToEngine } from './messages.ts'
+import { closeSources } from './source-browser.ts'
+
+/** For calls to heed their signal and clean up. One that is stuck is left behind. */
+const GRACE_MS = 2000
+
+/** These start no program and use no network, so a slow login shell does not hold them up. */
+const NEEDS_NO_SHELL =
+  /^(library|changes|history|review|trust)\.|^(home\.(info|watch)|(plugins|taps)\.list)$/
 
 const home = homeAt(process.argv[2] ?? '')
 const library = new Library(home)
 const handlers = createHandlers(home, library, () =>
   send({ type: 'event', event: { type: 'home-changed' } }),
 )
-const running = new Map<string, AbortController>()
+const running = new Map<string, { controller: AbortController; done: Promise<void> }>()
+const shellVariables = Promise.withResolvers<void>()
 const proxyQuestions = new Map<string, PromiseWithResolvers<string | undefined>>()
 
 function send(message: FromEngine): void {
@@ -28,31 +41,61 @@ function proxyFor(url: string): Promise<string | undefined> {
   return question.promise
 }
 
-async function answer({ task: id, channel, input }: ToEngine & { type: 'call' }): Promise<void> {
+type Call = ToEngine & { type: 'call' }
+
+function start(call: Call): void {
   const controller = new AbortController()
-  running.set(id, controller)
+  const done = answer(call, controller.signal).finally(() => running.delete(call.task))
+  running.set(call.task, { controller, done })
+}
+
+async function answer({ task: id, channel, input }: Call, signal: AbortSignal): Promise<void> {
   const task: Task = {
-    signal: controller.signal,
+    signal,
     onProgress: (progress) =>
       send({ type: 'event', event: { type: 'progress', task: id, progress } }),
     proxyFor,
   }
-  const result: Result<unknown> = await dispatch(handlers, channel, input, task).then(
+  const perform = async (): Promise<unknown> => {
+    if (!NEEDS_NO_SHELL.test(channel)) await shellVariables.promise
+    signal.throwIfAborted()
+    return dispatch(handlers, channel, input, task)
+  }
+  const result: Result<unknown> = await perform().then(
     (value) => ({ ok: true, value }),
     (error: unknown) => ({ ok: false, problem: toProblem(error) }),
   )
-  running.delete(id)
   send({ type: 'result', task: id, json: JSON.stringify(result) })
 }
+
+/** The store's commit is synchronous, so neither this nor its timer runs in the middle of one. */
+async function stop(): Promise<void> {
+  const calls = [...running.values()]
+  for (const { controller } of calls) controller.abort()
+  shellVariables.resolve()
+  const finished = Promise.all([...calls.map(({ done }) => done), closeSources()])
+  await Promise.race([finished, sleep(GRACE_MS)])
+  await dropAbandonedCaches(home)
+  process.exit()
+}
+
+// Ctrl+C in a terminal, and a logout, reach this process as well as the main one.
+for (const signal of ENDING_SIGNALS) process.on(signal, () => void stop())
 
 process.parentPort.on('message', ({ data }: { data: ToEngine }) => {
   switch (data.type) {
     case 'call':
-      return void answer(data)
+      return start(data)
     case 'cancel':
-      return running.get(data.task)?.abort()
+      return running.get(data.task)?.controller.abort()
+    case 'recover':
+      // The next call that needs the store tries again, and reports what is wrong.
+      return void recover(home).catch(() => undefined)
+    case 'stop':
+      return void stop()
     case 'environment':
-      return void Object.assign(process.env, data.variables)
+      Object.assign(process.env, data.variables)
+      return shellVariables.resolve()
     case 'proxy':
       proxyQuestions.get(data.url)?.resolve(data.proxy)
       proxyQuestions.delete(data.url)
@@ -62,6 +105,6 @@ process.parentPort.on('message', ({ data }: { data: ToEngine }) => {
 // While the window is still loading, so that its first call finds the answer ready.
 library.readAhead()
 
-// The compile cache is for this process alone, which is killed before Node would save it.
+// The compile cache is for this process alone, and is saved now in case that does not end in order.
 delete process.env.NODE_COMPILE_CACHE
 setTimeout(flushCompileCache, 500)

@@ -8,6 +8,10 @@ export type ToEngine =
       readonly input: unknown
     }
   | { readonly type: 'cancel'; readonly task: string }
+  /** Finish the change that the last engine was making when it died. */
+  | { readonly type: 'recover' }
+  /** Cancel what can be cancelled, clean up, and exit. */
+  | { readonly type: 'stop' }
   | { readonly type: 'proxy'; readonly url: string; readonly proxy?: string }
   | { readonly type: 'environment'; readonly variables: Readonly<Record<string, string>> }
 

@@ -15,6 +15,18 @@ import { selectItems } from '../core/sync/selection.ts'
 import { lastKnownIn } from '../core/sync/survey.ts'
 import type { Task } from '../core/task.ts'
 
+const openFetchers = new Set<Fetcher>()
+
+/** Before the engine exits: lets checkouts finish, and ends the git processes of open sources. */
+export async function closeSources(): Promise<void> {
+  await Promise.all(openFetchers.values().map(close))
+}
+
+async function close(fetcher: Fetcher): Promise<void> {
+  await fetcher[Symbol.asyncDispose]()
+  openFetchers.delete(fetcher)
+}
+
 /** Holds the source that the user is looking at still, so that what they tick is what they get. */
 export class SourceBrowser {
   readonly #home: Home
@@ -25,16 +37,18 @@ export class SourceBrowser {
   }
 
   get fetcher(): Fetcher {
-    return (this.#fetcher ??= new Fetcher(this.#home, {
+    this.#fetcher ??= new Fetcher(this.#home, {
       baseFolder: path.dirname(configPathOf(this.#home)),
-    }))
+    })
+    openFetchers.add(this.#fetcher)
+    return this.#fetcher
   }
 
   /** A `source` is a remote plugin of the marketplace already open; anything else starts afresh. */
   async discover(ref: SourceRef, task: Task): Promise<Discovery> {
     if (ref.type === 'source') await this.fetcher.forgetFailures()
     else {
-      void this.#fetcher?.[Symbol.asyncDispose]()
+      if (this.#fetcher) void close(this.#fetcher)
       this.#fetcher = undefined
     }
     const { source, known } = await this.#resolve(ref, task)

@@ -8,24 +8,28 @@ import { loginShellVariables, systemProxyFor } from './system-settings.ts'
 const STOPPED: Problem = {
   code: 'unexpected',
   message: "Satchel's engine stopped before it had finished.",
-  hint: 'Nothing was lost. Try again.',
+  hint: 'Nothing is lost: a change is finished or left out whole. History shows which.',
 }
+
+/** The engine limits its own wait for calls. This is for one that is blocked, as by a lost drive. */
+const STOP_PATIENCE_MS = 10 * 60_000
 
 /** Runs the engine of one home. After a crash the next call starts it again. */
 export class EngineClient {
-  readonly home: string
+  readonly #home: string
   readonly #emit: (event: AppEvent) => void
-  readonly #waiting = new Map<string, (json: string) => void>()
+  readonly #waiting = new Map<string, (json: string | null) => void>()
   #process?: UtilityProcess
   #isStopped = false
 
   constructor(home: string, emit: (event: AppEvent) => void) {
-    this.home = home
+    this.#home = home
     this.#emit = emit
     this.#process = this.#start()
   }
 
-  call(task: string, channel: EngineChannel, input: unknown): Promise<string> {
+  /** Null if the engine was stopped first. */
+  call(task: string, channel: EngineChannel, input: unknown): Promise<string | null> {
     this.#process ??= this.#start()
     this.#send({ type: 'call', task, channel, input })
     return new Promise((resolve) => this.#waiting.set(task, resolve))
@@ -39,14 +43,21 @@ export class EngineClient {
     for (const task of this.#waiting.keys()) this.cancel(task)
   }
 
-  stop(): void {
+  /** Returns when the engine has finished or cancelled its work. Nothing more is heard of it. */
+  async stop(): Promise<void> {
     this.#isStopped = true
-    this.#process?.kill()
+    this.#answerAll(null)
+    const engine = this.#process
+    if (!engine) return
+    this.#send({ type: 'stop' })
+    const deadline = setTimeout(() => engine.kill(), STOP_PATIENCE_MS)
+    await new Promise((resolve) => engine.once('exit', resolve))
+    clearTimeout(deadline)
   }
 
   #start(): UtilityProcess {
     const script = path.join(import.meta.dirname, 'engine.js')
-    const engine = utilityProcess.fork(script, [this.home], {
+    const engine = utilityProcess.fork(script, [this.#home], {
       serviceName: 'Satchel engine',
       env: {
         ...process.env,
@@ -56,21 +67,27 @@ export class EngineClient {
       execArgv: ['--js-flags=--optimize-for-size'],
     })
     engine.on('message', (message: FromEngine) => void this.#receive(message))
-    engine.on('exit', () => {
-      this.#process = undefined
-      for (const resolve of this.#waiting.values())
-        resolve(JSON.stringify({ ok: false, problem: STOPPED }))
-      this.#waiting.clear()
-      if (!this.#isStopped) this.#emit({ type: 'engine-stopped' })
-    })
+    engine.on('exit', () => this.#noticeExit())
     void loginShellVariables().then((variables) => this.#send({ type: 'environment', variables }))
     return engine
+  }
+
+  #noticeExit(): void {
+    this.#process = undefined
+    if (this.#isStopped) return
+    // Hermes must not be left with half a change until the user comes back to the window.
+    if (this.#waiting.size > 0) {
+      this.#process = this.#start()
+      this.#send({ type: 'recover' })
+    }
+    this.#answerAll(JSON.stringify({ ok: false, problem: STOPPED }))
+    this.#emit({ type: 'engine-stopped' })
   }
 
   async #receive(message: FromEngine): Promise<void> {
     switch (message.type) {
       case 'event':
-        return this.#emit(message.event)
+        return this.#isStopped ? undefined : this.#emit(message.event)
       case 'find-proxy':
         return this.#send({
           type: 'proxy',
@@ -81,6 +98,11 @@ export class EngineClient {
         this.#waiting.get(message.task)?.(message.json)
         this.#waiting.delete(message.task)
     }
+  }
+
+  #answerAll(json: string | null): void {
+    for (const resolve of this.#waiting.values()) resolve(json)
+    this.#waiting.clear()
   }
 
   #send(message: ToEngine): void {

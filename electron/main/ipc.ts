@@ -15,7 +15,7 @@ const envelope = z.object({ channel: z.string(), input: z.unknown(), task: z.str
 
 const handlers: Handlers<ShellChannel, Workspace> = {
   'app.session': (_, workspace) => workspace.session(),
-  'app.lastLibrary': (_, { engine }) => readLastLibrary(engine.home),
+  'app.lastLibrary': (_, { home }) => readLastLibrary(home),
   'app.openHome': ({ path }, workspace) => workspace.openHome(path),
   'app.openDemo': (_, workspace) => workspace.openDemo(),
   'app.setTheme': ({ theme }, workspace) => workspace.setTheme(theme),
@@ -38,7 +38,7 @@ const handlers: Handlers<ShellChannel, Workspace> = {
 }
 
 export function serveIpc(workspace: Workspace): void {
-  ipcMain.handle(CALL_CHANNEL, (event, payload: unknown): Promise<string> =>
+  ipcMain.handle(CALL_CHANNEL, (event, payload: unknown): Promise<string | null> =>
     route(workspace, event, payload).catch((error: unknown) =>
       JSON.stringify({ ok: false, problem: toProblem(error) }),
     ),
@@ -49,14 +49,14 @@ async function route(
   workspace: Workspace,
   { sender, senderFrame }: IpcMainInvokeEvent,
   payload: unknown,
-): Promise<string> {
+): Promise<string | null> {
   const call = envelope.safeParse(payload).data
   if (call && senderFrame === sender.mainFrame && senderFrame.url === PAGE_URL) {
     const { channel, input, task } = call
     if (isKeyOf(ENGINE_INPUTS, channel)) {
-      const { engine } = workspace
+      const { home, engine } = workspace
       const json = await engine.call(task, channel, input)
-      if (channel === 'library.list') keepLastLibrary(engine.home, json)
+      if (json && channel === 'library.list') keepLastLibrary(home, json)
       return json
     }
     if (isKeyOf(SHELL_INPUTS, channel))

@@ -1,9 +1,10 @@
-import { app, BrowserWindow } from 'electron'
+import { app } from 'electron'
 import { serveIpc } from './ipc.ts'
 import { installMenu } from './menu.ts'
 import { registerScheme, servePage } from './protocol.ts'
+import { quitAfterEngines } from './quitting.ts'
 import { lockDown } from './security.ts'
-import { openWindow, sendToPage } from './window.ts'
+import { sendToPage, showWindow } from './window.ts'
 import { Workspace } from './workspace.ts'
 
 async function start(): Promise<void> {
@@ -14,21 +15,18 @@ async function start(): Promise<void> {
   registerScheme()
   await app.whenReady()
   const workspace = new Workspace(sendToPage)
-  const showWindow = async (): Promise<void> => {
-    const [window] = BrowserWindow.getAllWindows()
-    if (window) window.show()
-    else await openWindow(() => workspace.cancelTasks())
-  }
+  const show = (): Promise<void> => showWindow(() => workspace.cancelTasks())
+  quitAfterEngines(workspace)
   lockDown()
   servePage()
   serveIpc(workspace)
-  installMenu(showWindow)
-  app.on('activate', () => void showWindow())
+  installMenu(show)
+  app.on('activate', () => void show())
   app.on('second-instance', (_event, _arguments, _folder, data) => {
     workspace.openFromOutside(data)
-    void showWindow()
+    void show()
   })
-  await showWindow()
+  await show()
 }
 
 app.on('window-all-closed', () => {

@@ -1,11 +1,11 @@
-// What git and adk have in the user's terminal, and would lack in an app started from the Dock.
+// What git, adk and Hermes have in the user's terminal, and would lack in an app started from the Dock.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { session } from 'electron'
 import { shellEnv } from 'shell-env'
 
 const SHELL_PATIENCE_MS = 5000
 const WANTED =
-  /^(PATH|SSH_AUTH_SOCK|CLAUDE_CONFIG_DIR|GIT_\w+|GH_\w+|AITHER_\w+|(https?|all|no)_proxy)$/i
+  /^(PATH|SSH_AUTH_SOCK|HERMES_HOME|CLAUDE_CONFIG_DIR|GIT_\w+|GH_\w+|AITHER_\w+|(https?|all|no)_proxy)$/i
 const PROXY_SCHEMES: Record<string, string> = {
   PROXY: 'http',
   HTTPS: 'https',

@@ -5,8 +5,20 @@ import { EVENT_CHANNEL } from '../../shared/wire.ts'
 import { readPreferences, updatePreferences } from './preferences.ts'
 import { PAGE_URL } from './protocol.ts'
 
-/** `onPageLost` is called when the page that started the running tasks has gone. */
-export async function openWindow(onPageLost: () => void): Promise<void> {
+let pageLoaded: Promise<void> | undefined
+
+/**
+ * Returns once the page can receive events. `onPageLost` is called when the page that started the
+ * running tasks has gone.
+ */
+export async function showWindow(onPageLost: () => void): Promise<void> {
+  const [window] = BrowserWindow.getAllWindows()
+  if (window) window.show()
+  else pageLoaded = openWindow(onPageLost)
+  await pageLoaded
+}
+
+async function openWindow(onPageLost: () => void): Promise<void> {
   const { bounds, isMaximized } = readPreferences()
   const window = new BrowserWindow({
     ...(bounds && isOnScreen(bounds) ? bounds : { width: 1240, height: 800 }),
@@ -37,7 +49,8 @@ export async function openWindow(onPageLost: () => void): Promise<void> {
     if (isEditable || selectionText)
       Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window })
   })
-  await window.loadURL(PAGE_URL)
+  // It fails if the window is closed or reloaded meanwhile, which later commands must not inherit.
+  await window.loadURL(PAGE_URL).catch(console.error)
 }
 
 export function sendToPage(event: AppEvent): void {

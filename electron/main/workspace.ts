@@ -9,10 +9,13 @@ import { asFields, asText } from '../core/text/json.ts'
 import { createDemo, demoFolder } from './demo.ts'
 import { EngineClient } from './engine-client.ts'
 import { readPreferences, updatePreferences } from './preferences.ts'
+import { loginShellVariables } from './system-settings.ts'
 
 /** Which Hermes home is open, and the engine that serves it. */
 export class Workspace {
   readonly #emit: (event: AppEvent) => void
+  readonly #stopping = new Set<Promise<void>>()
+  #home?: string
   #engine?: EngineClient
 
   constructor(emit: (event: AppEvent) => void) {
@@ -22,17 +25,31 @@ export class Workspace {
     // A home named at launch is taken literally. On the very first run the user confirms it.
     const named = app.commandLine.getSwitchValue('hermes-home') || (home && process.env.HERMES_HOME)
     const wanted = named || home
-    if (wanted && isFolder(homeAt(wanted).root))
-      this.#engine = new EngineClient(homeAt(wanted).root, emit)
+    if (wanted && isFolder(homeAt(wanted).root)) this.#switchTo(homeAt(wanted).root)
+    void this.#offerShellHome()
   }
 
-  get engine(): EngineClient {
-    if (this.#engine) return this.#engine
+  get home(): string {
+    if (this.#home) return this.#home
     throw new SatchelError('bad-input', 'No Hermes home is open.', 'Choose one first.')
   }
 
+  get engine(): EngineClient {
+    return (this.#engine ??= new EngineClient(this.home, this.#emit))
+  }
+
+  /** That of a home which was left counts until it has finished. */
+  get hasEngines(): boolean {
+    return this.#engine !== undefined || this.#stopping.size > 0
+  }
+
+  async stopEngines(): Promise<void> {
+    this.#retireEngine()
+    await Promise.all(this.#stopping)
+  }
+
   session(): Session {
-    const home = this.#engine?.home ?? null
+    const home = this.#home ?? null
     const { editor, checksForUpdates } = readPreferences()
     const homes = [...findHomes(), ...(home ? findHomes(home) : [])]
     return {
@@ -54,15 +71,14 @@ export class Workspace {
     if (!isFolder(root))
       throw new SatchelError('not-found', `There is no folder ${root}.`, 'Choose another.')
     updatePreferences({ home: root })
-    this.#engine?.stop()
-    this.#engine = new EngineClient(root, this.#emit)
+    if (root !== this.#home) this.#switchTo(root)
     return this.session()
   }
 
   /** For a second start of the app, which may name a home. */
   openFromOutside(data: unknown): void {
     const home = asText(asFields(data).home)
-    if (!home || homeAt(home).root === this.#engine?.home || !isFolder(homeAt(home).root)) return
+    if (!home || homeAt(home).root === this.#home || !isFolder(homeAt(home).root)) return
     this.openHome(home)
     this.#emit({ type: 'session-changed' })
   }
@@ -80,5 +96,26 @@ export class Workspace {
     updatePreferences({ theme })
     nativeTheme.themeSource = theme
     return this.session()
+  }
+
+  #switchTo(home: string): void {
+    this.#retireEngine()
+    this.#home = home
+    this.#engine = new EngineClient(home, this.#emit)
+  }
+
+  #retireEngine(): void {
+    if (!this.#engine) return
+    const stopping = this.#engine.stop().finally(() => this.#stopping.delete(stopping))
+    this.#stopping.add(stopping)
+    this.#engine = undefined
+  }
+
+  /** The shell answers too late to pick the home, so its own joins the homes to choose from. */
+  async #offerShellHome(): Promise<void> {
+    const { HERMES_HOME } = await loginShellVariables()
+    if (!HERMES_HOME || process.env.HERMES_HOME) return
+    process.env.HERMES_HOME = HERMES_HOME
+    this.#emit({ type: 'session-changed' })
   }
 }

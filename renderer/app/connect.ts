@@ -1,5 +1,6 @@
 // Wires the stores to the main process, once.
 import type { StoreApi } from 'zustand'
+import type { MenuCommand } from '../../shared/commands.ts'
 import { call } from '../api.ts'
 import { loadChanges, useChanges } from '../changes/store.ts'
 import { useDiscover } from '../discover/store.ts'
@@ -40,15 +41,30 @@ export function connect(): void {
     checking = setInterval(() => void checkInBackground(), CHECK_EVERY_MS)
     void Promise.resolve(loading).then(checkInBackground)
   })
+  const firstSession = loadSession()
   window.satchel.subscribe((event) => {
     if (event.type === 'home-changed') refresh()
     if (event.type === 'session-changed') void loadSession()
     if (event.type === 'engine-stopped') offerRestart()
-    if (event.type === 'menu' && useApp.getState().session?.home) runFromMenu(event.command)
+    // On macOS a command may have opened this very window.
+    if (event.type === 'menu') void firstSession.then(() => obeyMenu(event.command))
   })
   // Not every file system reports its changes.
   window.addEventListener('focus', () => useLibrary.getState().list && refresh())
-  void loadSession()
+}
+
+async function obeyMenu(command: MenuCommand): Promise<void> {
+  if (!useApp.getState().session?.home) return
+  // Without the list it would check no plugin, and call them all up to date.
+  if (command === 'check-updates') await untilPluginsAreListed()
+  runFromMenu(command)
+}
+
+async function untilPluginsAreListed(): Promise<void> {
+  while (!usePlugins.getState().list) {
+    const changed = Promise.withResolvers<unknown>()
+    await changed.promise.finally(usePlugins.subscribe(changed.resolve))
+  }
 }
 
 let underWay: Promise<void> | undefined
@@ -82,6 +98,8 @@ function offerRestart(): void {
 }
 
 function forgetHome(): void {
+  // A round for the old home is never answered.
+  underWay = undefined
   closeImport()
   closePlan()
   closeProposal()
