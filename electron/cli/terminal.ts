@@ -15,6 +15,7 @@ const COLOURS = { DEBUG: 'dim', WARNING: 'yellow', ERROR: 'red', CRITICAL: 'red'
 /** Results go to stdout; logs, progress and questions to stderr. */
 export class Terminal {
   readonly #threshold: number
+  readonly #warned = new Set<string>()
   #lastProgress = ''
 
   constructor(level: LogLevel) {
@@ -57,6 +58,12 @@ export class Terminal {
 
   problem({ message, hint }: Problem, subject?: string): void {
     this.log('ERROR', [`${subject ? `${subject}: ` : ''}${message}`, `  ${hint}`])
+  }
+
+  /** A command may look at the store several times, and find the same each time. */
+  readonly warnOnce = (message: string): void => {
+    if (!this.#warned.has(message)) this.log('WARNING', message)
+    this.#warned.add(message)
   }
 
   readonly progress = ({ message, fraction }: Progress): void => {

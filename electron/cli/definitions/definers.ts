@@ -87,7 +87,11 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
       home,
       isHomeNamed: Boolean(hermesHome || process.env.HERMES_HOME),
       terminal,
-      task: { signal: interruption.signal, onProgress: terminal.progress },
+      task: {
+        signal: interruption.signal,
+        onProgress: terminal.progress,
+        onWarning: terminal.warnOnce,
+      },
     }
     process.exitCode = await (UNGUARDED.has(command.name())
       ? handler(context)

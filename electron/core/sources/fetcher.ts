@@ -4,6 +4,7 @@ import type { Source } from '../../../shared/sources.ts'
 import { SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { contains, expandTilde, isFolder, realLocation } from '../paths.ts'
+import { makeOwnFolder } from '../store/files.ts'
 import type { Task } from '../task.ts'
 import { temporaryFolder, type TemporaryFolder } from '../temporary-folder.ts'
 import { currentInstall } from './claude-code.ts'
@@ -192,6 +193,7 @@ export class Fetcher implements AsyncDisposable {
     // Work that was given up may still be running, and nobody would clean up after it.
     if (this.#isDisposed) throw AbortSignal.abort().reason
     if (this.#options.temporary) this.#scratch ??= temporaryFolder()
+    else makeOwnFolder(this.#home)
     const key = sameRepositoryKey(url)
     const cache =
       this.#caches.get(key) ?? new GitCache(this.#scratch?.path ?? cacheRoot(this.#home), url)

@@ -1,17 +1,10 @@
 // A lock is SQLite's lock on an empty database: the system releases it when its process dies, so
 // there is never a stale lock to guess about.
-import {
-  closeSync,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  realpathSync,
-  statSync,
-  unlinkSync,
-} from 'node:fs'
+import { closeSync, fstatSync, openSync, realpathSync, statSync, unlinkSync } from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { atExit } from '../at-exit.ts'
+import { makeFolder } from '../base/owner.ts'
 import { errorCode, SatchelError } from '../errors.ts'
 import type { Task } from '../task.ts'
 import { openSqlite } from './sqlite.ts'
@@ -30,7 +23,7 @@ export async function withLock<T>(
   work: () => T | Promise<T>,
   task: Task = {},
 ): Promise<T> {
-  mkdirSync(path.dirname(file), { recursive: true })
+  makeFolder(path.dirname(file))
   return hold(file, tryLock, work, task)
 }
 
@@ -40,7 +33,7 @@ export async function withTemporaryLock<T>(
   work: () => T | Promise<T>,
   task: Task = {},
 ): Promise<T> {
-  mkdirSync(path.dirname(file), { recursive: true })
+  makeFolder(path.dirname(file))
   const real = path.join(realpathSync(path.dirname(file)), path.basename(file))
   const attempt = process.platform === 'win32' ? attemptsOnWindows() : tryOnPosix
   return hold(real, (one) => tryTemporaryLock(one, attempt), work, task)

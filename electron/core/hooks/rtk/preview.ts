@@ -1,6 +1,5 @@
 // Runs the plugin's own code, installed or not, on outputs that the user gives.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import type { RtkCase, RtkPreview } from '../../../../shared/rtk.ts'
 import { SatchelError } from '../../errors.ts'
@@ -8,6 +7,7 @@ import type { Home } from '../../hermes/home.ts'
 import { findHermesPython } from '../../hermes/program.ts'
 import { findPrograms, runProgram } from '../../programs.ts'
 import type { Task } from '../../task.ts'
+import { temporaryFolder } from '../../temporary-folder.ts'
 import { pluginSources } from '../sources.ts'
 import { findRtk } from './program.ts'
 import { readRtkSettings, rtkFolder } from './settings.ts'
@@ -25,24 +25,21 @@ export async function previewRtk(
   if (!python) throw new SatchelError('not-found', 'Python was not found.', advice)
   const { program: recorded, off } = readRtkSettings(home)
   const { program } = await findRtk(recorded)
-  const folder = mkdtempSync(path.join(tmpdir(), 'satchel-'))
-  try {
-    mkdirSync(path.join(folder, PACKAGE))
-    for (const [name, text] of pluginSources(PACKAGE))
-      writeFileSync(path.join(folder, PACKAGE, name), text)
-    const { code, stdout, stderr } = await runProgram([python, '-P', '-m', PACKAGE], {
-      input: JSON.stringify({ program: program ?? '', off, folder: rtkFolder(home), cases }),
-      variables: { PYTHONPATH: folder },
-      seconds: 60,
-      signal,
-    })
-    if (code === 0) return JSON.parse(stdout)
-    throw new SatchelError(
-      'program-failed',
-      `${python} failed: ${stderr.trim().split('\n').at(-1)}`,
-      advice,
-    )
-  } finally {
-    rmSync(folder, { recursive: true, force: true })
-  }
+  using scratch = temporaryFolder()
+  const folder = scratch.path
+  mkdirSync(path.join(folder, PACKAGE))
+  for (const [name, text] of pluginSources(PACKAGE))
+    writeFileSync(path.join(folder, PACKAGE, name), text)
+  const { code, stdout, stderr } = await runProgram([python, '-P', '-m', PACKAGE], {
+    input: JSON.stringify({ program: program ?? '', off, folder: rtkFolder(home), cases }),
+    variables: { PYTHONPATH: folder },
+    seconds: 60,
+    signal,
+  })
+  if (code === 0) return JSON.parse(stdout)
+  throw new SatchelError(
+    'program-failed',
+    `${python} failed: ${stderr.trim().split('\n').at(-1)}`,
+    advice,
+  )
 }

@@ -1,6 +1,5 @@
 // The skills that adk has learned, as `adk skills export` prints them. They become a source folder.
-import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { cpSync, existsSync } from 'node:fs'
 import path from 'node:path'
 import type { Entry } from '../../../../shared/sources.ts'
 import { count } from '../../../../shared/words.ts'
@@ -12,6 +11,7 @@ import { freeName } from '../../sync/imports.ts'
 import type { Intent } from '../../sync/plan.ts'
 import { planEntries, type PlanningContext } from '../../sync/planner.ts'
 import { cutDescription } from '../../sync/translate/skill-document.ts'
+import { temporaryFolder } from '../../temporary-folder.ts'
 import { asFields, asText, asTextList } from '../../text/json.ts'
 import { blockLines } from '../../text/yaml-writing.ts'
 import { standardName } from '../export/standard.ts'
@@ -30,23 +30,20 @@ export async function interpretLearned(
       : jsonBetweenNotices(text.replace(/^\uFEFF/, '')),
   )
   const kept = path.join(keptSources(home), 'adk')
-  const scratch = context.isDryRun ? mkdtempSync(path.join(tmpdir(), 'satchel-')) : undefined
-  try {
-    if (scratch && existsSync(kept)) cpSync(kept, scratch, { recursive: true })
-    for (const [name, document] of skills)
-      replaceFile(path.join(scratch ?? kept, 'skills', name, SKILL_FILE), document)
-    const entry = known.find((one) => one.path === kept) ?? {
-      name: freeName(home, 'adk', known),
-      path: kept,
-      trust: 'review',
-    }
-    return {
-      title: `Import ${count(skills.size, 'skill')} from adk`,
-      work: await planEntries([{ ...entry, path: scratch ?? kept }], context),
-      configEdit: { put: [entry] },
-    }
-  } finally {
-    if (scratch) rmSync(scratch, { recursive: true })
+  using temporary = context.isDryRun ? temporaryFolder() : undefined
+  const scratch = temporary?.path
+  if (scratch && existsSync(kept)) cpSync(kept, scratch, { recursive: true })
+  for (const [name, document] of skills)
+    replaceFile(path.join(scratch ?? kept, 'skills', name, SKILL_FILE), document)
+  const entry = known.find((one) => one.path === kept) ?? {
+    name: freeName(home, 'adk', known),
+    path: kept,
+    trust: 'review',
+  }
+  return {
+    title: `Import ${count(skills.size, 'skill')} from adk`,
+    work: await planEntries([{ ...entry, path: scratch ?? kept }], context),
+    configEdit: { put: [entry] },
   }
 }
 

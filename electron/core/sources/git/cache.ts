@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { atExit } from '../../at-exit.ts'
+import { giveToFolderOwner } from '../../base/owner.ts'
 import { errorCode, errorMessage, SatchelError } from '../../errors.ts'
 import { withTemporaryLock } from '../../store/lock.ts'
 import { sha256 } from '../../store/tree.ts'
@@ -54,7 +55,14 @@ export function deleteCache(folder: string, task: Task = {}): Promise<void> {
 }
 
 function withCacheLock<T>(folder: string, work: () => T | Promise<T>, task: Task): Promise<T> {
-  return withTemporaryLock(`${folder}.lock`, work, task)
+  const owned = async (): Promise<T> => {
+    try {
+      return await work()
+    } finally {
+      giveToFolderOwner(folder)
+    }
+  }
+  return withTemporaryLock(`${folder}.lock`, owned, task)
 }
 
 export function cacheFolder(cacheRoot: string, url: string): string {

@@ -1,0 +1,95 @@
+// Homes as the release with journal format 1 wrote them.
+import path from 'node:path'
+import { describe, expect } from 'vitest'
+import { readFiles, writeFiles } from '../../../testing/files.ts'
+import { satchelHere } from '../../../testing/in-process.ts'
+import HOMES from '../../../testing/released/format-1.json' with { type: 'json' }
+import { Repository } from '../../../testing/repository.ts'
+import type { Sandbox } from '../../../testing/sandbox.ts'
+import { forceReversal, states, sync, test } from '../../../testing/test.ts'
+import { listHistory } from '../history/entries.ts'
+import { prune } from '../history/retention.ts'
+import { toSlashes } from '../paths.ts'
+import { listReview } from '../trust/review.ts'
+import { readState } from './state.ts'
+
+function open(box: Sandbox, name: keyof typeof HOMES): void {
+  for (const [file, text] of Object.entries(HOMES[name]))
+    writeFiles(box.folder, {
+      [file]: Buffer.from(text.replaceAll('<folder>', toSlashes(box.folder)), 'latin1'),
+    })
+  new Repository(box.path('upstream/kit')).commit()
+}
+
+const ownFiles = (box: Sandbox) => Object.values(readFiles(box.home.satchel)).join()
+
+describe('carried files in History', () => {
+  test('make no new entry, and are neither shown nor rewound', async ({ box }) => {
+    open(box, 'carried files in History')
+    const history = listHistory(box.home)
+    expect(await states(box)).toEqual({ 'kit/a': 'modified', 'kit/b': 'clean' })
+    expect(listHistory(box.home)).toEqual(history)
+    for (const { id } of history)
+      expect((await satchelHere('history', '--show', String(id))).stdout).not.toMatch(
+        /key|package of/,
+      )
+
+    const { id } = history[0]
+    await forceReversal(box, { type: 'restore', id, key: 'kit/a', side: 'before' })
+    expect([box.read('kit/a/notes.md'), box.read('kit/a/.env')]).toEqual([
+      'One.\n',
+      'KEY=newer-key\n',
+    ])
+  })
+
+  test('come back with the undo of a change that deleted them', async ({ box }) => {
+    open(box, 'carried files in History')
+    await forceReversal(box, { type: 'undo' })
+    expect(readFiles(path.join(box.home.skills, 'kit/b'))).toMatchObject({
+      '.env': 'KEY=key-of-b\n',
+      'node_modules/p/index.js': 'package of b\n',
+    })
+  })
+
+  test('are freed by prune, and a sole copy only on request', async ({ box }) => {
+    open(box, 'carried files in History')
+    const [history, { items, revision }] = [listHistory(box.home), readState(box.home)]
+    await prune(box.home)
+    expect(ownFiles(box)).not.toMatch(/package of|node_modules|newer-key/)
+    expect(ownFiles(box)).toContain('key-of-b')
+    await prune(box.home, { dropEdits: true })
+    expect(ownFiles(box)).not.toContain('KEY=')
+    expect(readState(box.home)).toMatchObject({ items, revision })
+    // What is gone from the list was about nothing but carried files.
+    expect(listHistory(box.home)).toEqual(history.filter(({ title }) => !title.endsWith(' b')))
+    await forceReversal(box, { type: 'restore', id: history[0].id, key: 'kit/a', side: 'before' })
+    expect(box.read('kit/a/notes.md')).toBe('One.\n')
+  })
+})
+
+test('unseen litter in a base is never installed', async ({ box }) => {
+  open(box, 'unseen litter in a base')
+  box.edit({ 'kit/a/notes.md': 'Mine.' })
+  expect((await satchelHere('revert', 'a')).code).toBe(0)
+  box.edit({ 'kit/a': null })
+  expect((await sync(box)).actions).toEqual({ 'kit/a': 'add' })
+  expect(Object.keys(box.skills())).toEqual(['kit/a/SKILL.md'])
+})
+
+test('a rejection that an approval for another target overwrote holds', async ({ box }) => {
+  open(box, 'a rejection that an approval for another target overwrote')
+  const { items } = await sync(box)
+  expect(items.map(({ action }) => action)).toEqual(['refuse', 'unchanged'])
+  expect((await satchelHere('approve', 'a', '--digest', listReview(box.home)[0].digest)).code).toBe(
+    0,
+  )
+  expect(await states(box)).toMatchObject({ 'kit/a': 'clean' })
+})
+
+test('an export that blocked every command is taken back, and told of', async ({ box }) => {
+  open(box, 'an export that blocks every command')
+  const { code, stderr } = await satchelHere('status')
+  expect([code, stderr]).toEqual([0, expect.stringContaining('was interrupted, and then failed')])
+  expect(readFiles(box.path('out'))).toEqual({ '.claude-plugin': 'A file.\n' })
+  expect((await satchelHere('disable', 'a')).code).toBe(0)
+})

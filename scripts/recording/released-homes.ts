@@ -1,0 +1,75 @@
+// Records Hermes homes as a released Satchel writes them, for the tests that every later one opens
+// them. Usage: node scripts/recording/released-homes.ts <its bin/satchel.cjs> <file to write>
+import { spawnSync } from 'node:child_process'
+import { writeFileSync } from 'node:fs'
+import { longSkill, readFiles, writeFiles, type Files } from '../../testing/files.ts'
+import { Sandbox } from '../../testing/sandbox.ts'
+
+const [program = '', output = ''] = process.argv.slice(2)
+/** What a test makes again, or has no use for. */
+const LEFT_OUT = /\/\.git\/|satchel\/(cache\/|lock|state\.db|pruned)/
+const GIT = '../../upstream/kit'
+
+const version = (name: string): Files => ({ [`skills/${name}/SKILL.md`]: longSkill(name) })
+const carried = (name: string): Files => ({
+  [`kit/${name}/.env`]: `KEY=key-of-${name}\n`,
+  [`kit/${name}/node_modules/p/index.js`]: `package of ${name}\n`,
+})
+
+function satchel(...args: string[]): string {
+  return spawnSync(process.execPath, [program, ...args], { encoding: 'utf8' }).stdout
+}
+
+const HOMES: Record<string, (box: Sandbox) => void> = {
+  'carried files in History'(box) {
+    box.upstream({ ...version('a'), ...version('b') })
+    box.configure({ name: 'kit', git: GIT })
+    satchel('sync')
+    box.edit({ ...carried('a'), ...carried('b'), 'kit/a/notes.md': 'One.\n' })
+    satchel('revert', 'b')
+    box.edit({ 'kit/a/notes.md': 'Two.\n', 'kit/a/.env': 'KEY=newer-key\n' })
+    satchel('status')
+  },
+  'unseen litter in a base'(box) {
+    const upstream = box.upstream(version('a'))
+    box.configure({ name: 'kit', git: GIT, trust: 'review' })
+    satchel('sync', '--allow-community')
+    upstream.commit({ 'skills/a/._notes.md': 'Unseen.\n' })
+    satchel('sync')
+  },
+  'a rejection that an approval for another target overwrote'(box) {
+    box.upstream(version('a'))
+    const entry = { git: GIT, trust: 'review' }
+    box.configure({ name: 'kit', ...entry }, { name: 'cc', ...entry, target: 'claude' })
+    satchel('sync')
+    const [{ key, digest }]: [{ key: string; digest: string }] = JSON.parse(
+      satchel('review', '--json'),
+    )
+    satchel('reject', 'kit/a')
+    satchel('approve', key, '--digest', digest)
+  },
+  'an export that blocks every command'(box) {
+    box.upstream(version('a'))
+    box.configure({ name: 'kit', git: GIT })
+    satchel('sync')
+    satchel(
+      'export',
+      '--plugin',
+      '--dir',
+      writeFiles(box.path('out'), { '.claude-plugin': 'A file.\n' }),
+    )
+  },
+}
+
+const recorded = Object.entries(HOMES).map(([name, write]) => {
+  using box = new Sandbox()
+  write(box)
+  const files = Object.entries(readFiles(box.folder)).filter(([file]) => !LEFT_OUT.test(file))
+  return [
+    name,
+    Object.fromEntries(
+      files.map(([file, text]) => [file, text.replaceAll(box.folder, '<folder>')]),
+    ),
+  ]
+})
+writeFileSync(output, `${JSON.stringify(Object.fromEntries(recorded), null, 2)}\n`)
