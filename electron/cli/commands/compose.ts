@@ -15,7 +15,7 @@ import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } 
 import { linesOf } from '../terminal.ts'
 
 export async function compose(
-  { home, terminal }: Context,
+  { home, terminal, task }: Context,
   words: string[],
   {
     json,
@@ -25,6 +25,7 @@ export async function compose(
   }: ReportFlags & { offline?: boolean; subagent?: boolean; phases?: string },
 ): Promise<ExitCode> {
   const composition = await composeOnce(home, words.join(' '), {
+    signal: task.signal,
     offline,
     mode: subagent ? 'subagent' : 'turn',
     phases: phases?.split(','),

@@ -1,7 +1,7 @@
 import { errorCode } from '../errors.ts'
 
 /** What a virus scanner, an indexer or a sync client causes while it looks at a file. */
-const PASSING_ERRORS = new Set(['EPERM', 'EACCES', 'EBUSY'])
+const PASSING_ERRORS = ['EPERM', 'EACCES', 'EBUSY']
 const PAUSES_MS = [10, 20, 40, 80, 160, 320, 640, 1280]
 const TOTAL_MS = 8000
 
@@ -13,12 +13,12 @@ export class Patience {
     this.#leftMs = totalMs
   }
 
-  retry<T>(call: () => T): T {
+  retry<T>(call: () => T, codes: readonly string[] = PASSING_ERRORS): T {
     for (const pause of PAUSES_MS) {
       try {
         return call()
       } catch (error) {
-        if (!PASSING_ERRORS.has(errorCode(error) ?? '') || pause > this.#leftMs) throw error
+        if (!codes.includes(errorCode(error) ?? '') || pause > this.#leftMs) throw error
       }
       this.#leftMs -= pause
       // The store's steps are synchronous, so that nothing else in this process runs between them.

@@ -22,7 +22,7 @@ const step = fc.oneof(
   { weight: 5, arbitrary: fc.record({ type: fc.constant('edit'), change }) },
   { weight: 6, arbitrary: fc.record({ type: fc.constant('sync'), undo: fc.boolean() }) },
   {
-    weight: 3,
+    weight: 5,
     arbitrary: fc.record({
       type: fc.constant('resolve'),
       side: fc.constantFrom('mine', 'theirs'),
@@ -213,7 +213,7 @@ test(
   async () => {
     const tally: Record<string, number> = {}
     await fc.assert(
-      fc.asyncProperty(fc.array(step, { minLength: 15, maxLength: 30 }), async (steps) => {
+      fc.asyncProperty(fc.array(step, { minLength: 20, maxLength: 35 }), async (steps) => {
         const life = new Life(tally)
         using _ = life.box
         for (const next of [{ type: 'sync', undo: false } as const, ...steps]) await life.take(next)

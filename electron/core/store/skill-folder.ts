@@ -4,6 +4,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from '
 import { extname } from 'node:path'
 import { compareText } from '../../../shared/words.ts'
 import { PERMISSION_BITS } from '../base/folders.ts'
+import { Patience } from '../base/patience.ts'
 import { ifExists } from '../errors.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { LIMITS } from '../limits.ts'
@@ -31,6 +32,8 @@ export interface SkillFolder {
 /** What upstream installed counts as content wherever it can, however much else there is. */
 export type Installed = Pick<ItemRecord, 'base'> | null | undefined
 
+/** For a file that a virus scanner has locked. Short, since even a look at the home waits for it. */
+const READ_PATIENCE_MS = 700
 const CLOCK_TICK_MS = 20
 /** For file systems that count whole seconds, or pairs of them. */
 const COARSE_TICK_MS = 2000
@@ -44,9 +47,12 @@ export function readTree(location: string, record: Installed, keep?: KeepContent
 }
 
 export function treeOf({ location, files, others }: SkillFolder, keep?: KeepContent): Tree {
+  const patience = new Patience(READ_PATIENCE_MS)
   const read = ({ path, stats }: ListedFile): TreeFile => {
     const file = nativePath(location, path)
-    const data = stats.isFile() ? readFileSync(file) : readlinkSync(file, 'buffer')
+    const data = stats.isFile()
+      ? patience.retry(() => readFileSync(file), ['EBUSY'])
+      : readlinkSync(file, 'buffer')
     const digest = sha256(data)
     keep?.(digest, data)
     return { path, hash: digest, mode: stats.isFile() ? stats.mode & PERMISSION_BITS : 'link' }

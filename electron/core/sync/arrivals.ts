@@ -1,5 +1,6 @@
 // Names, translates and decides on every item that upstream offers.
 import path from 'node:path'
+import { isSameEntry } from '../base/disks.ts'
 import { inBatches } from '../batches.ts'
 import { SatchelError, toProblem } from '../errors.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
@@ -122,6 +123,8 @@ export class Preparer {
       applicants.filter(({ item, target }) => !target && !item.fault),
       {
         claims: this.#claims,
+        isSameFolder: (key, other) =>
+          isSameEntry(path.join(home.skills, key), path.join(home.skills, other)),
         isManaged: (key) => state.items.has(key),
         listedName: (key) => {
           const folder = path.join(home.skills, key)

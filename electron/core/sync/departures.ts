@@ -61,3 +61,13 @@ export function depart(
     }
   }
 }
+
+/** Forgets the item, and leaves its folder alone. */
+export function letGo(record: ItemRecord): Decision {
+  const { kind, name, key } = record
+  const before = { key, tree: null, record }
+  return {
+    plan: { action: 'unchanged', kind, name, key, notes: [], files: [] },
+    change: { before, after: { ...before, record: null } },
+  }
+}

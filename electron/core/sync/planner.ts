@@ -15,7 +15,7 @@ import type { Task } from '../task.ts'
 import { Admission, type AdmissionOptions } from './admission.ts'
 import { decideArrivals, type Arrival } from './arrivals.ts'
 import type { Decision } from './decide.ts'
-import { decideDepartures, depart } from './departures.ts'
+import { decideDepartures, depart, letGo } from './departures.ts'
 import { removalQuestion, unmanagedQuestions } from './questions.ts'
 import { decideWithoutSource, fingerprint } from './shortcut.ts'
 import { provenanceOf, surveyEntry, type Survey } from './survey.ts'
@@ -118,9 +118,14 @@ export function planRemoval(
   { bench, state }: Pick<PlanningContext, 'bench' | 'state'>,
 ): EntryWork {
   const previous = state.entries.get(name)
-  const decisions = [...state.items.values()]
-    .filter(({ entry }) => entry === name)
-    .map((record) => depart(bench, record, { forget: true }))
+  const { own = [], others = [] } = Object.groupBy(state.items.values(), ({ entry }) =>
+    entry === name ? 'own' : 'others',
+  )
+  // Journal format 1 could record one folder under two spellings, and it is still the other's.
+  const shared = new Set(bench.ignoresCase ? others.map(({ key }) => key.toLowerCase()) : [])
+  const decisions = own.map((record) =>
+    shared.has(record.key.toLowerCase()) ? letGo(record) : depart(bench, record, { forget: true }),
+  )
   return {
     plan: { ...emptyPlan(name, previous), items: decisions.map(({ plan }) => plan) },
     decisions,

@@ -43,7 +43,7 @@ const WEIGHTS = {
   carry: 2,
   delete: 1,
   revert: 2,
-  undo: 2,
+  undo: 5,
   restore: 1,
 }
 const step = fc.record({
@@ -176,7 +176,7 @@ class Life {
       case 'undo':
       case 'restore': {
         await states(this.box)
-        const id = oneOf(listHistory(home).slice(0, 6), pick)?.id ?? 0
+        const id = oneOf(listHistory(home).slice(0, 3), pick)?.id ?? 0
         const key = oneOf(readEntry(home, id).skills, pick)?.key ?? ''
         return forceReversal(
           this.box,

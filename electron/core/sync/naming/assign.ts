@@ -32,6 +32,8 @@ export interface Surroundings {
   readonly claims: () => Claims
   /** The name that Hermes lists for a folder, or undefined if nothing is there. */
   readonly listedName: (key: string) => string | undefined
+  /** On many disks, two keys that differ only in case are one folder. */
+  readonly isSameFolder: (key: string, other: string) => boolean
   readonly isManaged: (key: string) => boolean
 }
 
@@ -151,17 +153,19 @@ function takeName(draft: Draft, claims: Claims, tries: number): string | undefin
 
 function takeKey(
   draft: Draft,
-  { claims, listedName }: Surroundings,
+  { claims, listedName, isSameFolder }: Surroundings,
   tries: number,
 ): string | undefined {
   const { entry, item } = draft.applicant
   const exempt = exemptFor(draft)
+  const isOwn = (folder: string): boolean =>
+    draft.current !== undefined && isSameFolder(folder, draft.current)
   const key = keyCandidates(entry, item, draft.name)
     .take(tries)
     .find(
       (candidate) =>
         claims().isFolderFree(candidate, exempt) &&
-        (exempt(candidate) || listedName(candidate) === undefined),
+        (exempt(candidate) || listedName(candidate) === undefined || isOwn(candidate)),
     )
   if (key) claims().addFolder(key, ownerOf(draft))
   return key
