@@ -31,7 +31,7 @@ export interface Write {
 /** Meanwhile nothing is really flushed and no back-off really waits, which keeps such tests quick. */
 export function interceptWrites(before: (write: Write) => void): Disposable {
   const originals = Object.fromEntries(WRITES.map((name) => [name, fs[name]]))
-  const [{ openSync }, { wait }] = [fs, Atomics]
+  const [{ openSync }, wait] = [fs, Atomics.wait.bind(Atomics)]
   const opened = new Map<unknown, string>()
   let [step, isInside] = [0, false]
 

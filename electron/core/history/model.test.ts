@@ -93,9 +93,9 @@ class Life {
   /** Each is live, or is brought back here to prove that it can be. */
   async checkNothingIsLost(): Promise<void> {
     const { box } = this
-    const files = Object.entries(readFiles(box.home.root))
+    const everything = Object.entries(readFiles(box.home.root))
     for (const text of this.carried) {
-      const places = files.filter(([, own]) => own === text).map(([file]) => file)
+      const places = everything.filter(([, own]) => own === text).map(([file]) => file)
       expect(places).toEqual([expect.stringMatching(/^(skills|satchel\/set-aside)\//)])
       this.#count(places[0].startsWith('skills') ? 'carried' : 'set aside')
     }
