@@ -16,17 +16,18 @@ export function PlanDialog(): ReactElement | null {
   if (flow.step === 'ready') return <ReadyPlan key={flow.id} flow={flow} />
 
   const canCancel = flow.step !== 'applying'
+  const mayRetry = flow.step === 'failed' && flow.problem.code !== 'refused'
   return (
     <Dialog
       title={flow.job.title}
       onClose={canCancel ? closePlan : undefined}
       cancel={
         <Button isDisabled={!canCancel} onPress={closePlan}>
-          Cancel
+          {flow.step === 'failed' && !mayRetry ? 'Close' : 'Cancel'}
         </Button>
       }
       confirm={
-        flow.step === 'failed' && (
+        mayRetry && (
           <Button variant="primary" onPress={() => void startJob(flow.job)}>
             Try again
           </Button>

@@ -45,6 +45,7 @@ function Items({ items }: { items: readonly ReviewItem[] }): ReactElement {
     return items.filter(({ name, entry }) => matches(name, entry))
   }, [items, query])
   const current = shown.find(({ key }) => key === selected) ?? shown[0]
+  const hasOtherTargets = items.some(({ target }) => target !== 'hermes')
   const clear = shown.filter(({ state, verdict }) => state === 'waiting' && verdict === 'clear')
 
   return (
@@ -77,7 +78,7 @@ function Items({ items }: { items: readonly ReviewItem[] }): ReactElement {
                 <span className="truncate spacer">
                   {revealHidden(withoutEntryPrefix(name, entry))}
                 </span>
-                {target !== 'hermes' && (
+                {hasOtherTargets && (
                   <Badge>{target === 'project' ? 'Project' : TARGET_WORDS[target]}</Badge>
                 )}
                 {isUpdate && <Badge>Update</Badge>}

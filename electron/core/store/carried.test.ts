@@ -112,7 +112,8 @@ describe('carried files', () => {
     await installed(box, CARRIED)
     const before = box.skills()
     const { notices } = await perform(box, { type: 'remove', name: 'kit' })
-    const [, folder = ''] = /, in (.*): \.env, node_modules/.exec(notices?.[0] ?? '') ?? []
+    const [, folder = ''] =
+      /^Set aside \.env, node_modules.*, in (.*)\.$/.exec(notices?.[0] ?? '') ?? []
     expect([box.skills(), readFiles(folder)]).toEqual([{}, CARRIED])
     for (const expected of [before, {}, before]) {
       await forceReversal(box, { type: 'undo' })
@@ -159,7 +160,7 @@ describe('carried files', () => {
     await update(2)
     expect(statSync(at(box, 'data/seed.json')).size).toBe(3 * 1024 ** 3)
 
-    expect((await satchelHere('revert', 'a')).stderr).toContain('Set aside from kit/a')
+    expect((await satchelHere('revert', 'a')).stderr).toContain('Set aside data of kit/a')
     expect([box.read('kit/a/data/seed.json'), existsSync(at(box, 'model.bin'))]).toEqual([
       '[]\n',
       true,

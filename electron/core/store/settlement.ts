@@ -72,7 +72,7 @@ export function describeSetAside(home: Home, { key, folder, names }: SetAside): 
   const worthTelling = names.filter((name) => carriedKind(name) !== 'litter')
   const place = path.join(setAsideRoot(home), folder)
   return worthTelling.length > 0
-    ? [`Set aside from ${key}, in ${place}: ${someOf(worthTelling)}.`]
+    ? [`Set aside ${someOf(worthTelling)} of ${key}, in ${place}.`]
     : []
 }
 
