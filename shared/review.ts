@@ -30,8 +30,8 @@ export interface ReviewItem {
   readonly isUpdate: boolean
   /** The harness that it would go to. A decision is for that one alone. */
   readonly target: Target
-  /** No flag and no trusted source lets it in, as when the agent has asked for it. */
-  readonly isRequested: boolean
+  /** No flag and no trusted source lets it in: it was asked for unseen, as by the agent, or revoked. */
+  readonly needsApproval: boolean
 }
 
 export interface ReviewDetail extends ReviewItem {

@@ -22,8 +22,8 @@ export interface Entry extends Source {
   readonly include?: readonly string[]
   readonly exclude?: readonly string[]
   readonly trust?: 'review'
-  /** Each new item waits for a decision of its own, whatever the trusted list or a flag says. */
-  readonly approval?: 'required'
+  /** Items that were asked for unseen. Until installed, each waits for a decision of its own. */
+  readonly requested?: readonly string[]
   /** Installs for another harness instead: `claude`, `adk`, or the folder of a project. */
   readonly target?: string
 }
@@ -64,6 +64,13 @@ export interface RemotePlugin {
   readonly description: string
   readonly url: string
   readonly source: Source
+}
+
+/** The commit at which such an entry was fetched. `ref` is the branch or tag that it was listed with. */
+export interface RemoteVersion {
+  readonly address: string
+  readonly ref?: string
+  readonly commit: string
 }
 
 export interface Discovery {

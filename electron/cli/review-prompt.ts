@@ -3,7 +3,7 @@ import type { ReviewDetail } from '../../shared/review.ts'
 import { count } from '../../shared/words.ts'
 import { commit } from '../core/store/store.ts'
 import { planAllow, type Decided } from '../core/trust/decisions.ts'
-import { readReview } from '../core/trust/review.ts'
+import { listReview, readReview } from '../core/trust/review.ts'
 import { readState } from '../core/store/state.ts'
 import type { Context, WriteFlags } from './context.ts'
 import { logOutcome } from './outcome.ts'
@@ -43,11 +43,13 @@ export async function offerReview(
 
   const left = waiting.filter(({ key }) => !allowed.has(key))
   if (left.length === 0) return failed
+  const all = listReview(home)
   const commands = left.flatMap((item) => [
     `  ${item.verdict}: ${pasteable`satchel review ${item.key}`}`,
-    `    ${approvalCommand(item)}`,
+    `    ${approvalCommand(item, all)}`,
   ])
-  const blanket = left.some(({ verdict }) => verdict !== 'dangerous')
+  const bound = new Set(all.filter(({ needsApproval }) => needsApproval).map(({ key }) => key))
+  const blanket = left.some(({ key, verdict }) => verdict !== 'dangerous' && !bound.has(key))
     ? [
         'Or run again with --allow-community, which lets in all that is not dangerous, revoked or requested by the agent.',
       ]

@@ -51,6 +51,7 @@ export function describeReview(item: ReviewDetail): string[] {
     `${revealHidden(name)}: ${verdict}${isUpdate ? ', an update' : ''}`,
     `From ${origin.address}${origin.commit ? ` at ${shortCommit(origin.commit)}` : ''}`,
     `For ${TARGET_WORDS[item.target]}${isForeign(item.key) ? `. Goes to ${item.key}` : ''}`,
+    ...(item.needsApproval ? ['Only your decision on this item lets it in.'] : []),
     ...item.notes,
     ...section('New since the version that you have:', [
       ...describeCapabilities(capabilities.filter(({ isNew }) => isNew)),
@@ -70,10 +71,12 @@ export function describeReview(item: ReviewDetail): string[] {
   ]
 }
 
-export function approvalCommand({
-  name,
-  key,
-  digest = '',
-}: Pick<ReviewItem, 'name' | 'key'> & { digest?: string }): string {
-  return pasteable`satchel approve ${isPlainWord(name) && !isForeign(key) ? name : key} --digest ${digest}`
+/** By its folder wherever its name could mean another item in Review, such as another target's. */
+export function approvalCommand(
+  { name, key, digest = '' }: Pick<ReviewItem, 'name' | 'key'> & { digest?: string },
+  all: readonly ReviewItem[],
+): string {
+  const isShared = all.some((other) => other.name === name && other.key !== key)
+  const word = isPlainWord(name) && !isForeign(key) && !isShared ? name : key
+  return pasteable`satchel approve ${word} --digest ${digest}`
 }

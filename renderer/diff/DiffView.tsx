@@ -105,7 +105,7 @@ export function describeSide(side: FileSide): string {
     case 'expired':
       return 'no longer kept'
     case 'carried':
-      return 'a file too large to keep versions of'
+      return 'a file that is too large to keep, or no plain file'
     case 'text':
       return 'a text file'
     case 'binary':

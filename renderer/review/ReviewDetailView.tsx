@@ -75,7 +75,7 @@ function Detail({ detail }: { detail: ReviewDetail }): ReactElement {
 
 /** Approval is given with the digest of the very detail on screen. */
 function Decide({ detail }: { detail: ReviewDetail }): ReactElement {
-  const { origin, verdict, state, trustable, entry, isUpdate, target, key } = detail
+  const { origin, verdict, state, trustable, entry, isUpdate, target, key, needsApproval } = detail
   const isDangerous = verdict === 'dangerous'
   const [isAccepted, setAccepted] = useState(false)
   const onKey = useEffectEvent((event: KeyboardEvent) => {
@@ -107,6 +107,7 @@ function Decide({ detail }: { detail: ReviewDetail }): ReactElement {
           `For ${target === 'project' ? shortPath(key.replace(/\/\.claude\/skills\/[^/]*$/, '')) : TARGET_WORDS[target]}`,
           origin.commit && `Commit ${shortCommit(origin.commit)}`,
           entry,
+          needsApproval && 'only your decision lets it in',
           isUpdate && 'your version stays until you allow this one',
         ]
           .filter(Boolean)

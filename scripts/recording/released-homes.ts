@@ -2,6 +2,7 @@
 // them. Usage: node scripts/recording/released-homes.ts <its bin/satchel.cjs> <file to write>
 import { spawnSync } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
+import path from 'node:path'
 import { longSkill, readFiles, writeFiles, type Files } from '../../testing/files.ts'
 import { Sandbox } from '../../testing/sandbox.ts'
 
@@ -47,6 +48,17 @@ const HOMES: Record<string, (box: Sandbox) => void> = {
     )
     satchel('reject', 'kit/a')
     satchel('approve', key, '--digest', digest)
+  },
+  'an update that was killed'(box) {
+    const upstream = box.upstream(version('a'))
+    box.configure({ name: 'kit', git: GIT })
+    satchel('sync')
+    box.edit(carried('a'))
+    upstream.commit({ 'skills/a/new.md': 'New.\n' })
+    const die = path.join(import.meta.dirname, '../../testing/die-at-rename.cjs')
+    spawnSync(process.execPath, ['--require', die, program, 'sync'], {
+      env: { ...process.env, DIE_AT_RENAME: '1' },
+    })
   },
   'an export that blocks every command'(box) {
     box.upstream(version('a'))

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs'
 import { byteSize, count } from '../../../shared/words.ts'
 import { prune as pruneContents, readStorage } from '../../core/history/retention.ts'
+import { setAsideRoot } from '../../core/store/carry-over.ts'
 import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
 
 export async function prune(
@@ -26,5 +28,7 @@ export async function prune(
       'INFO',
       `Old edits that exist nowhere else take ${byteSize(storage.onlyCopies.bytes)}. To delete them too, add --drop-edits.`,
     )
+  if (existsSync(setAsideRoot(home)))
+    terminal.log('INFO', `What was set aside is never pruned. See ${setAsideRoot(home)}`)
   return EXIT.done
 }

@@ -52,7 +52,7 @@ export async function review(
       ...guttered(revealHidden(diffVersions('', item.changes, objects))),
       ...printed,
       '',
-      `To allow it: ${approvalCommand(item)}`,
+      `To allow it: ${approvalCommand(item, listReview(home))}`,
     ])
   return EXIT.done
 }
@@ -110,15 +110,11 @@ async function pickHeld(
   const items = listReview(home)
   // Two sources may offer one name. The digest tells them apart.
   const exact = items.filter((item) => item.name === name && item.digest === digest)
-  // A name never means a version that was turned down while another of that name waits.
-  const named = exact.length > 0 ? exact : items.filter((item) => item.name === name)
-  const waiting = named.filter(({ state }) => state === 'waiting')
-  const meant = waiting.length > 0 ? waiting : named
+  const [own] = exact.filter(({ key }) => !isForeign(key))
+  // With its own version turned down while another target's waits, the name could mean either.
+  const isPlain = own?.state === 'waiting' || exact.length === 1
   try {
-    return (
-      (exact.length === 0 ? undefined : meant.find(({ key }) => !isForeign(key))) ??
-      pickSkill(home, meant.length > 0 ? meant : items, name)
-    )
+    return (isPlain ? (own ?? exact[0]) : undefined) ?? pickSkill(home, items, name)
   } catch (error) {
     if (items.some((item) => item.name === name)) throw error
     throw new SatchelError(

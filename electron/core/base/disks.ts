@@ -1,7 +1,8 @@
 // What kind of disk a folder is on.
 import { closeSync, lstatSync, openSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
-import { attempt, ifExists } from '../errors.ts'
+import { attempt, ifExists, SatchelError } from '../errors.ts'
+import { entryAt, nativePath, realLocation } from '../paths.ts'
 
 /** Whether a rename can go from one folder to the other. Either may not exist yet. */
 export function isSameMount(first: string, second: string): boolean {
@@ -18,6 +19,37 @@ function mountOf(folder: string): string | undefined {
   } finally {
     closeSync(descriptor)
   }
+}
+
+/** A folder that is renamed takes its mounts along, and deleting it then empties them. */
+export class Mounts {
+  /** Linux lists them, which also shows a bind mount of the same disk. */
+  readonly #listed = attempt(() =>
+    readFileSync('/proc/self/mountinfo', 'utf8')
+      .split('\n')
+      .map((line) => line.split(' ')[4] ?? '')
+      .map((point) =>
+        point.replace(/\\([0-7]{3})/g, (_, code) => String.fromCharCode(Number.parseInt(code, 8))),
+      ),
+  )
+
+  /** Where there is no list, only the folders `inside` it are looked at. */
+  findIn(folder: string, inside: readonly string[] = []): string | undefined {
+    const root = entryAt(folder)
+    if (!root?.isDirectory()) return undefined
+    if (!this.#listed)
+      return [...new Set(inside)]
+        .map((relative) => nativePath(folder, relative))
+        .find((one) => (entryAt(one) ?? root).dev !== root.dev)
+    const real = realLocation(folder)
+    return this.#listed.find((point) => point === real || point.startsWith(real + path.sep))
+  }
+}
+
+/** Before a folder is deleted. */
+export function requireNoMountIn(folder: string): void {
+  const mount = new Mounts().findIn(folder)
+  if (mount) throw new SatchelError('in-the-way', `${mount} is mounted there.`, 'Unmount it first.')
 }
 
 /** Asks the disk, since Linux can mount one that ignores case, and macOS one that does not. */

@@ -19,6 +19,7 @@ import {
 import path from 'node:path'
 import { attempt, errorCode, ifExists, SatchelError } from '../errors.ts'
 import { entryAt } from '../paths.ts'
+import { requireNoMountIn } from './disks.ts'
 import { flushFile, flushFolder } from './flush.ts'
 import { giveTo, makeFolder } from './owner.ts'
 import type { Patience } from './patience.ts'
@@ -67,6 +68,7 @@ export function move(from: Location, to: Location, holder: string, patience: Pat
     patience.retry(() => renameSync(from, to))
   } catch (error) {
     if (errorCode(error) !== 'EXDEV') throw error
+    if (typeof from === 'string') requireNoMountIn(from)
     if (!isPresent(to)) whole(to, (partial) => copyMissing(from, partial))
     else if (!copyMissing(from, to))
       throw new SatchelError('in-the-way', `Something else is at ${String(to)}.`, 'Move it away.')

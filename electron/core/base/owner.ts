@@ -18,6 +18,15 @@ export function ownerFor(location: string): Owner | undefined {
   return stats.uid === 0 && stats.gid === process.getegid?.() ? undefined : stats
 }
 
+/** The same, and for any user it keeps a group that the file at `location` was given. */
+export function ownerForReplacing(location: string): Owner | undefined {
+  const uid = process.geteuid?.()
+  if (!uid) return ownerFor(location)
+  const gid = ifExists(() => statSync(location, { throwIfNoEntry: false }))?.gid
+  const isChosen = gid !== undefined && gid !== process.getegid?.()
+  return isChosen && process.getgroups?.().includes(gid) ? { uid, gid } : undefined
+}
+
 export function giveTo(owner: Owner | undefined, location: PathLike): void {
   if (!owner) return
   // Some shared folders show one owner for everything, and refuse to set any.

@@ -25,7 +25,7 @@ export function diffFiles(
   content: ContentLookup,
 ): string {
   if (from?.hash === CARRIED_HASH || to?.hash === CARRIED_HASH)
-    return `${quotedPath(name)} has changed, and is too large to compare.\n`
+    return `${quotedPath(name)} is too large to compare, or is no plain file.\n`
   const [before, after] = [sideOf(from, content), sideOf(to, content)]
   if ((from && !before) || (to && !after))
     return `The contents of ${quotedPath(name)} are no longer kept.\n`

@@ -38,7 +38,7 @@ export const ENTRY_KEYS = [
   'exclude',
   'target',
   'trust',
-  'approval',
+  'requested',
 ] as const
 
 type Fail = (message: string, hint: string, key?: string) => never
@@ -168,7 +168,7 @@ function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
     'plugin',
     'trust',
   ].map(text)
-  const [url, target, approval] = ['url', 'target', 'approval'].map(text)
+  const [url, target] = ['url', 'target'].map(text)
   if ([git, path, url].filter(Boolean).length !== 1)
     fail(`"${name}" needs either "git" or "path".`, SHAPE)
   if (url && !URL.canParse(url))
@@ -199,12 +199,6 @@ function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
   if (trust !== undefined && trust.toLowerCase() !== 'review') {
     fail(`"trust" cannot be "${trust}".`, 'Write "trust: review", or remove the key.', 'trust')
   }
-  if (approval !== undefined && approval.toLowerCase() !== 'required')
-    fail(
-      `"approval" cannot be "${approval}".`,
-      'Write "approval: required", or remove the key.',
-      'approval',
-    )
   return {
     name,
     git,
@@ -218,6 +212,6 @@ function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
     exclude: list('exclude'),
     target: target === 'hermes' ? undefined : target,
     trust: trust ? 'review' : undefined,
-    approval: approval ? 'required' : undefined,
+    requested: list('requested'),
   }
 }

@@ -45,7 +45,19 @@ export class CarriedFiles {
         id,
         readDatabase(this.#home, (database) => database.operation(id)),
       )
-    const folder = this.#operations.get(id)?.setAside?.find((one) => one.key === key)?.folder
-    return folder && isPresent(path.join(setAsideRoot(this.#home), folder)) ? folder : undefined
+    return setAsideBy(this.#home, this.#operations.get(id), key)
   }
+}
+
+/** What the last operation on a folder set aside, if that is still there. */
+export function lastSetAside(home: Home, key: string): string | undefined {
+  return readDatabase(home, (database) => {
+    const id = database.touches().findLast(({ after }) => after === key)?.operation
+    return setAsideBy(home, database.operation(id ?? 0), key)
+  })
+}
+
+function setAsideBy(home: Home, operation: Operation | undefined, key: string): string | undefined {
+  const folder = operation?.setAside?.find((one) => one.key === key)?.folder
+  return folder && isPresent(path.join(setAsideRoot(home), folder)) ? folder : undefined
 }

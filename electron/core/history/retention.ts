@@ -6,9 +6,9 @@ import type { Amount, Storage } from '../../../shared/history.ts'
 import { count } from '../../../shared/words.ts'
 import type { Home } from '../hermes/home.ts'
 import { entryAt } from '../paths.ts'
-import { withContentBases } from '../store/carried.ts'
 import { readDatabase, type StateDatabase } from '../store/database.ts'
 import { replaceFile } from '../store/files.ts'
+import { splitTree, withContentBases } from '../store/format-1.ts'
 import { journalFile } from '../store/journal.ts'
 import { heldItems } from '../store/marks.ts'
 import { Objects } from '../store/objects.ts'
@@ -17,7 +17,7 @@ import type { ItemRecord, SkillState } from '../store/records.ts'
 import { changeSettings, readSettings } from '../store/settings.ts'
 import { withStore } from '../store/store.ts'
 import { hasContent, type Tree } from '../store/tree.ts'
-import { splitTree } from './stored-carried.ts'
+import { LiveCopies } from './stored-carried.ts'
 
 const DEFAULT_DAYS = 90
 const DAY_MS = 86_400_000
@@ -60,19 +60,16 @@ export async function prune(
   await observe(home)
   return withStore(home, ({ database, objects }) => {
     const sizes = objects.sizes()
-    const { expired, onlyCopies, carried } = classify(home, database, sizes, keepDays)
-    const going = new Map(
-      [...expired, ...(dropEdits ? onlyCopies : [])].filter(
-        ([hash]) => !isAutomatic || !carried.has(hash),
-      ),
-    )
+    const { expired, onlyCopies, carried } = classify(home, database, sizes, keepDays, isAutomatic)
+    const going = new Map([...expired, ...(dropEdits ? onlyCopies : [])])
     // First, while the sizes still tell which files were too large to version.
     if (going.keys().some((hash) => carried.has(hash)))
       database.compactJournal((tree) => {
-        const freed = splitTree(tree, (hash) => sizes.get(hash))[1].filter(
-          ({ file, kind }) => going.has(file.hash) || kind === 'litter' || kind === 'packages',
+        // Whole or not at all, since half a repository is worse than none.
+        const freed = splitTree(tree, (hash) => sizes.get(hash))[1].filter(({ files }) =>
+          files.some(({ hash }) => going.has(hash)),
         )
-        const gone = new Set(freed.map(({ file }) => file))
+        const gone = new Set(freed.flatMap(({ files }) => files))
         return tree.filter((file) => !gone.has(file))
       })
     for (const hash of going.keys()) objects.delete(hash)
@@ -98,6 +95,7 @@ function classify(
   database: StateDatabase,
   sizes: Contents,
   keepDays: number | null,
+  keepsCarried = false,
 ): { expired: Contents; onlyCopies: Contents; carried: ReadonlySet<string> } {
   const [needed, fromUpstream] = [new Set<string>(), new Set<string>()]
   // Stored by journal format 1. They go at any age, since nothing versions them any more.
@@ -111,13 +109,13 @@ function classify(
     const own = record && withContentBases(record)
     return [own?.base, own?.pending?.base]
   }
+  const live = new LiveCopies()
   const contentOf = ({ key, tree }: Pick<SkillState, 'key' | 'tree'>): Tree => {
     const [content, stored] = splitTree(tree ?? [], (hash) => sizes.get(hash))
-    for (const { file, kind } of stored.filter((one) => !carried.has(one.file.hash))) {
-      carried.add(file.hash)
-      const isLive = (): boolean =>
-        entryAt(path.resolve(home.skills, key, file.path))?.size === sizes.get(file.hash)
-      if (kind !== 'litter' && kind !== 'packages' && !isLive()) onlyCarried.add(file.hash)
+    for (const one of stored) {
+      add(keepsCarried ? needed : carried, [one.files])
+      if (!keepsCarried && !live.has(path.resolve(home.skills, key), one))
+        add(onlyCarried, [one.files])
     }
     return content
   }

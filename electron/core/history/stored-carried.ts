@@ -1,36 +1,17 @@
-// Journal format 1 versioned carried files. History shows and rewinds none of them, gives them back
-// where they are gone, and lets `prune` free them.
+// The carried files that journal format 1 stored. History shows and rewinds none of them, gives them
+// back where they are gone, and lets `prune` free them.
+import { createHash } from 'node:crypto'
+import { closeSync, openSync, readlinkSync, readSync } from 'node:fs'
 import { isPresent } from '../base/folders.ts'
-import { LIMITS } from '../limits.ts'
-import { nativePath } from '../paths.ts'
-import { carriedRootsIn, withContentBases, type CarriedKind } from '../store/carried.ts'
+import { attempt } from '../errors.ts'
+import { entryAt, nativePath } from '../paths.ts'
+import { isFormat1, splitTree, withContentBases, type StoredCarried } from '../store/format-1.ts'
 import type { Objects } from '../store/objects.ts'
 import type { Operation, SkillState } from '../store/records.ts'
-import { hasContent, sortTree, type Tree, type TreeFile } from '../store/tree.ts'
-
-export interface StoredCarried {
-  readonly file: TreeFile
-  readonly root: string
-  readonly kind: CarriedKind | 'large'
-}
-
-type SizeOf = (hash: string) => number | undefined
-
-export function splitTree(tree: Tree, sizeOf: SizeOf): [content: Tree, carried: StoredCarried[]] {
-  const rootOf = carriedRootsIn(tree)
-  const [content, carried]: [TreeFile[], StoredCarried[]] = [[], []]
-  for (const file of tree) {
-    const root = rootOf(file.path)
-    if (root) carried.push({ file, root: root.path, kind: root.kind })
-    else if ((sizeOf(file.hash) ?? 0) <= LIMITS.fileBytes) content.push(file)
-    else carried.push({ file, root: file.path, kind: 'large' })
-  }
-  return [content, carried]
-}
+import { hasContent, sha256, sortTree, type Tree } from '../store/tree.ts'
 
 export function withoutStoredCarried(operation: Operation, objects: Objects): Operation {
-  // An operation with a staging folder of its own is of a later format, and has no large file.
-  const sizeOf: SizeOf = (hash) => (operation.staging ? 0 : objects.sizeOf(hash))
+  const sizeOf = isFormat1(operation) ? (hash: string) => objects.sizeOf(hash) : undefined
   const versioned = ({ key, tree, record }: SkillState): SkillState => ({
     key,
     tree: tree && splitTree(tree, sizeOf)[0],
@@ -45,13 +26,49 @@ export function withoutStoredCarried(operation: Operation, objects: Objects): Op
 
 /** `tree`, with each carried folder or file of `recorded` that is stored whole and is not in `live`. */
 export function withLostCarried(tree: Tree, recorded: Tree, live: string, objects: Objects): Tree {
-  const [, carried] = splitTree(recorded, (hash) => objects.sizeOf(hash))
-  const lost = [...Map.groupBy(carried, ({ root }) => root)].flatMap(([root, group]) => {
-    const files = group.filter(({ kind }) => kind !== 'litter').map(({ file }) => file)
-    const isBlocked = isPresent(nativePath(live, root)) || tree.some(({ path }) => path === root)
-    return isBlocked || files.some((file) => hasContent(file) && !objects.has(file.hash))
-      ? []
-      : files
-  })
-  return lost.length > 0 ? sortTree([...tree, ...lost]) : tree
+  const lost = splitTree(recorded, (hash) => objects.sizeOf(hash))[1].filter(
+    ({ root, kind, files }) =>
+      kind !== 'litter' &&
+      !isPresent(nativePath(live, root)) &&
+      !tree.some(({ path }) => path === root) &&
+      files.filter(hasContent).every(({ hash }) => objects.has(hash)),
+  )
+  return lost.length > 0 ? sortTree([...tree, ...lost.flatMap(({ files }) => files)]) : tree
+}
+
+/** Tells the stored copies that nobody would miss. Each live file is read once at most. */
+export class LiveCopies {
+  readonly #hashes = new Map<string, string | undefined>()
+
+  /** Packages need only be installed there still, in whichever version. */
+  has(skill: string, { root, kind, files }: StoredCarried): boolean {
+    if (kind === 'litter') return true
+    if (kind === 'packages') return isPresent(nativePath(skill, root))
+    return files
+      .filter(hasContent)
+      .every(({ path, hash }) => this.#hashOf(nativePath(skill, path)) === hash)
+  }
+
+  #hashOf(file: string): string | undefined {
+    if (!this.#hashes.has(file))
+      this.#hashes.set(
+        file,
+        attempt(() => hashInPieces(file)),
+      )
+    return this.#hashes.get(file)
+  }
+}
+
+function hashInPieces(file: string): string | undefined {
+  const stats = entryAt(file)
+  if (stats?.isSymbolicLink()) return sha256(readlinkSync(file, 'buffer'))
+  if (!stats?.isFile()) return undefined
+  const [digest, piece] = [createHash('sha256'), Buffer.allocUnsafe(65_536)]
+  const descriptor = openSync(file, 'r')
+  try {
+    for (let size; (size = readSync(descriptor, piece)) > 0;) digest.update(piece.subarray(0, size))
+    return digest.digest('hex')
+  } finally {
+    closeSync(descriptor)
+  }
 }

@@ -1,5 +1,5 @@
 // Puts manifests and scanning together: which plugins does a source hold?
-import type { LeftOut, Source } from '../../../shared/sources.ts'
+import type { LeftOut, RemoteVersion, Source } from '../../../shared/sources.ts'
 import { someOf } from '../../../shared/words.ts'
 import { SatchelError } from '../errors.ts'
 import { ancestorsOf, below, isWithin, joinPath, nameOf, resolveInside } from '../paths.ts'
@@ -28,6 +28,8 @@ export interface Catalog {
   readonly broken: readonly { name: string; error: SatchelError }[]
   /** The name under which a marketplace lists the one plugin that the source points at. */
   readonly listedAs?: string
+  /** Set if that plugin lies in another repository. */
+  readonly fetchedRemote?: RemoteVersion
   readonly notes: readonly string[]
 }
 
@@ -35,7 +37,7 @@ export interface LastKnown {
   /** Names that this source's plugin has had, should it have moved since. */
   readonly knownAs?: readonly string[]
   /** For a pinned marketplace: where a plugin in another repository stays, unless it is listed with a commit. */
-  readonly pinned?: { readonly address: string; readonly commit: string }
+  readonly pinned?: RemoteVersion & { readonly isSameListing: boolean }
 }
 
 export interface CatalogOptions extends Task, LastKnown {
@@ -141,13 +143,19 @@ async function listedCatalog(
   const root = location.type === 'remote' ? (location.source.subdir ?? '') : location.root
   requireFolder(holder, root)
   const plugins = [await declaredPlugin(holder, root, listing)]
-  return catalogOf(snapshot, { plugins, listedAs: listing.name })
+  const fetchedRemote =
+    location.type === 'remote' && holder.commit
+      ? { address: holder.label, ref: location.source.branch, commit: holder.commit }
+      : undefined
+  return catalogOf(snapshot, { plugins, listedAs: listing.name, fetchedRemote })
 }
 
 function held(source: Source, { pinned }: LastKnown): Source {
   const address = gitUrlOf(source.git ?? '', []) ?? source.git ?? ''
   const isSame = pinned && sameRepositoryKey(pinned.address) === sameRepositoryKey(address)
-  return isSame && !source.commit ? { ...source, commit: pinned.commit } : source
+  // Another commit of the marketplace may list another tag, and the pin then means that one.
+  const isHeld = isSame && !source.commit && (pinned.isSameListing || pinned.ref === source.branch)
+  return isHeld ? { ...source, commit: pinned.commit } : source
 }
 
 function movementNotes(

@@ -2,9 +2,9 @@
 import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { tryToLink } from '../base/folders.ts'
-import { giveTo, makeFolder, ownerFor, type Owner } from '../base/owner.ts'
-import { errorCode, SatchelError } from '../errors.ts'
-import { ancestorsOf, isConfined, nativePath } from '../paths.ts'
+import { giveTo, makeFolder, ownerFor, ownerForReplacing, type Owner } from '../base/owner.ts'
+import { attempt, errorCode, SatchelError } from '../errors.ts'
+import { ancestorsOf, isConfined, nativePath, parentOf } from '../paths.ts'
 import {
   EXECUTABLE_MODE,
   FILE_MODE,
@@ -27,26 +27,32 @@ export interface FolderPlan {
   readonly isOwn: (hash: string) => boolean
 }
 
+type OwnerAt = (relative: string) => Owner | undefined
+
 export function buildFolder(staged: string, plan: FolderPlan): void {
   const files = filesOf(plan.tree).filter(hasContent)
   const unsafe = plan.tree.find(
     (file) => !['', '/'].includes(file.path) && !isConfined(file.path.replace(/\/$/, '')),
   )
   if (unsafe) throw new Error(`Unsafe path: ${unsafe.path}`)
-  const owner = ownerFor(plan.live)
+  const forAll = ownerFor(plan.live)
+  const ownerAt: OwnerAt = (relative) =>
+    plan.liveTree.length > 0
+      ? attempt(() => ownerForReplacing(nativePath(plan.live, relative)))
+      : forAll
   const folders = files[0]?.path === '' ? new Map<string, undefined>() : folderModes(plan)
   const liveFiles = new Map(plan.liveTree.map((file) => [file.path, file]))
 
   makeFolder(path.dirname(staged))
   for (const folder of folders.keys()) {
     mkdirSync(nativePath(staged, folder), { recursive: true })
-    giveTo(owner, nativePath(staged, folder))
+    giveTo(ownerAt(folder), nativePath(staged, folder))
   }
   // Links come last, so that no file can be written through one.
   const isLink = ({ mode }: TreeFile): number => Number(mode === 'link')
   for (const file of files.toSorted((a, b) => isLink(a) - isLink(b))) {
     try {
-      writeFile(nativePath(staged, file.path), file, liveFiles.get(file.path), owner, plan)
+      writeFile(nativePath(staged, file.path), file, liveFiles.get(file.path), ownerAt, plan)
     } catch (error) {
       throw errorCode(error) === 'EEXIST' ? differsOnlyInCase(file) : error
     }
@@ -59,14 +65,14 @@ function writeFile(
   target: string,
   file: TreeFile,
   old: TreeFile | undefined,
-  owner: Owner | undefined,
+  ownerAt: OwnerAt,
   { live, contentOf, isOwn }: FolderPlan,
 ): void {
   const isUnchanged = old?.hash === file.hash && hasSameMode(old, file)
   if (file.mode === 'link') {
     try {
       symlinkSync(contentOf(file.hash), target)
-      return giveTo(owner, target)
+      return giveTo(ownerAt(parentOf(file.path)), target)
     } catch (error) {
       // Windows lets few users make a link. One that is there already is moved across instead.
       if (isUnchanged && errorCode(error) === 'EPERM') return
@@ -78,7 +84,7 @@ function writeFile(
   const kept = old && old.mode !== 'link' && hasContent(old) ? old.mode : undefined
   const mode = kept === undefined ? file.mode : withExecutableBit(kept, file.mode)
   writeFileSync(target, contentOf(file.hash), { mode, flag: 'wx', flush: isOwn(file.hash) })
-  giveTo(owner, target)
+  giveTo(ownerAt(file.path), target)
   // Only upstream's modes are left to the umask.
   if (kept !== undefined || ![FILE_MODE, EXECUTABLE_MODE].includes(mode)) chmodSync(target, mode)
 }

@@ -17,8 +17,10 @@ import { satchelHere } from '../../../testing/in-process.ts'
 import { Repository } from '../../../testing/repository.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
 import { forceReversal, perform, states, sync, test } from '../../../testing/test.ts'
+import { interceptWrites } from '../../../testing/write-faults.ts'
 import { listHistory } from '../history/entries.ts'
 import { LIMITS } from '../limits.ts'
+import { listReview } from '../trust/review.ts'
 import { Objects } from './objects.ts'
 
 const KEY = 'sk-madeup0123456789abcdefghijklmn'
@@ -120,6 +122,44 @@ describe('carried files', () => {
       expect(box.skills()).toEqual(expected)
     }
     expect(readFiles(path.join(box.home.satchel, 'set-aside'))).toEqual({})
+  })
+
+  test('come back when a revoked skill is allowed again', async ({ box }) => {
+    await installed(box, CARRIED)
+    const before = box.skills()
+    await satchelHere('revoke', 'a')
+    await satchelHere('approve', 'a', '--digest', listReview(box.home)[0].digest)
+    expect(box.skills()).toEqual(before)
+  })
+
+  test('share their folder with what upstream adds to it', async ({ box }) => {
+    const many = Array.from({ length: LIMITS.addedFiles + 1 }, (_, n) => [
+      `cache/${n}.txt`,
+      'Mine.',
+    ])
+    const update = await installed(box, Object.fromEntries(many))
+    writeFiles(box.path('source'), {
+      'skills/a/cache/README.md': 'New.',
+      'skills/a/cache/0.txt': 'New.',
+    })
+    await update(2)
+    expect(readdirSync(at(box, 'cache'))).toHaveLength(LIMITS.addedFiles + 2)
+    expect(Object.values(readFiles(path.join(box.home.satchel, 'set-aside')))).toEqual(['Mine.'])
+  })
+
+  test('move on one by one, and are set aside if their skill goes before they can', async ({
+    box,
+  }) => {
+    await installed(box, CARRIED)
+    writeFiles(box.path('source'), version(2))
+    {
+      using _ = interceptWrites(({ paths, fail }) => paths[0].endsWith('.env') && fail('EBUSY'))
+      expect((await sync(box)).missed).toMatchObject([{ key: 'kit/a', wasChanged: true }])
+      expect(box.read('kit/a/node_modules/p/index.js')).toContain(KEY)
+      await perform(box, { type: 'remove', name: 'kit' })
+    }
+    expect((await satchelHere('status')).stderr).toContain('Files of kit/a are set aside in')
+    expect(box.skills()).toEqual({})
   })
 
   test('follow a skill that upstream renames', async ({ box }) => {

@@ -1,19 +1,16 @@
 // What lies in a skill's folder without being its content. It is carried through every change
 // untouched, is never read or versioned, and is left out when upstream offers it.
-import { ancestorsOf, nameOf, parentOf } from '../paths.ts'
-import type { ItemRecord } from './records.ts'
-import type { Tree } from './tree.ts'
 
 export type CarriedKind = 'litter' | 'packages' | 'repository' | 'secrets'
 
 const KINDS: readonly (readonly [CarriedKind, RegExp])[] = [
   [
     'litter',
-    /^(?:__pycache__|\.(?:pytest|mypy|ruff)_cache|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|\..*\.sw[a-p])$/is,
+    /__pycache__|\.(?:pytest|mypy|ruff)_cache|\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|\.[^/]*\.sw[a-p]/,
   ],
-  ['packages', /^(?:node_modules|\.venv|\.tox|\.nox|site-packages)$/i],
-  ['repository', /^\.git$/i],
-  ['secrets', /^\.env(?!.*\.(?:example|sample|template|dist|defaults|schema)\b)(?:\..+)?$/is],
+  ['packages', /node_modules|\.venv|\.tox|\.nox|site-packages/],
+  ['repository', /\.git/],
+  ['secrets', /\.env(?![^/]*\.(?:example|sample|template|dist|defaults|schema)\b)(?:\.[^/]+)?/],
 ]
 
 /** A folder with one of these in it is a Python or conda environment, whatever its name. */
@@ -26,49 +23,16 @@ export const WHY_NOT_CONTENT: Record<CarriedKind, string> = {
   secrets: "it is the place for one user's keys",
 }
 
-const ANY_KIND = new RegExp(KINDS.map(([, { source }]) => source).join('|'), 'is')
-
-/** For a whole path. It spares nearly every tree the closer look. */
-const MAY_BE_CARRIED = /(?:^|\/)(?:[._]|node_m|site-p|thumbs|desktop|pyvenv|conda-)/i
+const asWholePart = (sources: readonly string[]): RegExp =>
+  new RegExp(`(?:^|/)(?:${sources.join('|')})(?:/|$)`, 'i')
+const BY_KIND = KINDS.map(([kind, { source }]) => ({ kind, pattern: asWholePart([source]) }))
+const ANY_PART = asWholePart([...KINDS.map(([, { source }]) => source), ...ENVIRONMENT_MARKERS])
 
 export function carriedKind(name: string): CarriedKind | undefined {
-  return ANY_KIND.test(name) ? KINDS.find(([, pattern]) => pattern.test(name))?.[0] : undefined
+  return ANY_PART.test(name) ? BY_KIND.find(({ pattern }) => pattern.test(name))?.kind : undefined
 }
 
-export interface CarriedRoot {
-  readonly path: string
-  readonly kind: CarriedKind
-}
-
-/** Journal format 1 versioned carried files. For a path of such a tree, gives what is carried. */
-export function carriedRootsIn(tree: Tree): (path: string) => CarriedRoot | undefined {
-  const environments = new Set(
-    tree
-      .filter(({ path }) => path.endsWith('/pyvenv.cfg') || path.includes('/conda-meta/'))
-      .map(({ path }) => parentOf(path.replace(/(?<=\/conda-meta)\/.*/s, ''))),
-  )
-  const rootAt = (path: string): CarriedRoot | undefined => {
-    const kind = environments.has(path) ? 'packages' : carriedKind(nameOf(path))
-    return kind && { path, kind }
-  }
-  return (path) => {
-    if (!path.includes('/')) return rootAt(path)
-    return [path, ...ancestorsOf(path)].map(rootAt).findLast(Boolean)
-  }
-}
-
-/** The very same tree, unless journal format 1 recorded carried files in it. */
-export function withoutCarried(tree: Tree): Tree {
-  if (!tree.some(({ path }) => MAY_BE_CARRIED.test(path))) return tree
-  const rootOf = carriedRootsIn(tree)
-  const content = tree.filter(({ path }) => !rootOf(path))
-  return content.length === tree.length ? tree : content
-}
-
-/** Journal format 1 recorded upstream's litter in a base without review, so none of it counts. */
-export function withContentBases<T extends ItemRecord>(record: T): T {
-  const base = record.base && withoutCarried(record.base)
-  const pending = record.pending && withContentBases(record.pending)
-  if (base === record.base && pending === record.pending) return record
-  return { ...record, base, ...(pending && { pending }) }
+/** For a whole path: whether any name in it is carried, or marks a folder that is. */
+export function hasCarriedPart(path: string): boolean {
+  return ANY_PART.test(path)
 }

@@ -8,6 +8,7 @@ import { giveTo, makeFolder, ownerFor } from '../base/owner.ts'
 import type { Patience } from '../base/patience.ts'
 import type { Home } from '../hermes/home.ts'
 import { ancestorsOf, entryAt, joinPath, nameOf, nativePath } from '../paths.ts'
+import { carriedKind } from './carried.ts'
 import type { Operation } from './records.ts'
 import { hasContent, type Tree } from './tree.ts'
 
@@ -60,16 +61,34 @@ export function moveExtras(
   patience: Patience,
   { mayMerge = false } = {},
 ): Extra[] {
+  const [left, errors]: [Extra[], unknown[]] = [[], []]
   const filled = new Set<string>()
-  const left = extras.filter(({ folder, name }) => {
+
+  function moveOne({ folder, name }: Extra): void {
     const [source, target] = [nativePath(from, folder), nativePath(to, folder)]
-    if (!makeWay(from, to, folder) || (!mayMerge && isPresent(inside(target, name)))) return true
-    moveEntry(source, name, target, patience)
-    filled.add(target)
-    return false
-  })
+    const [own, other] = [entryAt(inside(source, name)), entryAt(inside(target, name))]
+    const kind = carriedKind(name.toString())
+    try {
+      if (!makeWay(from, to, folder)) left.push({ folder, name })
+      else if (!other || mayMerge) {
+        moveEntry(source, name, target, patience)
+        filled.add(target)
+      } else if (own?.isDirectory() && other.isDirectory() && isUtf8(name) && !kind) {
+        // Upstream has begun a folder of the same name, and only what clashes has to go.
+        const shared = joinPath(folder, name.toString())
+        for (const child of readdirSync(nativePath(from, shared), 'buffer'))
+          moveOne({ folder: shared, name: child })
+      } else left.push({ folder, name })
+    } catch (error) {
+      // A cache is made again. Anything else is still tried, so that one entry holds back no other.
+      if (kind !== 'litter' || !own?.isDirectory()) errors.push(error)
+    }
+  }
+
+  for (const extra of extras) moveOne(extra)
   // They are stored nowhere else, and their old folder is about to be deleted.
   for (const folder of filled) flushFolder(folder)
+  if (errors.length > 0) throw errors[0]
   return left
 }
 

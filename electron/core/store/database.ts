@@ -5,9 +5,9 @@ import type { HistoryEntry } from '../../../shared/history.ts'
 import type { ItemKind } from '../../../shared/sources.ts'
 import { errorCode } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
-import { withContentBases } from './carried.ts'
 import { replaceFile } from './files.ts'
 import { fold } from './fold.ts'
+import { withContentBases } from './format-1.ts'
 import {
   appendToJournal,
   journalFile,

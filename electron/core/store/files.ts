@@ -3,7 +3,7 @@ import { chmodSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { flushFolder } from '../base/flush.ts'
 import { PERMISSION_BITS } from '../base/folders.ts'
-import { giveTo, makeFolder, ownerFor } from '../base/owner.ts'
+import { giveTo, makeFolder, ownerFor, ownerForReplacing } from '../base/owner.ts'
 import { Patience } from '../base/patience.ts'
 import { readPlainFile } from '../base/read-file.ts'
 import { attempt, ifExists } from '../errors.ts'
@@ -40,7 +40,7 @@ export function replaceFile(
   makeFolder(path.dirname(target))
   try {
     writeFileSync(partial, data, { mode: old?.mode ?? mode, flag: 'wx', flush: true })
-    giveTo(ownerFor(target), partial)
+    giveTo(ownerForReplacing(target), partial)
     if (old) chmodSync(partial, old.mode & PERMISSION_BITS)
     patience.retry(() => {
       check?.()

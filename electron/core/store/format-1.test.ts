@@ -6,7 +6,7 @@ import { satchelHere } from '../../../testing/in-process.ts'
 import HOMES from '../../../testing/released/format-1.json' with { type: 'json' }
 import { Repository } from '../../../testing/repository.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
-import { forceReversal, states, sync, test } from '../../../testing/test.ts'
+import { forceReversal, perform, states, sync, test } from '../../../testing/test.ts'
 import { listHistory } from '../history/entries.ts'
 import { prune } from '../history/retention.ts'
 import { toSlashes } from '../paths.ts'
@@ -55,10 +55,11 @@ describe('carried files in History', () => {
     open(box, 'carried files in History')
     const [history, { items, revision }] = [listHistory(box.home), readState(box.home)]
     await prune(box.home)
-    expect(ownFiles(box)).not.toMatch(/package of|node_modules|newer-key/)
-    expect(ownFiles(box)).toContain('key-of-b')
+    expect(ownFiles(box)).not.toMatch(/package of a|newer-key/)
+    for (const only of ['key-of-a', 'key-of-b', 'package of b'])
+      expect(ownFiles(box)).toContain(only)
     await prune(box.home, { dropEdits: true })
-    expect(ownFiles(box)).not.toContain('KEY=')
+    expect(ownFiles(box)).not.toMatch(/KEY=|package of|node_modules/)
     expect(readState(box.home)).toMatchObject({ items, revision })
     // What is gone from the list was about nothing but carried files.
     expect(listHistory(box.home)).toEqual(history.filter(({ title }) => !title.endsWith(' b')))
@@ -84,6 +85,36 @@ test('a rejection that an approval for another target overwrote holds', async ({
     0,
   )
   expect(await states(box)).toMatchObject({ 'kit/a': 'clean' })
+})
+
+test('an update that was killed is finished with the carried files as they are now', async ({
+  box,
+}) => {
+  open(box, 'an update that was killed')
+  box.edit({ 'kit/a/.env': null, 'kit/a/node_modules/p/index.js': 'Newer.' })
+  expect(await states(box)).toEqual({ 'kit/a': 'clean' })
+  expect(readFiles(path.join(box.home.skills, 'kit/a'))).toEqual({
+    'SKILL.md': expect.any(String),
+    'new.md': 'New.\n',
+    'node_modules/p/index.js': 'Newer.',
+  })
+})
+
+test('what could not be cleared from staging is kept', async ({ box }) => {
+  open(box, 'unseen litter in a base')
+  writeFiles(box.home.satchel, { 'staging/spent/0/only.txt': 'Mine.' })
+  expect((await satchelHere('status')).stderr).toContain('is kept in')
+  expect(Object.values(readFiles(path.join(box.home.satchel, 'rescued')))).toEqual(['Mine.'])
+})
+
+test('an approval holds for the target that it was given for, and for no other', async ({
+  box,
+}) => {
+  open(box, 'unseen litter in a base')
+  await perform(box, { type: 'remove', name: 'kit', keepInConfig: true })
+  const entry = { git: box.path('upstream/kit'), trust: 'review' }
+  box.configure({ name: 'kit', ...entry }, { name: 'cc', ...entry, target: 'claude' })
+  expect((await sync(box)).items.map(({ action }) => action)).toEqual(['add', 'hold'])
 })
 
 test('an export that blocked every command is taken back, and told of', async ({ box }) => {

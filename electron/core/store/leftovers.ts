@@ -2,10 +2,11 @@
 import { readdirSync } from 'node:fs'
 import path from 'node:path'
 import type { Problem } from '../../../shared/problem.ts'
-import { move, remove, removeEmptyFolders } from '../base/folders.ts'
+import { isPresent, move, remove, removeEmptyFolders } from '../base/folders.ts'
 import { Patience } from '../base/patience.ts'
 import { attempt, ifExists, toProblem } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
+import type { Task } from '../task.ts'
 import type { StateDatabase } from './database.ts'
 import { Objects } from './objects.ts'
 import type { Operation, Stranded } from './records.ts'
@@ -21,7 +22,11 @@ export interface Leftover {
 }
 
 /** Puts back, carries on and deletes what it can, and gives what is still there. */
-export function clearLeftovers(home: Home, database: StateDatabase): Leftover[] {
+export function clearLeftovers(
+  home: Home,
+  database: StateDatabase,
+  tell?: Task['onWarning'],
+): Leftover[] {
   const root = stagingRoot(home)
   const names = attempt(() => readdirSync(root))
   if (!names) return []
@@ -30,8 +35,8 @@ export function clearLeftovers(home: Home, database: StateDatabase): Leftover[] 
     try {
       const operation = database.operation(Number.parseInt(name) || 0)
       const isKnown = operation?.staging === name
-      const stuck = isKnown ? retryStranded(home, operation) : []
-      if (!isKnown) rescue(home, staging)
+      const stuck = isKnown ? retryStranded(home, operation, tell) : []
+      if (!isKnown) rescue(home, staging, tell)
       if (stuck.length === 0) staging.clear()
       return stuck
     } catch (error) {
@@ -42,7 +47,7 @@ export function clearLeftovers(home: Home, database: StateDatabase): Leftover[] 
   return left
 }
 
-function retryStranded(home: Home, operation: Operation): Leftover[] {
+function retryStranded(home: Home, operation: Operation, tell: Task['onWarning']): Leftover[] {
   const context = {
     home,
     operation,
@@ -56,6 +61,8 @@ function retryStranded(home: Home, operation: Operation): Leftover[] {
       if (stranded.kind === 'skill') swap.putBack()
       else swap.carryOver()
       attempt(() => remove(swap.old))
+      if (isPresent(swap.setAside))
+        tell?.(`Files of ${stranded.key} are set aside in ${swap.setAside}.`)
       return []
     } catch (error) {
       const problem = describeStranded({ ...stranded, problem: toProblem(error) }, swap.old)
@@ -65,13 +72,14 @@ function retryStranded(home: Home, operation: Operation): Leftover[] {
 }
 
 /** With its record lost, there is no telling whether a swapped-out folder is stored anywhere else. */
-function rescue(home: Home, { folders }: Staging): void {
+function rescue(home: Home, { folders }: Staging, tell: Task['onWarning']): void {
   const rescued = path.join(home.satchel, 'rescued')
   for (const [index, folder] of folders.entries()) {
-    // Journal format 1 had a single `old`, directly in the root.
-    const old = path.basename(folder) === 'old' ? folder : path.join(folder, 'old')
+    // Journal format 1 had these directly in the root, and did not store all that was in them.
+    const old = ['old', 'spent'].includes(path.basename(folder)) ? folder : path.join(folder, 'old')
     if (!ifExists(() => readdirSync(old).length)) continue
     const name = `${new Date().toISOString().replaceAll(':', '-')}-${index}`
     move(old, path.join(rescued, name), rescued, new Patience(0))
+    tell?.(`What an earlier change left behind is kept in ${path.join(rescued, name)}.`)
   }
 }

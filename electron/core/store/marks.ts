@@ -2,7 +2,7 @@
 import type { Origin, ReviewState } from '../../../shared/review.ts'
 import type { Finding } from '../../../shared/scan.ts'
 import { parentOf } from '../paths.ts'
-import { withoutCarried } from './carried.ts'
+import { withoutCarried } from './format-1.ts'
 import type { Change, Offer, State } from './records.ts'
 import { isForeign } from './targets.ts'
 import { filesOf, sha256, type Tree } from './tree.ts'
@@ -27,14 +27,15 @@ export interface Held {
   readonly locked?: readonly string[]
 }
 
-/** A decision on exact content, for one target. One of journal format 1 is for every target. */
+/** A decision on exact content, for one target. One of journal format 1 names neither target nor key. */
 export interface Ruling {
   readonly type: 'ruling'
   readonly id: string
   readonly name: string
   readonly isAllowed: boolean
-  /** The folder for which it was made. */
+  /** The folder for which it was made. It falls with a change to that folder which fails. */
   readonly key?: string
+  readonly sourceDigest?: string
 }
 
 /** A finding that the user has seen, and does not want counted again for this item. */
@@ -74,25 +75,21 @@ export function heldAt({ marks }: Pick<State, 'marks'>, key: string): Held | und
 }
 
 /** `hermes`, or the skills folder of another harness. */
-export function targetOf(key: string): string {
+export function harnessOf(key: string): string {
   return isForeign(key) ? parentOf(key) : 'hermes'
 }
 
-/** Whether it is allowed. Undefined if there has been no decision on it. */
-export function rulingOn(
-  { marks }: Pick<State, 'marks'>,
-  digest: string,
-  target: string,
-): boolean | undefined {
-  const mark = marks.get(rulingId(digest, target)) ?? marks.get(rulingId(digest))
-  return mark?.type === 'ruling' ? mark.isAllowed : undefined
+export function rulingAt({ marks }: Pick<State, 'marks'>, id: string): Ruling | undefined {
+  const mark = marks.get(id)
+  return mark?.type === 'ruling' ? mark : undefined
 }
 
 export function ruling(
   { marks }: Pick<State, 'marks'>,
-  { name, key, base }: Pick<Offer, 'name' | 'key' | 'base'>,
+  { key, offer, sourceDigest }: Pick<Held, 'key' | 'offer' | 'sourceDigest'>,
   isAllowed: boolean,
 ): Change<Mark | null> {
-  const id = rulingId(digestOf(withoutCarried(base)), targetOf(key))
-  return { before: marks.get(id) ?? null, after: { type: 'ruling', id, name, key, isAllowed } }
+  const id = rulingId(digestOf(withoutCarried(offer.base)), harnessOf(key))
+  const after: Ruling = { type: 'ruling', id, name: offer.name, key, isAllowed }
+  return { before: marks.get(id) ?? null, after: sourceDigest ? { ...after, sourceDigest } : after }
 }

@@ -2,17 +2,18 @@
 import { accessSync, constants, existsSync, readdirSync, renameSync } from 'node:fs'
 import path from 'node:path'
 import type { Missed } from '../../../shared/plan.ts'
-import { isSameEntry } from '../base/disks.ts'
+import { isSameEntry, Mounts } from '../base/disks.ts'
 import { isPresent, remove } from '../base/folders.ts'
-import { attempt, changedMeanwhile, errorCode, ifExists, toProblem } from '../errors.ts'
+import { changedMeanwhile, errorCode, ifExists, SatchelError, toProblem } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
-import { entryAt } from '../paths.ts'
+import { entryAt, nameOf, nativePath, parentOf } from '../paths.ts'
 import type { Task } from '../task.ts'
 import { buildFolder } from './build-folder.ts'
+import { carriedKind } from './carried.ts'
 import { unmask } from './masking.ts'
 import type { Changes, ItemRecord, Operation, SkillChange } from './records.ts'
 import { fallingWith } from './settlement.ts'
-import { readTree } from './skill-folder.ts'
+import { listSkillFolder, readTree, treeOf, type SkillFolder } from './skill-folder.ts'
 import { skillFolder, swapsFolder } from './staging.ts'
 import type { Swap, SwapContext } from './swap.ts'
 import { readTracked, trackedHash } from './tracked-file.ts'
@@ -55,12 +56,13 @@ export function prepare(
   const { home, objects, staging } = context
   const unstaged = new Map<number, Missed>()
   const skills: SkillChange[] = []
+  const mounts = new Mounts()
   staging.open(operation.skills.filter(swapsFolder))
   for (const [index, change] of operation.skills.entries()) {
     if (index % 50 === 0)
       onProgress?.({ message: 'Writing skills', fraction: index / operation.skills.length })
     try {
-      stageSkill(context, skills.length, change, contents)
+      stageSkill(context, skills.length, change, contents, mounts)
       skills.push(change)
     } catch (error) {
       const isEveryones = ['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '')
@@ -90,16 +92,22 @@ export function prepare(
   return [{ ...operation, skills, marks, entries }, [...unstaged.values()]]
 }
 
-/** Most staged files are not flushed, so a power cut may have damaged them. */
-export function repairStaged({ objects }: SwapContext, swaps: readonly Swap[]): void {
+/**
+ * Most staged files are not flushed, so a power cut may have damaged them. With `isStale` all are
+ * built again, as those of journal format 1 hold old copies of carried files.
+ */
+export function repairStaged(
+  { objects }: SwapContext,
+  swaps: readonly Swap[],
+  isStale: boolean,
+): void {
   for (const swap of swaps) {
     const { before, after } = swap.change
     const { tree } = after
     if (!tree || !isPresent(swap.staged)) continue
     const rebuilt = `${swap.staged}-again`
-    // Should this fail, the swap finds what it finds, and a damaged file shows as an edit.
-    attempt(() => {
-      if (isSameTree(readTree(swap.staged, after.record), tree)) return
+    try {
+      if (!isStale && isSameTree(readTree(swap.staged, after.record), tree)) continue
       remove(rebuilt)
       buildFolder(rebuilt, {
         tree,
@@ -110,7 +118,33 @@ export function repairStaged({ objects }: SwapContext, swaps: readonly Swap[]): 
       })
       remove(swap.staged)
       renameSync(rebuilt, swap.staged)
-    })
+    } catch (error) {
+      swap.obstacle = error
+    }
+  }
+}
+
+/** Finds now what would leave the skill without part of itself, or reach into another disk. */
+function requireMovable(folder: SkillFolder, mounts: Mounts): void {
+  const { location, files, carried } = folder
+  const refuse = (place: string, cause: string, hint: string): SatchelError =>
+    new SatchelError('in-the-way', `${place} ${cause}.`, `The skill was left as it was. ${hint}`)
+  const mount = mounts.findIn(
+    location,
+    files.map((file) => parentOf(file.path)),
+  )
+  if (mount)
+    throw refuse(mount, 'is mounted there', 'Unmount it for the change, or use a link instead.')
+  for (const relative of carried.filter((one) => carriedKind(nameOf(one)) !== 'litter')) {
+    const place = nativePath(location, relative)
+    const stats = entryAt(place)
+    // Moving a folder takes the right to write to it, which its owner can always get.
+    if (!stats?.isDirectory() || [0, stats.uid].includes(process.geteuid?.() ?? 0)) continue
+    try {
+      accessSync(place, constants.W_OK)
+    } catch {
+      throw refuse(place, 'belongs to another user, and cannot be moved', 'Change its owner.')
+    }
   }
 }
 
@@ -119,6 +153,7 @@ function stageSkill(
   position: number,
   change: SkillChange,
   contents: Supplies['contents'],
+  mounts: Mounts,
 ): void {
   const { before, after } = change
   const fetchable = new Set([before.record, after.record].flatMap(upstreamHashes))
@@ -130,10 +165,12 @@ function stageSkill(
   }
   if (!swapsFolder(change)) return
   const live = skillFolder(home, before.tree ? before.key : after.key)
+  const folder = before.tree && listSkillFolder(live, before.record)
+  if (folder) requireMovable(folder, mounts)
   // An undo needs these, so a copy of the right size is not taken on trust.
   const liveTree =
-    before.tree &&
-    readTree(live, before.record, (hash, data) =>
+    folder &&
+    treeOf(folder, (hash, data) =>
       fetchable.has(hash) ? objects.repair(hash, data) : objects.preserve(hash, data),
     )
   if (!after.tree) return

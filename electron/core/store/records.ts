@@ -1,7 +1,7 @@
 // What the store remembers. These shapes are written to the journal: add to them, never rename.
 import type { Missed } from '../../../shared/plan.ts'
 import type { Problem } from '../../../shared/problem.ts'
-import type { Entry, ItemKind } from '../../../shared/sources.ts'
+import type { Entry, ItemKind, RemoteVersion } from '../../../shared/sources.ts'
 import type { Mark } from './marks.ts'
 import type { Tree } from './tree.ts'
 
@@ -14,7 +14,7 @@ export interface EntryRecord {
   readonly branch: string | null
   readonly commit: string | null
   /** For a plugin that the marketplace lists in another repository. A pin holds this commit too. */
-  readonly remote?: { readonly address: string; readonly commit: string }
+  readonly remote?: RemoteVersion
   /** While it holds, a sync need not read the source. */
   readonly fingerprint?: string
   readonly syncedAt: string | null

@@ -1,7 +1,7 @@
 // Whatever planned an operation, the store asks the gate too: none brings back what was turned down.
 import { SatchelError } from '../errors.ts'
 import { decisionsIn, enters, mayEnter } from '../trust/gate.ts'
-import { digestOf, targetOf } from './marks.ts'
+import { digestOf, harnessOf } from './marks.ts'
 import type { Changes, SkillChange, State } from './records.ts'
 import { swapsFolder } from './staging.ts'
 import { isSameTree, type Tree } from './tree.ts'
@@ -21,7 +21,7 @@ export function requireNotRefused(
       ...(tree && swapsFolder(change) ? [tree] : []),
       ...newBasesOf(change),
     ])
-    const destination = { target: targetOf(key), keys: [key] }
+    const destination = { target: harnessOf(key), keys: [key] }
     for (const one of arriving) {
       const content = { digest: digestOf(one), verdict: () => 'clear' as const }
       if (enters(mayEnter(content, { type: 'home' }, destination, decisions))) continue

@@ -5,7 +5,7 @@ import { extname } from 'node:path'
 import { compareText } from '../../../shared/words.ts'
 import { PERMISSION_BITS } from '../base/folders.ts'
 import { Patience } from '../base/patience.ts'
-import { ifExists } from '../errors.ts'
+import { errorCode, ifExists } from '../errors.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { LIMITS } from '../limits.ts'
 import { ancestorsOf, entryAt, joinPath, nativePath, parentOf } from '../paths.ts'
@@ -134,10 +134,12 @@ function walk(location: string, installed: InstalledPaths): Walked {
 
   function visit(folder: string, depth: number): void {
     const native = nativePath(location, folder)
-    const entries = readdirSync(native, { withFileTypes: true })
+    const isAdded = (): boolean => !installed.has(folder)
+    const entries = unlessDenied(() => readdirSync(native, { withFileTypes: true }), isAdded)
+    if (!entries) return void found.carried.push(folder)
     if (folder) {
       const isEnvironment = entries.some(({ name }) => ENVIRONMENT_MARKERS.has(name))
-      if ((isEnvironment || depth > LIMITS.depth) && !installed.has(folder))
+      if ((isEnvironment || depth > LIMITS.depth) && isAdded())
         return void found.carried.push(folder)
       found.folders.push({ path: folder, mode: folderMode(lstatSync(native)) })
     }
@@ -151,6 +153,16 @@ function walk(location: string, installed: InstalledPaths): Walked {
 
   visit('', 0)
   return found
+}
+
+/** What the user added and may not read, as after `sudo`, is carried like anything else unread. */
+function unlessDenied<T>(read: () => T, isAdded: () => boolean): T | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (errorCode(error) === 'EACCES' && isAdded()) return undefined
+    throw error
+  }
 }
 
 type Weigh<T> = (file: T) => number

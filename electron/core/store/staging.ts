@@ -1,7 +1,7 @@
 // Where an operation builds the new folders and keeps the old ones until it is recorded.
 import { randomUUID } from 'node:crypto'
 import path from 'node:path'
-import { isSameMount } from '../base/disks.ts'
+import { isSameMount, requireNoMountIn } from '../base/disks.ts'
 import { remove, removeEmptyFolders } from '../base/folders.ts'
 import { makeFolder } from '../base/owner.ts'
 import { SatchelError } from '../errors.ts'
@@ -88,6 +88,7 @@ export class Staging {
   /** For an operation that is recorded, or that never began. */
   clear(): void {
     for (const folder of this.folders) {
+      requireNoMountIn(folder)
       remove(folder)
       if (this.#name) removeEmptyFolders(path.dirname(folder), path.resolve(folder, '../..'))
     }

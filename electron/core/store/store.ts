@@ -11,6 +11,7 @@ import { writeDatabase, type StateDatabase } from './database.ts'
 import { editEnv } from './env-file.ts'
 import { execute, swapsOf } from './execution.ts'
 import { makeOwnFolder } from './files.ts'
+import { forResuming, isFormat1 } from './format-1.ts'
 import { appendToJournal, journalFile, type JournalRecord } from './journal.ts'
 import { clearLeftovers, type Leftover } from './leftovers.ts'
 import { withLock } from './lock.ts'
@@ -83,17 +84,18 @@ export class Store {
 
   recover({ onWarning }: Task): void {
     if (this.database.hasLostJournal) this.database.rewriteJournal()
-    const unfinished = this.database.unfinished()
-    if (unfinished) {
+    const begun = this.database.unfinished()
+    if (begun) {
+      const unfinished = forResuming(begun, (hash) => this.objects.sizeOf(hash))
       const context = this.#contextOf(unfinished)
       const swaps = swapsOf(context, unfinished)
-      repairStaged(context, swaps)
+      repairStaged(context, swaps, isFormat1(begun))
       const { missed, notices = [] } = this.#finish(context, unfinished, swaps, { isLate: true })
       for (const { problem } of missed.filter((one) => one.problem.code !== 'cancelled'))
         onWarning?.(`"${unfinished.title}" was interrupted, and then failed. ${problem.message}`)
       for (const notice of notices) onWarning?.(notice)
     }
-    this.leftovers = clearLeftovers(this.#home, this.database)
+    this.leftovers = clearLeftovers(this.#home, this.database, onWarning)
     for (const { stranded, problem } of this.leftovers)
       if (stranded) onWarning?.(`${problem.message} ${problem.hint}`)
   }

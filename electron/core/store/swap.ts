@@ -8,8 +8,14 @@ import type { Patience } from '../base/patience.ts'
 import { attempt, changedMeanwhile, errorCode } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { entryAt, nativePath } from '../paths.ts'
-import { withoutCarried } from './carried.ts'
-import { extraAt, extrasIn, moveExtras, setAsideFolder, setAsideRoot } from './carry-over.ts'
+import {
+  extraAt,
+  extrasIn,
+  moveExtras,
+  setAsideFolder,
+  setAsideRoot,
+  type Extra,
+} from './carry-over.ts'
 import type { Objects } from './objects.ts'
 import type { Operation, SkillChange } from './records.ts'
 import { listSkillFolder, readTree, stampOfFolder } from './skill-folder.ts'
@@ -34,6 +40,8 @@ export class Swap {
   readonly setAside: string
   /** That of the new folder, which saves the next look from reading it. */
   stamp: string | null = null
+  /** Why the new folder is not fit to go in, after a crash. */
+  obstacle?: unknown
   readonly #context: SwapContext
 
   constructor(context: SwapContext, position: number, change: SkillChange) {
@@ -68,6 +76,7 @@ export class Swap {
   run(): void {
     const { before, after } = this.change
     const { patience } = this.#context
+    if (this.obstacle) throw this.obstacle
     if (this.isNewInPlace) return
     const [from, to] = [this.from, this.to]
     try {
@@ -115,32 +124,10 @@ export class Swap {
   /** Once the swap stands. Whatever the old folder has beyond its recorded content moves on. */
   carryOver(): void {
     const { before, after, reclaims } = this.change
-    const { home, patience } = this.#context
-    if (before.tree && isPresent(this.old)) {
-      const links = before.tree.filter(
-        ({ path: file, mode, hash }) =>
-          mode === 'link' &&
-          file !== '' &&
-          fileIn(after.tree, file)?.hash === hash &&
-          !isPresent(nativePath(this.to, file)),
-      )
-      const extras = [
-        ...extrasIn(this.old, before.tree),
-        ...links.map((link) => extraAt(link.path)),
-      ]
-      const left = after.tree ? moveExtras(extras, this.old, this.to, patience) : extras
-      if (moveExtras(left, this.old, this.setAside, patience, { mayMerge: true }).length > 0)
-        throw changedMeanwhile(this.setAside)
-      const isOddFile = before.tree.length === 0 && !entryAt(this.old)?.isDirectory()
-      if (isOddFile) move(this.old, this.setAside, path.dirname(this.setAside), patience)
-    }
-    if (after.tree && reclaims) {
-      const shelf = path.join(setAsideRoot(home), reclaims)
-      const extras = extrasIn(shelf, after.tree)
-      moveExtras(extras, shelf, this.to, patience)
-      for (const { folder } of extras)
-        removeEmptyFolders(nativePath(shelf, folder), setAsideRoot(home))
-    }
+    // When this is tried again later, the skill may have been removed.
+    const live = after.tree && isPresent(this.to) ? this.to : undefined
+    if (before.tree && isPresent(this.old)) this.#emptyOld(before.tree, live)
+    if (after.tree && live && reclaims) this.#reclaim(reclaims, after.tree, live)
     if (before.key !== after.key || !after.tree) this.#removeEmptyParents(before.key)
   }
 
@@ -165,11 +152,40 @@ export class Swap {
     return readTree(this.old, before.record, this.#preserve) ?? undefined
   }
 
+  #emptyOld(tree: Tree, live: string | undefined): void {
+    const { old, setAside } = this
+    const { patience } = this.#context
+    // A pipe or a huge file lay where the skill's folder belongs.
+    if (tree.length === 0 && !entryAt(old)?.isDirectory())
+      return move(old, setAside, path.dirname(setAside), patience)
+    const extras = [...extrasIn(old, tree), ...(live ? this.#unmadeLinks(tree, live) : [])]
+    const left = live ? moveExtras(extras, old, live, patience) : extras
+    if (moveExtras(left, old, setAside, patience, { mayMerge: true }).length > 0)
+      throw changedMeanwhile(setAside)
+  }
+
+  /** Those that the new folder should have too, and that Windows would not let it be built with. */
+  #unmadeLinks(tree: Tree, live: string): Extra[] {
+    return tree
+      .filter(({ mode, path: link }) => mode === 'link' && !isPresent(nativePath(live, link)))
+      .filter(({ path: link, hash }) => fileIn(this.change.after.tree, link)?.hash === hash)
+      .filter(({ path: link }) => isPresent(nativePath(this.old, link)))
+      .map((link) => extraAt(link.path))
+  }
+
+  #reclaim(folder: string, tree: Tree, live: string): void {
+    const root = setAsideRoot(this.#context.home)
+    const shelf = path.join(root, folder)
+    const extras = extrasIn(shelf, tree)
+    moveExtras(extras, shelf, live, this.#context.patience)
+    for (const extra of extras) removeEmptyFolders(nativePath(shelf, extra.folder), root)
+  }
+
   #isOldAsPlanned(): boolean {
     const { tree, record } = this.change.before
     // A removal that a crash interrupted may have set some files aside, and so changed what fits.
     if (!this.change.after.tree && isPresent(this.setAside)) return true
-    return isSameTree(readTree(this.old, record), tree && withoutCarried(tree))
+    return isSameTree(readTree(this.old, record), tree)
   }
 
   readonly #preserve: KeepContent = (hash, data) => this.#context.objects.preserve(hash, data)

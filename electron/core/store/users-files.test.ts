@@ -153,3 +153,58 @@ test.runIf(IS_LINUX && IS_ROOT)(
     ])
   },
 )
+
+describe.runIf(IS_LINUX && IS_ROOT)("what is not the skill's owner's", () => {
+  test('a folder keeps its own owner and group', async ({ box }) => {
+    writeFiles(await installed(box), version(2))
+    execFileSync('chown', ['-R', '555:777', at(box, 'references')])
+    await sync(box)
+    for (const file of ['references', 'references/r.md'])
+      expect(lstatSync(at(box, file))).toMatchObject({ uid: 555, gid: 777 })
+  })
+
+  test('a folder that cannot be read or moved stops only the update of its skill', async ({
+    box,
+  }) => {
+    writeFiles(await installed(box), version(2))
+    asPlainUser(box, 'status')
+    mkdirSync(at(box, 'venv'), { mode: 0o700 })
+    const run = (command: string) =>
+      spawnSync(process.execPath, [SATCHEL, command], {
+        uid: OTHER_USER,
+        gid: OTHER_USER,
+        encoding: 'utf8',
+      })
+    expect(run('status').stdout).toBe('Unchanged: 1\n')
+    expect(run('sync').stderr).toContain('venv belongs to another user')
+    expect([box.read('kit/a/references/r.md'), existsSync(at(box, 'venv'))]).toEqual([
+      'Version 1.\n',
+      true,
+    ])
+  })
+
+  test('a folder that is mounted in a skill is never emptied', async ({ box, skip }) => {
+    writeFiles(await installed(box), version(2))
+    const host = writeFiles(box.path('host'), { 'notes.txt': 'Mine.' })
+    mkdirSync(at(box, 'data'))
+    const script = 'mount --bind "$1" "$2" || exit 77; shift 2; exec "$@"'
+    const command = [
+      'sh',
+      '-c',
+      script,
+      '-',
+      host,
+      at(box, 'data'),
+      process.execPath,
+      SATCHEL,
+      'sync',
+    ]
+    const { status, stderr } = spawnSync('unshare', ['--mount', ...command], { encoding: 'utf8' })
+    skip(status === 77 || stderr.startsWith('unshare'), 'Not even root may mount here.')
+    expect(stderr).toContain('data is mounted there')
+    expect([readFiles(host), box.read('kit/a/references/r.md')]).toEqual([
+      { 'notes.txt': 'Mine.' },
+      'Version 1.\n',
+    ])
+  })
+})

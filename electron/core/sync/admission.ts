@@ -4,11 +4,20 @@ import type { Origin } from '../../../shared/review.ts'
 import type { Entry } from '../../../shared/sources.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import type { Snapshot } from '../sources/fetcher.ts'
-import { digestOf, heldAt, heldId, heldItems, ruling, targetOf, type Held } from '../store/marks.ts'
+import {
+  digestOf,
+  heldAt,
+  heldId,
+  heldItems,
+  ruling,
+  harnessOf,
+  type Held,
+} from '../store/marks.ts'
 import type { ItemRecord, Offer, SkillState, State } from '../store/records.ts'
 import { newBasesOf } from '../store/refusals.ts'
 import { changeBetween, fileIn, filesOf, isSameTree, type Tree } from '../store/tree.ts'
 import type { Task } from '../task.ts'
+import { formerTargetsIn } from '../trust/former-approvals.ts'
 import { decisionsIn, enters, heldVerdict, mayEnter, turnsDown } from '../trust/gate.ts'
 import type { Answer, Content, Decisions } from '../trust/gate.ts'
 import { imitatedOwner, readTrusted } from '../trust/policy.ts'
@@ -19,7 +28,7 @@ import type { Workbench } from './workbench.ts'
 export interface AdmissionOptions extends Task {
   /** Approves all of this run's content that needs no decision of its own. */
   readonly allowCommunity?: boolean
-  /** Limits that to the items at these paths upstream. */
+  /** Limits the other two to the items at these paths upstream. */
   readonly onlyPaths?: readonly string[]
   /** Everything waits, even from a trusted source. */
   readonly reviewAll?: boolean
@@ -31,6 +40,8 @@ export interface Provenance {
   readonly snapshot: Snapshot
   /** That is another repository than the one that the entry names. */
   readonly isElsewhere: boolean
+  /** The entry lists the item under `requested`. */
+  readonly isRequested?: boolean
 }
 
 /** One tree for one item, as it is put to the gate. */
@@ -39,7 +50,7 @@ interface Question {
   readonly item: ItemRecord
   readonly keys: readonly string[]
   readonly provenance: Provenance
-  readonly isRequested?: boolean
+  readonly needsApproval?: boolean
 }
 
 const INSTALLS = new Set(['add', 'update', 'merge', 'conflict', 'replace'])
@@ -55,7 +66,10 @@ export class Admission {
     this.#bench = bench
     this.#state = state
     this.#options = options
-    this.#decisions = decisionsIn(state.marks, readTrusted(bench.home))
+    this.#decisions = {
+      ...decisionsIn(state.marks, readTrusted(bench.home)),
+      formerTargets: formerTargetsIn(bench.home),
+    }
     this.#held = Map.groupBy(heldItems(state), ({ offer }) => offer.entry)
   }
 
@@ -85,14 +99,13 @@ export class Admission {
       verdict: () => heldVerdict(this.#state, { key, findings: findings() }),
       sourceDigest: incoming.sourceDigest,
     }
-    const isRequested =
-      this.#options.reviewAll || (provenance.entry.approval === 'required' && !record)
+    const needsApproval =
+      (this.#options.reviewAll && this.#isAskedFor(offer)) || (provenance.isRequested && !record)
     const keys = previous ? [key, previous.key] : [key]
-    const answer = await this.#ask({ content, item: offer, keys, provenance, isRequested })
+    const answer = await this.#ask({ content, item: offer, keys, provenance, needsApproval })
 
     if (enters(answer)) {
-      const marks =
-        answer === 'flagged' ? [ruling(this.#state, { ...offer, key }, true)] : undefined
+      const marks = answer === 'flagged' ? [ruling(this.#state, { key, offer }, true)] : undefined
       const verdict = answer === 'known' ? undefined : content.verdict()
       const admitted = async (one: Decision): Promise<Decision> => ({
         ...(await this.admitBase(one, provenance, offer.base)),
@@ -120,7 +133,7 @@ export class Admission {
         origin: isSame ? { ...origin, commit: previous.origin.commit } : origin,
         findings: findings(),
         notes: incoming.notes,
-        needsApproval: isRequested || previous?.needsApproval || undefined,
+        needsApproval: needsApproval || previous?.needsApproval || undefined,
         locked: previous?.locked && [...new Set([...previous.locked, key])],
       } satisfies Held),
     )
@@ -161,9 +174,8 @@ export class Admission {
     return { ...decision, change: isNews ? { ...change, after } : undefined }
   }
 
-  async #ask({ content, item, keys, provenance, isRequested }: Question): Promise<Answer> {
+  async #ask({ content, item, keys, provenance, needsApproval }: Question): Promise<Answer> {
     const { entry, snapshot, isElsewhere } = provenance
-    const { allowCommunity, onlyPaths } = this.#options
     const supposing = (isPublished: boolean): Answer =>
       mayEnter(
         content,
@@ -172,18 +184,22 @@ export class Admission {
           address: snapshot.label,
           isPublished,
           isOwnEntry: !entry.trust && !isElsewhere,
-          isRequested,
+          needsApproval,
         },
-        { target: targetOf(item.key), keys },
+        { target: harnessOf(item.key), keys },
         {
           ...this.#decisions,
-          allowCommunity: allowCommunity && (onlyPaths?.includes(item.upstream.path) ?? true),
+          allowCommunity: this.#options.allowCommunity && this.#isAskedFor(item),
         },
       )
     const answer = supposing(false)
     // Finding out may download the whole history, so it is done only where it decides.
     if (answer !== 'waits' || snapshot.commit === null || !enters(supposing(true))) return answer
     return supposing(await snapshot.isPublished(this.#options).catch(() => false))
+  }
+
+  #isAskedFor({ upstream }: ItemRecord): boolean {
+    return this.#options.onlyPaths?.includes(upstream.path) ?? true
   }
 
   #originOf({ label: address, commit, isPinned }: Snapshot): Origin {

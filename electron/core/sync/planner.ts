@@ -17,6 +17,7 @@ import { decideArrivals, type Arrival } from './arrivals.ts'
 import type { Decision } from './decide.ts'
 import { decideDepartures, depart, letGo } from './departures.ts'
 import { removalQuestion, unmanagedQuestions } from './questions.ts'
+import { selectItems } from './selection.ts'
 import { decideWithoutSource, fingerprint } from './shortcut.ts'
 import { provenanceOf, surveyEntry, type Survey } from './survey.ts'
 import type { Workbench } from './workbench.ts'
@@ -169,6 +170,7 @@ function applicantsOf(drafts: readonly Draft[]): Map<Draft, Arrival[]> {
     drafts.map((draft) => {
       const { entry, items, matches } = draft.survey
       const own = new Set(removedBy(draft))
+      const requested = new Set(selectItems(items, { include: entry.requested ?? [] }).items)
       const isLeaving = (owner: string): boolean => certain.has(owner) || own.has(owner)
       return [
         draft,
@@ -180,7 +182,10 @@ function applicantsOf(drafts: readonly Draft[]): Map<Draft, Arrival[]> {
             record: matches.get(item),
             isLeaving,
             target,
-            provenance: provenanceOf(draft.survey, item.plugin.snapshot),
+            provenance: {
+              ...provenanceOf(draft.survey, item.plugin.snapshot),
+              isRequested: requested.has(item),
+            },
           }
         }),
       ]
@@ -205,6 +210,12 @@ function finishEntry(
     ...departures,
   ]
   const items = decisions.map(({ plan }) => plan)
+  // Unless the entry lists it, an absent item's mark is all that says that it was asked for unseen.
+  const isForgettable = ({ before }: Change<Mark | null>): boolean =>
+    entry.requested !== undefined ||
+    before?.type !== 'held' ||
+    !before.needsApproval ||
+    items.some(({ key }) => key === before.key)
   const record = entryRecord(survey, fingerprintOf(survey, arrivals, bench))
   const pluginsLeftOut = catalog.plugins.flatMap(({ name, leftOut }) =>
     leftOut.map(({ what, why }) => ({
@@ -223,7 +234,10 @@ function finishEntry(
       problems: catalog.broken.map(({ error }) => toProblem(error)),
     },
     decisions,
-    marks: catalog.broken.length > 0 ? [] : withdrawals(state, entry.name, decisions),
+    marks:
+      catalog.broken.length > 0
+        ? []
+        : withdrawals(state, entry.name, decisions).filter(isForgettable),
     record: { before: previous ?? null, after: record },
   }
 }
@@ -244,20 +258,19 @@ function fingerprintOf(
 }
 
 function entryRecord(
-  { entry, previous, catalog: { snapshot, listedAs, plugins } }: Survey,
+  { entry, previous, catalog: { snapshot, listedAs, fetchedRemote } }: Survey,
   digest?: string,
 ): EntryRecord {
   // Stored so that it means the same without its config file, and gives away no password.
   const git =
     entry.git && hideCredentials(path.isAbsolute(snapshot.label) ? snapshot.label : entry.git)
-  const remote = plugins.map((plugin) => plugin.snapshot).find((one) => one !== snapshot)
   const record: EntryRecord = {
     name: entry.name,
     entry: { ...entry, git, path: entry.path && snapshot.label, url: entry.url && snapshot.label },
     listedAs,
     branch: snapshot.branch,
     commit: snapshot.commit,
-    remote: remote?.commit ? { address: remote.label, commit: remote.commit } : undefined,
+    remote: fetchedRemote,
     fingerprint: digest,
     syncedAt: previous?.syncedAt ?? null,
   }

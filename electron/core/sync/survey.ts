@@ -94,10 +94,14 @@ function lastKnown(
   previous: EntryRecord | undefined,
   records: readonly ItemRecord[],
 ): LastKnown {
+  const knownAs = formerNames(entry, previous)
+  if (!entry.commit || !previous) return { knownAs }
+  const isSameListing = previous.commit?.startsWith(entry.commit.toLowerCase()) ?? false
   // Journal format 1 has the commit of a remote plugin only on its items, the newest last.
-  const { address, commit } = previous?.remote ?? records.at(-1) ?? {}
-  const isHeld = entry.commit && address && commit
-  return { knownAs: formerNames(entry, previous), pinned: isHeld ? { address, commit } : undefined }
+  const { address, commit } = records.at(-1) ?? {}
+  const remote =
+    previous.remote ?? (isSameListing && address && commit ? { address, commit } : undefined)
+  return { knownAs, pinned: remote && { ...remote, isSameListing } }
 }
 
 /** A move is followed only from where the entry was last synced, so a mistyped subdir is an error. */

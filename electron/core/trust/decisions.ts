@@ -4,9 +4,10 @@ import type { Approval } from '../../../shared/review.ts'
 import { someOf } from '../../../shared/words.ts'
 import { SatchelError } from '../errors.ts'
 import type { Home } from '../hermes/home.ts'
+import { lastSetAside } from '../history/carried-files.ts'
 import { touchesOf } from '../history/entries.ts'
-import { withContentBases } from '../store/carried.ts'
 import { readDatabase } from '../store/database.ts'
+import { withContentBases } from '../store/format-1.ts'
 import {
   digestOf,
   dismissalId,
@@ -14,7 +15,7 @@ import {
   heldId,
   heldItems,
   ruling,
-  targetOf,
+  harnessOf,
   type Held,
 } from '../store/marks.ts'
 import { NO_CHANGES, type State } from '../store/records.ts'
@@ -58,7 +59,7 @@ export function planReject(home: Home, approvals: readonly Approval[]): Decided 
   const items = approvals.map((approval) => requireShown(state, approval))
   const marks = items.flatMap((held) => [
     { before: held, after: { ...held, state: 'rejected' as const } },
-    ruling(state, { ...held.offer, key: held.key }, false),
+    ruling(state, held, false),
   ])
   return { ...emptyTransaction(state, `Reject ${namesOf(items)}`), marks }
 }
@@ -101,7 +102,7 @@ export function planRevoke(home: Home, key: string): Decided {
     isRevocation: true,
     contents: bench.needed,
     skills: [{ before: { key, tree: live, record }, after: { key, tree: null, record: null } }],
-    marks: [{ before: heldAt(state, key) ?? null, after: held }, ruling(state, offer, false)],
+    marks: [{ before: heldAt(state, key) ?? null, after: held }, ruling(state, held, false)],
     notes: hasEdits ? ['Your edits to it are in History.'] : [],
   }
 }
@@ -155,7 +156,7 @@ export function planTrust(home: Home, source: string): Decided {
         // Whether a pinned commit is on a branch takes a fetch, which the next sync makes.
         isPublished: origin.commit !== null && !origin.isPinned,
       },
-      { target: targetOf(key), keys: [key] },
+      { target: harnessOf(key), keys: [key] },
       decisions,
     )
     return answer === 'vouched' && state.entries.has(offer.entry)
@@ -194,7 +195,9 @@ function install(home: Home, state: State, title: string, items: readonly Held[]
   const bench = new Workbench(home)
   const [notes, missed]: [string[], Missed[]] = [[], []]
   let claims: Claims | undefined
-  const skills = items.flatMap(({ key, offer: shown }) => {
+  /** They go on waiting, and the next sync offers them under another name. */
+  const nameless = new Set<string>()
+  const skills = items.flatMap(({ key, offer: shown, locked }) => {
     const [record, offer] = [state.items.get(key), withContentBases(shown)]
     if (!state.entries.has(offer.entry))
       throw new SatchelError(
@@ -212,18 +215,25 @@ function install(home: Home, state: State, title: string, items: readonly Held[]
       )
     if (decision.plan.action === 'replace' || !isFree) {
       const message = `Another skill has taken the ${isFree ? 'folder' : 'name'} of ${offer.name}, so it is not installed yet.`
-      missed.push({ key, problem: { code: 'in-the-way', message, hint: 'Update its plugin.' } })
+      if (!isFree) nameless.add(key)
+      missed.push({
+        key,
+        problem: { code: 'in-the-way', message, hint: 'Update its plugin, which offers it again.' },
+      })
       return []
     }
+    if (offer !== shown)
+      notes.push(`${offer.name} is installed without its packages, .env files and litter.`)
     if (!isNamed) claims?.addName(offer.name, offer.key)
     if (decision.plan.action === 'conflict')
       notes.push(`Your edits to ${offer.name} conflict with the update, which waits in Changes.`)
-    return decision.change ?? []
+    // A skill that is allowed again after a revocation gets back what it carried.
+    const reclaims = locked && !decision.change?.before.tree ? lastSetAside(home, key) : undefined
+    return decision.change ? { ...decision.change, ...(reclaims && { reclaims }) } : []
   })
-  const marks = items.flatMap((held) => [
-    { before: held, after: null },
-    ruling(state, { ...held.offer, key: held.key }, true),
-  ])
+  const marks = items
+    .filter(({ key }) => !nameless.has(key))
+    .flatMap((held) => [{ before: held, after: null }, ruling(state, held, true)])
   const changes = { skills, marks, contents: bench.needed }
   return { ...emptyTransaction(state, title), ...changes, notes, missed, isDivisible: true }
 }

@@ -74,7 +74,10 @@ describe('a decision is for one target', () => {
     expect(items.map(({ target }) => target)).toEqual(['claude', 'hermes'])
     expect(items[0].digest).toBe(items[1].digest)
     await commit(box.home, planReject(box.home, [items[first]]))
-    expect((await box.satchel('approve', 'a', '--digest', items[0].digest)).code).toBe(0)
+    const { stdout } = await box.satchel('review', items[1 - first].key)
+    const command = /satchel (approve .*)/.exec(stdout)?.[1].split(' ') ?? []
+    // The second time it must not fall to the other target's item.
+    for (const code of [0, 1]) expect((await box.satchel(...command)).code).toBe(code)
     await sync(box, { allowCommunity: true })
     expect(items.map(({ key }) => existsSync(path.resolve(box.home.skills, key)))).toEqual(
       items.map((_, index) => index !== first),
@@ -88,6 +91,10 @@ describe('a decision is for one target', () => {
     box.edit({ 'a/SKILL.md': skill('a') })
     expect((await sync(box, { allowCommunity: true })).actions).toEqual({ 'kit/kit-a': 'refuse' })
     expect(listReview(box.home)).toMatchObject([{ name: 'kit-a', state: 'rejected' }])
+    await perform(box, { type: 'remove', name: 'kit', keepInConfig: true })
+    expect((await sync(box, { allowCommunity: true })).actions).toEqual({ 'kit/kit-a': 'refuse' })
+    await commit(box.home, planAllow(box.home, listReview(box.home)))
+    expect(Object.keys(box.skills())).toContain('kit/kit-a/SKILL.md')
   })
 })
 
@@ -111,12 +118,51 @@ test('only a decision on it lets in what the agent asked for, whatever happens u
   }
   writeFiles(box.home.root, { satchel: null })
   await sync(box, { allowCommunity: true })
-  expect([box.skills(), waiting(box)]).toMatchObject([{}, [{ isRequested: true }]])
+  expect([box.skills(), waiting(box)]).toMatchObject([{}, [{ needsApproval: true }]])
 
   await allowAll(box)
   upstream.commit({ 'skills/moved/r.md': 'Later.' })
   await sync(box, { allowCommunity: true })
   expect(everything(box)).toContain('Later.')
+})
+
+test("the agent's request binds no other item", async ({ box }) => {
+  box.serveAsGitHub()
+  const upstream = box.upstream({ ...version(1), ...version(1, 'b') }, 'Aitherium/kit.git')
+  box.upstream({ ...version(1, 'c'), ...version(1, 'd') }, 'Aitherium/more.git')
+  box.configure({ name: 'kit', git: 'Aitherium/kit' })
+  await sync(box)
+  upstream.commit(version(2, 'b'))
+  await requestInstall(box.home, 'Aitherium/kit/a')
+  await requestInstall(box.home, 'Aitherium/more/c')
+  await perform(box, { type: 'select', name: 'aitherium-c', paths: ['skills/c', 'skills/d'] })
+  expect((await sync(box)).actions).toEqual({
+    'kit/a': 'unchanged',
+    'kit/b': 'update',
+    'aitherium-c/c': 'hold',
+    'aitherium-c/d': 'unchanged',
+  })
+})
+
+test('a pin selects the tag that its commit of the marketplace lists', async ({ box }) => {
+  box.serveAsGitHub()
+  const remote = box.upstream({}, 'Aitherium/far.git')
+  const market = box.upstream({}, 'Aitherium/market.git')
+  const commits = [1, 2].map((number) => {
+    remote.git('tag', `v${number}`, remote.commit(version(number)))
+    const source = { source: 'github', repo: 'Aitherium/far', ref: `v${number}` }
+    return market.commit(marketplace([{ name: 'far', source }]))
+  })
+  for (const number of [2, 1, 2]) {
+    box.configure({
+      name: 'kit',
+      git: 'Aitherium/market',
+      plugin: 'far',
+      commit: commits[number - 1],
+    })
+    await sync(box)
+    expect(everything(box)).toContain(`Version ${number}.`)
+  }
 })
 
 test("a pin holds a marketplace's remote plugin too, until it is lifted", async ({ box }) => {
@@ -176,6 +222,6 @@ describe('what waits claims its names', () => {
     )
     expect([code, stdout]).toEqual([1, 'Not done: Allow a\n'])
     expect(stderr).toContain('has taken the name of a')
-    expect(readFiles(path.join(box.home.skills, 'kit'))).toEqual({})
+    expect([readFiles(path.join(box.home.skills, 'kit')), waiting(box).length]).toEqual([{}, 1])
   })
 })

@@ -1,12 +1,14 @@
 // The one gate. It reads nothing and writes nothing: its callers bring the facts and act on the answer.
 import { verdictOf, type Verdict } from '../../../shared/scan.ts'
-import { withoutCarried } from '../store/carried.ts'
+import { withoutCarried } from '../store/format-1.ts'
 import {
   digestOf,
   dismissalId,
   heldAt,
   heldItems,
-  rulingOn,
+  harnessOf,
+  rulingAt,
+  rulingId,
   type Held,
   type Mark,
 } from '../store/marks.ts'
@@ -31,12 +33,12 @@ export type ContentOrigin =
       readonly isPublished: boolean
       /** The user wrote an entry for this very source, without `trust: review`. */
       readonly isOwnEntry?: boolean
-      /** The agent asked for it, so it is no choice of the user's yet. */
-      readonly isRequested?: boolean
+      /** The agent asked for it, or a starter set did, so it is no choice of the user's yet. */
+      readonly needsApproval?: boolean
     }
 
 export interface Destination {
-  /** The harness, as {@link rulingOn} names it. */
+  /** The harness, as {@link harnessOf} names it. */
   readonly target: string
   /** The item's folder, and the one under which it was last decided on. */
   readonly keys: readonly string[]
@@ -46,6 +48,10 @@ export interface Decisions {
   readonly marks: ReadonlyMap<string, Mark>
   /** The folders of revoked skills. */
   readonly locked: ReadonlySet<string>
+  /** The upstream bytes of what was turned down, which another name would translate differently. */
+  readonly refusedSources: ReadonlySet<string>
+  /** The targets for which an approval of journal format 1 was given. Unless known, it is for none. */
+  readonly formerTargets?: (digest: string) => readonly string[]
   readonly trusted: readonly string[]
   /** This run approves whatever needs no decision of its own. */
   readonly allowCommunity?: boolean
@@ -72,11 +78,11 @@ export function mayEnter(
   decisions: Decisions,
 ): Answer {
   const held = keys.flatMap((key) => heldAt(decisions, key) ?? [])
-  const isAllowed = rulingOn(decisions, content.digest, target)
+  const isAllowed = rulingOn(content, target, decisions)
   if (isAllowed === false || held.some((one) => turnsDown(one, content))) return 'refused'
   if (keys.some((key) => decisions.locked.has(key))) return 'waits'
   if (isAllowed || content.isPresent || origin.type === 'home') return 'known'
-  if (origin.isRequested || held.some((one) => one.needsApproval)) return 'waits'
+  if (origin.needsApproval || held.some((one) => one.needsApproval)) return 'waits'
   if (content.verdict() === 'dangerous') return 'waits'
   if (decisions.allowCommunity) return 'flagged'
   const isVouched =
@@ -89,11 +95,39 @@ export function enters(answer: Answer): boolean {
 }
 
 export function decisionsIn(marks: Decisions['marks'], trusted: readonly string[] = []): Decisions {
+  const sourcesRuled = (isAllowed: boolean): Set<string> =>
+    new Set(
+      marks
+        .values()
+        .flatMap((mark) =>
+          mark.type === 'ruling' && mark.isAllowed === isAllowed && mark.key && mark.sourceDigest
+            ? [rulingId(mark.sourceDigest, harnessOf(mark.key))]
+            : [],
+        ),
+    )
+  const refused = sourcesRuled(false)
   return {
     marks,
     trusted,
     locked: new Set(heldItems({ marks }).flatMap((one) => one.locked ?? [])),
+    refusedSources: refused.size > 0 ? refused.difference(sourcesRuled(true)) : refused,
   }
+}
+
+/** Whether it is allowed. Undefined if there has been no decision on it. */
+function rulingOn(
+  { digest, sourceDigest }: Content,
+  target: string,
+  decisions: Decisions,
+): boolean | undefined {
+  const own = rulingAt(decisions, rulingId(digest, target))
+  if (own) return own.isAllowed
+  const former = rulingAt(decisions, rulingId(digest))
+  if (former && (!former.isAllowed || decisions.formerTargets?.(digest).includes(target)))
+    return former.isAllowed
+  const { refusedSources } = decisions
+  const source = refusedSources.size > 0 ? sourceDigest?.() : undefined
+  return source && refusedSources.has(rulingId(source, target)) ? false : undefined
 }
 
 /** A dangerous finding counts even when it has been dismissed. */
@@ -108,7 +142,7 @@ export function heldVerdict(
   )
 }
 
-/** Under another name, the same upstream bytes translate differently, and are no less turned down. */
+/** Journal format 1 could lose the ruling on a version, and kept only this mark. */
 export function turnsDown(held: Held, { digest, sourceDigest }: Content): boolean {
   if (held.state === 'waiting') return false
   return (

@@ -44,7 +44,7 @@ function reviewItem(state: Outline, held: Held): ReviewItem {
     origin,
     isUpdate: state.items.has(key),
     target: targetKind(state.entries.get(entry)?.entry.target),
-    isRequested: held.needsApproval === true,
+    needsApproval: held.needsApproval === true || held.locked !== undefined,
   }
 }
 

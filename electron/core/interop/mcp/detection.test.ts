@@ -76,6 +76,10 @@ test.for([
   { env: { USE_AUTH: 'no', BYPASS: '1', PASSWORD_FILE: '/run/pw', PWD: '/srv', DB_PASSWORD: '' } },
   { env: { WEBHOOK_PORT: '80', ASK_PASSWORD: 'true', DB_PASSWORD: '${env:DB_PASSWORD}' } },
   { args: ['run', '-u', '1000:1000', '-p', '8080:80', '--password', '--verbose'] },
+  {
+    args: ['run', '-u', 'node', '-p', '8080', '-U', '-p', '3.12', '--user', 'bob', '-port', '5432'],
+  },
+  { env: { MAX_TOKEN: '500', DOCS: 'https://docs.example.com/api/webhooks/mcp' } },
   { args: ['-p', 'some-package', 'http://localhost:8080/@scope/name', 'C:\\Users\\me@home'] },
   { args: ['https://github.com/acme/hooks/tree/0123456789abcdef0123456789abcdef01234567'] },
   { args: ['mcp/server@sha256:0123', 'https://mcp.zapier.com/api/mcp/mcp'] },

@@ -12,12 +12,13 @@ export interface Setting {
 }
 
 const STANDS_IN = /\$\{|‹/
-const SWITCH = /^(?:[01]|y|n|yes|no|on|off|true|false|null|none|oauth|bearer|basic|token)$/i
+const SWITCH = /^(?:\d{1,3}|y|n|yes|no|on|off|true|false|null|none|oauth|bearer|basic|token)$/i
+const LONG_FLAG = /^-p(?:ort|ath|assword|lugin|refix|retty|rofile|roject|rotocol|roxy)\b/
 const ADDRESS = /\bhttps?:\/\/[^\s"'<>]*[^\s"'<>,;)]/gi
 /** Whoever has such an address can use it. */
 const WEBHOOKS = [
   /^https?:\/\/(?:[\w-]+\.)*(?:web)?hooks?\.[\w-]+\.[\w.-]+\/[^/]/i,
-  /^https?:\/\/(?!(?:www\.)?github\.com\/)[^/]+\/(?:[^?#]*\/)?(?:\w+[_-])?(?:web)?hook(?:s|b2)?\/[^/]/i,
+  /^https?:\/\/(?!(?:www\.)?github\.com\/)[^/]+\/(?:[^?#]*\/)?(?:\w+[_-])?(?:web)?hook(?:s|b2)?\/(?!(?:mcp|sse)\/?$)[^/]/i,
   /^https?:\/\/(?:webhook\.site|maker\.ifttt\.com|ntfy\.sh|hc-ping\.com)\/[^/]/i,
   /^https?:\/\/[\w.-]+\.(?:logic\.azure\.com|api\.powerplatform\.com)[:/].*\bsig=/i,
   /^https?:\/\/(?:chat\.googleapis\.com\/v1\/spaces\/|api\.telegram\.org\/bot\d)/i,
@@ -78,8 +79,8 @@ function isSecretUnder(name: string, value: string): boolean {
 }
 
 function inLoginFlags(word: string, flag: string, replace: Replace): string {
-  // Docker has `-p 80:80` and `-u 1000:1000`.
-  if (/^\d+(?:\.\d+)*:[\d:]+(?:\/\w+)?$/.test(word)) return word
+  // Ports, versions and Docker's `-u 1000:1000`, and long flags that have a single hyphen.
+  if (/^[\d.:]+(?:\/\w+)?$/.test(word) || LONG_FLAG.test(word)) return word
   if (flag === 'p' && !word.startsWith('-')) return word && replace(word)
   const secret = /^(?:u|user)$/.test(flag) ? /(?<=^[^:]+:)(?!\/\/).+/ : /(?<=^-p=?)[^=].*/
   return word.replace(secret, (password) => replace(password))

@@ -41,7 +41,7 @@ export class Linker {
       return undefined
     for (const needed of type === 'file' ? this.#withNeighbours(source) : [source])
       this.#wanted.add(needed)
-    return this.#targetOf(source)
+    return this.#harnessOf(source)
   }
 
   /** A script is likely to import them. In the plugin's root, only those of its own kind count. */
@@ -62,12 +62,12 @@ export class Linker {
       const isRoot = source === this.pluginRoot
       const filter = (path: string): boolean =>
         !isRoot || !ITEM_FOLDERS.test(below(path, PLUGIN_FILES))
-      await bundle.add(source, this.#targetOf(source), { filter })
+      await bundle.add(source, this.#harnessOf(source), { filter })
       bundle.notes.add(`Files that it needs from its plugin were copied to ${PLUGIN_FILES}/.`)
     }
   }
 
-  #targetOf(source: string): string {
+  #harnessOf(source: string): string {
     return joinPath(PLUGIN_FILES, below(source, this.pluginRoot))
   }
 }

@@ -45,8 +45,8 @@ export async function interpretInstall(
       if (request.shownAt) await requireAsShown(located, request.shownAt, context)
       // On the entry, so that it holds whatever becomes of the item upstream, and in another home.
       const isNew = ![...known, ...found.map(({ entry }) => entry)].includes(located.entry)
-      const approval = request.reviewAll && isNew && { approval: 'required' as const }
-      found.push(approval ? { ...located, entry: { ...located.entry, ...approval } } : located)
+      const entry = { ...located.entry, requested: located.entry.include ?? ['*'] }
+      found.push(request.reviewAll && isNew ? { ...located, entry } : located)
     } catch (error) {
       task.signal?.throwIfAborted()
       if (request.references.length === 1) throw error
