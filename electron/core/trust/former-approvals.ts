@@ -11,7 +11,7 @@ export function formerTargetsIn(home: Home): (digest: string) => string[] {
   let byDigest: Map<string, Approved[]> | undefined
   return (digest) => {
     byDigest ??= Map.groupBy(
-      readDatabase(home, (database) => [...database.operations().flatMap(approvedIn)]),
+      readDatabase(home, (database) => database.operations().flatMap(approvedIn).toArray()),
       (one) => one.digest,
     )
     return (byDigest.get(digest) ?? []).map(({ key }) => harnessOf(key))
