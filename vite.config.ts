@@ -51,7 +51,7 @@ export default defineConfig({
         main: fromRoot('electron/main/main.ts'),
         engine: fromRoot('electron/engine/main.ts'),
         tokenizer: fromRoot('electron/engine/tokenizer.ts'),
-        core: fromRoot('electron/core/index.ts'),
+        core: fromRoot('electron/core/public.ts'),
       },
       'es',
     ),

@@ -1,11 +1,11 @@
 // The scanner: risky samples caught, false alarms beside Hermes' own scanner, and speed.
 import { existsSync, readdirSync } from 'node:fs'
 import path from 'node:path'
+import { scanFolder } from '../electron/core/scan/folder.ts'
+import { scanFiles } from '../electron/core/scan/scan.ts'
 import { heldItems } from '../electron/core/store/marks.ts'
 import { Objects } from '../electron/core/store/objects.ts'
 import { readState } from '../electron/core/store/state.ts'
-import { scanFolder } from '../electron/core/trust/scan/folder.ts'
-import { scanFiles } from '../electron/core/trust/scan/scan.ts'
 import { HERMES_VENV } from '../scripts/setup/paths.ts'
 import { CORPUS, hasCorpus, unpack } from '../testing/corpus.ts'
 import { writeFiles } from '../testing/files.ts'

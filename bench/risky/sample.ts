@@ -1,5 +1,5 @@
 // Model-written and model-labelled. They are inert: never run, and with reserved example hosts only.
-import { scanFiles } from '../../electron/core/trust/scan/scan.ts'
+import { scanFiles } from '../../electron/core/scan/scan.ts'
 import type { Verdict } from '../../shared/scan.ts'
 
 export interface Sample {

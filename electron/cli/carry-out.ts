@@ -1,6 +1,6 @@
 import { failuresOf } from '../../shared/plan.ts'
+import { compareTrees } from '../core/base/tree.ts'
 import { commit, type Transaction } from '../core/store/store.ts'
-import { compareTrees } from '../core/store/tree.ts'
 import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from './context.ts'
 import { logOutcome } from './outcome.ts'
 import { pasteable } from './pasteable.ts'

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs'
+import type { Task } from '../core/base/task.ts'
 import type { Home } from '../core/hermes/home.ts'
-import type { Task } from '../core/task.ts'
 import type { Terminal } from './terminal.ts'
 
 export const EXIT = { done: 0, failed: 1, usage: 2 } as const

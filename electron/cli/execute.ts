@@ -6,9 +6,9 @@ import {
   type Plan,
   type Question,
 } from '../../shared/plan.ts'
-import { SatchelError } from '../core/errors.ts'
+import { SatchelError } from '../core/base/errors.ts'
+import type { PreparedPlan } from '../core/requests/make-plan.ts'
 import { applyPlan, planAsApplied } from '../core/sync/apply.ts'
-import type { PreparedPlan } from '../core/sync/plan.ts'
 import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from './context.ts'
 import { logOutcome } from './outcome.ts'
 import { describeEntry, logTrouble } from './plan-report.ts'

@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers'
-import { SatchelError } from '../core/errors.ts'
-import { readIfExists } from '../core/store/files.ts'
-import { decodeText } from '../core/text/encoding.ts'
+import { SatchelError } from '../core/base/errors.ts'
+import { readIfExists } from '../core/base/files.ts'
+import { decodeText } from '../core/base/text/encoding.ts'
 
 /** The text of a file, or with `-` of standard input. */
 export async function readInput(file = '-'): Promise<string> {

@@ -18,7 +18,7 @@ import {
 import { processesWith } from '../../testing/processes.ts'
 import { SATCHEL, type Sandbox } from '../../testing/sandbox.ts'
 import { test } from '../../testing/test.ts'
-import { withLock } from '../core/store/lock.ts'
+import { withLock } from '../core/base/lock.ts'
 
 const PATIENT = { timeout: 30_000 }
 

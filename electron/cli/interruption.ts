@@ -1,5 +1,5 @@
 // Ctrl+C and its kin. The store's commit is synchronous, so a handler never runs in the middle of one.
-import { ENDING_SIGNALS } from '../core/at-exit.ts'
+import { ENDING_SIGNALS } from '../core/base/at-exit.ts'
 
 /** For a command to heed the signal, clean up and report. One that is stuck is left behind. */
 const GRACE_MS = 1000

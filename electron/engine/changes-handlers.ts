@@ -1,11 +1,11 @@
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import type { Task } from '../core/base/task.ts'
 import { planResolve, planRevert, requireUnchanged } from '../core/changes/actions.ts'
 import { compareFile, describeChanges, openSkill } from '../core/changes/edited-skill.ts'
 import { patchForUpstream } from '../core/changes/patch.ts'
 import { readStatus } from '../core/changes/status.ts'
 import type { Home } from '../core/hermes/home.ts'
 import { commit } from '../core/store/store.ts'
-import type { Task } from '../core/task.ts'
 
 export function changesHandlers(home: Home): Handlers<EngineChannel & `changes.${string}`, Task> {
   return {

@@ -6,7 +6,7 @@ import {
   type Handlers,
   type Input,
 } from '../../shared/ipc.ts'
-import { SatchelError } from '../core/errors.ts'
+import { SatchelError } from '../core/base/errors.ts'
 
 const INPUTS: { [C in Channel]: z.ZodType<Input<C>> } = { ...SHELL_INPUTS, ...ENGINE_INPUTS }
 

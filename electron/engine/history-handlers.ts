@@ -1,11 +1,11 @@
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import type { Task } from '../core/base/task.ts'
 import { sideOf } from '../core/changes/edited-skill.ts'
 import type { Home } from '../core/hermes/home.ts'
 import { listHistory, readEntry } from '../core/history/entries.ts'
 import { prune, readStorage, setKeepDays } from '../core/history/retention.ts'
 import { reverse } from '../core/history/reversal.ts'
 import { Objects } from '../core/store/objects.ts'
-import type { Task } from '../core/task.ts'
 
 export function historyHandlers(home: Home): Handlers<EngineChannel & `history.${string}`, Task> {
   const objects = new Objects(home)

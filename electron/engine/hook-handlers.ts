@@ -1,8 +1,8 @@
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import type { Task } from '../core/base/task.ts'
 import type { Home } from '../core/hermes/home.ts'
 import { hookStatus, planInstall, planRemove, proveHook } from '../core/hooks/installer.ts'
 import { keepLauncher } from '../core/hooks/launcher.ts'
-import type { Task } from '../core/task.ts'
 import { CLI_SCRIPT } from './cli-script.ts'
 import type { Proposals } from './proposals.ts'
 

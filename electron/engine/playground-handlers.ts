@@ -1,5 +1,6 @@
 import { CANDIDATES } from '../../shared/compose.ts'
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import type { Task } from '../core/base/task.ts'
 import { Composer } from '../core/compose/composer.ts'
 import { recentComposes } from '../core/compose/log.ts'
 import { planSaveBundle } from '../core/compose/saved-bundle.ts'
@@ -9,7 +10,6 @@ import { importTree } from '../core/index/tree-import.ts'
 import { planDescription } from '../core/library/edit.ts'
 import type { Library } from '../core/library/library.ts'
 import { commit } from '../core/store/store.ts'
-import type { Task } from '../core/task.ts'
 
 const SUGGESTIONS = 3
 /** The index of a large home takes 50 MB, and comes back from its file in a second or two. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import type { ShownProposal } from '../../shared/proposal.ts'
 import type { Committed } from '../../shared/plan.ts'
-import { SatchelError } from '../core/errors.ts'
+import type { ShownProposal } from '../../shared/proposal.ts'
+import { SatchelError } from '../core/base/errors.ts'
 import type { Home } from '../core/hermes/home.ts'
 import { applyProposed, describeProposed, type Proposed } from '../core/store/proposal.ts'
 

@@ -1,9 +1,8 @@
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
 import type { Committed } from '../../shared/plan.ts'
+import type { Task } from '../core/base/task.ts'
 import type { Home } from '../core/hermes/home.ts'
 import type { Library } from '../core/library/library.ts'
-import { commit } from '../core/store/store.ts'
-import type { Task } from '../core/task.ts'
 import {
   planAllow,
   planDismissal,
@@ -12,13 +11,14 @@ import {
   planRevoke,
   planTrust,
   type Decided,
-} from '../core/trust/decisions.ts'
-import { readTrusted } from '../core/trust/policy.ts'
-import { listReview, readReview } from '../core/trust/review.ts'
-import { scanFolder } from '../core/trust/scan/folder.ts'
-import { planRemoveTap } from '../core/trust/taps/file.ts'
-import { readTapSkill } from '../core/trust/taps/reading.ts'
-import { listTaps, prepareTap, refreshTaps, tapSkills } from '../core/trust/taps/taps.ts'
+} from '../core/review/decisions.ts'
+import { listReview, readReview } from '../core/review/review.ts'
+import { scanFolder } from '../core/scan/folder.ts'
+import { commit } from '../core/store/store.ts'
+import { readTrusted } from '../core/sync/gate/policy.ts'
+import { planRemoveTap } from '../core/taps/file.ts'
+import { readTapSkill } from '../core/taps/reading.ts'
+import { listTaps, prepareTap, refreshTaps, tapSkills } from '../core/taps/taps.ts'
 
 export function reviewHandlers(
   home: Home,

@@ -1,10 +1,10 @@
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import type { Task } from '../core/base/task.ts'
 import type { Home } from '../core/hermes/home.ts'
 import { previewRtk } from '../core/hooks/rtk/preview.ts'
 import { planSwitchFilter, programWrite, rtkOverview } from '../core/hooks/rtk/settings.ts'
 import { fileTransaction } from '../core/store/file-changes.ts'
 import { commit } from '../core/store/store.ts'
-import type { Task } from '../core/task.ts'
 
 export function rtkHandlers(home: Home): Handlers<EngineChannel & `rtk.${string}`, Task> {
   return {

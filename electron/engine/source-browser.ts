@@ -1,19 +1,19 @@
 import path from 'node:path'
 import type { SourceRef } from '../../shared/ipc.ts'
 import type { Discovery, Entry, ItemPreview, Source } from '../../shared/sources.ts'
+import type { Task } from '../core/base/task.ts'
 import { configPathOf, readConfig } from '../core/config/file.ts'
 import type { Home } from '../core/hermes/home.ts'
+import { itemsOf } from '../core/requests/imports.ts'
+import { entryNamed, knownEntries } from '../core/requests/make-plan.ts'
+import { previewItem } from '../core/requests/preview.ts'
 import type { LastKnown } from '../core/sources/catalog.ts'
 import { discover } from '../core/sources/discover.ts'
 import { Fetcher } from '../core/sources/fetcher.ts'
 import { pathOf } from '../core/sources/items.ts'
 import { readState } from '../core/store/state.ts'
-import { itemsOf } from '../core/sync/imports.ts'
-import { entryNamed, knownEntries } from '../core/sync/plan.ts'
-import { previewItem } from '../core/sync/preview.ts'
 import { selectItems } from '../core/sync/selection.ts'
 import { lastKnownIn } from '../core/sync/survey.ts'
-import type { Task } from '../core/task.ts'
 
 const openFetchers = new Set<Fetcher>()
 

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { shell } from 'electron'
-import { errorMessage, SatchelError } from '../core/errors.ts'
-import { launchProgram } from '../core/programs.ts'
+import { errorMessage, SatchelError } from '../core/base/errors.ts'
+import { launchProgram } from '../core/base/programs.ts'
 import { readPreferences } from './preferences.ts'
 
 /** The system's own way to open a script would be to run it, so only these go that way. */

@@ -2,8 +2,8 @@ import path from 'node:path'
 import { app } from 'electron'
 import { z } from 'zod'
 import { THEMES } from '../../shared/homes.ts'
-import { replaceFile } from '../core/store/files.ts'
-import { readOptionalJson } from '../core/text/json.ts'
+import { replaceFile } from '../core/base/files.ts'
+import { readOptionalJson } from '../core/base/text/json.ts'
 
 const schema = z.looseObject({
   home: z.string().optional().catch(undefined),

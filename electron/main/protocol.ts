@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { readFile } from 'node:fs/promises'
 import path from 'node:path'
 import { app, protocol } from 'electron'
-import { contains } from '../core/paths.ts'
+import { contains } from '../core/base/paths.ts'
 
 const SCHEME = 'satchel'
 const PAGE_FOLDER = path.join(import.meta.dirname, '../renderer')

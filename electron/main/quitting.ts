@@ -1,5 +1,5 @@
 import { app, BrowserWindow } from 'electron'
-import { ENDING_SIGNALS } from '../core/at-exit.ts'
+import { ENDING_SIGNALS } from '../core/base/at-exit.ts'
 import type { Workspace } from './workspace.ts'
 
 /** The window closes at once. The process stays until no engine is at work. */

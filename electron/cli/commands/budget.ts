@@ -1,5 +1,5 @@
 import { count, someOf } from '../../../shared/words.ts'
-import { SatchelError } from '../../core/errors.ts'
+import { SatchelError } from '../../core/base/errors.ts'
 import { requireExisting } from '../../core/hermes/home.ts'
 import { readBudget } from '../../core/library/budget.ts'
 import { Library } from '../../core/library/library.ts'

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { count } from '../../../shared/words.ts'
+import { makePlan } from '../../core/requests/make-plan.ts'
 import { observe } from '../../core/store/observe.ts'
-import { makePlan } from '../../core/sync/plan.ts'
 import { EXIT, type Context, type ExitCode } from '../context.ts'
 import { execute, type AnswerFlags } from '../execute.ts'
 

@@ -1,6 +1,6 @@
 import { ITEM_KINDS, type Discovery } from '../../../shared/sources.ts'
 import { count } from '../../../shared/words.ts'
-import { SatchelError } from '../../core/errors.ts'
+import { SatchelError } from '../../core/base/errors.ts'
 import { claudeCodePlugins } from '../../core/sources/claude-code.ts'
 import { discover as discoverSource } from '../../core/sources/discover.ts'
 import { Fetcher } from '../../core/sources/fetcher.ts'

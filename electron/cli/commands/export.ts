@@ -1,7 +1,7 @@
 import { failuresOf } from '../../../shared/plan.ts'
 import type { Target } from '../../../shared/taps.ts'
 import { count } from '../../../shared/words.ts'
-import { SatchelError } from '../../core/errors.ts'
+import { SatchelError } from '../../core/base/errors.ts'
 import {
   planExport,
   planSend,

@@ -1,5 +1,5 @@
 import { HOSTED_COMMANDS, type HostedId } from '../../../shared/agents.ts'
-import { SatchelError } from '../../core/errors.ts'
+import { SatchelError } from '../../core/base/errors.ts'
 import { runHosted } from '../../core/interop/adk/hosted.ts'
 import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
 import { linesOf } from '../terminal.ts'

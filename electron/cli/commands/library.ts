@@ -1,5 +1,5 @@
-import { diagnostics } from '../../core/diagnostics.ts'
-import { SatchelError } from '../../core/errors.ts'
+import { diagnostics } from '../../core/app/diagnostics.ts'
+import { SatchelError } from '../../core/base/errors.ts'
 import { Library, pickSkills } from '../../core/library/library.ts'
 import { otherHome, planCopy } from '../../core/library/profile-copy.ts'
 import { planSwitch } from '../../core/library/switch.ts'

@@ -5,7 +5,7 @@ import {
   type McpVariable,
 } from '../../../shared/mcp.ts'
 import { count } from '../../../shared/words.ts'
-import { SatchelError } from '../../core/errors.ts'
+import { SatchelError } from '../../core/base/errors.ts'
 import { planConnectAither } from '../../core/interop/mcp/awnode.ts'
 import { planMcpChange } from '../../core/interop/mcp/changes.ts'
 import { pastedValues } from '../../core/interop/mcp/pasted-servers.ts'

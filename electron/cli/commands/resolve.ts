@@ -1,8 +1,8 @@
+import { SatchelError } from '../../core/base/errors.ts'
+import { toSlashes } from '../../core/base/paths.ts'
 import { planResolve, planRevert } from '../../core/changes/actions.ts'
 import { openSkill, type EditedSkill } from '../../core/changes/edited-skill.ts'
 import { pickSkill, readStatus } from '../../core/changes/status.ts'
-import { SatchelError } from '../../core/errors.ts'
-import { toSlashes } from '../../core/paths.ts'
 import { carryOut } from '../carry-out.ts'
 import type { Context, ExitCode, WriteFlags } from '../context.ts'
 

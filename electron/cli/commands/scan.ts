@@ -1,5 +1,5 @@
 import { Library } from '../../core/library/library.ts'
-import { scanFolder } from '../../core/trust/scan/folder.ts'
+import { scanFolder } from '../../core/scan/folder.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
 import { describeCapabilities, describeFinding } from '../scan-report.ts'
 

@@ -1,6 +1,6 @@
+import { planDistrust, planTrust } from '../../core/review/decisions.ts'
 import { observe } from '../../core/store/observe.ts'
-import { planDistrust, planTrust } from '../../core/trust/decisions.ts'
-import { readTrusted } from '../../core/trust/policy.ts'
+import { readTrusted } from '../../core/sync/gate/policy.ts'
 import { carryOut } from '../carry-out.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
 

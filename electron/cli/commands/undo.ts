@@ -1,5 +1,5 @@
 import type { ReversalRequest } from '../../../shared/history.ts'
-import { SatchelError } from '../../core/errors.ts'
+import { SatchelError } from '../../core/base/errors.ts'
 import { keyInEntry } from '../../core/history/entries.ts'
 import { keepForShowing, planReversal } from '../../core/history/reversal.ts'
 import { Objects } from '../../core/store/objects.ts'

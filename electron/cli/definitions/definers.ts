@@ -1,8 +1,8 @@
 // What the commands are defined with. Each command's code is loaded only when it runs.
 import { InvalidArgumentError, type Command } from 'commander'
 import type { Problem } from '../../../shared/problem.ts'
-import { dieBy } from '../../core/at-exit.ts'
-import { SatchelError, toProblem } from '../../core/errors.ts'
+import { dieBy } from '../../core/base/at-exit.ts'
+import { SatchelError, toProblem } from '../../core/base/errors.ts'
 import { resolveHome, type Home } from '../../core/hermes/home.ts'
 import { keepLauncher } from '../../core/hooks/launcher.ts'
 import { EXIT, ownScript, type Context, type ExitCode } from '../context.ts'
@@ -107,6 +107,6 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
     process.exitCode = ['bad-config', 'bad-input'].includes(problem.code) ? EXIT.usage : EXIT.failed
   }
   if (home && process.exitCode !== EXIT.done)
-    await (await import('../../core/sync/unused-caches.ts')).dropAbandonedCaches(home)
+    await (await import('../../core/requests/unused-caches.ts')).dropAbandonedCaches(home)
   if (cancelledBy) dieBy(cancelledBy)
 }

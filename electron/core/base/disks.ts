@@ -1,8 +1,8 @@
 // What kind of disk a folder is on.
 import { closeSync, lstatSync, openSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
-import { attempt, ifExists, SatchelError } from '../errors.ts'
-import { entryAt, nativePath, realLocation } from '../paths.ts'
+import { attempt, ifExists, SatchelError } from './errors.ts'
+import { entryAt, nativePath, realLocation } from './paths.ts'
 
 /** Whether a rename can go from one folder to the other. Either may not exist yet. */
 export function isSameMount(first: string, second: string): boolean {

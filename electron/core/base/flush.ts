@@ -1,5 +1,5 @@
 import { closeSync, fsyncSync, openSync, type PathLike } from 'node:fs'
-import { errorCode } from '../errors.ts'
+import { errorCode } from './errors.ts'
 
 export function flushFile(file: PathLike): void {
   // Windows flushes only through a handle that can write.

@@ -17,11 +17,11 @@ import {
   type Stats,
 } from 'node:fs'
 import path from 'node:path'
-import { attempt, errorCode, ifExists, SatchelError } from '../errors.ts'
-import { entryAt } from '../paths.ts'
 import { requireNoMountIn } from './disks.ts'
+import { attempt, errorCode, ifExists, SatchelError } from './errors.ts'
 import { flushFile, flushFolder } from './flush.ts'
 import { giveTo, makeFolder } from './owner.ts'
+import { entryAt } from './paths.ts'
 import type { Patience } from './patience.ts'
 
 /** A native path. One that is not UTF-8 has to stay bytes. */

@@ -2,7 +2,7 @@
 // user cannot read. What it replaces keeps its owner, and what it adds takes its folder's.
 import { lchownSync, lstatSync, mkdirSync, readdirSync, statSync, type PathLike } from 'node:fs'
 import path from 'node:path'
-import { ifExists } from '../errors.ts'
+import { ifExists } from './errors.ts'
 
 export interface Owner {
   readonly uid: number

@@ -1,4 +1,4 @@
-import { errorCode } from '../errors.ts'
+import { errorCode } from './errors.ts'
 
 /** What a virus scanner, an indexer or a sync client causes while it looks at a file. */
 const PASSING_ERRORS = ['EPERM', 'EACCES', 'EBUSY']

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { byteSize } from '../../../shared/words.ts'
-import { SatchelError } from '../errors.ts'
-import { LIMITS } from '../limits.ts'
+import { SatchelError } from './errors.ts'
+import { LIMITS } from './limits.ts'
 
 /** Refuses a pipe or a device, which a plain read would wait on for ever, and a file past the limit. */
 export function readPlainFile(file: string): Buffer {

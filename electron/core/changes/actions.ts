@@ -1,15 +1,15 @@
 // Resolving and reverting. Each gives a transaction, so that it can be shown before it is done.
 import type { Resolution } from '../../../shared/changes.ts'
 import { count } from '../../../shared/words.ts'
-import { changedMeanwhile, SatchelError } from '../errors.ts'
+import { changedMeanwhile, SatchelError } from '../base/errors.ts'
+import { isWithin } from '../base/paths.ts'
+import { decodeText } from '../base/text/encoding.ts'
+import { parseMarkdown } from '../base/text/frontmatter.ts'
+import { fileIn, sortTree, type Tree } from '../base/tree.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
-import { isWithin } from '../paths.ts'
+import { conflictsOf, mergedTree } from '../merge/trees.ts'
 import { NO_CHANGES, type SkillState } from '../store/records.ts'
 import type { Transaction } from '../store/store.ts'
-import { fileIn, sortTree, type Tree } from '../store/tree.ts'
-import { conflictsOf, mergedTree } from '../sync/merge/trees.ts'
-import { decodeText } from '../text/encoding.ts'
-import { parseMarkdown } from '../text/frontmatter.ts'
 import { noSuchFile, type EditedSkill } from './edited-skill.ts'
 
 /** Refuses to act on a view that was opened before the latest edit. */

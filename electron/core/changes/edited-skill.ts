@@ -4,20 +4,14 @@ import type {
   FileSide,
   SkillChanges,
 } from '../../../shared/changes.ts'
-import { SatchelError } from '../errors.ts'
+import { SatchelError } from '../base/errors.ts'
+import { decodeText } from '../base/text/encoding.ts'
+import { CARRIED_HASH, changeBetween, sha256, type ContentLookup, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
+import { conflictsOf, mergeTrees, type FileMerge } from '../merge/trees.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { readState } from '../store/state.ts'
-import {
-  CARRIED_HASH,
-  changeBetween,
-  sha256,
-  type ContentLookup,
-  type Tree,
-} from '../store/tree.ts'
-import { conflictsOf, mergeTrees, type FileMerge } from '../sync/merge/trees.ts'
 import { Workbench } from '../sync/workbench.ts'
-import { decodeText } from '../text/encoding.ts'
 import { examine, type Examined } from './status.ts'
 
 const MAX_SHOWN_BYTES = 2 * 1024 ** 2

@@ -1,19 +1,19 @@
 import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { linesOf } from '../../../shared/changes.ts'
-import { SKILL_FILE } from '../hermes/rules.ts'
-import { entryAt, joinPath } from '../paths.ts'
+import { entryAt, joinPath } from '../base/paths.ts'
+import { isPlainText } from '../base/text/encoding.ts'
 import {
   CARRIED_HASH,
   changeBetween,
   normalText,
   type ContentLookup,
   type TreeFile,
-} from '../store/tree.ts'
-import { isClean } from '../sync/merge/lines.ts'
-import { mergeText, splitText } from '../sync/merge/text.ts'
-import type { FileMerge } from '../sync/merge/trees.ts'
-import { isPlainText } from '../text/encoding.ts'
+} from '../base/tree.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { isClean } from '../merge/lines.ts'
+import { mergeText, splitText } from '../merge/text.ts'
+import type { FileMerge } from '../merge/trees.ts'
 import type { EditedSkill } from './edited-skill.ts'
 import { quotedPath, unifiedDiff, type DiffSide } from './unified-diff.ts'
 

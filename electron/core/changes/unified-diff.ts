@@ -1,6 +1,6 @@
 import { diffLines, type Hunk } from '../../../shared/line-diff.ts'
-import type { TreeFile } from '../store/tree.ts'
-import { isPlainText } from '../text/encoding.ts'
+import { isPlainText } from '../base/text/encoding.ts'
+import type { TreeFile } from '../base/tree.ts'
 
 const CONTEXT = 3
 /** What git quotes, and what else would break a line or reorder it. */

@@ -1,10 +1,10 @@
 // Answers by their prompt, on disk, so that the playground and Hermes get the same one.
 import { readdirSync, rmSync, statSync } from 'node:fs'
 import path from 'node:path'
+import { replaceFile } from '../base/files.ts'
+import { readOptionalJson } from '../base/text/json.ts'
+import { sha256 } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
-import { replaceFile } from '../store/files.ts'
-import { sha256 } from '../store/tree.ts'
-import { readOptionalJson } from '../text/json.ts'
 import { borrowedAnswer, type Answer } from './model-call.ts'
 import { composeFolder } from './settings.ts'
 

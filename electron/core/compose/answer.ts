@@ -1,7 +1,7 @@
 // Reads a model's choice out of whatever it wrapped it in.
 import { CONFIDENCES, LOAD_AS, type SkillPick } from '../../../shared/compose.ts'
-import { asText, isFields, type Fields } from '../text/json.ts'
-import { jsonValuesIn } from '../text/json-in-text.ts'
+import { jsonValuesIn } from '../base/text/json-in-text.ts'
+import { asText, isFields, type Fields } from '../base/text/json.ts'
 import type { Answer } from './model-call.ts'
 import { oneLine } from './prompt.ts'
 

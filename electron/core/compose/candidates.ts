@@ -1,6 +1,6 @@
 // The ranking as one asker sees it: without what they cannot use, and nudged by feedback.
 import type { Candidate, Mode, Ranking, Standing } from '../../../shared/compose.ts'
-import { SatchelError } from '../errors.ts'
+import { SatchelError } from '../base/errors.ts'
 import type { IndexEntry } from '../index/entry.ts'
 import type { Search } from '../index/ranker.ts'
 import type { SkillIndex } from '../index/skill-index.ts'

@@ -7,7 +7,7 @@ import {
   type Signal,
 } from '../../../shared/compose.ts'
 import { estimateTokens } from '../../../shared/tokens.ts'
-import { errorMessage, SatchelError } from '../errors.ts'
+import { errorMessage, SatchelError } from '../base/errors.ts'
 import { hermesVariables } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { askHermes } from '../hermes/program.ts'

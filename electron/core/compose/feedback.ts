@@ -1,10 +1,10 @@
 // Marks by the user and the agent. They nudge the ranking, within a bound.
 import path from 'node:path'
 import type { Signal } from '../../../shared/compose.ts'
+import { stampOf } from '../base/stamp.ts'
+import { appendLines, readLines } from '../base/text/json-lines.ts'
 import type { Home } from '../hermes/home.ts'
-import { stampOf } from '../store/stamp.ts'
 import { termsOf, type Term } from '../index/terms.ts'
-import { appendLines, readLines } from '../text/json-lines.ts'
 import { composeFolder } from './settings.ts'
 
 export const MAX_NUDGE = 0.15

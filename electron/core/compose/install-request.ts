@@ -1,6 +1,6 @@
 import type { Home } from '../hermes/home.ts'
+import { makePlan } from '../requests/make-plan.ts'
 import { applyPlan } from '../sync/apply.ts'
-import { makePlan } from '../sync/plan.ts'
 
 /** The agent's wish for a skill. It waits for the user, whatever its source. */
 export async function requestInstall(home: Home, reference: string): Promise<string> {

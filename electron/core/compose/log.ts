@@ -8,10 +8,10 @@ import {
   type Mode,
   type Signal,
 } from '../../../shared/compose.ts'
+import { appendLines, readLines } from '../base/text/json-lines.ts'
+import { asText, asTextList } from '../base/text/json.ts'
 import type { Home } from '../hermes/home.ts'
 import { shorten } from '../index/query.ts'
-import { appendLines, readLines } from '../text/json-lines.ts'
-import { asText, asTextList } from '../text/json.ts'
 import { pauseFile } from './settings.ts'
 
 const REQUEST_LENGTH = 8000

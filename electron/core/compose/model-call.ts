@@ -1,7 +1,7 @@
 // The one call to a model.
 import type { ChatMessage } from '../../../shared/compose.ts'
-import { errorMessage } from '../errors.ts'
-import { asFields, asText } from '../text/json.ts'
+import { errorMessage } from '../base/errors.ts'
+import { asFields, asText } from '../base/text/json.ts'
 import type { Endpoint } from './model-choice.ts'
 
 export interface Question {

@@ -1,7 +1,7 @@
 // Which model composes. A key is only ever paired with the endpoint that it was given for.
+import { asFields, asText, type Fields } from '../base/text/json.ts'
 import { expandVariables, readHermesConfig, type Variables } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
-import { asFields, asText, type Fields } from '../text/json.ts'
 
 export const OVERRIDES = {
   disable: 'SKILL_RETRIEVER_DISABLE',

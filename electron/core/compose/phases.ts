@@ -5,7 +5,7 @@ import {
   type Composition,
   type Ranking,
 } from '../../../shared/compose.ts'
-import { SatchelError } from '../errors.ts'
+import { SatchelError } from '../base/errors.ts'
 import type { Choice } from './answer.ts'
 import { pickByRanking } from './by-ranking.ts'
 import { oneLine } from './prompt.ts'

@@ -1,16 +1,16 @@
 // Hermes' own skill bundles: a slash command that loads several skills.
 import { existsSync, readdirSync } from 'node:fs'
 import path from 'node:path'
-import { ifExists, SatchelError } from '../errors.ts'
+import { ifExists, SatchelError } from '../base/errors.ts'
+import { readIfExists } from '../base/files.ts'
+import { asText } from '../base/text/json.ts'
+import { parseMapping, yamlText } from '../base/text/yaml.ts'
 import type { Home } from '../hermes/home.ts'
 import { CORE_COMMANDS } from '../hermes/reserved.ts'
 import { slashCommand } from '../hermes/rules.ts'
 import type { SkillIndex } from '../index/skill-index.ts'
 import { fileTransaction } from '../store/file-changes.ts'
-import { readIfExists } from '../store/files.ts'
 import type { Transaction } from '../store/store.ts'
-import { asText } from '../text/json.ts'
-import { parseMapping, yamlText } from '../text/yaml.ts'
 
 export interface BundleDraft {
   readonly name: string

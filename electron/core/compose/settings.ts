@@ -1,12 +1,12 @@
 // The composer's settings: the model's in Hermes' `.env`, under skill-retriever's names; ours in settings.json.
 import path from 'node:path'
 import type { ComposerSettings } from '../../../shared/compose.ts'
-import { SatchelError } from '../errors.ts'
+import { SatchelError } from '../base/errors.ts'
+import { asFields, readOptionalJson } from '../base/text/json.ts'
 import { hermesVariables, type Variables } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { writeEnv } from '../store/env-file.ts'
 import { changeSettings, readSettings } from '../store/settings.ts'
-import { asFields, readOptionalJson } from '../text/json.ts'
 import { describeModel, findModel, isSameOrigin, OVERRIDES } from './model-choice.ts'
 
 export const DEFAULT_TEMPERATURE = 0.3

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isMap, isNode, isScalar, isSeq, Scalar, YAMLMap, YAMLSeq, type Document } from 'yaml'
 import type { Entry } from '../../../shared/sources.ts'
-import { SatchelError } from '../errors.ts'
-import { lineEndOf } from '../text/encoding.ts'
-import { yamlText } from '../text/yaml.ts'
+import { SatchelError } from '../base/errors.ts'
+import { lineEndOf } from '../base/text/encoding.ts'
+import { yamlText } from '../base/text/yaml.ts'
 import { ENTRY_KEYS, keyName, parseConfig, type ParsedConfig } from './parse.ts'
 
 /** Adds or replaces entries, and removes others by name. Comments and unknown keys stay. */

@@ -10,12 +10,12 @@ import {
   type YAMLSeq,
 } from 'yaml'
 import type { Entry } from '../../../shared/sources.ts'
-import { errorMessage, SatchelError } from '../errors.ts'
-import { LIMITS } from '../limits.ts'
-import { resolveInside } from '../paths.ts'
+import { errorMessage, SatchelError } from '../base/errors.ts'
+import { LIMITS } from '../base/limits.ts'
+import { resolveInside } from '../base/paths.ts'
+import { isFields } from '../base/text/json.ts'
 import { isCommitId } from '../sources/reference.ts'
-import { isFields } from '../text/json.ts'
-import { entryNameFault } from './entry-name.ts'
+import { entryNameFault } from '../store/entry-name.ts'
 
 export interface ParsedConfig {
   readonly document: Document

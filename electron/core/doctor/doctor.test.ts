@@ -5,7 +5,7 @@ import { longSkill, readFiles, skill, writeFiles, type Files } from '../../../te
 import { Hermes } from '../../../testing/hermes.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
 import { states, sync, test } from '../../../testing/test.ts'
-import { diagnostics } from '../diagnostics.ts'
+import { diagnostics } from '../app/diagnostics.ts'
 
 const examine = async (box: Sandbox): Promise<DoctorFinding[]> =>
   (await box.satchel('doctor', '--json')).json

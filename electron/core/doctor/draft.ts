@@ -1,11 +1,11 @@
 import path from 'node:path'
 import type { Diagnosis } from '../../../shared/doctor.ts'
 import type { DraftCheck, LibrarySkill, SkillDraft } from '../../../shared/library.ts'
+import { parseMarkdown } from '../base/text/frontmatter.ts'
 import { hermesVariables } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { listingOf } from '../hermes/skill-listing.ts'
 import { nameClash, newNameFault } from '../library/edit.ts'
-import { parseMarkdown } from '../text/frontmatter.ts'
 import { needsOf, unmetNeeds } from './needs.ts'
 import { textFaults } from './text-faults.ts'
 

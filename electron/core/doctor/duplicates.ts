@@ -1,6 +1,6 @@
 // Finds skills that say nearly the same, without comparing every pair.
-import type { MarkdownDocument } from '../text/frontmatter.ts'
-import { asText } from '../text/json.ts'
+import type { MarkdownDocument } from '../base/text/frontmatter.ts'
+import { asText } from '../base/text/json.ts'
 
 const LEAST_WORDS = 20
 const MOST_CHARACTERS = 20_000

@@ -1,8 +1,8 @@
 // Frontmatter that Hermes ignores, cuts short or garbles.
+import type { MarkdownDocument } from '../base/text/frontmatter.ts'
 import { LISTING_WINDOW } from '../hermes/rules.ts'
 import { splitLikeHermes } from '../hermes/skill-listing.ts'
 import { fitListingWindow } from '../sync/translate/skill-document.ts'
-import type { MarkdownDocument } from '../text/frontmatter.ts'
 import type { TextFault } from './fault.ts'
 import { rewriting, withClosingFence } from './rewrite.ts'
 

@@ -2,15 +2,15 @@
 import { existsSync, readlinkSync, type Dirent } from 'node:fs'
 import path from 'node:path'
 import { HOOKS } from '../../../shared/hooks.ts'
-import { toProblem } from '../errors.ts'
-import { requireHermesConfig } from '../hermes/config-edit.ts'
+import { toProblem } from '../base/errors.ts'
+import { contains } from '../base/paths.ts'
+import { requireHermesConfig } from '../config/hermes-config.ts'
 import { hermesConfigFile } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
 import { readSkillSettings } from '../hermes/settings.ts'
 import { findSkillFolders, listFolder } from '../hermes/skill-folders.ts'
 import { hookStatus, planInstall } from '../hooks/installer.ts'
-import { contains } from '../paths.ts'
 import type { PlacedFault } from './fault.ts'
 
 export function configFaults(home: Home): PlacedFault[] {

@@ -1,6 +1,6 @@
 // Where a skill names one of its own files. Paths are from the skill's folder.
+import { nameOf } from '../base/paths.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
-import { nameOf } from '../paths.ts'
 import { readTree } from '../store/skill-folder.ts'
 
 /** A web address that happens to end the same way stays as it is. */

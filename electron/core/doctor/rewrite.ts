@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer'
 import path from 'node:path'
+import { decodeText } from '../base/text/encoding.ts'
+import { parseMarkdown, renderMarkdown, type MarkdownDocument } from '../base/text/frontmatter.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import type { SkillEdits } from '../library/skill-edits.ts'
-import { decodeText } from '../text/encoding.ts'
-import { parseMarkdown, renderMarkdown, type MarkdownDocument } from '../text/frontmatter.ts'
 
 const HEADING_THEN_PROSE = /\n\r?\n#+ [^]*?\n(?![\w.-]+:\s|[#-])\S/
 

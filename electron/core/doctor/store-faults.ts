@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { Problem } from '../../../shared/problem.ts'
-import { toProblem } from '../errors.ts'
+import { toProblem } from '../base/errors.ts'
 import type { Home } from '../hermes/home.ts'
 import { readDatabase } from '../store/database.ts'
 import { journalFile } from '../store/journal.ts'

@@ -1,18 +1,18 @@
 // What Hermes would misread in one SKILL.md, whatever else is in the library.
-import { toProblem } from '../errors.ts'
-import { isLoadableName, MAX_NAME_LENGTH } from '../hermes/rules.ts'
-import { isForThisSystem, SYSTEMS } from '../hermes/skill-listing.ts'
-import { firstParagraph } from '../sources/items.ts'
-import { shorten, slug } from '../sync/naming/candidates.ts'
-import { cutDescription, withoutMisreadKeys } from '../sync/translate/skill-document.ts'
+import { toProblem } from '../base/errors.ts'
 import {
   fieldText,
   parseMarkdown,
   withField,
   withValue,
   type MarkdownDocument,
-} from '../text/frontmatter.ts'
-import { asFields, asText, isFields } from '../text/json.ts'
+} from '../base/text/frontmatter.ts'
+import { asFields, asText, isFields } from '../base/text/json.ts'
+import { isLoadableName, MAX_NAME_LENGTH } from '../hermes/rules.ts'
+import { isForThisSystem, SYSTEMS } from '../hermes/skill-listing.ts'
+import { firstParagraph } from '../sources/items.ts'
+import { shorten, slug } from '../sync/naming/candidates.ts'
+import { cutDescription, withoutMisreadKeys } from '../sync/translate/skill-document.ts'
 import type { TextFault } from './fault.ts'
 import { frontmatterFaults } from './frontmatter-faults.ts'
 import { rewriting, withClosingFence } from './rewrite.ts'

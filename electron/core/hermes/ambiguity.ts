@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { realLocation } from '../paths.ts'
+import { realLocation } from '../base/paths.ts'
 import type { SkillFolders } from './skill-folders.ts'
 
 /** All that `skill_view` would find for each name. With two matches it loads neither. */

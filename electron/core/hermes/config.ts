@@ -1,12 +1,12 @@
 // Hermes' `config.yaml` and `.env`, as Hermes reads them.
 import { existsSync } from 'node:fs'
 import path from 'node:path'
+import { SatchelError } from '../base/errors.ts'
 import { readPlainFile } from '../base/read-file.ts'
-import { SatchelError } from '../errors.ts'
-import { parseDotenv } from '../text/dotenv.ts'
-import { decodeText } from '../text/encoding.ts'
-import type { Fields } from '../text/json.ts'
-import { parseMapping } from '../text/yaml.ts'
+import { parseDotenv } from '../base/text/dotenv.ts'
+import { decodeText } from '../base/text/encoding.ts'
+import type { Fields } from '../base/text/json.ts'
+import { parseMapping } from '../base/text/yaml.ts'
 import type { Home } from './home.ts'
 
 export type Variables = Readonly<Record<string, string | undefined>>

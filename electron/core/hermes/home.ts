@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import type { HomeCandidate } from '../../../shared/homes.ts'
-import { ifExists, SatchelError } from '../errors.ts'
-import { expandTilde, isFolder } from '../paths.ts'
+import { ifExists, SatchelError } from '../base/errors.ts'
+import { expandTilde, isFolder } from '../base/paths.ts'
 
 /** A Hermes home, and the places in it that Satchel reads or writes. */
 export interface Home {

@@ -1,13 +1,13 @@
 // The user's own Hermes, for what only it can tell: whether it loads a plugin, and what its model says.
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
-import { SatchelError } from '../errors.ts'
-import { pythonSource } from '../hooks/sources.ts'
-import { realLocation } from '../paths.ts'
-import { findPrograms, runProgram } from '../programs.ts'
-import type { Task } from '../task.ts'
-import { asFields, type Fields } from '../text/json.ts'
+import { SatchelError } from '../base/errors.ts'
+import { realLocation } from '../base/paths.ts'
+import { findPrograms, runProgram } from '../base/programs.ts'
+import type { Task } from '../base/task.ts'
+import { asFields, type Fields } from '../base/text/json.ts'
 import { rootOf, type Home } from './home.ts'
+import { pythonSource } from './python-sources.ts'
 
 const PATIENCE_SECONDS = 90
 const PYTHON = process.platform === 'win32' ? 'python.exe' : 'python'

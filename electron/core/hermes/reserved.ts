@@ -1,7 +1,7 @@
 // Names that Hermes 0.19.0 uses itself. A test compares both lists with the real Hermes.
 import path from 'node:path'
+import { ifExists } from '../base/errors.ts'
 import { readPlainFile } from '../base/read-file.ts'
-import { ifExists } from '../errors.ts'
 import type { Home } from './home.ts'
 
 const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/))

@@ -1,6 +1,6 @@
 import path from 'node:path'
-import { expandTilde, isFolder, realLocation } from '../paths.ts'
-import { asFields, asTextList } from '../text/json.ts'
+import { expandTilde, isFolder, realLocation } from '../base/paths.ts'
+import { asFields, asTextList } from '../base/text/json.ts'
 import { expandVariables, hermesVariables, readHermesConfig } from './config.ts'
 import type { Home } from './home.ts'
 

@@ -1,8 +1,8 @@
 import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs'
 import path from 'node:path'
 import { compareText } from '../../../shared/words.ts'
-import { attempt } from '../errors.ts'
-import { joinPath, nativePath, stemOf } from '../paths.ts'
+import { attempt } from '../base/errors.ts'
+import { joinPath, nativePath, stemOf } from '../base/paths.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS, SUPPORT_FOLDERS } from './rules.ts'
 
 /** What Hermes can look up by name under one skills folder. Keys are relative to that folder. */

@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer'
 import path from 'node:path'
+import { toProblem } from '../base/errors.ts'
+import { LIMITS } from '../base/limits.ts'
 import { readPlainFile } from '../base/read-file.ts'
-import { toProblem } from '../errors.ts'
-import { LIMITS } from '../limits.ts'
-import { detached } from '../text/encoding.ts'
-import { asText, asTextList, type Fields } from '../text/json.ts'
-import { parseMapping } from '../text/yaml.ts'
+import { detached } from '../base/text/encoding.ts'
+import { asText, asTextList, type Fields } from '../base/text/json.ts'
+import { parseMapping } from '../base/text/yaml.ts'
 import { LISTING_WINDOW, MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, SKILL_FILE } from './rules.ts'
 
 /** What Hermes' `skills_list` makes of a SKILL.md. */

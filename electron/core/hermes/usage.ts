@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { asFields, asText, readOptionalJson } from '../text/json.ts'
+import { asFields, asText, readOptionalJson } from '../base/text/json.ts'
 import type { Home } from './home.ts'
 
 export interface Usage {

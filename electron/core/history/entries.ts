@@ -4,16 +4,16 @@ import type {
   HistoryEntry,
   SkillVersions,
 } from '../../../shared/history.ts'
-import { SatchelError } from '../errors.ts'
+import { SatchelError } from '../base/errors.ts'
+import { nameOf } from '../base/paths.ts'
+import { compareTrees, hasContent, type ContentLookup, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
-import { nameOf } from '../paths.ts'
 import { readDatabase, type StateDatabase, type Touch } from '../store/database.ts'
 import { Objects } from '../store/objects.ts'
 import type { Change, FileChange, Operation, SkillState } from '../store/records.ts'
 import { describeSetAside } from '../store/settlement.ts'
 import { swapsFolder } from '../store/staging.ts'
 import { describeChange, describeMark, summarise } from '../store/summary.ts'
-import { compareTrees, hasContent, type ContentLookup, type Tree } from '../store/tree.ts'
 import { withoutStoredCarried } from './stored-carried.ts'
 
 /** Newest first. With a key, only the entries of that skill, under the folders that it has had. */

@@ -6,8 +6,8 @@ import { expect, test } from 'vitest'
 import { longSkill, readFiles, writeFiles } from '../../../testing/files.ts'
 import { Sandbox } from '../../../testing/sandbox.ts'
 import { forceReversal, perform, resolve, states, sync } from '../../../testing/test.ts'
-import { SatchelError } from '../errors.ts'
-import { sha256 } from '../store/tree.ts'
+import { SatchelError } from '../base/errors.ts'
+import { sha256 } from '../base/tree.ts'
 import { listHistory, readEntry } from './entries.ts'
 
 const NAMES = ['a', 'b', 'c']

@@ -2,13 +2,13 @@
 // back where they are gone, and lets `prune` free them.
 import { createHash } from 'node:crypto'
 import { closeSync, openSync, readlinkSync, readSync } from 'node:fs'
+import { attempt } from '../base/errors.ts'
 import { isPresent } from '../base/folders.ts'
-import { attempt } from '../errors.ts'
-import { entryAt, nativePath } from '../paths.ts'
+import { entryAt, nativePath } from '../base/paths.ts'
+import { hasContent, sha256, sortTree, type Tree } from '../base/tree.ts'
 import { isFormat1, splitTree, withContentBases, type StoredCarried } from '../store/format-1.ts'
 import type { Objects } from '../store/objects.ts'
 import type { Operation, SkillState } from '../store/records.ts'
-import { hasContent, sha256, sortTree, type Tree } from '../store/tree.ts'
 
 export function withoutStoredCarried(operation: Operation, objects: Objects): Operation {
   const sizeOf = isFormat1(operation) ? (hash: string) => objects.sizeOf(hash) : undefined

@@ -1,8 +1,8 @@
 // Takes a change back out of Hermes' config, and leaves what has changed since.
 import { isDeepStrictEqual } from 'node:util'
-import { asFields, isFields } from '../text/json.ts'
-import { editYaml } from '../text/yaml-edit.ts'
-import { parseMapping } from '../text/yaml.ts'
+import { asFields, isFields } from '../base/text/json.ts'
+import { editYaml } from '../base/text/yaml-edit.ts'
+import { parseMapping } from '../base/text/yaml.ts'
 
 const CLASH = Symbol('clash')
 

@@ -1,8 +1,8 @@
 // `satchel/bin/engine.json` tells the plugin how to start Satchel. It is data, so no shell is involved.
 import { existsSync } from 'node:fs'
 import path from 'node:path'
+import { readIfExists, replaceFile } from '../base/files.ts'
 import type { Home } from '../hermes/home.ts'
-import { readIfExists, replaceFile } from '../store/files.ts'
 
 export function launcherFile(home: Home): string {
   return path.join(home.satchel, 'bin', 'engine.json')

@@ -1,10 +1,10 @@
 // skill-retriever's capability tree: categories for installed skills, and a catalogue of others.
 import path from 'node:path'
 import type { TreeSkill } from '../../../shared/compose.ts'
+import { stampOf } from '../base/stamp.ts'
+import { readOptionalJson, asText } from '../base/text/json.ts'
 import type { Home } from '../hermes/home.ts'
-import { readOptionalJson, asText } from '../text/json.ts'
 import { analyse, type Analysis } from './document.ts'
-import { stampOf } from '../store/stamp.ts'
 import { Ranker } from './ranker.ts'
 
 export function treeFile(home: Home): string {

@@ -1,11 +1,11 @@
 // What the index needs to know of one SKILL.md.
 import path from 'node:path'
 import { readPlainFile } from '../base/read-file.ts'
+import { parseMarkdown, type MarkdownDocument } from '../base/text/frontmatter.ts'
+import { asFields, asTextList } from '../base/text/json.ts'
 import { isLoadableName, SKILL_FILE } from '../hermes/rules.ts'
 import { readListing } from '../hermes/skill-listing.ts'
 import { isOnlyForUser } from '../sync/translate/invocation.ts'
-import { parseMarkdown, type MarkdownDocument } from '../text/frontmatter.ts'
-import { asFields, asTextList } from '../text/json.ts'
 import { analyse, type Analysis } from './document.ts'
 
 export interface SkillFacts {

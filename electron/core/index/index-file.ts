@@ -1,12 +1,12 @@
 // `satchel/index.db`. It only saves reading skills again, so no trouble with it is ever an error.
 import { existsSync, rmSync } from 'node:fs'
 import path from 'node:path'
-import { errorCode } from '../errors.ts'
+import { errorCode } from '../base/errors.ts'
+import { makeOwnFolder } from '../base/files.ts'
+import { openSqlite, type Sqlite } from '../base/sqlite.ts'
 import type { Home } from '../hermes/home.ts'
-import { makeOwnFolder } from '../store/files.ts'
 import { packAnalysis, unpackAnalysis } from './document.ts'
 import type { IndexEntry } from './entry.ts'
-import { openSqlite, type Sqlite } from '../store/sqlite.ts'
 
 /** Raise it whenever a skill would be read or cut into terms differently. */
 const VERSION = 1

@@ -1,10 +1,10 @@
 // Keeps an index true in a process that stays, without looking at every skill for every request.
 import path from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import { FolderWatcher } from '../base/folder-watcher.ts'
+import { stampOf } from '../base/stamp.ts'
 import { hermesConfigFile } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
-import { FolderWatcher } from '../library/folder-watcher.ts'
-import { stampOf } from '../store/stamp.ts'
 import { treeFile } from './capability-tree.ts'
 import { SkillIndex } from './skill-index.ts'
 

@@ -1,7 +1,10 @@
 // The skills that Hermes can load, ready to be ranked.
 import { statSync, type Dirent } from 'node:fs'
 import type { IndexInfo } from '../../../shared/compose.ts'
-import { ifExists } from '../errors.ts'
+import { ifExists } from '../base/errors.ts'
+import { touchedBy } from '../base/folder-watcher.ts'
+import { nativePath } from '../base/paths.ts'
+import { stampOf } from '../base/stamp.ts'
 import { NameMatches } from '../hermes/ambiguity.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
@@ -12,9 +15,6 @@ import {
   type SkillSettings,
 } from '../hermes/settings.ts'
 import { findSkillFolders, listFolder, type SkillFolders } from '../hermes/skill-folders.ts'
-import { touchedBy } from '../library/folder-watcher.ts'
-import { nativePath } from '../paths.ts'
-import { stampOf } from '../store/stamp.ts'
 import { CapabilityTree } from './capability-tree.ts'
 import { readEntry, type IndexEntry } from './entry.ts'
 import { indexFile, loadEntries, saveEntries } from './index-file.ts'

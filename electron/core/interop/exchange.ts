@@ -1,8 +1,8 @@
 // A talk with a server that cannot be relied on to answer, or to stop.
 import { byteSize } from '../../../shared/words.ts'
-import { errorCode, errorMessage } from '../errors.ts'
-import { LIMITS } from '../limits.ts'
-import { replaceSecretsInText } from '../text/secrets.ts'
+import { errorCode, errorMessage } from '../base/errors.ts'
+import { LIMITS } from '../base/limits.ts'
+import { replaceSecretsInText } from '../base/text/secrets.ts'
 
 const CAUSES: Readonly<Record<string, string>> = {
   ECONNREFUSED: 'nothing is listening there',

@@ -9,11 +9,11 @@ import {
 } from '../../../shared/budget.ts'
 import { originLabel, type LibrarySkill } from '../../../shared/library.ts'
 import { compareText } from '../../../shared/words.ts'
+import { parentOf, toSlashes } from '../base/paths.ts'
+import { countEach } from '../base/text/token-counts.ts'
 import type { Home } from '../hermes/home.ts'
 import { readPromptEntry } from '../hermes/skill-listing.ts'
 import { readUsage } from '../hermes/usage.ts'
-import { parentOf, toSlashes } from '../paths.ts'
-import { countEach } from '../text/token-counts.ts'
 
 /** The fixed text around the index in Hermes 0.19. A test compares the total with the real prompt. */
 const INSTRUCTION_TOKENS = 332

@@ -1,8 +1,11 @@
 // Skills that the user writes or edits in the app.
 import path from 'node:path'
 import type { LibrarySkill, SkillDraft } from '../../../shared/library.ts'
+import { SatchelError } from '../base/errors.ts'
+import { entryAt, isPortableName } from '../base/paths.ts'
 import { readPlainFile } from '../base/read-file.ts'
-import { SatchelError } from '../errors.ts'
+import { decodeText, encodeText, lineEndOf, type DecodedText } from '../base/text/encoding.ts'
+import { fieldText, parseMarkdown, renderMarkdown, withField } from '../base/text/frontmatter.ts'
 import type { Home } from '../hermes/home.ts'
 import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
 import {
@@ -12,10 +15,7 @@ import {
   SKIPPED_FOLDERS,
 } from '../hermes/rules.ts'
 import { listingOf } from '../hermes/skill-listing.ts'
-import { entryAt, isPortableName } from '../paths.ts'
 import type { Transaction } from '../store/store.ts'
-import { decodeText, encodeText, lineEndOf, type DecodedText } from '../text/encoding.ts'
-import { fieldText, parseMarkdown, renderMarkdown, withField } from '../text/frontmatter.ts'
 import { SkillEdits } from './skill-edits.ts'
 
 export function planDescription(home: Home, directory: string, description: string): Transaction {

@@ -3,9 +3,9 @@ import { expect, vi } from 'vitest'
 import { skill, writeFiles } from '../../../testing/files.ts'
 import { Hermes } from '../../../testing/hermes.ts'
 import { sync, test } from '../../../testing/test.ts'
+import { watchHome } from '../app/watch.ts'
 import { Library } from './library.ts'
 import { readSkillFile } from './skill-files.ts'
-import { watchHome } from './watch.ts'
 
 test('a skill is shown as available exactly when Hermes lists and loads it', async ({
   box,

@@ -2,7 +2,9 @@ import path from 'node:path'
 import type { LibrarySkill, SkillOrigin } from '../../../shared/library.ts'
 import { searchSkills } from '../../../shared/search.ts'
 import { someOf } from '../../../shared/words.ts'
-import { SatchelError } from '../errors.ts'
+import { SatchelError } from '../base/errors.ts'
+import { expandTilde, nativePath } from '../base/paths.ts'
+import { stampOf } from '../base/stamp.ts'
 import { NameMatches } from '../hermes/ambiguity.ts'
 import type { Home } from '../hermes/home.ts'
 import { recordedBundledSkills } from '../hermes/reserved.ts'
@@ -11,11 +13,9 @@ import { DISABLED, isDisabledBy, readSkillSettings } from '../hermes/settings.ts
 import { findSkillFolders } from '../hermes/skill-folders.ts'
 import { readListing, type Listing } from '../hermes/skill-listing.ts'
 import { readUsage, type Usage } from '../hermes/usage.ts'
-import { expandTilde, nativePath } from '../paths.ts'
+import { hubInstalls } from '../requests/install/hub.ts'
 import type { Outline } from '../store/records.ts'
-import { stampOf } from '../store/stamp.ts'
 import { readOutline } from '../store/state.ts'
-import { hubInstalls } from '../trust/install/hub.ts'
 
 /** Every skill that Hermes sees. Keep one around: it reads again only the files that changed. */
 export class Library {

@@ -2,11 +2,11 @@ import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
 import type { FileContent, SkillFile } from '../../../shared/library.ts'
 import { compareText } from '../../../shared/words.ts'
-import { ifExists, SatchelError } from '../errors.ts'
+import { carriedKind } from '../base/carried.ts'
+import { ifExists, SatchelError } from '../base/errors.ts'
+import { isConfined, joinPath } from '../base/paths.ts'
+import { decodeText } from '../base/text/encoding.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
-import { isConfined, joinPath } from '../paths.ts'
-import { carriedKind } from '../store/carried.ts'
-import { decodeText } from '../text/encoding.ts'
 
 const MAX_SHOWN_BYTES = 1024 ** 2
 

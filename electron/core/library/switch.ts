@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { LibrarySkill } from '../../../shared/library.ts'
 import { someOf } from '../../../shared/words.ts'
-import { editHermesConfig, withList } from '../hermes/config-edit.ts'
+import { editHermesConfig, withList } from '../config/hermes-config.ts'
 import type { Home } from '../hermes/home.ts'
 import { fileTransaction } from '../store/file-changes.ts'
 import type { Transaction } from '../store/store.ts'

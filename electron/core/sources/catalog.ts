@@ -1,9 +1,9 @@
 // Puts manifests and scanning together: which plugins does a source hold?
 import type { LeftOut, RemoteVersion, Source } from '../../../shared/sources.ts'
 import { someOf } from '../../../shared/words.ts'
-import { SatchelError } from '../errors.ts'
-import { ancestorsOf, below, isWithin, joinPath, nameOf, resolveInside } from '../paths.ts'
-import type { Task } from '../task.ts'
+import { SatchelError } from '../base/errors.ts'
+import { ancestorsOf, below, isWithin, joinPath, nameOf, resolveInside } from '../base/paths.ts'
+import type { Task } from '../base/task.ts'
 import { declaredPlugin } from './declared.ts'
 import type { Fetcher, Snapshot } from './fetcher.ts'
 import type { FoundItem, Plugin } from './items.ts'

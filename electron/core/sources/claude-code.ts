@@ -3,7 +3,7 @@ import { homedir } from 'node:os'
 import path from 'node:path'
 import type { ClaudeCodePlugin } from '../../../shared/sources.ts'
 import { compareText } from '../../../shared/words.ts'
-import { asFields, asText, readOptionalJson } from '../text/json.ts'
+import { asFields, asText, readOptionalJson } from '../base/text/json.ts'
 
 /** The plugins installed in the user's Claude Code, from its own record of them. */
 export function claudeCodePlugins(): ClaudeCodePlugin[] {

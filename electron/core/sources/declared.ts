@@ -1,8 +1,8 @@
 // The items that Claude Code itself would load from a plugin.
 import type { ItemKind, LeftOut } from '../../../shared/sources.ts'
+import { isWithin, joinPath, nameOf, parentOf, resolveInside } from '../base/paths.ts'
+import { asFields, asText, asTextList, isFields, type Fields } from '../base/text/json.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
-import { isWithin, joinPath, nameOf, parentOf, resolveInside } from '../paths.ts'
-import { asFields, asText, asTextList, isFields, type Fields } from '../text/json.ts'
 import type { Snapshot } from './fetcher.ts'
 import { fileItem, isItemFile, skillAt, type FoundItem, type Plugin } from './items.ts'
 import { PLUGIN_MANIFEST, readManifest, type Listing } from './manifests.ts'

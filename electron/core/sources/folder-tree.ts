@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import path from 'node:path'
-import { joinPath, realLocation, toSlashes } from '../paths.ts'
-import { carriedKind } from '../store/carried.ts'
+import { carriedKind } from '../base/carried.ts'
+import { joinPath, realLocation, toSlashes } from '../base/paths.ts'
 import { isMisnamed, SourceTree, type TreeNode } from './source-tree.ts'
 
 /** A local folder as a source. Each subfolder is listed once, when it is first needed. */

@@ -1,11 +1,11 @@
 import type { ItemKind, LeftOut } from '../../../shared/sources.ts'
 import { byteSize } from '../../../shared/words.ts'
-import { SatchelError } from '../errors.ts'
+import { SatchelError } from '../base/errors.ts'
+import { LIMITS, overLimit } from '../base/limits.ts'
+import { joinPath, nameOf, stemOf } from '../base/paths.ts'
+import { decodeText, detached, type DecodedText } from '../base/text/encoding.ts'
+import { fieldText, parseMarkdown, type MarkdownDocument } from '../base/text/frontmatter.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
-import { LIMITS, overLimit } from '../limits.ts'
-import { joinPath, nameOf, stemOf } from '../paths.ts'
-import { decodeText, detached, type DecodedText } from '../text/encoding.ts'
-import { fieldText, parseMarkdown, type MarkdownDocument } from '../text/frontmatter.ts'
 import type { Snapshot } from './fetcher.ts'
 
 /** An item whose place is known and whose content has not been read. */

@@ -1,9 +1,9 @@
 // Claude Code's plugin.json and marketplace.json.
 import type { Source } from '../../../shared/sources.ts'
-import { errorMessage, SatchelError } from '../errors.ts'
-import { LIMITS } from '../limits.ts'
-import { joinPath, resolveInside } from '../paths.ts'
-import { asFields, asText, isFields, parseJson, type Fields } from '../text/json.ts'
+import { errorMessage, SatchelError } from '../base/errors.ts'
+import { LIMITS } from '../base/limits.ts'
+import { joinPath, resolveInside } from '../base/paths.ts'
+import { asFields, asText, isFields, parseJson, type Fields } from '../base/text/json.ts'
 import type { Snapshot } from './fetcher.ts'
 import { githubUrl, isGitUrl, isLocalUrl } from './reference.ts'
 

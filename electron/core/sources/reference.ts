@@ -3,9 +3,9 @@ import { existsSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { domainToUnicode } from 'node:url'
 import type { Source } from '../../../shared/sources.ts'
-import { SatchelError } from '../errors.ts'
-import { expandTilde } from '../paths.ts'
-import { imitated } from '../trust/lookalikes.ts'
+import { SatchelError } from '../base/errors.ts'
+import { expandTilde } from '../base/paths.ts'
+import { imitated } from '../base/text/lookalikes.ts'
 
 const SHORTHAND = /^([\w-]+)\/(?!\.+(?:$|\/))([\w.-]+?)(?:\.git)?(?:\/([^@#]*))?(?:[@#](.+))?$/
 const URL_FORM = /^(?:https?|ssh|git|file):\/\/[^-\s]/i

@@ -1,7 +1,7 @@
 // Finds items by their look, where no manifest says what they are.
+import { LIMITS } from '../base/limits.ts'
+import { below, isWithin, joinPath, nameOf, parentOf, stemOf } from '../base/paths.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
-import { LIMITS } from '../limits.ts'
-import { below, isWithin, joinPath, nameOf, parentOf, stemOf } from '../paths.ts'
 import type { Snapshot } from './fetcher.ts'
 import {
   fileItem,

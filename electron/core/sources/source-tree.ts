@@ -1,5 +1,5 @@
 import { compareText } from '../../../shared/words.ts'
-import { joinPath, parentOf, resolveInside } from '../paths.ts'
+import { joinPath, parentOf, resolveInside } from '../base/paths.ts'
 
 export interface FileNode {
   readonly type: 'file'

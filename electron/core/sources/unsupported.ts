@@ -1,6 +1,6 @@
 import type { LeftOut } from '../../../shared/sources.ts'
-import { joinPath } from '../paths.ts'
-import type { Fields } from '../text/json.ts'
+import { joinPath } from '../base/paths.ts'
+import type { Fields } from '../base/text/json.ts'
 import type { SourceTree } from './source-tree.ts'
 
 const PARTS = [

@@ -1,10 +1,10 @@
 // Takes over what only the manifest knows: hermetic's installs, or ours after `satchel/` was lost.
 import { ITEM_KINDS } from '../../../shared/sources.ts'
-import { entryNameFault } from '../config/entry-name.ts'
+import { isConfined, isWithin, nameOf, stemOf } from '../base/paths.ts'
+import { asFields, asText, type Fields } from '../base/text/json.ts'
 import type { Home } from '../hermes/home.ts'
 import { readListing } from '../hermes/skill-listing.ts'
-import { isConfined, isWithin, nameOf, stemOf } from '../paths.ts'
-import { asFields, asText, type Fields } from '../text/json.ts'
+import { entryNameFault } from './entry-name.ts'
 import { PLUGINS_KEY, readManifest } from './manifest.ts'
 import type { EntryRecord, ItemRecord, Outline, State } from './records.ts'
 

@@ -1,10 +1,10 @@
 // Writes a skill's new folder in staging. What the user has made of the old one stays as it is.
 import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
+import { attempt, errorCode, SatchelError } from '../base/errors.ts'
 import { tryToLink } from '../base/folders.ts'
 import { giveTo, makeFolder, ownerFor, ownerForReplacing, type Owner } from '../base/owner.ts'
-import { attempt, errorCode, SatchelError } from '../errors.ts'
-import { ancestorsOf, isConfined, nativePath, parentOf } from '../paths.ts'
+import { ancestorsOf, isConfined, nativePath, parentOf } from '../base/paths.ts'
 import {
   EXECUTABLE_MODE,
   FILE_MODE,
@@ -14,7 +14,7 @@ import {
   isFolderEntry,
   type Tree,
   type TreeFile,
-} from './tree.ts'
+} from '../base/tree.ts'
 
 export interface FolderPlan {
   readonly tree: Tree

@@ -2,15 +2,15 @@
 import { isUtf8 } from 'node:buffer'
 import { chmodSync, mkdirSync, readdirSync } from 'node:fs'
 import path from 'node:path'
+import { carriedKind } from '../base/carried.ts'
 import { flushFolder } from '../base/flush.ts'
 import { inside, isPresent, madeWritable, moveEntry, PERMISSION_BITS } from '../base/folders.ts'
 import { giveTo, makeFolder, ownerFor } from '../base/owner.ts'
+import { ancestorsOf, entryAt, joinPath, nameOf, nativePath } from '../base/paths.ts'
 import type { Patience } from '../base/patience.ts'
+import { hasContent, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
-import { ancestorsOf, entryAt, joinPath, nameOf, nativePath } from '../paths.ts'
-import { carriedKind } from './carried.ts'
 import type { Operation } from './records.ts'
-import { hasContent, type Tree } from './tree.ts'
 
 /** An entry of a skill's folder. Its name need not be UTF-8. */
 export interface Extra {

@@ -3,9 +3,11 @@ import { existsSync, rmSync, statSync } from 'node:fs'
 import path from 'node:path'
 import type { HistoryEntry } from '../../../shared/history.ts'
 import type { ItemKind } from '../../../shared/sources.ts'
-import { errorCode } from '../errors.ts'
+import { errorCode } from '../base/errors.ts'
+import { replaceFile } from '../base/files.ts'
+import { openSqlite, runEach, selectColumn, selectJson, type Sqlite } from '../base/sqlite.ts'
+import type { Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
-import { replaceFile } from './files.ts'
 import { fold } from './fold.ts'
 import { withContentBases } from './format-1.ts'
 import {
@@ -27,8 +29,6 @@ import type {
   SkillState,
   State,
 } from './records.ts'
-import type { Tree } from './tree.ts'
-import { openSqlite, runEach, selectColumn, selectJson, type Sqlite } from './sqlite.ts'
 
 /** Version 1 has the same tables, and was folded from journal format 1. */
 const VERSION = 2

@@ -1,14 +1,14 @@
 // Hermes' `.env`. It is all secrets, so it is the one file whose changes History does not record.
 import { rmSync } from 'node:fs'
 import path from 'node:path'
+import { changedMeanwhile, SatchelError, toProblem } from '../base/errors.ts'
+import { hashOfFile, makeOwnFolder, readIfExists, replaceFile } from '../base/files.ts'
+import { withLock } from '../base/lock.ts'
 import { twice } from '../base/patience.ts'
-import { changedMeanwhile, SatchelError, toProblem } from '../errors.ts'
+import { decodeText, encodeText, lineEndOf } from '../base/text/encoding.ts'
+import { sha256 } from '../base/tree.ts'
 import { envFile, requireUnmanaged } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
-import { decodeText, encodeText, lineEndOf } from '../text/encoding.ts'
-import { hashOfFile, makeOwnFolder, readIfExists, replaceFile } from './files.ts'
-import { withLock } from './lock.ts'
-import { sha256 } from './tree.ts'
 
 type Values = Readonly<Record<string, string | null>>
 

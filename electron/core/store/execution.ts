@@ -2,9 +2,9 @@
 // it is taken back, with all that depends on it, so the journal can always say what is on disk.
 import path from 'node:path'
 import type { Missed } from '../../../shared/plan.ts'
+import { attempt, toProblem } from '../base/errors.ts'
 import { isPresent, move } from '../base/folders.ts'
 import { twice } from '../base/patience.ts'
-import { attempt, toProblem } from '../errors.ts'
 import type { Change, FileChange, Operation, Stranded } from './records.ts'
 import { swapsFolder } from './staging.ts'
 import { Swap, type SwapContext } from './swap.ts'

@@ -13,7 +13,7 @@ import { longSkill, readFiles, skill, writeFiles, type Files } from '../../../te
 import type { Sandbox } from '../../../testing/sandbox.ts'
 import { forceReversal, perform, states, sync, test } from '../../../testing/test.ts'
 import { interceptWrites, type Write } from '../../../testing/write-faults.ts'
-import { toProblem } from '../errors.ts'
+import { toProblem } from '../base/errors.ts'
 import { listHistory } from '../history/entries.ts'
 import { readState } from './state.ts'
 

@@ -1,10 +1,10 @@
+import { sha256 } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { mask } from './masking.ts'
 import { NO_CHANGES, type FileChange } from './records.ts'
 import { readRevision } from './state.ts'
 import type { Transaction } from './store.ts'
 import { trackedHash } from './tracked-file.ts'
-import { sha256 } from './tree.ts'
 
 export interface FileWrite extends Pick<FileChange, 'path' | 'isMasked'> {
   /** Null deletes. */

@@ -1,8 +1,8 @@
 // What each record of the journal does to the tables of `state.db`.
+import { runEach, selectJson, type Sqlite } from '../base/sqlite.ts'
 import type { CommitRecord, JournalRecord } from './journal.ts'
 import type { Mark } from './marks.ts'
 import type { EntryRecord, ItemRecord, Operation } from './records.ts'
-import { runEach, selectJson, type Sqlite } from './sqlite.ts'
 import { isWorthListing, summarise } from './summary.ts'
 import { isForeign } from './targets.ts'
 

@@ -1,6 +1,6 @@
+import { EXECUTABLE_MODE, FILE_MODE, sha256, sortTree, type Tree } from '../base/tree.ts'
 import type { Change, SkillState } from './records.ts'
 import { readTree } from './skill-folder.ts'
-import { EXECUTABLE_MODE, FILE_MODE, sha256, sortTree, type Tree } from './tree.ts'
 
 export interface FolderFile {
   readonly path: string

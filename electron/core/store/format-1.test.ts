@@ -7,10 +7,10 @@ import HOMES from '../../../testing/released/format-1.json' with { type: 'json' 
 import { Repository } from '../../../testing/repository.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
 import { forceReversal, perform, states, sync, test } from '../../../testing/test.ts'
+import { toSlashes } from '../base/paths.ts'
 import { listHistory } from '../history/entries.ts'
 import { prune } from '../history/retention.ts'
-import { toSlashes } from '../paths.ts'
-import { listReview } from '../trust/review.ts'
+import { listReview } from '../review/review.ts'
 import { readState } from './state.ts'
 
 function open(box: Sandbox, name: keyof typeof HOMES): void {

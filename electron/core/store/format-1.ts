@@ -1,10 +1,15 @@
 // Journal format 1 versioned carried files, and recorded upstream's litter in bases without review.
 // Its records stay as they are, and are read through these.
-import { LIMITS } from '../limits.ts'
-import { ancestorsOf, nameOf, parentOf } from '../paths.ts'
-import { carriedKind, ENVIRONMENT_MARKERS, hasCarriedPart, type CarriedKind } from './carried.ts'
+import {
+  carriedKind,
+  ENVIRONMENT_MARKERS,
+  hasCarriedPart,
+  type CarriedKind,
+} from '../base/carried.ts'
+import { LIMITS } from '../base/limits.ts'
+import { ancestorsOf, nameOf, parentOf } from '../base/paths.ts'
+import { sortTree, type Tree, type TreeFile } from '../base/tree.ts'
 import type { ItemRecord, Operation } from './records.ts'
-import { sortTree, type Tree, type TreeFile } from './tree.ts'
 
 /** One carried file or folder, as a tree lists it. */
 export interface StoredCarried {

@@ -1,10 +1,10 @@
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
+import { ifExists, SatchelError } from '../base/errors.ts'
 import { flushFolder } from '../base/flush.ts'
 import { giveTo, ownerFor } from '../base/owner.ts'
-import { ifExists, SatchelError } from '../errors.ts'
+import { isFields } from '../base/text/json.ts'
 import type { Home } from '../hermes/home.ts'
-import { isFields } from '../text/json.ts'
 import type { Mark } from './marks.ts'
 import type { Aftermath, Changes, EntryRecord, ItemRecord, Operation } from './records.ts'
 

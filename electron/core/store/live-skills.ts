@@ -2,18 +2,18 @@
 import { existsSync, readdirSync } from 'node:fs'
 import path from 'node:path'
 import type { Problem } from '../../../shared/problem.ts'
-import { errorCode, toProblem } from '../errors.ts'
+import { errorCode, toProblem } from '../base/errors.ts'
+import { LIMITS } from '../base/limits.ts'
+import { ancestorsOf, joinPath } from '../base/paths.ts'
+import { fileIn, type KeepContent, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
 import { findSkillFolders } from '../hermes/skill-folders.ts'
 import { readListing } from '../hermes/skill-listing.ts'
-import { LIMITS } from '../limits.ts'
-import { ancestorsOf, joinPath } from '../paths.ts'
 import type { Seen } from './database.ts'
 import type { State } from './records.ts'
 import { listSkillFolder, stampOfFolder, treeOf, type ListedFile } from './skill-folder.ts'
 import { isForeign } from './targets.ts'
-import { fileIn, type KeepContent, type Tree } from './tree.ts'
 
 export interface LiveSkill {
   readonly key: string

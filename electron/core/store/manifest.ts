@@ -1,13 +1,13 @@
 // `skills/.plugin_sync_manifest.json`, in hermetic's schema.
 import path from 'node:path'
 import { compareText } from '../../../shared/words.ts'
+import { readIfExists, replaceFile } from '../base/files.ts'
+import { isFields, parseJson, type Fields } from '../base/text/json.ts'
+import { sha256 } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { hideCredentials } from '../sources/reference.ts'
-import { isFields, parseJson, type Fields } from '../text/json.ts'
-import { readIfExists, replaceFile } from './files.ts'
 import type { EntryRecord, ItemRecord, State } from './records.ts'
 import { isForeign } from './targets.ts'
-import { sha256 } from './tree.ts'
 
 export const PLUGINS_KEY = '_plugins'
 

@@ -1,11 +1,11 @@
 // What review has decided, and what waits for it. These shapes are written to the journal.
 import type { Origin, ReviewState } from '../../../shared/review.ts'
 import type { Finding } from '../../../shared/scan.ts'
-import { parentOf } from '../paths.ts'
+import { parentOf } from '../base/paths.ts'
+import { filesOf, sha256, type Tree } from '../base/tree.ts'
 import { withoutCarried } from './format-1.ts'
 import type { Change, Offer, State } from './records.ts'
 import { isForeign } from './targets.ts'
-import { filesOf, sha256, type Tree } from './tree.ts'
 
 /** A version that Hermes does not get yet. Its contents lie in the store alone. */
 export interface Held {

@@ -1,11 +1,11 @@
 // Keeps the secrets in Hermes' config out of History. A mask names its secret by a hash, and is
 // filled in again from the live config or from `.env`.
-import { SatchelError } from '../errors.ts'
+import { SatchelError } from '../base/errors.ts'
+import { readIfExists } from '../base/files.ts'
+import { replaceSecretsInYaml } from '../base/text/secrets.ts'
+import { sha256 } from '../base/tree.ts'
 import { readEnvFile } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
-import { replaceSecretsInYaml } from '../text/secrets.ts'
-import { readIfExists } from './files.ts'
-import { sha256 } from './tree.ts'
 
 const MASK = /‹secret-([0-9a-f]{12})›/g
 

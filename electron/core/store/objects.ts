@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
+import { ifExists, SatchelError } from '../base/errors.ts'
 import { flushFile, flushFolder } from '../base/flush.ts'
 import { giveTo, makeFolder, ownerFor, type Owner } from '../base/owner.ts'
-import { ifExists, SatchelError } from '../errors.ts'
+import { entryAt } from '../base/paths.ts'
+import { sha256 } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
-import { entryAt } from '../paths.ts'
-import { sha256 } from './tree.ts'
 
 /** File contents, each stored once under its hash: the bases, and every version replaced. */
 export class Objects {

@@ -1,10 +1,11 @@
 // Records the versions that the user and their agent write, whenever Satchel looks.
 import { existsSync } from 'node:fs'
 import { someOf } from '../../../shared/words.ts'
-import { toProblem } from '../errors.ts'
+import { toProblem } from '../base/errors.ts'
+import { ancestorsOf, nameOf } from '../base/paths.ts'
+import type { Task } from '../base/task.ts'
+import { compareTrees, fileIn, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
-import { ancestorsOf, nameOf } from '../paths.ts'
-import type { Task } from '../task.ts'
 import { readDatabase } from './database.ts'
 import { withoutCarried } from './format-1.ts'
 import { journalFile } from './journal.ts'
@@ -12,7 +13,6 @@ import { readLiveSkills, type LiveSkill } from './live-skills.ts'
 import type { Change, Operation, SkillState, State } from './records.ts'
 import { stateOf } from './state.ts'
 import { withStore, type Store } from './store.ts'
-import { compareTrees, fileIn, type Tree } from './tree.ts'
 
 export interface Observation {
   readonly state: State

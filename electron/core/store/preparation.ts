@@ -2,14 +2,15 @@
 import { accessSync, constants, existsSync, readdirSync, renameSync } from 'node:fs'
 import path from 'node:path'
 import type { Missed } from '../../../shared/plan.ts'
+import { carriedKind } from '../base/carried.ts'
 import { isSameEntry, Mounts } from '../base/disks.ts'
+import { changedMeanwhile, errorCode, ifExists, SatchelError, toProblem } from '../base/errors.ts'
 import { isPresent, remove } from '../base/folders.ts'
-import { changedMeanwhile, errorCode, ifExists, SatchelError, toProblem } from '../errors.ts'
+import { entryAt, nameOf, nativePath, parentOf } from '../base/paths.ts'
+import type { Task } from '../base/task.ts'
+import { isSameTree, sha256, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
-import { entryAt, nameOf, nativePath, parentOf } from '../paths.ts'
-import type { Task } from '../task.ts'
 import { buildFolder } from './build-folder.ts'
-import { carriedKind } from './carried.ts'
 import { unmask } from './masking.ts'
 import type { Changes, ItemRecord, Operation, SkillChange } from './records.ts'
 import { fallingWith } from './settlement.ts'
@@ -17,7 +18,6 @@ import { listSkillFolder, readTree, treeOf, type SkillFolder } from './skill-fol
 import { skillFolder, swapsFolder } from './staging.ts'
 import type { Swap, SwapContext } from './swap.ts'
 import { readTracked, trackedHash } from './tracked-file.ts'
-import { isSameTree, sha256, type Tree } from './tree.ts'
 
 interface Supplies {
   readonly contents: ReadonlyMap<string, Buffer>

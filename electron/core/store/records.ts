@@ -2,8 +2,8 @@
 import type { Missed } from '../../../shared/plan.ts'
 import type { Problem } from '../../../shared/problem.ts'
 import type { Entry, ItemKind, RemoteVersion } from '../../../shared/sources.ts'
+import type { Tree } from '../base/tree.ts'
 import type { Mark } from './marks.ts'
-import type { Tree } from './tree.ts'
 
 export interface EntryRecord {
   readonly name: string

@@ -2,13 +2,13 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { Committed } from '../../../shared/plan.ts'
+import { hashOfFile } from '../base/files.ts'
+import { readOptionalJson, type Fields } from '../base/text/json.ts'
+import { sha256 } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
-import { readOptionalJson, type Fields } from '../text/json.ts'
-import { hashOfFile } from './files.ts'
 import { NO_CHANGES } from './records.ts'
 import { readState } from './state.ts'
 import { commit, recover, type Transaction } from './store.ts'
-import { sha256 } from './tree.ts'
 
 function settingsFile(home: Home): string {
   return path.join(home.satchel, 'settings.json')

@@ -1,9 +1,9 @@
+import { stampOf } from '../base/stamp.ts'
 import type { Home } from '../hermes/home.ts'
 import { findUnrecorded, hasAny, withAdopted, type Adopted } from './adoption.ts'
 import { readDatabase, type StateDatabase } from './database.ts'
 import { manifestFile } from './manifest.ts'
 import type { Outline, State } from './records.ts'
-import { stampOf } from './stamp.ts'
 
 /** What is installed. It writes nothing and takes no lock. */
 export function readState(home: Home): State {

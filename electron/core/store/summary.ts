@@ -1,9 +1,9 @@
 // How an operation appears in History.
 import type { HistoryEntry } from '../../../shared/history.ts'
+import { isSameTree } from '../base/tree.ts'
 import type { Mark } from './marks.ts'
 import type { Change, Operation, SkillState } from './records.ts'
 import { swapsFolder } from './staging.ts'
-import { isSameTree } from './tree.ts'
 
 /** Undefined for mere bookkeeping, such as a new commit that changed no skill. */
 export function summarise(operation: Operation): HistoryEntry | undefined {

@@ -2,12 +2,13 @@
 // Each method is safe to run again after a crash at any point.
 import { readdirSync, rmdirSync } from 'node:fs'
 import path from 'node:path'
+import { attempt, changedMeanwhile, errorCode } from '../base/errors.ts'
 import { flushFolder } from '../base/flush.ts'
 import { copyMissing, isPresent, move, removeEmptyFolders, rename } from '../base/folders.ts'
+import { entryAt, nativePath } from '../base/paths.ts'
 import type { Patience } from '../base/patience.ts'
-import { attempt, changedMeanwhile, errorCode } from '../errors.ts'
+import { compareTrees, fileIn, isSameTree, type KeepContent, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
-import { entryAt, nativePath } from '../paths.ts'
 import {
   extraAt,
   extrasIn,
@@ -21,7 +22,6 @@ import type { Operation, SkillChange } from './records.ts'
 import { listSkillFolder, readTree, stampOfFolder } from './skill-folder.ts'
 import { skillFolder, type Staging } from './staging.ts'
 import { isForeign } from './targets.ts'
-import { compareTrees, fileIn, isSameTree, type KeepContent, type Tree } from './tree.ts'
 
 export interface SwapContext {
   readonly home: Home

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import type { Target } from '../../../shared/taps.ts'
-import { SatchelError } from '../errors.ts'
-import { expandTilde, toSlashes } from '../paths.ts'
+import { SatchelError } from '../base/errors.ts'
+import { expandTilde, toSlashes } from '../base/paths.ts'
 
 export function isForeign(key: string): boolean {
   return path.isAbsolute(key)

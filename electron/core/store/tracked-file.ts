@@ -1,15 +1,15 @@
 // Reads and writes a file outside `skills/`, as History sees it.
 import { readdirSync, rmSync } from 'node:fs'
 import path from 'node:path'
+import { attempt, changedMeanwhile } from '../base/errors.ts'
+import { readIfExists, replaceFile } from '../base/files.ts'
 import { remove } from '../base/folders.ts'
+import { contains } from '../base/paths.ts'
 import type { Patience } from '../base/patience.ts'
-import { attempt, changedMeanwhile } from '../errors.ts'
+import { sha256 } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
-import { contains } from '../paths.ts'
-import { readIfExists, replaceFile } from './files.ts'
 import { mask, unmask } from './masking.ts'
 import type { FileChange } from './records.ts'
-import { sha256 } from './tree.ts'
 
 type Tracked = Pick<FileChange, 'path' | 'isMasked'>
 

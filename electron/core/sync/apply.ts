@@ -7,18 +7,18 @@ import {
   type Plan,
   type Question,
 } from '../../../shared/plan.ts'
-import { SatchelError } from '../errors.ts'
+import { SatchelError } from '../base/errors.ts'
+import type { Task } from '../base/task.ts'
+import { encodeText } from '../base/text/encoding.ts'
+import { sha256 } from '../base/tree.ts'
 import { applyRetention } from '../history/retention.ts'
+import { editedConfig, type PreparedPlan } from '../requests/make-plan.ts'
+import { dropUnusedCaches } from '../requests/unused-caches.ts'
 import { NO_CHANGES, type FileChange } from '../store/records.ts'
 import { commit } from '../store/store.ts'
-import { sha256 } from '../store/tree.ts'
-import type { Task } from '../task.ts'
-import { encodeText } from '../text/encoding.ts'
 import type { Decision } from './decide.ts'
-import { editedConfig, type PreparedPlan } from './plan.ts'
 import type { EntryWork } from './planner.ts'
 import { mergeAnswer } from './questions.ts'
-import { dropUnusedCaches } from './unused-caches.ts'
 
 export interface ApplyOptions extends Task {
   /** The ids of the plan's questions that the user said yes to. */

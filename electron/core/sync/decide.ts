@@ -2,12 +2,12 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { ItemAction, ItemPlan } from '../../../shared/plan.ts'
 import { someOf } from '../../../shared/words.ts'
+import { compareTrees, fileIn, isAbsent, isSameTree, type Tree } from '../base/tree.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
+import { conflictsOf, mergedTree, mergeTrees } from '../merge/trees.ts'
 import type { Held, Mark } from '../store/marks.ts'
 import type { Change, ItemRecord, Offer, SkillState } from '../store/records.ts'
-import { compareTrees, fileIn, isAbsent, isSameTree, type Tree } from '../store/tree.ts'
 import { findBase, looksUntouched } from './base/known.ts'
-import { conflictsOf, mergedTree, mergeTrees } from './merge/trees.ts'
 import type { Workbench } from './workbench.ts'
 
 export const LINK_NOTE =

@@ -1,8 +1,8 @@
+import { fileIn } from '../base/tree.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
+import { essenceOf, mostAlike } from '../merge/similarity.ts'
 import { readContent, type SourceItem } from '../sources/items.ts'
 import type { ItemRecord } from '../store/records.ts'
-import { fileIn } from '../store/tree.ts'
-import { essenceOf, mostAlike } from './merge/similarity.ts'
 import type { Workbench } from './workbench.ts'
 
 interface Identity {

@@ -1,7 +1,7 @@
 // An entry's `include` and `exclude`.
 import picomatch from 'picomatch'
 import type { Entry } from '../../../shared/sources.ts'
-import { ancestorsOf, below, resolveInside } from '../paths.ts'
+import { ancestorsOf, below, resolveInside } from '../base/paths.ts'
 import { pathOf, type SourceItem } from '../sources/items.ts'
 
 /** In `include`: everything that the source declares, now or later. */

@@ -1,11 +1,11 @@
 import type { FileDifference } from '../../../shared/plan.ts'
 import { ignoresCase } from '../base/disks.ts'
+import { compareTrees, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { Objects } from '../store/objects.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { readTree, type Installed } from '../store/skill-folder.ts'
 import { skillFolder } from '../store/staging.ts'
-import { compareTrees, type Tree } from '../store/tree.ts'
 import type { Decision } from './decide.ts'
 
 /** The file contents that one plan works with: upstream's, the live ones and the stored ones. */

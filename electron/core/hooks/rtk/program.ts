@@ -1,9 +1,9 @@
 // Finding rtk. Two unrelated programs have the same name, so it has to show what it can do.
 import { devNull } from 'node:os'
 import path from 'node:path'
-import { SatchelError, toProblem } from '../../errors.ts'
-import { expandTilde } from '../../paths.ts'
-import { findPrograms, runProgram } from '../../programs.ts'
+import { SatchelError, toProblem } from '../../base/errors.ts'
+import { expandTilde } from '../../base/paths.ts'
+import { findPrograms, runProgram } from '../../base/programs.ts'
 
 const SECONDS = 5
 const SAMPLE = Array.from(

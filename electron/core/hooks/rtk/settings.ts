@@ -1,13 +1,13 @@
 // `satchel/rtk/`, which the plugin reads and writes too.
 import path from 'node:path'
 import type { RtkFilter, RtkOverview } from '../../../../shared/rtk.ts'
-import { SatchelError } from '../../errors.ts'
+import { SatchelError } from '../../base/errors.ts'
+import { readLines } from '../../base/text/json-lines.ts'
+import { asText, asTextList, readOptionalJson } from '../../base/text/json.ts'
 import type { Home } from '../../hermes/home.ts'
+import { pythonSource } from '../../hermes/python-sources.ts'
 import { fileTransaction, type FileWrite } from '../../store/file-changes.ts'
 import type { Transaction } from '../../store/store.ts'
-import { readLines } from '../../text/json-lines.ts'
-import { asText, asTextList, readOptionalJson } from '../../text/json.ts'
-import { pythonSource } from '../sources.ts'
 import { findRtk, INSTALL_COMMAND, requireRtk } from './program.ts'
 
 interface RtkSettings {

@@ -1,9 +1,9 @@
 // The peers that adk knows. It asks Aitherium's portal for them, even without a sign-in.
 import type { Peer } from '../../../../shared/agents.ts'
-import { toProblem } from '../../errors.ts'
-import type { Task } from '../../task.ts'
-import { asFields, asText, asTextList, type Fields } from '../../text/json.ts'
-import { askAdk } from './program.ts'
+import { toProblem } from '../../base/errors.ts'
+import type { Task } from '../../base/task.ts'
+import { asFields, asText, asTextList, type Fields } from '../../base/text/json.ts'
+import { askAdk } from '../../sources/adk.ts'
 
 export interface Directory {
   readonly peers: readonly Peer[]

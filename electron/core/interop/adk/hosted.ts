@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from 'node:util'
 import { HOSTED_COMMANDS, type HostedId } from '../../../../shared/agents.ts'
-import { SatchelError } from '../../errors.ts'
-import type { Task } from '../../task.ts'
-import { replaceSecretsInText } from '../../text/secrets.ts'
-import { brief } from '../exchange.ts'
+import { SatchelError } from '../../base/errors.ts'
+import type { Task } from '../../base/task.ts'
+import { replaceSecretsInText } from '../../base/text/secrets.ts'
+import { runAdk } from '../../sources/adk.ts'
 import { requireWebUrl } from '../agents/card.ts'
-import { runAdk } from './program.ts'
+import { brief } from '../exchange.ts'
 
 const SHOWN_OUTPUT = 20_000
 

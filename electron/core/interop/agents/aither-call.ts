@@ -1,7 +1,7 @@
 // Aither's own method and signature, which are not part of A2A.
 import { randomBytes } from 'node:crypto'
-import { SatchelError } from '../../errors.ts'
-import { asFields, asText, isFields, parseFields, type Fields } from '../../text/json.ts'
+import { SatchelError } from '../../base/errors.ts'
+import { asFields, asText, isFields, parseFields, type Fields } from '../../base/text/json.ts'
 import { brief } from '../exchange.ts'
 import { fetchFor, type Contact } from './card.ts'
 import { failedAt } from './failures.ts'

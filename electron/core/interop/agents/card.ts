@@ -1,6 +1,6 @@
 import type { PeerCard } from '../../../../shared/agents.ts'
-import { SatchelError } from '../../errors.ts'
-import { asFields, asText, asTextList, parseFields, type Fields } from '../../text/json.ts'
+import { SatchelError } from '../../base/errors.ts'
+import { asFields, asText, asTextList, parseFields, type Fields } from '../../base/text/json.ts'
 import type { Exchange } from '../exchange.ts'
 
 const CARD_PATHS = ['/.well-known/agent-card.json', '/.well-known/agent.json']

@@ -1,5 +1,5 @@
-import { SatchelError } from '../../errors.ts'
-import { asFields, asText } from '../../text/json.ts'
+import { SatchelError } from '../../base/errors.ts'
+import { asFields, asText } from '../../base/text/json.ts'
 import { brief, causeOf } from '../exchange.ts'
 import type { Contact } from './card.ts'
 

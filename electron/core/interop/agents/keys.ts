@@ -9,8 +9,8 @@ import {
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
+import { errorCode, SatchelError } from '../../base/errors.ts'
 import { giveToFolderOwner, makeFolder } from '../../base/owner.ts'
-import { errorCode, SatchelError } from '../../errors.ts'
 
 /** The private half stays in here. */
 export interface Signer {

@@ -8,7 +8,7 @@ import {
   JsonRpcTransportFactory,
   RestTransportFactory,
 } from '@a2a-js/sdk/client'
-import { parseFields, type Fields } from '../../text/json.ts'
+import { parseFields, type Fields } from '../../base/text/json.ts'
 import { fetchFor, type Contact } from './card.ts'
 import { failedAt } from './failures.ts'
 

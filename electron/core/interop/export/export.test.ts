@@ -8,8 +8,8 @@ import { Hermes } from '../../../../testing/hermes.ts'
 import { Repository } from '../../../../testing/repository.ts'
 import { Sandbox } from '../../../../testing/sandbox.ts'
 import { states, sync, test } from '../../../../testing/test.ts'
+import { parseMarkdown } from '../../base/text/frontmatter.ts'
 import { readState } from '../../store/state.ts'
-import { parseMarkdown } from '../../text/frontmatter.ts'
 
 /** The files of a skill, its SKILL.md without the frontmatter. */
 function contentOf(folder: string) {

@@ -2,15 +2,15 @@
 import type { ExportedSkill, ExportReport } from '../../../../shared/export.ts'
 import type { LibrarySkill } from '../../../../shared/library.ts'
 import { someOf } from '../../../../shared/words.ts'
-import { SatchelError, toProblem } from '../../errors.ts'
+import { SatchelError, toProblem } from '../../base/errors.ts'
+import { decodeText } from '../../base/text/encoding.ts'
+import { parseMarkdown } from '../../base/text/frontmatter.ts'
 import type { Home } from '../../hermes/home.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
 import { filesToCopy, installedIn, splitByNesting } from '../../library/copy.ts'
 import { Library, pickSkills } from '../../library/library.ts'
 import type { FolderFile } from '../../store/folder-changes.ts'
 import { HERMES_SKILL_DIR } from '../../sync/translate/placeholders.ts'
-import { decodeText } from '../../text/encoding.ts'
-import { parseMarkdown } from '../../text/frontmatter.ts'
 import { standardName, toStandard, type StandardSkill } from './standard.ts'
 
 /** Claude Code acts on these, and would not under `metadata`. */

@@ -1,11 +1,11 @@
 // A SKILL.md as the Agent Skills specification wants it. Only the frontmatter is touched.
+import { isPortableName } from '../../base/paths.ts'
+import { fieldText, type MarkdownDocument } from '../../base/text/frontmatter.ts'
+import { asFields, asTextList, isFields, type Fields } from '../../base/text/json.ts'
+import { parseAnyMapping, quotedYamlText, yamlText } from '../../base/text/yaml.ts'
 import { MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH } from '../../hermes/rules.ts'
 import { shorten, slug } from '../../sync/naming/candidates.ts'
 import { cutDescription } from '../../sync/translate/skill-document.ts'
-import { fieldText, type MarkdownDocument } from '../../text/frontmatter.ts'
-import { asFields, asTextList, isFields, type Fields } from '../../text/json.ts'
-import { parseAnyMapping, quotedYamlText, yamlText } from '../../text/yaml.ts'
-import { isPortableName } from '../../paths.ts'
 
 const MAX_COMPATIBILITY_LENGTH = 500
 const STANDARD_KEYS = [

@@ -6,7 +6,7 @@ import {
   type JSONRPCMessage,
   type Transport,
 } from '@modelcontextprotocol/client'
-import { startProgram, stopProgram } from '../../programs.ts'
+import { startProgram, stopProgram } from '../../base/programs.ts'
 
 const KEPT_OUTPUT = 4000
 

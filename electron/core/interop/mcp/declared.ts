@@ -1,11 +1,11 @@
 // Where Claude Code looks for the MCP servers of a plugin.
 import { byteSize } from '../../../../shared/words.ts'
-import { LIMITS, overLimit } from '../../limits.ts'
-import { below, isWithin, joinPath, resolveInside } from '../../paths.ts'
+import { LIMITS, overLimit } from '../../base/limits.ts'
+import { below, isWithin, joinPath, resolveInside } from '../../base/paths.ts'
+import { asFields } from '../../base/text/json.ts'
 import type { Plugin } from '../../sources/items.ts'
 import { readManifest } from '../../sources/manifests.ts'
 import type { FolderFile } from '../../store/folder-changes.ts'
-import { asFields } from '../../text/json.ts'
 import { serversIn } from './paste.ts'
 
 const ITEM_FOLDERS = ['skills', 'agents', 'commands']

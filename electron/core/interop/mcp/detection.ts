@@ -1,7 +1,7 @@
 // What is a secret in a server's definition without being marked. It adds to the rules of
 // `text/secrets.ts`, which cannot grow, since History's hashes depend on them.
 import { isPasswordName, isSecretName } from '../../../../shared/secret-names.ts'
-import { replaceSecretsInValue, type Replace } from '../../text/secrets.ts'
+import { replaceSecretsInValue, type Replace } from '../../base/text/secrets.ts'
 
 export interface Setting {
   /** Its variable, its header, or the flag before it. */

@@ -10,7 +10,7 @@ import {
   type McpValue,
 } from '../../../../shared/mcp-values.ts'
 import type { McpDraft } from '../../../../shared/mcp.ts'
-import { SatchelError } from '../../errors.ts'
+import { SatchelError } from '../../base/errors.ts'
 import { definitionOf, draftOf } from './definition.ts'
 import { masked } from './secrets.ts'
 

@@ -8,7 +8,7 @@ import { processesWith } from '../../../../testing/processes.ts'
 import { SATCHEL, type Sandbox } from '../../../../testing/sandbox.ts'
 import { serve } from '../../../../testing/server.ts'
 import { sync, test } from '../../../../testing/test.ts'
-import { parseMapping } from '../../text/yaml.ts'
+import { parseMapping } from '../../base/text/yaml.ts'
 import { parseServers } from './paste.ts'
 
 const CONFIG = '# Mine\nmodel: m   # the best\nmcp_servers:\n    old:\n        command: old\n'

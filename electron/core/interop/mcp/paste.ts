@@ -1,7 +1,13 @@
 // Server definitions as people copy them from a README, another client or `awnode mcp-config`.
-import { SatchelError } from '../../errors.ts'
-import { asFields, isFields, parseExactJson, parseFields, type Fields } from '../../text/json.ts'
-import { parseAnyMapping } from '../../text/yaml.ts'
+import { SatchelError } from '../../base/errors.ts'
+import {
+  asFields,
+  isFields,
+  parseExactJson,
+  parseFields,
+  type Fields,
+} from '../../base/text/json.ts'
+import { parseAnyMapping } from '../../base/text/yaml.ts'
 
 const HOLDERS = ['mcpServers', 'mcp_servers', 'servers']
 const SIGNS = ['command', 'url', 'serverUrl', 'httpUrl']

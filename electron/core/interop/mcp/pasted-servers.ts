@@ -7,9 +7,9 @@ import {
   type McpValue,
 } from '../../../../shared/mcp-values.ts'
 import type { McpDraft, McpPaste, McpPastedValue } from '../../../../shared/mcp.ts'
+import type { Fields } from '../../base/text/json.ts'
 import { hermesVariables } from '../../hermes/config.ts'
 import type { Home } from '../../hermes/home.ts'
-import type { Fields } from '../../text/json.ts'
 import { draftOf, fromForeign, withoutDefaults } from './definition.ts'
 import { requirePlaces } from './marks.ts'
 import { parseServers } from './paste.ts'

@@ -1,9 +1,9 @@
 // The secrets that stand in a server's definition.
 import { mapValues, splitLead, STAND_IN } from '../../../../shared/mcp-values.ts'
 import { isPasswordName, isSecretName } from '../../../../shared/secret-names.ts'
-import { SatchelError } from '../../errors.ts'
+import { SatchelError } from '../../base/errors.ts'
+import { asFields, asTextList, isFields, type Fields } from '../../base/text/json.ts'
 import { maskOf } from '../../store/masking.ts'
-import { asFields, asTextList, isFields, type Fields } from '../../text/json.ts'
 import { variableName, type SecretVariables } from '../secret-variables.ts'
 import { definitionOf, draftOf, mapTexts } from './definition.ts'
 import { isWebhook, replaceDetected } from './detection.ts'

@@ -1,6 +1,6 @@
 import { spawn, type ChildProcessByStdio } from 'node:child_process'
 import type { Readable, Writable } from 'node:stream'
-import { SatchelError } from '../../errors.ts'
+import { SatchelError } from '../../base/errors.ts'
 import { gitEnvironment } from './run.ts'
 
 interface Request {

@@ -1,5 +1,5 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
-import { readIfExists } from '../../store/files.ts'
+import { readIfExists } from '../../base/files.ts'
 import { runGit } from './run.ts'
 
 const SETTINGS = ['core.symlinks=false', 'core.fsmonitor=false', 'core.hooksPath=/dev/null']

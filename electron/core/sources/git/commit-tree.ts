@@ -1,4 +1,4 @@
-import { nameOf, parentOf } from '../../paths.ts'
+import { nameOf, parentOf } from '../../base/paths.ts'
 import { isMisnamed, SourceTree, type TreeNode } from '../source-tree.ts'
 import type { BlobReader } from './blob-reader.ts'
 import { runGit } from './run.ts'

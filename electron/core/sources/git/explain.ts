@@ -1,5 +1,5 @@
 import type { ProblemCode } from '../../../../shared/problem.ts'
-import { errorMessage, SatchelError } from '../../errors.ts'
+import { errorMessage, SatchelError } from '../../base/errors.ts'
 import { hideCredentials } from '../reference.ts'
 
 interface Explanation {

@@ -14,7 +14,7 @@ import { processesWith } from '../../../../testing/processes.ts'
 import type { Repository } from '../../../../testing/repository.ts'
 import { serve } from '../../../../testing/server.ts'
 import { sync, test } from '../../../../testing/test.ts'
-import { makePlan } from '../../sync/plan.ts'
+import { makePlan } from '../../requests/make-plan.ts'
 import { Fetcher } from '../fetcher.ts'
 import { runGit } from './run.ts'
 

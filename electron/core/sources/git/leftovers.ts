@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from 'node:fs'
 import path from 'node:path'
-import { ifExists } from '../../errors.ts'
+import { ifExists } from '../../base/errors.ts'
 
 /** Locks, and downloads that were still arriving. A `.keep` is fetch's lock on a new pack. */
 const LEFTOVER = /\.lock$|^shallow_|^objects[/\\].*(?:\btmp_\w+|\.keep|\.temp)$/

@@ -1,5 +1,5 @@
 import { someOf } from '../../../../shared/words.ts'
-import { SatchelError } from '../../errors.ts'
+import { SatchelError } from '../../base/errors.ts'
 import { hideCredentials } from '../reference.ts'
 import { runTransfer, type TransferOptions } from './transfer.ts'
 

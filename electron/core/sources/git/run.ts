@@ -1,7 +1,7 @@
 import { simpleGit } from 'simple-git'
-import { atExit } from '../../at-exit.ts'
-import { SatchelError } from '../../errors.ts'
-import { LIMITS } from '../../limits.ts'
+import { atExit } from '../../base/at-exit.ts'
+import { SatchelError } from '../../base/errors.ts'
+import { LIMITS } from '../../base/limits.ts'
 
 /** Set inside a git hook, these would point git at the user's repository instead of the cache. */
 const REPOSITORY_VARIABLE =

@@ -1,10 +1,10 @@
 // The git commands that talk to a remote. simple-git can signal only git itself, which would leave
 // git-remote-http or ssh running, so these get a process group of their own.
 import { once } from 'node:events'
-import { errorMessage } from '../../errors.ts'
-import { LIMITS } from '../../limits.ts'
-import { startProgram, stopProgram } from '../../programs.ts'
-import type { Task } from '../../task.ts'
+import { errorMessage } from '../../base/errors.ts'
+import { LIMITS } from '../../base/limits.ts'
+import { startProgram, stopProgram } from '../../base/programs.ts'
+import type { Task } from '../../base/task.ts'
 import { hideCredentials } from '../reference.ts'
 import { gitEnvironment, tooManyFiles } from './run.ts'
 

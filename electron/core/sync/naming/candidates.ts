@@ -1,8 +1,8 @@
 // The names and folders that an item may get, best first.
+import { below, isPortableName, joinPath, nameOf, parentOf } from '../../base/paths.ts'
+import { sha256 } from '../../base/tree.ts'
 import { isLoadableName, MAX_NAME_LENGTH, SKIPPED_FOLDERS } from '../../hermes/rules.ts'
-import { below, isPortableName, joinPath, nameOf, parentOf } from '../../paths.ts'
 import type { SourceItem } from '../../sources/items.ts'
-import { sha256 } from '../../store/tree.ts'
 
 const KIND_FOLDERS = { skill: '', agent: 'agents', command: 'commands' }
 

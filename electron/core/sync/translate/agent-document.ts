@@ -1,7 +1,7 @@
+import type { MarkdownDocument } from '../../base/text/frontmatter.ts'
+import { asTextList } from '../../base/text/json.ts'
+import { yamlText } from '../../base/text/yaml.ts'
 import type { SourceItem } from '../../sources/items.ts'
-import type { MarkdownDocument } from '../../text/frontmatter.ts'
-import { asTextList } from '../../text/json.ts'
-import { yamlText } from '../../text/yaml.ts'
 import { cutDescription } from './skill-document.ts'
 import { agentTools, type AgentTools } from './toolsets.ts'
 

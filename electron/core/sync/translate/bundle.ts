@@ -1,8 +1,15 @@
 import { byteSize } from '../../../../shared/words.ts'
-import { SatchelError } from '../../errors.ts'
+import {
+  carriedKind,
+  ENVIRONMENT_MARKERS,
+  WHY_NOT_CONTENT,
+  type CarriedKind,
+} from '../../base/carried.ts'
+import { SatchelError } from '../../base/errors.ts'
+import { LIMITS, overLimit } from '../../base/limits.ts'
+import { isPortableName, isWithin, joinPath } from '../../base/paths.ts'
+import { EXECUTABLE_MODE, FILE_MODE, sha256, sortTree, type Tree } from '../../base/tree.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
-import { LIMITS, overLimit } from '../../limits.ts'
-import { isPortableName, isWithin, joinPath } from '../../paths.ts'
 import {
   brokenLink,
   isFolderItem,
@@ -11,13 +18,6 @@ import {
   type SourceItem,
 } from '../../sources/items.ts'
 import type { FileNode, SourceTree } from '../../sources/source-tree.ts'
-import {
-  carriedKind,
-  ENVIRONMENT_MARKERS,
-  WHY_NOT_CONTENT,
-  type CarriedKind,
-} from '../../store/carried.ts'
-import { EXECUTABLE_MODE, FILE_MODE, sha256, sortTree, type Tree } from '../../store/tree.ts'
 
 export interface BundleFile {
   readonly data: Buffer

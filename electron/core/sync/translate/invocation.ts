@@ -1,6 +1,6 @@
 // What Claude Code does when a skill is invoked, put into words that Hermes' model can follow.
-import { fieldText, type MarkdownDocument } from '../../text/frontmatter.ts'
-import { asTextList } from '../../text/json.ts'
+import { fieldText, type MarkdownDocument } from '../../base/text/frontmatter.ts'
+import { asTextList } from '../../base/text/json.ts'
 
 const INSTRUCTION = '{{instruction}}'
 const MEANING =

@@ -1,4 +1,4 @@
-import { below, isWithin, joinPath, parentOf } from '../../paths.ts'
+import { below, isWithin, joinPath, parentOf } from '../../base/paths.ts'
 import { isFolderItem, type SourceItem } from '../../sources/items.ts'
 import type { SourceTree } from '../../sources/source-tree.ts'
 import type { Bundle } from './bundle.ts'

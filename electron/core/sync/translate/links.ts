@@ -1,6 +1,13 @@
 // Relative paths in a skill's text, which must still lead somewhere once it is installed.
+import {
+  ancestorsOf,
+  isWithin,
+  joinPath,
+  linkFrom,
+  parentOf,
+  resolveInside,
+} from '../../base/paths.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
-import { ancestorsOf, isWithin, joinPath, linkFrom, parentOf, resolveInside } from '../../paths.ts'
 import { PLUGIN_FILES, type Linker } from './linker.ts'
 
 /** Where another item's file is installed, as seen from this skill's folder. */

@@ -1,6 +1,6 @@
+import { ancestorsOf, isWithin, joinPath, nameOf, parentOf, stemOf } from '../../base/paths.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS, SUPPORT_FOLDERS } from '../../hermes/rules.ts'
 import { listingOf } from '../../hermes/skill-listing.ts'
-import { ancestorsOf, isWithin, joinPath, nameOf, parentOf, stemOf } from '../../paths.ts'
 import type { Placement } from '../naming/assign.ts'
 import type { Claims } from '../naming/claims.ts'
 import type { Bundle } from './bundle.ts'

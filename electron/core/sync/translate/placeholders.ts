@@ -1,6 +1,6 @@
 // Claude Code's path placeholders, which Hermes would leave as they are.
 import { someOf } from '../../../../shared/words.ts'
-import { joinPath, resolveInside } from '../../paths.ts'
+import { joinPath, resolveInside } from '../../base/paths.ts'
 import type { Linker } from './linker.ts'
 
 export const HERMES_SKILL_DIR = '${HERMES_SKILL_DIR}'

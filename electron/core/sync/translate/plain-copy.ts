@@ -1,8 +1,8 @@
 // For skills that are installed without translation, or without their folder.
 import { someOf } from '../../../../shared/words.ts'
+import { renderMarkdown, withField } from '../../base/text/frontmatter.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
 import type { SourceItem } from '../../sources/items.ts'
-import { renderMarkdown, withField } from '../../text/frontmatter.ts'
 import type { Bundle } from './bundle.ts'
 import { cutDescription } from './skill-document.ts'
 

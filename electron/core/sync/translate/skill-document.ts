@@ -1,14 +1,14 @@
-import { LISTING_WINDOW, MAX_DESCRIPTION_LENGTH } from '../../hermes/rules.ts'
-import { SYSTEMS } from '../../hermes/skill-listing.ts'
-import { nameOf } from '../../paths.ts'
-import type { SourceItem } from '../../sources/items.ts'
+import { nameOf } from '../../base/paths.ts'
 import {
   parseMarkdown,
   renderMarkdown,
   withField,
   type MarkdownDocument,
-} from '../../text/frontmatter.ts'
-import { asFields, asTextList, isFields } from '../../text/json.ts'
+} from '../../base/text/frontmatter.ts'
+import { asFields, asTextList, isFields } from '../../base/text/json.ts'
+import { LISTING_WINDOW, MAX_DESCRIPTION_LENGTH } from '../../hermes/rules.ts'
+import { SYSTEMS } from '../../hermes/skill-listing.ts'
+import type { SourceItem } from '../../sources/items.ts'
 import type { Placement } from '../naming/assign.ts'
 import { explainInvocation, isOnlyForUser } from './invocation.ts'
 

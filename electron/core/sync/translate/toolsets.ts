@@ -1,4 +1,4 @@
-import { isFields, type Fields } from '../../text/json.ts'
+import { isFields, type Fields } from '../../base/text/json.ts'
 
 /** hermetic's map. Null marks a tool that is dropped without a warning. */
 const TOOLSETS = new Map<string, string | null>([

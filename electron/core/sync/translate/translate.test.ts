@@ -4,7 +4,7 @@ import { expect } from 'vitest'
 import { agent, pluginManifest, skill } from '../../../../testing/files.ts'
 import { Hermes } from '../../../../testing/hermes.ts'
 import { sync, test } from '../../../../testing/test.ts'
-import { parseMarkdown } from '../../text/frontmatter.ts'
+import { parseMarkdown } from '../../base/text/frontmatter.ts'
 
 const PLUGIN = pluginManifest({ name: 'kit' })
 

@@ -1,0 +1,64 @@
+import { randomUUID } from 'node:crypto'
+import { chmodSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import type { Home } from '../hermes/home.ts'
+import { attempt, ifExists } from './errors.ts'
+import { flushFolder } from './flush.ts'
+import { PERMISSION_BITS } from './folders.ts'
+import { giveTo, makeFolder, ownerFor, ownerForReplacing } from './owner.ts'
+import { entryAt, realLocation } from './paths.ts'
+import { Patience } from './patience.ts'
+import { readPlainFile } from './read-file.ts'
+import { sha256 } from './tree.ts'
+
+export function readIfExists(file: string): Buffer | undefined {
+  return ifExists(() => readPlainFile(file))
+}
+
+export function hashOfFile(file: string): string | null {
+  const data = readIfExists(file)
+  return data ? sha256(data) : null
+}
+
+export interface ReplaceOptions {
+  /** For a file that does not exist yet. */
+  readonly mode?: number
+  /** Called at the last moment before the old content goes. It throws to keep that. */
+  readonly check?: () => void
+  readonly patience?: Patience
+}
+
+/** Readers see the old content or the new, never a part. Its mode, its owner and a link to it stay. */
+export function replaceFile(
+  file: string,
+  data: Buffer | string,
+  { mode, check, patience = new Patience() }: ReplaceOptions = {},
+): void {
+  const target = realLocation(file)
+  const partial = `${target}.${randomUUID().slice(0, 8)}.satchel-partial`
+  const old = ifExists(() => statSync(target))
+  makeFolder(path.dirname(target))
+  try {
+    writeFileSync(partial, data, { mode: old?.mode ?? mode, flag: 'wx', flush: true })
+    giveTo(ownerForReplacing(target), partial)
+    if (old) chmodSync(partial, old.mode & PERMISSION_BITS)
+    patience.retry(() => {
+      check?.()
+      renameSync(partial, target)
+    })
+  } catch (error) {
+    attempt(() => rmSync(partial, { force: true }))
+    throw error
+  }
+  // The file is replaced by now, so a failure here must not say that it is not.
+  attempt(() => flushFolder(path.dirname(target)))
+}
+
+/** Makes `satchel/`. A home may be a git repository, which must get none of its caches or copies. */
+export function makeOwnFolder({ satchel }: Home): void {
+  const ignore = path.join(satchel, '.gitignore')
+  if (entryAt(ignore)?.size) return
+  makeFolder(satchel)
+  writeFileSync(ignore, '*\n')
+  giveTo(ownerFor(satchel), ignore)
+}

@@ -1,0 +1,25 @@
+import { appendFileSync, readFileSync, renameSync, statSync } from 'node:fs'
+import path from 'node:path'
+import { ifExists } from '../errors.ts'
+import { giveToFolderOwner, makeFolder } from '../owner.ts'
+import { parseFields, type Fields } from './json.ts'
+
+const ROTATE_BYTES = 2 * 1024 ** 2
+
+/** Appends to a private log. A full one becomes `<file>.1`, in place of the one before. */
+export function appendLines(file: string, rows: readonly object[]): void {
+  if (rows.length === 0) return
+  makeFolder(path.dirname(file))
+  if ((ifExists(() => statSync(file).size) ?? 0) > ROTATE_BYTES)
+    ifExists(() => renameSync(file, `${file}.1`))
+  appendFileSync(file, rows.map((row) => `${JSON.stringify(row)}\n`).join(''), { mode: 0o600 })
+  giveToFolderOwner(file)
+}
+
+/** Oldest first. A line that cannot be read has no fields. */
+export function readLines(file: string): Fields[] {
+  return [`${file}.1`, file]
+    .flatMap((part) => ifExists(() => readFileSync(part, 'utf8'))?.split('\n') ?? [])
+    .filter(Boolean)
+    .map(parseFields)
+}

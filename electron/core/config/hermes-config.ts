@@ -1,0 +1,140 @@
+// The smallest edit to `config.yaml` that makes it mean something else.
+import { isUtf8 } from 'node:buffer'
+import { isDeepStrictEqual } from 'node:util'
+import { parseDocument } from 'yaml'
+import { SatchelError } from '../base/errors.ts'
+import { readIfExists } from '../base/files.ts'
+import { asFields, asTextList, isFields, type Fields } from '../base/text/json.ts'
+import { editYaml } from '../base/text/yaml-edit.ts'
+import { parseMapping } from '../base/text/yaml.ts'
+import { sha256 } from '../base/tree.ts'
+import { hermesConfigFile, requireUnmanaged } from '../hermes/config.ts'
+import type { Home } from '../hermes/home.ts'
+import { readDatabase } from '../store/database.ts'
+import type { FileWrite } from '../store/file-changes.ts'
+import { mask, unmask } from '../store/masking.ts'
+import { Objects } from '../store/objects.ts'
+
+const BOM = '\uFEFF'
+
+/** Throws if Hermes could not read the file, rather than treating it as empty. */
+export function requireHermesConfig(home: Home): { text: string; bom: string; fields: Fields } {
+  const file = hermesConfigFile(home)
+  const data = readIfExists(file) ?? Buffer.alloc(0)
+  const bom = data.toString().startsWith(BOM) ? BOM : ''
+  const text = data.toString().slice(bom.length)
+  const fields = isUtf8(data) ? parseMapping(text) : undefined
+  if (fields) return { text, bom, fields }
+  const cause =
+    isUtf8(data) && !data.includes(0)
+      ? (parseDocument(text).errors[0]?.message.split('\n')[0]?.replace(/:$/, '') ??
+        'it is not a mapping of settings')
+      : 'it is not UTF-8 text'
+  throw new SatchelError(
+    'bad-config',
+    `${file} is malformed: ${cause}.`,
+    'Hermes ignores all of it too. Correct it first; nothing was changed.',
+  )
+}
+
+/** Nothing, if `change` leaves the settings as they are. */
+export function editHermesConfig(home: Home, change: (config: Fields) => Fields): FileWrite[] {
+  const file = hermesConfigFile(home)
+  const { text, bom, fields } = requireHermesConfig(home)
+  const wanted = change(fields)
+  if (isDeepStrictEqual(wanted, fields)) return []
+  requireUnmanaged(home)
+  const earlier = versionBefore(home, file, Buffer.from(bom + text), wanted)
+  if (earlier !== undefined) return [{ path: file, isMasked: true, data: earlier }]
+  const edited = editYaml(text, wanted)
+  if (edited !== undefined) return [{ path: file, isMasked: true, data: Buffer.from(bom + edited) }]
+  throw new SatchelError(
+    'bad-config',
+    `${file} shares values through YAML anchors, so this edit would change other settings too.`,
+    'Make the change in that file by hand.',
+  )
+}
+
+/** A copy with the value at `keys` replaced. Undefined removes it, and any parent that is then empty. */
+export function withValue(
+  fields: Fields,
+  [key = '', ...rest]: readonly string[],
+  value: unknown,
+): Fields {
+  const own = fields[key]
+  if (rest.length > 0 && own !== undefined && own !== null && !isFields(own))
+    throw new SatchelError(
+      'bad-config',
+      `"${key}" in Hermes' config.yaml is not a mapping.`,
+      'Correct it first; nothing was changed.',
+    )
+  if (
+    value === undefined &&
+    (rest.length > 0 ? !Object.hasOwn(asFields(own), rest[0] ?? '') : own === undefined)
+  )
+    return fields
+  const next = rest.length > 0 ? withValue(asFields(own), rest, value) : value
+  const isGone = next === undefined || (rest.length > 0 && Object.keys(asFields(next)).length === 0)
+  return Object.fromEntries(
+    Object.entries({ ...fields, [key]: next }).filter(([name]) => name !== key || !isGone),
+  )
+}
+
+/** A copy with a list of names changed. One that becomes empty is removed. */
+export function withList(
+  fields: Fields,
+  keys: readonly string[],
+  change: (names: string[]) => string[],
+): Fields {
+  const own = keys.reduce<unknown>((value, key) => asFields(value)[key], fields) ?? []
+  if (typeof own !== 'string' && !Array.isArray(own))
+    throw new SatchelError(
+      'bad-config',
+      `"${keys.join('.')}" in Hermes' config.yaml is not a list.`,
+      'Correct it first; nothing was changed.',
+    )
+  const names = asTextList(own)
+  const wanted = change(names)
+  if (isDeepStrictEqual(wanted, names)) return fields
+  const [had, stays] = [new Set(names), new Set(wanted)]
+  const kept = [own].flat().filter((item) => typeof item !== 'string' || stays.has(item))
+  const list = [...kept, ...wanted.filter((name) => !had.has(name))]
+  return withValue(fields, keys, list.length > 0 ? list : undefined)
+}
+
+/**
+ * An edit that takes back an earlier one gives the earlier bytes, or null for no file. The text
+ * alone cannot tell whether a section was absent before, empty or `null`.
+ */
+function versionBefore(
+  home: Home,
+  file: string,
+  live: Buffer,
+  wanted: Fields,
+): Buffer | null | undefined {
+  const hash = sha256(mask(live))
+  const change = readDatabase(home, (database) => database.lastFileChange(file, hash))
+  if (!change) return undefined
+  try {
+    const data =
+      change.before === null ? null : unmask(home, file, new Objects(home).require(change.before))
+    const fields = parseMapping(data?.toString().replace(BOM, '') ?? '')
+    return fields && isDeepStrictEqual(withoutEmpties(fields), withoutEmpties(wanted))
+      ? data
+      : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** Only sections and the lists directly in them: deeper down, an empty list can be a setting. */
+function withoutEmpties(value: unknown, depth = 2): unknown {
+  if (!isFields(value) || depth === 0) return value
+  const isEmpty = (own: unknown): boolean =>
+    typeof own === 'object' && Object.keys(own ?? {}).length === 0
+  return Object.fromEntries(
+    Object.entries(value)
+      .map(([key, own]) => [key, withoutEmpties(own, depth - 1)])
+      .filter(([, own]) => !isEmpty(own)),
+  )
+}

@@ -1,0 +1,64 @@
+import { decodeText, encodeText, lineEndOf, type DecodedText } from '../base/text/encoding.ts'
+import { contrastLines, mergeLines, tidy, type Lines, type Merged } from './lines.ts'
+import { mergeMapping } from './mapping.ts'
+
+/** A text apart from how it was saved, so that an editor's habits never cause a conflict. */
+export interface SplitText extends Omit<DecodedText, 'text'> {
+  readonly lines: Lines
+  readonly lineEnd: string
+  readonly endsWithNewline: boolean
+}
+
+export interface TextMerge {
+  readonly segments: Merged
+  readonly toBytes: (lines: Lines) => Buffer
+}
+
+/** Undefined for what is not text. */
+export function splitText(data: Buffer | undefined): SplitText | undefined {
+  const decoded = data && decodeText(data)
+  if (!decoded) return undefined
+  const { text, ...format } = decoded
+  const lines = text.split(/\r?\n/)
+  const endsWithNewline = lines.at(-1) === ''
+  if (endsWithNewline) lines.pop()
+  return { ...format, lines, lineEnd: lineEndOf(text), endsWithNewline }
+}
+
+export function mergeText(
+  path: string,
+  base: SplitText | undefined,
+  mine: SplitText,
+  theirs: SplitText,
+): TextMerge {
+  const pick = <K extends keyof SplitText>(habit: K): SplitText[K] =>
+    mine[habit] === base?.[habit] ? theirs[habit] : mine[habit]
+  const lineEnd = pick('lineEnd')
+  return {
+    segments: base
+      ? (/\.md$/i.test(path) ? mergeMarkdown : mergeLines)(base.lines, mine.lines, theirs.lines)
+      : contrastLines(mine.lines, theirs.lines),
+    toBytes: (lines) =>
+      encodeText({
+        text: lines.join(lineEnd) + (lines.length > 0 && pick('endsWithNewline') ? lineEnd : ''),
+        encoding: pick('encoding'),
+        bom: pick('encoding') !== 'utf-8' || pick('bom'),
+      }),
+  }
+}
+
+function mergeMarkdown(base: Lines, mine: Lines, theirs: Lines): Merged {
+  const [old, own, latest] = [base, mine, theirs].map(splitFrontmatter)
+  if (!old || !own || !latest) return mergeLines(base, mine, theirs)
+  return tidy([
+    { lines: ['---'] },
+    ...mergeMapping(old.head, own.head, latest.head),
+    { lines: ['---'] },
+    ...mergeLines(old.body, own.body, latest.body),
+  ])
+}
+
+export function splitFrontmatter(lines: Lines): { head: Lines; body: Lines } | undefined {
+  const end = lines[0] === '---' ? lines.indexOf('---', 1) : -1
+  return end < 0 ? undefined : { head: lines.slice(1, end), body: lines.slice(end + 1) }
+}

@@ -1,0 +1,12 @@
+// What the package exports to other programs.
+export type * from '../../shared/compose.ts'
+export type * from '../../shared/plan.ts'
+export type * from '../../shared/problem.ts'
+export type * from '../../shared/scan.ts'
+export type * from '../../shared/sources.ts'
+export { compose, type ComposeOptions } from './compose/composer.ts'
+export { SatchelError } from './base/errors.ts'
+export { resolveHome, type Home } from './hermes/home.ts'
+export { applyPlan as apply, type ApplyOptions } from './sync/apply.ts'
+export { makePlan as plan, type PlanOptions, type PreparedPlan } from './requests/make-plan.ts'
+export { scanFolder as scan } from './scan/folder.ts'

@@ -1,0 +1,96 @@
+// Turns what the user ticked into entries.
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import type { PlanRequest } from '../../../shared/plan.ts'
+import type { Entry, Source } from '../../../shared/sources.ts'
+import type { Home } from '../hermes/home.ts'
+import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
+import { SKILL_FILE } from '../hermes/rules.ts'
+import { readCatalog } from '../sources/catalog.ts'
+import { readItems } from '../sources/discover.ts'
+import { pathOf, type SourceItem } from '../sources/items.ts'
+import { sameRepositoryKey } from '../sources/reference.ts'
+import { entryNameFault } from '../store/entry-name.ts'
+import { shorten, slug } from '../sync/naming/candidates.ts'
+import type { PlanningContext } from '../sync/planner.ts'
+import { changedSelection, newSelection, selectItems } from '../sync/selection.ts'
+import { lastKnownIn } from '../sync/survey.ts'
+
+/** One entry for each plugin. Ticking more of a plugin that has an entry adds to that entry. */
+export async function entriesFor(
+  { choices, keepSelection }: PlanRequest & { type: 'import' },
+  known: readonly Entry[],
+  context: PlanningContext,
+): Promise<Entry[]> {
+  const entries: Entry[] = []
+  for (const { source, plugin, paths } of choices) {
+    const existing = known.find((entry) => !entry.target && isSameSource(entry, source))
+    if (existing) {
+      const wanted = (selected: string[]): string[] => [...selected, ...paths]
+      entries.push(keepSelection ? existing : await withSelection(existing, wanted, context))
+    } else {
+      const entry = {
+        name: freeName(context.bench.home, plugin, [...known, ...entries]),
+        ...source,
+      }
+      entries.push({
+        ...entry,
+        ...newSelection(await itemsOf(entry, context), new Set(paths)),
+        trust: 'review',
+      })
+    }
+  }
+  return entries
+}
+
+/** `wanted` turns the paths that the entry selects now into those that it should. */
+export async function withSelection(
+  entry: Entry,
+  wanted: (selected: string[]) => readonly string[],
+  context: PlanningContext,
+): Promise<Entry> {
+  const items = await itemsOf(entry, context)
+  const paths = new Set(wanted(selectItems(items, entry).items.map(pathOf)))
+  return { ...entry, ...changedSelection(items, entry, paths) }
+}
+
+/** Everything in an entry's source, declared or not. */
+export async function itemsOf(
+  entry: Entry,
+  { fetcher, state, task }: Pick<PlanningContext, 'fetcher' | 'state' | 'task'>,
+): Promise<SourceItem[]> {
+  const known = lastKnownIn(state, entry)
+  const { plugins } = await readCatalog(fetcher, entry, { ...task, ...known, undeclared: true })
+  return readItems(plugins)
+}
+
+export function entryNameFor(plugin: string): string {
+  const name = shorten(slug(plugin), 48)
+  return entryNameFault(name) ? `${name}-plugin` : name
+}
+
+export function freeName(home: Home, plugin: string, entries: readonly Entry[]): string {
+  const base = entryNameFor(plugin)
+  const isFree = (name: string): boolean =>
+    !entries.some((entry) => entry.name.toLowerCase() === name) &&
+    !BUNDLED_SKILLS.has(name) &&
+    !existsSync(path.join(home.skills, name, SKILL_FILE))
+  let name = base
+  for (let number = 2; !isFree(name); number += 1) name = `${base}-${number}`
+  return name
+}
+
+function isSameSource(entry: Entry, source: Source): boolean {
+  const place = ({ git, path: folder }: Source): string | undefined =>
+    git ? sameRepositoryKey(git) : folder
+  const isSamePlugin =
+    entry.plugin && source.plugin
+      ? entry.plugin === source.plugin
+      : entry.subdir === source.subdir &&
+        (entry.plugin === source.plugin || entry.subdir !== undefined)
+  return (
+    place(entry) === place(source) &&
+    isSamePlugin &&
+    (!source.branch || entry.branch === source.branch)
+  )
+}

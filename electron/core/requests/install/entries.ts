@@ -1,0 +1,120 @@
+// Each installed skill gets an entry of its own, which ties it to its source.
+import { existsSync } from 'node:fs'
+import type { Entry } from '../../../../shared/sources.ts'
+import { someOf } from '../../../../shared/words.ts'
+import { SatchelError } from '../../base/errors.ts'
+import { joinPath } from '../../base/paths.ts'
+import { SKILL_FILE } from '../../hermes/rules.ts'
+import { pathOf, type SourceItem } from '../../sources/items.ts'
+import { sameRepositoryKey } from '../../sources/reference.ts'
+import { heldAt, heldItems } from '../../store/marks.ts'
+import { isForeign, targetFolder, targetKind } from '../../store/targets.ts'
+import { placeOf } from '../../sync/gate/trusted-address.ts'
+import { foreignKey } from '../../sync/naming/candidates.ts'
+import type { PlanningContext } from '../../sync/planner.ts'
+import { spell } from '../../sync/selection.ts'
+import { freeName, itemsOf } from '../imports.ts'
+import type { SkillReference } from './reference.ts'
+
+export interface Located {
+  readonly entry: Entry
+  readonly item: SourceItem
+}
+
+/** The entry that installs the skill: the one that does so already, or a new one. */
+export async function entryForSkill(
+  reference: SkillReference,
+  target: string | undefined,
+  known: readonly Entry[],
+  context: PlanningContext,
+): Promise<Located> {
+  const { state, bench } = context
+  const { item, selection } = await locate(reference, context)
+  const { label } = item.plugin.snapshot
+  const key = target === undefined ? undefined : foreignKey(targetFolder(target), item)
+  const existing = [...state.items.values(), ...heldItems(state).map(({ offer }) => offer)].find(
+    (record) =>
+      sameRepositoryKey(record.address ?? '') === sameRepositoryKey(label) &&
+      record.upstream.path === item.path &&
+      (key ? record.key === key : !isForeign(record.key)),
+  )
+  const own = known.find(({ name }) => name === existing?.entry)
+  const { branch } = reference.source
+  if (own && branch && branch !== (own.branch ?? state.entries.get(own.name)?.branch)) {
+    throw new SatchelError(
+      'in-the-way',
+      `Satchel has ${item.name} from another branch of that repository.`,
+      `Uninstall it first, or set "branch: ${branch}" in its entry ${own.name}.`,
+    )
+  }
+  if (own) return { entry: own, item }
+  if (key && heldAt(state, key) && state.entries.has(heldAt(state, key)?.offer.entry ?? '')) {
+    throw new SatchelError(
+      'in-the-way',
+      `A skill from another source waits to go to ${key}.`,
+      'Uninstall that one first.',
+    )
+  }
+  if (key && existsSync(key)) {
+    throw new SatchelError(
+      'in-the-way',
+      `${key} exists, and Satchel did not install it from this source.`,
+      'Move it away first. Nothing was changed.',
+    )
+  }
+
+  // Never the skill's own name: Hermes' hub would install to that folder, and wipe it first.
+  const owner = placeOf(label)?.split('/')[1]
+  const words = [
+    owner,
+    item.name,
+    target === undefined ? (owner ? undefined : 'skill') : targetKind(target),
+  ]
+  const name = freeName(bench.home, words.filter(Boolean).join('-'), known)
+  return { entry: { name, ...reference.source, ...selection, target, trust: 'review' }, item }
+}
+
+async function locate(
+  { source, paths, name }: SkillReference,
+  context: PlanningContext,
+): Promise<{ item: SourceItem; selection: Partial<Entry> }> {
+  const { tree, label } = await context.fetcher.open(source, context.task)
+  const skillsIn = async (subdir?: string): Promise<SourceItem[]> =>
+    (await itemsOf({ name: '', ...source, subdir }, context)).filter(({ kind }) => kind === 'skill')
+  const folder = (paths.length > 0 ? paths : ['']).find((path) =>
+    tree.has(joinPath(path, SKILL_FILE)),
+  )
+  // Seen from the root, a skill gets the files that it needs from its plugin.
+  const all = await itemsOf({ name: '', ...source }, context).catch((error: unknown) => {
+    if (folder) return []
+    throw error
+  })
+  const skills = all.filter(({ kind }) => kind === 'skill')
+  const named = skills.filter(
+    (item) => name !== undefined && (item.name === name || item.stem === name),
+  )
+  const declared = (items: SourceItem[]): SourceItem[] =>
+    items.some(({ undeclared }) => !undeclared)
+      ? items.filter(({ undeclared }) => !undeclared)
+      : items
+  const atPath = skills.filter(({ path }) =>
+    folder === undefined ? paths.includes(path) : path === folder,
+  )
+  const candidates =
+    folder !== undefined || atPath.length > 0 ? atPath : declared(paths.length > 0 ? named : skills)
+
+  const [item] = candidates
+  if (item && candidates.length === 1)
+    return { item, selection: all.length > 1 || source.git ? { include: spell(all, [item]) } : {} }
+  const alone = folder ? (await skillsIn(folder)).find(({ path }) => path === folder) : undefined
+  if (alone) return { item: alone, selection: { subdir: folder, include: [`./${folder}`] } }
+  throw new SatchelError(
+    'not-found',
+    item
+      ? `${label} has more than one such skill.`
+      : `${label} has no skill${paths.length > 0 ? ` "${name ?? paths[0]}"` : ''}.`,
+    skills.length > 0
+      ? `Name one of: ${someOf((item ? candidates : declared(skills)).map(pathOf), 8)}.`
+      : 'Check the reference.',
+  )
+}

@@ -1,0 +1,119 @@
+// Taking over a skill that Hermes' hub installed. Its `lock.json` is only ever read.
+import { createHash } from 'node:crypto'
+import path from 'node:path'
+import { compareText } from '../../../../shared/words.ts'
+import { isConfined } from '../../base/paths.ts'
+import { asFields, asText, asTextList, readOptionalJson } from '../../base/text/json.ts'
+import { filesOf, type Tree } from '../../base/tree.ts'
+import type { Home } from '../../hermes/home.ts'
+import { readItem, skillAt } from '../../sources/items.ts'
+import { isCommitId } from '../../sources/reference.ts'
+import type { ItemRecord } from '../../store/records.ts'
+import type { Decision } from '../../sync/decide.ts'
+import type { EntryWork, PlanningContext } from '../../sync/planner.ts'
+import { Bundle } from '../../sync/translate/bundle.ts'
+import type { Located } from './entries.ts'
+
+export interface HubInstall {
+  readonly name: string
+  /** Its folder under `skills/`. */
+  readonly key: string
+  /** `owner/repo/path`, if it came from GitHub. */
+  readonly reference?: string
+  readonly identifier: string
+  readonly revision?: string
+  readonly contentHash?: string
+  readonly files: readonly string[]
+}
+
+export function hubInstalls(home: Home): HubInstall[] {
+  const { installed } = readOptionalJson(path.join(home.skills, '.hub', 'lock.json'))
+  return Object.entries(asFields(installed)).flatMap(([name, row]) => {
+    const fields = asFields(row)
+    const [key, identifier = name] = [
+      asText(fields.install_path)?.replaceAll('\\', '/'),
+      asText(fields.identifier),
+    ]
+    if (!key || !isConfined(key)) return []
+    return {
+      name,
+      key,
+      identifier,
+      reference: fields.source === 'github' ? identifier : undefined,
+      revision: asText(asFields(fields.metadata).source_revision),
+      contentHash: asText(fields.content_hash),
+      files: asTextList(fields.files),
+    }
+  })
+}
+
+/** Describes the hub's copy as if Satchel had installed it, so that the usual plan moves and merges it. */
+export async function recordOfHubCopy(
+  hub: HubInstall,
+  { entry, item }: Located,
+  context: PlanningContext,
+): Promise<ItemRecord> {
+  const { bench } = context
+  const live = filesOf(bench.readLive(hub.key, null) ?? [])
+  const base =
+    hubHash(live, bench.content) === hub.contentHash
+      ? live
+      : await versionInstalled(hub, { entry, item }, context)
+  for (const { hash } of base ?? []) bench.needed.set(hash, bench.content(hash) ?? Buffer.alloc(0))
+  return {
+    key: hub.key,
+    entry: entry.name,
+    kind: 'skill',
+    name: item.name,
+    // With no stem to go by, it gets a new folder: out of the hub's reach.
+    upstream: { stem: '', path: item.path },
+    sourcePath: '',
+    originHash: '',
+    base,
+    commit: null,
+  }
+}
+
+/** The hub takes only some of a skill's files. */
+async function versionInstalled(
+  hub: HubInstall,
+  { entry, item }: Located,
+  { bench, fetcher, task }: PlanningContext,
+): Promise<Tree | null> {
+  const commit = hub.revision && isCommitId(hub.revision) ? hub.revision : undefined
+  try {
+    const snapshot = await fetcher.open({ git: entry.git, commit }, task)
+    const bundle = await Bundle.of(await readItem({ ...item.plugin, snapshot }, skillAt(item.path)))
+    const tree = bundle.toTree(bench.keep).filter((file) => hub.files.includes(file.path))
+    return hubHash(tree, bench.content) === hub.contentHash ? tree : null
+  } catch {
+    task.signal?.throwIfAborted()
+    return null
+  }
+}
+
+function hubHash(tree: Tree, content: (hash: string) => Buffer | undefined): string {
+  const digest = createHash('sha256')
+  const byComponents = (file: string): string => file.replaceAll('/', '\0')
+  for (const file of tree.toSorted((a, b) =>
+    compareText(byComponents(a.path), byComponents(b.path)),
+  ))
+    digest.update(`${file.path}\0`).update(content(file.hash) ?? '')
+  return `sha256:${digest.digest('hex').slice(0, 16)}`
+}
+
+/** The record was only assumed, so the operation has to create it, even if the skill then waits. */
+export function asTakeover(
+  work: EntryWork,
+  hub: HubInstall,
+  record: ItemRecord,
+  tree: Tree | null,
+): EntryWork {
+  const before = { key: hub.key, tree, record: null }
+  const decisions = work.decisions.map((decision): Decision => ({
+    ...decision,
+    change: { before, after: decision.change?.after ?? { ...before, record } },
+  }))
+  const note = `Hermes' hub still lists it. Once it has moved, run "hermes skills uninstall ${hub.name}", or the hub may install a second copy.`
+  return { ...work, decisions, plan: { ...work.plan, notes: [...work.plan.notes, note] } }
+}

@@ -1,0 +1,211 @@
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import { pasteableOn } from '../../../../shared/command-line.ts'
+import type { PlanRequest } from '../../../../shared/plan.ts'
+import type { Entry } from '../../../../shared/sources.ts'
+import type { InstalledSkill } from '../../../../shared/taps.ts'
+import { compareText, someOf } from '../../../../shared/words.ts'
+import { SatchelError, toProblem } from '../../base/errors.ts'
+import { joinPath } from '../../base/paths.ts'
+import type { Home } from '../../hermes/home.ts'
+import { heldAt, heldItems } from '../../store/marks.ts'
+import { readState } from '../../store/state.ts'
+import { targetKind, targetValue } from '../../store/targets.ts'
+import { depart } from '../../sync/departures.ts'
+import { readTrusted } from '../../sync/gate/policy.ts'
+import { isTrusted, placeOf } from '../../sync/gate/trusted-address.ts'
+import { emptyPlan, planEntries, planRemoval, type PlanningContext } from '../../sync/planner.ts'
+import type { Intent } from '../make-plan.ts'
+import { entryForSkill, type Located } from './entries.ts'
+import { asTakeover, hubInstalls, recordOfHubCopy, type HubInstall } from './hub.ts'
+import { resolveReference } from './reference.ts'
+import { requireAsShown } from './shown.ts'
+
+export async function interpretInstall(
+  request: PlanRequest & { type: 'install' },
+  known: readonly Entry[],
+  context: PlanningContext,
+): Promise<Intent> {
+  const { bench, fetcher, task } = context
+  const target = targetValue(request.target ?? 'hermes', request.project)
+  const [found, failed]: [Located[], Intent['work']] = [[], []]
+  for (const text of request.references) {
+    try {
+      const reference = await resolveReference(bench.home, fetcher, text, {
+        ...task,
+        dryRun: context.isDryRun,
+      })
+      const located = await entryForSkill(
+        reference,
+        target,
+        [...known, ...found.map(({ entry }) => entry)],
+        context,
+      )
+      if (target === undefined) refuseHubDuplicate(bench.home, located)
+      if (request.shownAt) await requireAsShown(located, request.shownAt, context)
+      // On the entry, so that it holds whatever becomes of the item upstream, and in another home.
+      const isNew = ![...known, ...found.map(({ entry }) => entry)].includes(located.entry)
+      const entry = { ...located.entry, requested: located.entry.include ?? ['*'] }
+      found.push(request.reviewAll && isNew ? { ...located, entry } : located)
+    } catch (error) {
+      task.signal?.throwIfAborted()
+      if (request.references.length === 1) throw error
+      failed.push({ plan: { ...emptyPlan(text), problems: [toProblem(error)] }, decisions: [] })
+    }
+  }
+  const entries = [...new Set(found.map(({ entry }) => entry))]
+  const work = await planEntries(entries, {
+    ...context,
+    gate: {
+      ...context.gate,
+      reviewAll: request.reviewAll,
+      onlyPaths: found.map(({ item }) => item.path),
+    },
+  })
+  if (request.references.length === 1) requireProgress(work, found)
+  return {
+    title: `Install ${someOf(
+      found.map(({ item }) => item.name),
+      3,
+    )}`,
+    work: [...work, ...failed],
+    configEdit: { put: entries },
+  }
+}
+
+/** A skill that cannot be installed is an error, and leaves no entry behind. */
+function requireProgress([work]: Intent['work'], [located]: readonly Located[]): void {
+  const items = work?.plan.items ?? []
+  const item = items.length > 1 ? items.find(({ name }) => name === located?.item.name) : items[0]
+  if (item?.problem)
+    throw new SatchelError(item.problem.code, item.problem.message, item.problem.hint)
+  if (item?.action !== 'refuse') return
+  throw new SatchelError(
+    'refused',
+    `You have turned down this version of ${item.name}.`,
+    'To allow it after all, find it in Review, or with: satchel review --all',
+  )
+}
+
+function liveHubInstalls(home: Home): HubInstall[] {
+  return hubInstalls(home).filter(({ key }) => existsSync(path.join(home.skills, key)))
+}
+
+function refuseHubDuplicate(home: Home, { item }: Located): void {
+  const reference = joinPath(
+    placeOf(item.plugin.snapshot.label)?.replace('github.com/', '') ?? '',
+    item.path,
+  ).toLowerCase()
+  const hub = liveHubInstalls(home).find(
+    (install) => install.reference?.toLowerCase() === reference,
+  )
+  if (!hub || readState(home).items.has(hub.key)) return
+  throw new SatchelError(
+    'in-the-way',
+    `Hermes' hub has installed ${hub.name} already.`,
+    `Take it over, with your edits, in the Library or with: ${pasteableOn(process.platform)`satchel take-over ${hub.name}`}`,
+  )
+}
+
+export async function interpretTakeover(
+  name: string,
+  known: readonly Entry[],
+  context: PlanningContext,
+): Promise<Intent> {
+  const { bench, state, fetcher, task } = context
+  const hub = liveHubInstalls(bench.home).find(
+    (install) => [install.name, install.key].includes(name) && !state.items.has(install.key),
+  )
+  if (!hub?.reference) {
+    throw new SatchelError(
+      'not-found',
+      hub
+        ? `${hub.name} came from ${hub.identifier}, which is not a git repository.`
+        : `Hermes' hub has no skill "${name}" to take over.`,
+      'Only a skill that the hub installed from GitHub can be taken over.',
+    )
+  }
+  const reference = await resolveReference(
+    bench.home,
+    fetcher,
+    `agentskills:${hub.reference}`,
+    task,
+  )
+  const located = await entryForSkill(reference, undefined, known, context)
+  if (known.includes(located.entry))
+    throw new SatchelError(
+      'in-the-way',
+      `Satchel has ${hub.name} from that source already.`,
+      `Remove the hub's copy with: hermes skills uninstall ${hub.name}`,
+    )
+  const record = await recordOfHubCopy(hub, located, context)
+  const items = new Map(state.items).set(hub.key, record)
+  const work = await planEntries([located.entry], { ...context, state: { ...state, items } })
+  return {
+    title: `Take over ${hub.name}`,
+    work: work.map((one) => asTakeover(one, hub, record, bench.readLive(hub.key, null))),
+    configEdit: { put: [located.entry] },
+  }
+}
+
+/** Removes one skill, and its entry too if that brought nothing else. One with edits stays. */
+export function interpretUninstall(
+  key: string,
+  known: readonly Entry[],
+  context: PlanningContext,
+): Intent {
+  const { state, bench } = context
+  const [record, held] = [state.items.get(key), heldAt(state, key)]
+  const item = record ?? held?.offer
+  if (!item)
+    throw new SatchelError(
+      'not-found',
+      `Satchel did not install ${key}.`,
+      'See what it did with: satchel installed',
+    )
+  const title = `Uninstall ${item.name}`
+  const others = [
+    ...state.items.values(),
+    ...heldItems(state).map(({ offer, key: own }) => ({ ...offer, key: own })),
+  ]
+  const entry = known.find(({ name }) => name === item.entry)
+  if (!entry || !others.some((other) => other.entry === item.entry && other.key !== key))
+    return { title, work: [planRemoval(item.entry, context)], configEdit: { remove: [item.entry] } }
+
+  const previous = state.entries.get(entry.name) ?? null
+  const exclude = [...(entry.exclude ?? []), `./${item.upstream.path || '.'}`]
+  const decisions = record ? [depart(bench, record, { forget: true })] : []
+  const work = {
+    plan: {
+      ...emptyPlan(entry.name, previous ?? undefined),
+      items: decisions.map(({ plan }) => plan),
+    },
+    decisions,
+    record: {
+      before: previous,
+      after: previous && { ...previous, entry: { ...previous.entry, exclude } },
+    },
+    marks: held && !held.locked ? [{ before: held, after: null }] : [],
+  }
+  return { title, work: [work], configEdit: { put: [{ ...entry, exclude }] } }
+}
+
+export function listInstalled(home: Home): InstalledSkill[] {
+  const [{ items, entries }, trusted] = [readState(home), readTrusted(home)]
+  return [...items.values()]
+    .map(({ name, key, entry, address, commit }): InstalledSkill => {
+      const source = entries.get(entry)?.entry
+      const from = address ?? source?.git ?? null
+      return {
+        name,
+        key,
+        path: path.resolve(home.skills, key),
+        entry,
+        target: targetKind(source?.target),
+        source: from,
+        commit,
+        trust: isTrusted(from ?? '', trusted) ? 'trusted' : 'community',
+      }
+    })
+    .toSorted((a, b) => compareText(a.key, b.key))
+}

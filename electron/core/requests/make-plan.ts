@@ -1,0 +1,217 @@
+import path from 'node:path'
+import type { Plan, PlanRequest } from '../../../shared/plan.ts'
+import type { Entry } from '../../../shared/sources.ts'
+import { shortCommit, someOf } from '../../../shared/words.ts'
+import { SatchelError } from '../base/errors.ts'
+import type { Task } from '../base/task.ts'
+import { editConfig } from '../config/edit.ts'
+import { configPathOf, readConfig, type ConfigFile } from '../config/file.ts'
+import type { Home } from '../hermes/home.ts'
+import { Fetcher } from '../sources/fetcher.ts'
+import { manifestFile, readManifest } from '../store/manifest.ts'
+import { observe } from '../store/observe.ts'
+import type { State } from '../store/records.ts'
+import {
+  emptyPlan,
+  planEntries,
+  planRemoval,
+  type EntryWork,
+  type PlanningContext,
+} from '../sync/planner.ts'
+import { Workbench } from '../sync/workbench.ts'
+import { entriesFor, withSelection } from './imports.ts'
+import { interpretInstall, interpretTakeover, interpretUninstall } from './install/install.ts'
+import { interpretLearned } from './learned.ts'
+
+export interface PlanOptions extends Task {
+  /** In place of the home's own config file. */
+  readonly configFile?: string
+  /** Leave even the git cache alone. Such a plan can be shown but not applied. */
+  readonly dryRun?: boolean
+  /** Approves all new content in this plan that is not dangerous. */
+  readonly allowCommunity?: boolean
+  /** Plan from the sources as this fetcher has seen them, rather than fetching anew. */
+  readonly fetcher?: Fetcher
+}
+
+/** A plan to show, together with what `applyPlan` needs to carry it out. */
+export interface PreparedPlan {
+  readonly plan: Plan
+  readonly home: Home
+  readonly revision: number
+  readonly isDryRun: boolean
+  readonly work: readonly EntryWork[]
+  readonly contents: ReadonlyMap<string, Buffer>
+  readonly repairs: ReadonlyMap<string, Buffer>
+  readonly config?: ConfigFile
+  readonly configEdit: ConfigEdit
+}
+
+export interface ConfigEdit {
+  readonly put?: readonly Entry[]
+  readonly remove?: readonly string[]
+}
+
+export interface Intent {
+  readonly title: string
+  readonly work: EntryWork[]
+  readonly configEdit: ConfigEdit
+}
+
+export async function makePlan(
+  home: Home,
+  request: PlanRequest,
+  options: PlanOptions = {},
+): Promise<PreparedPlan> {
+  const configPath = options.configFile ?? configPathOf(home)
+  const config =
+    request.type === 'remove' && request.keepInConfig ? undefined : readConfig(configPath)
+  const { state } = await observe(home, options)
+  await using ownFetcher = new Fetcher(home, {
+    baseFolder: path.dirname(configPath),
+    temporary: options.dryRun,
+  })
+  const bench = new Workbench(home)
+  const { signal, onProgress, proxyFor, fetcher = ownFetcher } = options
+
+  const context = {
+    bench,
+    state,
+    fetcher,
+    task: { signal, onProgress, proxyFor },
+    gate: { allowCommunity: options.allowCommunity },
+    isDryRun: options.dryRun,
+  }
+  const { title, work, configEdit } = await interpret(request, config?.entries ?? [], context)
+  const editsConfig = config !== undefined && editedConfig(config, configEdit) !== undefined
+  const warnings = [...(config?.warnings ?? [])]
+  if (work.length === 0) warnings.push(`${configPath} has no entries, so there is nothing to do.`)
+  if (readManifest(home) === 'corrupt') {
+    warnings.push(
+      `${manifestFile(home)} is corrupt. It is rebuilt, and the old one is kept beside it.`,
+    )
+  }
+  return {
+    plan: { home: home.root, title, entries: work.map(({ plan }) => plan), editsConfig, warnings },
+    home,
+    revision: state.revision,
+    isDryRun: options.dryRun ?? false,
+    work,
+    contents: bench.needed,
+    repairs: bench.repairs,
+    config,
+    configEdit,
+  }
+}
+
+/** The config's new text, or undefined if the edit changes nothing. */
+export function editedConfig(
+  config: ConfigFile,
+  { put = [], remove = [] }: ConfigEdit,
+): string | undefined {
+  const isListed = (name: string): boolean => config.entries.some((entry) => entry.name === name)
+  if (put.length === 0 && !remove.some(isListed)) return undefined
+  const text = editConfig(config.decoded.text, config.path, { put, remove })
+  return text === config.decoded.text ? undefined : text
+}
+
+/** The config's entries, and those that are installed without being in it. */
+export function knownEntries(configured: readonly Entry[], state: State): Entry[] {
+  const names = new Set(configured.map(({ name }) => name))
+  const others = [...state.entries.values()].filter(({ name }) => !names.has(name))
+  return [...configured, ...others.map(({ entry }) => entry)]
+}
+
+export function entryNamed(entries: readonly Entry[], name: string): Entry {
+  const entry = entries.find((candidate) => candidate.name === name)
+  if (entry?.git || entry?.path || entry?.url) return entry
+  throw new SatchelError(
+    'not-found',
+    entry ? `The source of "${name}" was never recorded.` : `There is no entry "${name}".`,
+    entry
+      ? 'Add an entry of that name to the config file.'
+      : `Known entries: ${someOf(entries.map((known) => known.name)) || 'none'}.`,
+  )
+}
+
+async function interpret(
+  request: PlanRequest,
+  configured: readonly Entry[],
+  context: PlanningContext,
+): Promise<Intent> {
+  const known = knownEntries(configured, context.state)
+  const change = async (
+    title: string,
+    entries: Entry[],
+    isDeliberate = false,
+  ): Promise<Intent> => ({
+    title,
+    work: await planEntries(entries, { ...context, isDeliberate }),
+    configEdit: { put: entries },
+  })
+
+  switch (request.type) {
+    case 'sync': {
+      const entries = request.names?.map((name) => entryNamed(known, name)) ?? configured
+      const title = `Sync ${someOf(
+        entries.map(({ name }) => name),
+        3,
+      )}`
+      return { title, work: await planEntries(entries, context), configEdit: {} }
+    }
+    case 'import': {
+      const entries = await entriesFor(request, known, context)
+      return change(
+        `Import ${someOf(
+          entries.map(({ name }) => name),
+          3,
+        )}`,
+        entries,
+      )
+    }
+    case 'install':
+      return interpretInstall(request, known, context)
+    case 'learned':
+      return interpretLearned(request.text, known, context)
+    case 'take-over':
+      return interpretTakeover(request.name, known, context)
+    case 'uninstall':
+      return interpretUninstall(request.key, known, context)
+    case 'review': {
+      const entry = entryNamed(known, request.name)
+      const record = context.state.entries.get(entry.name) ?? null
+      const work = {
+        plan: emptyPlan(entry.name),
+        decisions: [],
+        record: {
+          before: record,
+          after: record && { ...record, entry: { ...record.entry, trust: 'review' as const } },
+        },
+      }
+      return {
+        title: `Turn on review for ${entry.name}`,
+        work: [work],
+        configEdit: { put: [{ ...entry, trust: 'review' }] },
+      }
+    }
+    case 'select': {
+      const entry = await withSelection(
+        entryNamed(known, request.name),
+        () => request.paths,
+        context,
+      )
+      return change(`Change the items of ${request.name}`, [entry], true)
+    }
+    case 'pin': {
+      const { name, commit } = request
+      const title = commit ? `Pin ${name} at ${shortCommit(commit)}` : `Unpin ${name}`
+      return change(title, [{ ...entryNamed(known, name), commit: commit ?? undefined }])
+    }
+    case 'remove':
+      return {
+        title: `Remove ${request.name}`,
+        work: [planRemoval(request.name, context)],
+        configEdit: request.keepInConfig ? {} : { remove: [request.name] },
+      }
+  }
+}

@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import { contains } from '../base/paths.ts'
+import type { Task } from '../base/task.ts'
+import type { Home } from '../hermes/home.ts'
+import { cacheRoot } from '../sources/fetcher.ts'
+import { cacheFolder, createdCaches, deleteCache } from '../sources/git/cache.ts'
+import { githubUrl, gitUrlOf } from '../sources/reference.ts'
+import { heldItems } from '../store/marks.ts'
+import type { EntryRecord, ItemRecord } from '../store/records.ts'
+import { readState } from '../store/state.ts'
+import type { EntryWork } from '../sync/planner.ts'
+import { readTaps } from '../taps/file.ts'
+
+/** Deletes the git caches that only the removed entries used. Undoing a removal needs none. */
+export async function dropUnusedCaches(home: Home, removed: readonly EntryWork[]): Promise<void> {
+  if (removed.length === 0) return
+  const freed = cachesOf(
+    home,
+    removed.flatMap(({ record }) => record?.before ?? []),
+    removed.flatMap(({ decisions }) =>
+      decisions.flatMap(({ change }) => change?.before.record ?? []),
+    ),
+  )
+  await dropIfUnused(home, freed)
+}
+
+/**
+ * Deletes the caches of sources that this process fetched and that were then refused, or only looked
+ * at. Call it once no plan is left to apply. It never fails: a cache that stays does no harm.
+ */
+export async function dropAbandonedCaches(home: Home): Promise<void> {
+  const own = [...createdCaches()].filter((folder) => contains(cacheRoot(home), folder))
+  // A cache that is locked is in use by another Satchel, so that is not waited for.
+  await dropIfUnused(home, own, { signal: AbortSignal.abort() }).catch(() => undefined)
+}
+
+async function dropIfUnused(home: Home, folders: Iterable<string>, task?: Task): Promise<void> {
+  const existing = [...folders].filter((folder) => existsSync(folder))
+  if (existing.length === 0) return
+  const state = readState(home)
+  const offers = heldItems(state).map(({ offer }) => offer)
+  const used = cachesOf(home, [...state.entries.values()], [...state.items.values(), ...offers])
+  for (const folder of existing)
+    if (!used.has(folder) && !isOfTap(home, folder)) await deleteCache(folder, task)
+}
+
+function isOfTap(home: Home, folder: string): boolean {
+  try {
+    return readTaps(home).some(
+      ({ repo }) => cacheFolder(cacheRoot(home), githubUrl(repo)) === folder,
+    )
+  } catch {
+    return true
+  }
+}
+
+/** An item of a remote plugin comes from another cache than its entry's. */
+function cachesOf(
+  home: Home,
+  entries: readonly EntryRecord[],
+  items: readonly ItemRecord[],
+): Set<string> {
+  const root = cacheRoot(home)
+  return new Set([
+    ...entries.flatMap(({ entry }) =>
+      entry.git ? cacheFolder(root, gitUrlOf(entry.git, []) ?? entry.git) : [],
+    ),
+    ...items
+      .filter(({ sourcePath }) => contains(root, path.dirname(sourcePath)))
+      .map(({ sourcePath }) =>
+        path.join(root, path.relative(root, sourcePath).split(path.sep)[0] ?? ''),
+      ),
+  ])
+}
