@@ -1,14 +1,14 @@
 // Vitest's `test`, with a sandbox and shorthands for the engine.
 import { test as base } from 'vitest'
+import { reverse } from '../electron/core/actions/reverse.ts'
+import { applyOnce } from '../electron/core/actions/run.ts'
+import { applyPlan } from '../electron/core/actions/sync.ts'
 import { planResolve } from '../electron/core/changes/actions.ts'
 import { openSkill } from '../electron/core/changes/edited-skill.ts'
 import { readStatus } from '../electron/core/changes/status.ts'
-import { reverse } from '../electron/core/history/reversal.ts'
 import { makePlan } from '../electron/core/requests/make-plan.ts'
 import { discover as discoverSource } from '../electron/core/sources/discover.ts'
 import { Fetcher } from '../electron/core/sources/fetcher.ts'
-import { commit } from '../electron/core/store/store.ts'
-import { applyPlan } from '../electron/core/sync/apply.ts'
 import type { ReversalRequest } from '../shared/history.ts'
 import type { PlanRequest } from '../shared/plan.ts'
 import type { Source } from '../shared/sources.ts'
@@ -67,7 +67,7 @@ export async function states(box: Sandbox) {
 }
 
 export function resolve(box: Sandbox, key: string, answer: Parameters<typeof planResolve>[1]) {
-  return commit(box.home, planResolve(openSkill(box.home, key), answer))
+  return applyOnce(box.home, planResolve(openSkill(box.home, key), answer))
 }
 
 /** Undoes or restores, and says yes if later changes are in the way. */

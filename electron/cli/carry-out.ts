@@ -1,22 +1,35 @@
-import { failuresOf } from '../../shared/plan.ts'
+import { failuresOf, type Committed } from '../../shared/plan.ts'
+import { plain, type Plan } from '../core/actions/prepared.ts'
 import { compareTrees } from '../core/base/tree.ts'
-import { commit, type Transaction } from '../core/store/store.ts'
+import type { Transaction } from '../core/store/transaction.ts'
+import { runChange } from './change.ts'
 import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from './context.ts'
 import { logOutcome } from './outcome.ts'
 import { pasteable } from './pasteable.ts'
 
-/** Commits one transaction, unless it is a dry run, and reports it. */
+/** Makes a change to skills, unless it is a dry run, and reports it. */
 export async function carryOut(
-  { home, terminal, task }: Context,
-  { json, dryRun = false }: WriteFlags,
-  transaction: Transaction & { notes?: readonly string[] },
-  { isOtherHome = false }: { isOtherHome?: boolean } = {},
+  context: Context,
+  flags: WriteFlags,
+  plan: Plan,
+  options?: ReportOptions,
 ): Promise<ExitCode> {
-  terminal.log('INFO', `Hermes home: ${home.root}`)
+  const { view, outcome } = await runChange(context, flags, plain(plan))
+  return reportChange(context, flags, view, outcome, options)
+}
+
+interface ReportOptions {
+  readonly isOtherHome?: boolean
+}
+
+export function reportChange(
+  { home, terminal }: Context,
+  { json, dryRun = false }: WriteFlags,
+  transaction: Transaction,
+  outcome: Committed,
+  { isOtherHome = false }: ReportOptions = {},
+): ExitCode {
   const { title, notes = [] } = transaction
-  const outcome = dryRun
-    ? { operation: null, missed: transaction.missed ?? [] }
-    : await commit(home, transaction, task)
   const failures = failuresOf(outcome)
   const skills = transaction.skills
     .filter(({ before }) => !failures.has(before.key))

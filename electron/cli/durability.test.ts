@@ -7,7 +7,7 @@ import { satchelHere } from '../../testing/in-process.ts'
 import { MINE, OPERATIONS } from '../../testing/operations.ts'
 import { test } from '../../testing/test.ts'
 import { interceptWrites, type Write } from '../../testing/write-faults.ts'
-import { sha256 } from '../core/base/tree.ts'
+import { sha256 } from '../core/base/hash.ts'
 
 /** What a power cut would lose: contents that are not flushed, and names whose folder is not. */
 class Unflushed {

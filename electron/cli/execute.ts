@@ -1,14 +1,10 @@
 // Plan, ask, apply and report: the part that `sync`, `add` and `clear` share.
-import {
-  changesFiles,
-  isAnswered,
-  type Outcome,
-  type Plan,
-  type Question,
-} from '../../shared/plan.ts'
-import { SatchelError } from '../core/base/errors.ts'
-import type { PreparedPlan } from '../core/requests/make-plan.ts'
-import { applyPlan, planAsApplied } from '../core/sync/apply.ts'
+import { changesFiles, type Outcome, type Plan, type Question } from '../../shared/plan.ts'
+import type { Result } from '../core/actions/run.ts'
+import { fromPlan, outcomeOf } from '../core/actions/sync.ts'
+import { planAsApplied } from '../core/sync/answering.ts'
+import type { PreparedPlan } from '../core/sync/plan.ts'
+import { runChange } from './change.ts'
 import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from './context.ts'
 import { logOutcome } from './outcome.ts'
 import { describeEntry, logTrouble } from './plan-report.ts'
@@ -19,9 +15,6 @@ export interface AnswerFlags extends WriteFlags {
   readonly replaceUnmanaged?: boolean
   readonly mergeUnmanaged?: boolean
 }
-
-/** Each attempt fails only because another writer got in first, so this is ample. */
-const MAX_ATTEMPTS = 20
 
 const ANSWERS: Record<Question['kind'], readonly [flag: keyof AnswerFlags, spelling: string]> = {
   'mass-removal': ['yes', '--yes'],
@@ -34,29 +27,24 @@ export async function execute(
   flags: AnswerFlags,
   plan: () => Promise<PreparedPlan>,
 ): Promise<ExitCode> {
-  context.terminal.log('INFO', `Hermes home: ${context.home.root}`)
-  for (let attempt = 1; ; attempt += 1) {
-    const mayRetry = attempt < MAX_ATTEMPTS
-    const prepared = await plan()
-    const questions = prepared.plan.entries.flatMap((entry) => entry.questions)
-    const accept = await answer(context, flags, prepared.plan)
-    if (flags.dryRun) {
-      const held = questions.filter((question) => !isAnswered(question, accept))
-      return report(context, flags, prepared.plan, { operation: null, held, missed: [] })
-    }
-    try {
-      const outcome = await applyPlan(prepared, { ...context.task, accept })
-      const lostRace = outcome.missed.some(({ problem }) => problem.code === 'stale')
-      const applied = planAsApplied(prepared, accept, outcome)
-      if (!lostRace || !mayRetry) return await report(context, flags, applied, outcome)
-      if (!flags.json) printPlan(context, applied, outcome)
-      const missed = outcome.missed.filter(({ wasChanged }) => wasChanged)
-      logOutcome(context.terminal, { ...outcome, missed })
-    } catch (error) {
-      if (!(error instanceof SatchelError && error.code === 'stale' && mayRetry)) throw error
-    }
-    context.terminal.log('INFO', 'Something changed meanwhile; planning again.')
+  const asApplied = ({
+    view,
+    answers = [],
+    outcome: committed,
+  }: Result<PreparedPlan>): [Plan, Outcome] => {
+    const outcome = outcomeOf(view, answers, committed)
+    return [flags.dryRun ? view.plan : planAsApplied(view, answers, outcome), outcome]
   }
+  const result = await runChange(context, flags, fromPlan(plan), {
+    ask: (prepared) => answer(context, flags, prepared.plan),
+    onPartlyDone(part) {
+      if (!flags.json) printPlan(context, ...asApplied(part))
+      const missed = part.outcome.missed.filter(({ wasChanged }) => wasChanged)
+      logOutcome(context.terminal, { ...part.outcome, missed })
+      context.terminal.log('INFO', 'Something changed meanwhile; planning again.')
+    },
+  })
+  return report(context, flags, ...asApplied(result))
 }
 
 async function answer({ terminal }: Context, flags: AnswerFlags, plan: Plan): Promise<string[]> {

@@ -1,7 +1,9 @@
 import { failuresOf, type Committed } from '../../shared/plan.ts'
 import type { Proposal } from '../../shared/proposal.ts'
+import { asProposal, type Plan } from '../core/actions/prepared.ts'
 import { unifiedDiff } from '../core/changes/unified-diff.ts'
-import { applyProposed, describeProposed, type Proposed } from '../core/store/proposal.ts'
+import { isEmpty } from '../core/store/records.ts'
+import { runChange } from './change.ts'
 import { EXIT, type Context, type ExitCode, type WriteFlags } from './context.ts'
 import { logOutcome } from './outcome.ts'
 
@@ -23,28 +25,19 @@ function hunksOf(before: string, after: string): string[] {
 }
 
 /** Shows a change to files, and makes it unless this is a dry run. The caller prints the JSON. */
-export async function propose(
-  { home, terminal, task }: Context,
-  { json, dryRun = false }: WriteFlags,
-  proposed: Proposed,
-): Promise<Done> {
-  terminal.log('INFO', `Hermes home: ${home.root}`)
-  const { title, notes, files } = describeProposed(home, proposed)
+export async function propose(context: Context, flags: WriteFlags, plan: Plan): Promise<Done> {
+  const [{ home, terminal }, { json, dryRun = false }] = [context, flags]
+  const { view, transaction, outcome } = await runChange(context, flags, asProposal(home, plan))
+  const { title, notes, files } = view
   const lines = files.flatMap(({ path, before, after }) =>
     before === null || after === null
       ? `  ${after === null ? 'delete' : 'add'} ${path}`
       : [`  change ${path}`, ...hunksOf(before, after)],
   )
-  // Told once it is made, so that a change which fails is not read as done.
-  const outcome = dryRun
-    ? { operation: null, missed: [] }
-    : await applyProposed(home, proposed, task)
   const heading = failuresOf(outcome).size > 0 ? `Done in part: ${title}` : title
   if (!json)
     terminal.print([
-      files.length + proposed.skills.length + proposed.moves.length > 0
-        ? heading
-        : 'There is nothing to change.',
+      transaction && !isEmpty(transaction) ? heading : 'There is nothing to change.',
       ...lines,
       ...notes,
     ])
@@ -61,9 +54,9 @@ export async function propose(
 export async function proposeAndReport(
   context: Context,
   flags: WriteFlags,
-  proposed: Proposed,
+  plan: Plan,
 ): Promise<ExitCode> {
-  const done = await propose(context, flags, proposed)
+  const done = await propose(context, flags, plan)
   if (flags.json) context.terminal.json(done)
   return done.outcome.missed.length > 0 ? EXIT.failed : EXIT.done
 }

@@ -1,10 +1,11 @@
 import type { ItemPlan } from '../../shared/plan.ts'
 import type { ReviewDetail } from '../../shared/review.ts'
 import { count } from '../../shared/words.ts'
-import { planAllow, type Decided } from '../core/review/decisions.ts'
+import { plain, type Plan } from '../core/actions/prepared.ts'
+import { run } from '../core/actions/run.ts'
+import { planAllow } from '../core/review/decisions.ts'
 import { listReview, readReview } from '../core/review/review.ts'
 import { readState } from '../core/store/state.ts'
-import { commit } from '../core/store/store.ts'
 import type { Context, WriteFlags } from './context.ts'
 import { logOutcome } from './outcome.ts'
 import { pasteable } from './pasteable.ts'
@@ -26,7 +27,7 @@ export async function offerReview(
     const state = readState(home)
     const items = waiting.map(({ key }) => readReview(home, key, state))
     const allow = async (chosen: readonly ReviewDetail[]): Promise<void> => {
-      const failures = await install(context, planAllow(home, chosen, { isDeliberate: true }))
+      const failures = await install(context, () => planAllow(home, chosen, { isDeliberate: true }))
       for (const { key } of chosen) allowed.add(key)
       failed += failures
     }
@@ -71,9 +72,9 @@ async function agrees({ terminal }: Context, item: ReviewDetail): Promise<boolea
 }
 
 /** Returns how many failed. */
-async function install({ home, terminal, task }: Context, transaction: Decided): Promise<number> {
-  const outcome = await commit(home, transaction, task)
+async function install({ home, terminal, task }: Context, plan: Plan): Promise<number> {
+  const { view: transaction, outcome } = await run(home, plain(plan), task)
   if (!logOutcome(terminal, outcome)) terminal.log('INFO', `Done: ${transaction.title}`)
-  for (const note of transaction.notes) terminal.log('INFO', note)
+  for (const note of transaction.notes ?? []) terminal.log('INFO', note)
   return outcome.missed.length
 }

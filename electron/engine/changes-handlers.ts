@@ -1,11 +1,11 @@
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import { applyChange } from '../core/actions/run.ts'
 import type { Task } from '../core/base/task.ts'
 import { planResolve, planRevert, requireUnchanged } from '../core/changes/actions.ts'
 import { compareFile, describeChanges, openSkill } from '../core/changes/edited-skill.ts'
 import { patchForUpstream } from '../core/changes/patch.ts'
 import { readStatus } from '../core/changes/status.ts'
 import type { Home } from '../core/hermes/home.ts'
-import { commit } from '../core/store/store.ts'
 
 export function changesHandlers(home: Home): Handlers<EngineChannel & `changes.${string}`, Task> {
   return {
@@ -15,8 +15,8 @@ export function changesHandlers(home: Home): Handlers<EngineChannel & `changes.$
     'changes.file': ({ key, path }) => compareFile(openSkill(home, key), path),
     'changes.patch': ({ key }) => patchForUpstream(openSkill(home, key)),
     'changes.resolve': ({ key, digest, answer }) =>
-      commit(home, planResolve(requireUnchanged(openSkill(home, key), digest), answer)),
+      applyChange(home, () => planResolve(requireUnchanged(openSkill(home, key), digest), answer)),
     'changes.revert': ({ key, digest, path }) =>
-      commit(home, planRevert(requireUnchanged(openSkill(home, key), digest), path)),
+      applyChange(home, () => planRevert(requireUnchanged(openSkill(home, key), digest), path)),
   }
 }

@@ -1,20 +1,19 @@
-import { randomUUID } from 'node:crypto'
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
 import type { Plan } from '../../shared/plan.ts'
+import { applyChange } from '../core/actions/run.ts'
+import { fromPlan, outcomeOf } from '../core/actions/sync.ts'
 import { diagnostics } from '../core/app/diagnostics.ts'
 import { keepPathCommand, pathCommand, setPathCommand } from '../core/app/path-command.ts'
 import { watchHome } from '../core/app/watch.ts'
-import { SatchelError } from '../core/base/errors.ts'
 import type { Task } from '../core/base/task.ts'
-import { chooseConfigFile, configPathOf } from '../core/config/file.ts'
+import { configPathOf, planConfigFile } from '../core/config/file.ts'
 import type { Home } from '../core/hermes/home.ts'
 import type { Library } from '../core/library/library.ts'
-import { makePlan, type PreparedPlan } from '../core/requests/make-plan.ts'
+import { makePlan } from '../core/requests/make-plan.ts'
 import { listPlugins } from '../core/requests/plugins.ts'
 import { entriesWithUpdates } from '../core/requests/updates.ts'
 import { claudeCodePlugins } from '../core/sources/claude-code.ts'
-import { applyPlan } from '../core/sync/apply.ts'
-import { moveOldClones } from '../core/sync/old-clones.ts'
+import { planMoveClones } from '../core/sync/old-clones.ts'
 import { changesHandlers } from './changes-handlers.ts'
 import { CLI_SCRIPT } from './cli-script.ts'
 import { historyHandlers } from './history-handlers.ts'
@@ -22,7 +21,7 @@ import { hookHandlers } from './hook-handlers.ts'
 import { interopHandlers } from './interop-handlers.ts'
 import { libraryHandlers } from './library-handlers.ts'
 import { playgroundHandlers } from './playground-handlers.ts'
-import { Proposals } from './proposals.ts'
+import { OnScreen } from './on-screen.ts'
 import { reviewHandlers } from './review-handlers.ts'
 import { rtkHandlers } from './rtk-handlers.ts'
 import { SourceBrowser } from './source-browser.ts'
@@ -34,13 +33,13 @@ export function createHandlers(
 ): Handlers<EngineChannel, Task> {
   let watcher: Disposable | undefined
   const browser = new SourceBrowser(home)
-  const proposals = new Proposals(home)
-  /** The plan on screen. The page gets its description, and applies it by id. */
-  let shown: { id: string; prepared: PreparedPlan } | undefined
+  const onScreen = new OnScreen(home)
 
   return {
     'home.info': () => ({ path: home.root, configFile: configPathOf(home) }),
-    'home.chooseConfig': ({ path }) => chooseConfigFile(home, path),
+    'home.chooseConfig': async ({ path }) => {
+      await applyChange(home, () => planConfigFile(home, path))
+    },
     'home.watch'() {
       if (watcher) return { isNew: false }
       watcher = watchHome(home, onHomeChange)
@@ -53,7 +52,7 @@ export function createHandlers(
 
     'plugins.list': () => listPlugins(home),
     'plugins.updates': (_, task) => entriesWithUpdates(home, task),
-    'plugins.moveClones': () => moveOldClones(home),
+    'plugins.moveClones': () => applyChange(home, () => planMoveClones(home)),
 
     'source.claudeCode': () => claudeCodePlugins(),
     'source.discover': ({ ref }, task) => browser.discover(ref, task),
@@ -61,30 +60,24 @@ export function createHandlers(
 
     async 'plan.make'({ request }, task) {
       const isFromBrowser = request.type === 'import' || request.type === 'select'
-      const prepared = await makePlan(home, request, {
-        ...task,
-        fetcher: isFromBrowser ? browser.fetcher : undefined,
-      })
-      task.signal?.throwIfAborted()
-      shown = { id: randomUUID(), prepared }
-      return { id: shown.id, plan: withoutUnchanged(prepared.plan) }
+      const fetcher = isFromBrowser ? browser.fetcher : undefined
+      const { id, view } = await onScreen.show(
+        (now) => fromPlan(() => makePlan(home, request, { ...now, fetcher })),
+        task,
+        ({ view: prepared, answers = [], outcome }) => outcomeOf(prepared, answers, outcome),
+      )
+      return { id, plan: withoutUnchanged(view.plan) }
     },
-    async 'plan.apply'({ id, accept }, task) {
-      if (shown?.id !== id)
-        throw new SatchelError('stale', 'This plan is out of date.', 'Make the plan again.')
-      const { prepared } = shown
-      shown = undefined
-      return applyPlan(prepared, { ...task, accept })
-    },
+    'plan.apply': ({ id, accept }, task) => onScreen.apply(id, accept, task),
 
-    ...libraryHandlers(home, library, proposals),
+    ...libraryHandlers(home, library, onScreen),
     ...changesHandlers(home),
     ...historyHandlers(home),
     ...reviewHandlers(home, library),
     ...playgroundHandlers(home, library),
-    ...hookHandlers(home, proposals),
+    ...hookHandlers(home, onScreen),
     ...rtkHandlers(home),
-    ...interopHandlers(home, proposals),
+    ...interopHandlers(home, onScreen),
   }
 }
 

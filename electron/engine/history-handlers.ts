@@ -1,10 +1,12 @@
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import { prune } from '../core/actions/prune.ts'
+import { reverse } from '../core/actions/reverse.ts'
+import { applyChange } from '../core/actions/run.ts'
 import type { Task } from '../core/base/task.ts'
 import { sideOf } from '../core/changes/edited-skill.ts'
 import type { Home } from '../core/hermes/home.ts'
 import { listHistory, readEntry } from '../core/history/entries.ts'
-import { prune, readStorage, setKeepDays } from '../core/history/retention.ts'
-import { reverse } from '../core/history/reversal.ts'
+import { planKeepDays, readStorage } from '../core/history/retention.ts'
 import { Objects } from '../core/store/objects.ts'
 
 export function historyHandlers(home: Home): Handlers<EngineChannel & `history.${string}`, Task> {
@@ -20,7 +22,7 @@ export function historyHandlers(home: Home): Handlers<EngineChannel & `history.$
     'history.reverse': ({ request, confirmed }) => reverse(home, request, confirmed),
     'history.storage': () => readStorage(home),
     async 'history.setKeepDays'({ days }) {
-      const committed = await setKeepDays(home, days)
+      const committed = await applyChange(home, () => planKeepDays(home, days))
       await prune(home)
       return committed
     },

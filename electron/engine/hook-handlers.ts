@@ -4,24 +4,26 @@ import type { Home } from '../core/hermes/home.ts'
 import { hookStatus, planInstall, planRemove, proveHook } from '../core/hooks/installer.ts'
 import { keepLauncher } from '../core/hooks/launcher.ts'
 import { CLI_SCRIPT } from './cli-script.ts'
-import type { Proposals } from './proposals.ts'
+import type { OnScreen } from './on-screen.ts'
 
 export function hookHandlers(
   home: Home,
-  proposals: Proposals,
+  onScreen: OnScreen,
 ): Handlers<EngineChannel & `${'hooks' | 'proposal'}.${string}`, Task> {
   keepLauncher(home, CLI_SCRIPT)
   return {
     'hooks.status': ({ hook }) => hookStatus(home, hook),
     'hooks.prove': ({ hook }, task) => proveHook(home, hook, task),
-    'hooks.propose': async ({ hook, action, replaceRivals }, task) =>
-      proposals.show(
-        action === 'remove'
-          ? planRemove(home, hook)
-          : await planInstall(home, hook, { ...task, replaceRivals }),
+    'hooks.propose': ({ hook, action, replaceRivals }, task) =>
+      onScreen.propose(
+        (now) =>
+          action === 'remove'
+            ? planRemove(home, hook)
+            : planInstall(home, hook, { ...now, replaceRivals }),
+        task,
       ),
-    async 'proposal.apply'({ id }) {
-      const committed = await proposals.apply(id)
+    async 'proposal.apply'({ id }, task) {
+      const committed = await onScreen.apply(id, [], task)
       keepLauncher(home, CLI_SCRIPT)
       return committed
     },

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs'
 import type { ExportReport } from '../../shared/export.ts'
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import { plain, viewedAs } from '../core/actions/prepared.ts'
+import { applyChange, run } from '../core/actions/run.ts'
 import type { Task } from '../core/base/task.ts'
 import type { Home } from '../core/hermes/home.ts'
 import { adkDirectory } from '../core/interop/adk/directory.ts'
@@ -14,30 +16,32 @@ import { pickOffer, planOffer, readOffers, type PreparedOffer } from '../core/in
 import { pastedValues } from '../core/interop/mcp/pasted-servers.ts'
 import { heedsTrust, listServers, serversAsJson } from '../core/interop/mcp/servers.ts'
 import { findAdk } from '../core/sources/adk.ts'
-import { applyProposed } from '../core/store/proposal.ts'
 import { targetFolder } from '../core/store/targets.ts'
-import type { Proposals } from './proposals.ts'
+import type { OnScreen } from './on-screen.ts'
 
 export function interopHandlers(
   home: Home,
-  proposals: Proposals,
+  onScreen: OnScreen,
 ): Handlers<EngineChannel & `${'mcp' | 'export' | 'agents' | 'adk'}.${string}`, Task> {
   /** As they were shown for review. */
   let offers: readonly PreparedOffer[] = []
   let trustAnswer: Promise<boolean | null> | undefined
-  const hold = ({ report, transaction }: PlannedExport): ExportReport & { id: string } => ({
-    ...report,
-    id: proposals.hold(transaction),
-  })
+  const showExport = async (
+    plan: () => PlannedExport,
+    task: Task,
+  ): Promise<ExportReport & { id: string }> => {
+    const { id, view } = await onScreen.show(() => viewedAs(({ report }) => report, plan), task)
+    return { ...view, id }
+  }
 
   // The two SDKs are large, and are loaded when they are first needed.
   return {
     'mcp.list': () => listServers(home),
     'mcp.heedsTrust': () => (trustAnswer ??= heedsTrust(home)),
     'mcp.pastedValues': (paste) => pastedValues(home, paste),
-    'mcp.propose': ({ change }) => proposals.show(planMcpChange(home, change)),
-    'mcp.change': ({ change }) => applyProposed(home, planMcpChange(home, change)),
-    'mcp.connectAither': async (_, task) => proposals.show(await planConnectAither(home, task)),
+    'mcp.propose': ({ change }, task) => onScreen.propose(() => planMcpChange(home, change), task),
+    'mcp.change': ({ change }) => applyChange(home, () => planMcpChange(home, change)),
+    'mcp.connectAither': (_, task) => onScreen.propose((now) => planConnectAither(home, now), task),
     'mcp.test': async ({ name, shown }, task) =>
       (await import('../core/interop/mcp/connection.ts')).testServer(home, name, {
         ...task,
@@ -48,14 +52,13 @@ export function interopHandlers(
       offers = await readOffers(home, from, task)
       return offers.map(({ offer }) => offer)
     },
-    'mcp.allow': async ({ server, digest, name }) =>
-      applyProposed(
-        home,
-        await planOffer(home, pickOffer(offers, server, digest), { approved: digest, name }),
+    'mcp.allow': ({ server, digest, name }) =>
+      applyChange(home, () =>
+        planOffer(home, pickOffer(offers, server, digest), { approved: digest, name }),
       ),
 
-    'export.plan': (request) => hold(planExport(home, request)),
-    'export.send': (request) => hold(planSend(home, request)),
+    'export.plan': (request, task) => showExport(() => planExport(home, request), task),
+    'export.send': (request, task) => showExport(() => planSend(home, request), task),
     'export.folders': () => ({
       hermes: home.skills,
       claude: targetFolder('claude'),
@@ -64,10 +67,14 @@ export function interopHandlers(
 
     'agents.list': () => listPeers(home),
     async 'agents.add'(given, task) {
-      const { peer, ...proposed } = await planAddPeer(home, given, task)
-      return { ...(await applyProposed(home, proposed)), name: peer.name }
+      const { view, outcome } = await run(
+        home,
+        plain(() => planAddPeer(home, given, task)),
+        task,
+      )
+      return { ...outcome, name: view.peer.name }
     },
-    'agents.remove': ({ name }) => applyProposed(home, planRemovePeer(home, name)),
+    'agents.remove': ({ name }) => applyChange(home, () => planRemovePeer(home, name)),
     'agents.invoke': async (call, task) =>
       (await import('../core/interop/agents/invoke.ts')).invokePeer(home, call, task),
     'agents.key': ({ asAgent, create }) =>

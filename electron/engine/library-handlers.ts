@@ -2,7 +2,10 @@ import { once } from 'node:events'
 import path from 'node:path'
 import { Worker } from 'node:worker_threads'
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import { failuresOf } from '../../shared/plan.ts'
 import { compareText } from '../../shared/words.ts'
+import { plain } from '../core/actions/prepared.ts'
+import { applyChange, run } from '../core/actions/run.ts'
 import type { Task } from '../core/base/task.ts'
 import { Doctor } from '../core/doctor/doctor.ts'
 import { checkDraft } from '../core/doctor/draft.ts'
@@ -13,14 +16,12 @@ import { pickSkills, type Library } from '../core/library/library.ts'
 import { otherHome, planCopy } from '../core/library/profile-copy.ts'
 import { listSkillFiles, readSkillFile } from '../core/library/skill-files.ts'
 import { planSwitch } from '../core/library/switch.ts'
-import { applyProposed } from '../core/store/proposal.ts'
-import { commit } from '../core/store/store.ts'
-import type { Proposals } from './proposals.ts'
+import type { OnScreen } from './on-screen.ts'
 
 export function libraryHandlers(
   home: Home,
   library: Library,
-  proposals: Proposals,
+  onScreen: OnScreen,
 ): Handlers<EngineChannel & `${'library' | 'doctor'}.${string}`, Task> {
   const doctor = new Doctor(home, library)
   return {
@@ -33,7 +34,7 @@ export function libraryHandlers(
     'library.files': ({ directory }) => listSkillFiles(library.require(directory)),
     'library.read': ({ directory, file }) => readSkillFile(library.require(directory), file),
     'library.switch': ({ skills, isOn }) =>
-      commit(home, planSwitch(home, pickSkills(library.list(), skills), isOn)),
+      applyChange(home, () => planSwitch(home, pickSkills(library.list(), skills), isOn)),
     'library.check': (draft) =>
       checkDraft(home, library.last, {
         ...draft,
@@ -41,18 +42,24 @@ export function libraryHandlers(
       }),
     async 'library.save'(draft) {
       if (draft.directory) library.require(draft.directory)
-      const { directory, ...transaction } = planDraft(home, library.list(), draft)
-      return { ...(await commit(home, transaction)), directory }
+      const { view, outcome } = await run(
+        home,
+        plain(() => planDraft(home, library.list(), draft)),
+      )
+      return { ...outcome, directory: view.directory }
     },
     async 'library.copy'({ skills, profile }, task) {
       const to = otherHome(home, profile)
-      const proposed = planCopy(home, to, pickSkills(library.list(), skills))
-      const { missed } = await applyProposed(to, proposed, task)
-      return { copied: proposed.skills.length - missed.length, notes: proposed.notes ?? [] }
+      const plan = plain(() => planCopy(home, to, pickSkills(library.list(), skills)))
+      const { view, outcome } = await run(to, plan, task)
+      const problems = outcome.missed.map(({ key, problem }) => `${key}: ${problem.message}`)
+      const copied = view.skills.length - failuresOf(outcome).size
+      return { copied, notes: [...problems, ...(view.notes ?? [])] }
     },
     'library.budget': () => readBudget(home, library.list(), countInWorker),
     'doctor.examine': (_, task) => doctor.examine(task),
-    'doctor.propose': async ({ ids }, task) => proposals.show(await doctor.planFixes(ids, task)),
+    'doctor.propose': ({ ids }, task) =>
+      onScreen.propose((now) => doctor.planFixes(ids, now), task),
   }
 }
 

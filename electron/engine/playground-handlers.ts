@@ -1,15 +1,15 @@
 import { CANDIDATES } from '../../shared/compose.ts'
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import { applyChange } from '../core/actions/run.ts'
 import type { Task } from '../core/base/task.ts'
 import { Composer } from '../core/compose/composer.ts'
 import { recentComposes } from '../core/compose/log.ts'
 import { planSaveBundle } from '../core/compose/saved-bundle.ts'
-import { readComposerSettings, saveComposerSettings } from '../core/compose/settings.ts'
+import { planComposerSettings, readComposerSettings } from '../core/compose/settings.ts'
 import type { Home } from '../core/hermes/home.ts'
 import { importTree } from '../core/index/tree-import.ts'
 import { planDescription } from '../core/library/edit.ts'
 import type { Library } from '../core/library/library.ts'
-import { commit } from '../core/store/store.ts'
 
 const SUGGESTIONS = 3
 /** The index of a large home takes 50 MB, and comes back from its file in a second or two. */
@@ -43,10 +43,10 @@ export function playgroundHandlers(
       composer().compose(request, { ...options, signal, origin: 'playground' }),
     'playground.feedback': ({ name, signal, request }) =>
       composer().giveFeedback(name, signal, request),
-    'playground.saveBundle': async (draft) =>
-      commit(home, planSaveBundle(await composer().index.current(), draft)),
+    'playground.saveBundle': (draft) =>
+      applyChange(home, async () => planSaveBundle(await composer().index.current(), draft)),
     'playground.describe': ({ directory, description }) =>
-      commit(home, planDescription(home, library.require(directory), description)),
+      applyChange(home, () => planDescription(home, library.require(directory), description)),
     'playground.recent': () => recentComposes(home),
     async 'playground.tree'({ search }) {
       const index = await composer().index.current()
@@ -60,7 +60,9 @@ export function playgroundHandlers(
     'playground.loadTree': ({ path }) => importTree(home, path),
 
     'composer.settings': () => readComposerSettings(home),
-    'composer.save': (settings) => saveComposerSettings(home, settings),
+    'composer.save': async (settings) => {
+      await applyChange(home, () => planComposerSettings(home, settings))
+    },
     'composer.test': (_, { signal }) => composer().testModel(signal),
   }
 }

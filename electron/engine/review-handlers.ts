@@ -1,5 +1,6 @@
-import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
-import type { Committed } from '../../shared/plan.ts'
+import type { Decision, EngineChannel, Handlers } from '../../shared/ipc.ts'
+import { plain, type Plan } from '../core/actions/prepared.ts'
+import { applyChange, run } from '../core/actions/run.ts'
 import type { Task } from '../core/base/task.ts'
 import type { Home } from '../core/hermes/home.ts'
 import type { Library } from '../core/library/library.ts'
@@ -10,11 +11,9 @@ import {
   planReject,
   planRevoke,
   planTrust,
-  type Decided,
 } from '../core/review/decisions.ts'
 import { listReview, readReview } from '../core/review/review.ts'
 import { scanFolder } from '../core/scan/folder.ts'
-import { commit } from '../core/store/store.ts'
 import { readTrusted } from '../core/sync/gate/policy.ts'
 import { planRemoveTap } from '../core/taps/file.ts'
 import { readTapSkill } from '../core/taps/reading.ts'
@@ -24,31 +23,28 @@ export function reviewHandlers(
   home: Home,
   library: Library,
 ): Handlers<EngineChannel & `${'review' | 'trust' | 'taps'}.${string}`, Task> {
-  const decide = async ({
-    notes,
-    ...transaction
-  }: Decided): Promise<Committed & Pick<Decided, 'notes'>> => ({
-    ...(await commit(home, transaction)),
-    notes,
-  })
+  const decide = async (plan: Plan): Promise<Decision> => {
+    const { view, outcome } = await run(home, plain(plan))
+    return { ...outcome, notes: view.notes ?? [] }
+  }
   return {
     'review.list': () => listReview(home),
     'review.item': ({ key }) => readReview(home, key),
     'review.scan': ({ directory }) => scanFolder(library.require(directory)),
     'review.allow': ({ approvals, isDeliberate }) =>
-      decide(planAllow(home, approvals, { isDeliberate })),
-    'review.reject': ({ approvals }) => decide(planReject(home, approvals)),
-    'review.revoke': ({ key }) => decide(planRevoke(home, key)),
+      decide(() => planAllow(home, approvals, { isDeliberate })),
+    'review.reject': ({ approvals }) => decide(() => planReject(home, approvals)),
+    'review.revoke': ({ key }) => decide(() => planRevoke(home, key)),
     'review.dismiss': ({ key, finding, isDismissed }) =>
-      decide(planDismissal(home, key, finding, isDismissed)),
+      decide(() => planDismissal(home, key, finding, isDismissed)),
 
     'trust.list': () => readTrusted(home),
-    'trust.add': ({ source }) => decide(planTrust(home, source)),
-    'trust.remove': ({ source }) => decide(planDistrust(home, source)),
+    'trust.add': ({ source }) => decide(() => planTrust(home, source)),
+    'trust.remove': ({ source }) => decide(() => planDistrust(home, source)),
 
     'taps.list': () => ({ taps: listTaps(home), skills: tapSkills(home) }),
-    'taps.add': async ({ repo }, task) => commit(home, await prepareTap(home, repo, task), task),
-    'taps.remove': ({ repo }) => commit(home, planRemoveTap(home, repo)),
+    'taps.add': ({ repo }, task) => applyChange(home, () => prepareTap(home, repo, task), task),
+    'taps.remove': ({ repo }) => applyChange(home, () => planRemoveTap(home, repo)),
     'taps.refresh': (_, task) => refreshTaps(home, task),
     'taps.read': (skill, task) => readTapSkill(home, skill, task),
   }

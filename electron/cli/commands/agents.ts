@@ -1,9 +1,11 @@
 import type { Peer } from '../../../shared/agents.ts'
+import { plain, type Plan } from '../../core/actions/prepared.ts'
 import { adkDirectory } from '../../core/interop/adk/directory.ts'
 import { signerFor } from '../../core/interop/agents/keys.ts'
 import { listPeers, planAddPeer, planRemovePeer } from '../../core/interop/agents/peers.ts'
 import { findAdk } from '../../core/sources/adk.ts'
-import { applyProposed, type Proposed } from '../../core/store/proposal.ts'
+import type { Transaction } from '../../core/store/transaction.ts'
+import { runChange } from '../change.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
 import { printTable } from '../terminal.ts'
 
@@ -19,12 +21,9 @@ export async function add(
   flags: WriteFlags & { name?: string; token?: string },
 ): Promise<ExitCode> {
   const [url, name = flags.name] = second?.includes('://') ? [second, first] : [first, second]
-  const { peer, ...proposed } = await planAddPeer(
-    context.home,
-    { url, name, token: flags.token },
-    context.task,
+  const { peer } = await save(context, flags, () =>
+    planAddPeer(context.home, { url, name, token: flags.token }, context.task),
   )
-  await save(context, flags, proposed, peer)
   if (!flags.json)
     printTable(
       context.terminal,
@@ -37,7 +36,7 @@ export async function add(
 }
 
 export async function remove(context: Context, name: string, flags: WriteFlags): Promise<ExitCode> {
-  await save(context, flags, planRemovePeer(context.home, name))
+  await save(context, flags, () => planRemovePeer(context.home, name))
   return EXIT.done
 }
 
@@ -89,17 +88,15 @@ export function key({ terminal }: Context, { json, asAgent }: KeyFlags): ExitCod
   return EXIT.done
 }
 
-async function save(
-  { home, terminal, task }: Context,
-  { json, dryRun = false }: WriteFlags,
-  proposed: Proposed,
-  peer?: Peer,
-): Promise<void> {
-  terminal.log('INFO', `Hermes home: ${home.root}`)
-  const outcome = dryRun
-    ? { operation: null, missed: [] }
-    : await applyProposed(home, proposed, task)
-  if (json) terminal.json({ home: home.root, ...peer, dryRun, outcome })
-  else terminal.print([proposed.title, ...(proposed.notes ?? [])])
+async function save<T extends Transaction & { peer?: Peer }>(
+  context: Context,
+  flags: WriteFlags,
+  plan: Plan<T>,
+): Promise<T> {
+  const [{ home, terminal }, { json, dryRun = false }] = [context, flags]
+  const { view, outcome } = await runChange(context, flags, plain(plan))
+  if (json) terminal.json({ home: home.root, ...view.peer, dryRun, outcome })
+  else terminal.print([view.title, ...(view.notes ?? [])])
   if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  return view
 }

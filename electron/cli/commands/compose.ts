@@ -103,6 +103,10 @@ function report({ home, terminal }: Context, index: IndexInfo, json?: boolean): 
 export async function serve({ home }: Context): Promise<ExitCode> {
   // This process stays for as long as Hermes does, so memory matters more than the last bit of speed.
   setFlagsFromString('--semi-space-growth-factor=1')
-  await serveComposer(home, process.stdin, process.stdout)
+  await serveComposer(home, process.stdin, process.stdout, async (reference) => {
+    // Loaded only now, since it brings in git and the translator.
+    const { requestInstall } = await import('../../core/actions/sync.ts')
+    return requestInstall(home, reference)
+  })
   return EXIT.done
 }

@@ -13,10 +13,8 @@ export async function doctor(
   const { home, terminal, task } = context
   requireExisting(home)
   if (flags.fix)
-    return proposeAndReport(
-      context,
-      flags,
-      await new Doctor(home).planFixes(flags.fix === true ? [] : flags.fix, {
+    return proposeAndReport(context, flags, () =>
+      new Doctor(home).planFixes(flags.fix === true ? [] : flags.fix, {
         ...task,
         dryRun: flags.dryRun,
       }),

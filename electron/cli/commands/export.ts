@@ -1,6 +1,7 @@
 import { failuresOf } from '../../../shared/plan.ts'
 import type { Target } from '../../../shared/taps.ts'
 import { count } from '../../../shared/words.ts'
+import { plain } from '../../core/actions/prepared.ts'
 import { SatchelError } from '../../core/base/errors.ts'
 import {
   planExport,
@@ -9,7 +10,7 @@ import {
   type PlannedExport,
 } from '../../core/interop/export/export.ts'
 import { packedAsJson, packSkills } from '../../core/interop/export/packing.ts'
-import { commit } from '../../core/store/store.ts'
+import { runChange } from '../change.ts'
 import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
 import { readInput } from '../input.ts'
 import { logOutcome } from '../outcome.ts'
@@ -27,8 +28,9 @@ export async function exportSkills(
 ): Promise<ExitCode> {
   const { home, terminal } = context
   const plugin = flags.plugin === true ? '' : flags.plugin
-  if (flags.dir !== undefined)
-    return write(context, flags, planExport(home, { skills, folder: flags.dir, plugin }))
+  const folder = flags.dir
+  if (folder !== undefined)
+    return write(context, flags, () => planExport(home, { skills, folder, plugin }))
   if (plugin !== undefined)
     throw new SatchelError('bad-input', 'A plugin needs a folder.', 'Add --dir.')
   const packed = packSkills(home, skills)
@@ -42,7 +44,7 @@ export function send(
   skills: string[],
   flags: CopyFlags & { target: Exclude<Target, 'hermes'> },
 ): Promise<ExitCode> {
-  return write(context, flags, planSend(context.home, { skills, target: flags.target }))
+  return write(context, flags, () => planSend(context.home, { skills, target: flags.target }))
 }
 
 export async function importLearned(
@@ -54,13 +56,18 @@ export async function importLearned(
 }
 
 async function write(
-  { home, terminal, task }: Context,
-  { json, replace, dryRun = false }: CopyFlags,
-  { report, transaction }: PlannedExport,
+  context: Context,
+  flags: CopyFlags,
+  plan: () => PlannedExport,
 ): Promise<ExitCode> {
-  terminal.log('INFO', `Hermes home: ${home.root}`)
-  if (!replace) requireClearWay(report)
-  const outcome = dryRun ? { operation: null, missed: [] } : await commit(home, transaction, task)
+  const [{ home, terminal }, { json, replace, dryRun = false }] = [context, flags]
+  const checked = (): PlannedExport => {
+    const planned = plan()
+    if (!replace) requireClearWay(planned.report)
+    return planned
+  }
+  const { view, outcome } = await runChange(context, flags, plain(checked))
+  const { report } = view
   const lines = report.skills.flatMap(({ name, adaptations }) => [
     name,
     ...adaptations.map((note) => `  ${note}`),

@@ -20,7 +20,7 @@ export async function install(
   flags: WriteFlags & { replaceRivals?: boolean; program?: string },
 ): Promise<ExitCode> {
   const { home, task } = context
-  const done = await propose(context, flags, await planInstall(home, hook, { ...task, ...flags }))
+  const done = await propose(context, flags, () => planInstall(home, hook, { ...task, ...flags }))
   if (flags.dryRun) return report(context, flags, { ...done, ...hookStatus(home, hook) })
   keepLauncher(home, ownScript())
   return report(context, flags, {
@@ -31,7 +31,7 @@ export async function install(
 }
 
 export async function remove(context: Context, hook: HookId, flags: WriteFlags): Promise<ExitCode> {
-  const done = await propose(context, flags, planRemove(context.home, hook))
+  const done = await propose(context, flags, () => planRemove(context.home, hook))
   return report(context, flags, { ...done, ...hookStatus(context.home, hook) })
 }
 
@@ -54,7 +54,7 @@ export function filter(
   state: 'on' | 'off',
   flags: WriteFlags,
 ): Promise<ExitCode> {
-  return carryOut(context, flags, planSwitchFilter(context.home, id, state === 'on'))
+  return carryOut(context, flags, () => planSwitchFilter(context.home, id, state === 'on'))
 }
 
 function describeRtk({

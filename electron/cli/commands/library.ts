@@ -32,9 +32,7 @@ function switchSkills(
     )
   if (plugin === undefined && names.length === 0)
     throw new SatchelError('bad-input', 'No skill was named.', 'Name some, or give --plugin.')
-  return proposeAndReport(
-    context,
-    flags,
+  return proposeAndReport(context, flags, () =>
     planSwitch(context.home, [...pickSkills(all, names), ...ofPlugin], isOn),
   )
 }
@@ -49,7 +47,7 @@ export function copy(
   return carryOut(
     { ...context, home: to },
     flags,
-    planCopy(home, to, pickSkills(new Library(home).list(), names)),
+    () => planCopy(home, to, pickSkills(new Library(home).list(), names)),
     { isOtherHome: true },
   )
 }

@@ -41,10 +41,8 @@ export async function allow(
     mayAgree && terminal.isInteractive && (await terminal.confirm([...summary, 'Allow it?']))
   if (!terminal.isInteractive) terminal.log('INFO', summary)
   const approved = agrees ? offer.digest : flags.digest
-  return proposeAndReport(
-    context,
-    flags,
-    await planOffer(home, prepared, { approved, allowCommunity, name }),
+  return proposeAndReport(context, flags, () =>
+    planOffer(home, prepared, { approved, allowCommunity, name }),
   )
 }
 

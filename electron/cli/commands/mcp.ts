@@ -33,7 +33,7 @@ interface ConnectionFlags extends WriteFlags {
 }
 
 function change(context: Context, flags: WriteFlags, wanted: McpChange): Promise<ExitCode> {
-  return proposeAndReport(context, flags, planMcpChange(context.home, wanted))
+  return proposeAndReport(context, flags, () => planMcpChange(context.home, wanted))
 }
 
 export async function list({ home, terminal }: Context, { json }: ReportFlags): Promise<ExitCode> {
@@ -116,7 +116,7 @@ export async function importServers(
 }
 
 export async function connectAither(context: Context, flags: WriteFlags): Promise<ExitCode> {
-  return proposeAndReport(context, flags, await planConnectAither(context.home, context.task))
+  return proposeAndReport(context, flags, () => planConnectAither(context.home, context.task))
 }
 
 export async function test(

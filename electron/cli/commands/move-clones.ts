@@ -1,16 +1,22 @@
-import { readState } from '../../core/store/state.ts'
-import { findOldClones, moveOldClones } from '../../core/sync/old-clones.ts'
+import { plain } from '../../core/actions/prepared.ts'
+import { nameOf } from '../../core/base/paths.ts'
+import { planMoveClones } from '../../core/sync/old-clones.ts'
+import { runChange } from '../change.ts'
 import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
 import { logOutcome } from '../outcome.ts'
 
-export async function moveClones(
-  { home, terminal }: Context,
-  { json, dryRun }: WriteFlags,
-): Promise<ExitCode> {
-  terminal.log('INFO', `Hermes home: ${home.root}`)
-  const clones = findOldClones(home, readState(home))
-  if (clones.length > 0 && !dryRun && logOutcome(terminal, await moveOldClones(home)))
-    return EXIT.failed
+export async function moveClones(context: Context, flags: WriteFlags): Promise<ExitCode> {
+  const [{ home, terminal }, { json, dryRun }] = [context, flags]
+  const { view, outcome } = await runChange(
+    context,
+    flags,
+    plain(() => planMoveClones(home)),
+    {
+      ask: ({ moves }) => (moves.length > 0 ? [] : undefined),
+    },
+  )
+  if (logOutcome(terminal, outcome)) return EXIT.failed
+  const clones = view.moves.map(({ before }) => nameOf(before))
   if (json) terminal.json({ home: home.root, clones, dryRun: dryRun ?? false })
   else if (clones.length === 0) terminal.print('There are no old clones.')
   else

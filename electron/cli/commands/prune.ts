@@ -1,14 +1,17 @@
 import { existsSync } from 'node:fs'
 import { byteSize, count } from '../../../shared/words.ts'
-import { prune as pruneContents, readStorage } from '../../core/history/retention.ts'
+import { prune as pruneContents } from '../../core/actions/prune.ts'
+import { readStorage } from '../../core/history/retention.ts'
 import { setAsideRoot } from '../../core/store/carry-over.ts'
+import { nameHome } from '../change.ts'
 import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
 
 export async function prune(
-  { home, terminal }: Context,
+  context: Context,
   { json, dryRun = false, days, dropEdits }: WriteFlags & { days?: number; dropEdits?: boolean },
 ): Promise<ExitCode> {
-  terminal.log('INFO', `Hermes home: ${home.root}`)
+  const { home, terminal } = context
+  nameHome(context)
   const { expired, onlyCopies } = readStorage(home, days)
   const planned = dropEdits
     ? { files: expired.files + onlyCopies.files, bytes: expired.bytes + onlyCopies.bytes }

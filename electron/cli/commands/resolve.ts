@@ -17,9 +17,7 @@ export async function resolve(
       'Give either --mine or --theirs.',
       'The app can decide on each conflict separately.',
     )
-  return carryOut(
-    context,
-    flags,
+  return carryOut(context, flags, async () =>
     planResolve(await open(context, text, flags), flags.mine ? 'mine' : 'theirs'),
   )
 }
@@ -30,9 +28,7 @@ export async function revert(
   file: string | undefined,
   flags: WriteFlags,
 ): Promise<ExitCode> {
-  return carryOut(
-    context,
-    flags,
+  return carryOut(context, flags, async () =>
     planRevert(await open(context, text, flags), file && toSlashes(file)),
   )
 }

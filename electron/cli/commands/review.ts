@@ -67,15 +67,14 @@ export async function approve(
     .toLowerCase()
     .replace(/^sha256:/, '')
   const { key } = await pickHeld(context, name, { ...flags, digest })
-  return carryOut(
-    context,
-    flags,
+  return carryOut(context, flags, () =>
     planAllow(context.home, [{ key, digest }], { isDeliberate: true }),
   )
 }
 
 export async function reject(context: Context, name: string, flags: WriteFlags): Promise<ExitCode> {
-  return carryOut(context, flags, planReject(context.home, [await pickHeld(context, name, flags)]))
+  const item = await pickHeld(context, name, flags)
+  return carryOut(context, flags, () => planReject(context.home, [item]))
 }
 
 export async function dismiss(
@@ -84,9 +83,7 @@ export async function dismiss(
   finding: string,
   flags: WriteFlags,
 ): Promise<ExitCode> {
-  return carryOut(
-    context,
-    flags,
+  return carryOut(context, flags, async () =>
     planDismissal(context.home, (await pickHeld(context, name, flags)).key, finding, true),
   )
 }
@@ -94,9 +91,7 @@ export async function dismiss(
 export async function revoke(context: Context, name: string, flags: WriteFlags): Promise<ExitCode> {
   const { home, task } = context
   const { state } = await observe(home, { ...task, dryRun: flags.dryRun })
-  return carryOut(
-    context,
-    flags,
+  return carryOut(context, flags, () =>
     planRevoke(home, pickSkill(home, [...state.items.values()], name).key),
   )
 }

@@ -1,6 +1,5 @@
 import { searchSkills } from '../../../shared/search.ts'
 import { SUGGESTED_TAPS } from '../../../shared/taps.ts'
-import { recover } from '../../core/store/store.ts'
 import { isSameRepo, planRemoveTap } from '../../core/taps/file.ts'
 import { listTaps, prepareTap, refreshTaps, tapSkills } from '../../core/taps/taps.ts'
 import { carryOut } from '../carry-out.ts'
@@ -27,27 +26,19 @@ export async function search(
   return EXIT.done
 }
 
-export async function addTap(
+export function addTap(
   context: Context,
   repo: string,
   flags: WriteFlags & { path?: string },
 ): Promise<ExitCode> {
   const { home, task } = context
-  if (!flags.dryRun) await recover(home, task)
-  return carryOut(
-    context,
-    flags,
-    await prepareTap(home, repo, { ...task, folder: flags.path, dryRun: flags.dryRun }),
+  return carryOut(context, flags, () =>
+    prepareTap(home, repo, { ...task, folder: flags.path, dryRun: flags.dryRun }),
   )
 }
 
-export async function removeTap(
-  context: Context,
-  repo: string,
-  flags: WriteFlags,
-): Promise<ExitCode> {
-  if (!flags.dryRun) await recover(context.home, context.task)
-  return carryOut(context, flags, planRemoveTap(context.home, repo))
+export function removeTap(context: Context, repo: string, flags: WriteFlags): Promise<ExitCode> {
+  return carryOut(context, flags, () => planRemoveTap(context.home, repo))
 }
 
 export function showTaps({ home, terminal }: Context, { json }: ReportFlags): ExitCode {

@@ -1,5 +1,4 @@
 import { planDistrust, planTrust } from '../../core/review/decisions.ts'
-import { observe } from '../../core/store/observe.ts'
 import { readTrusted } from '../../core/sync/gate/policy.ts'
 import { carryOut } from '../carry-out.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
@@ -11,20 +10,14 @@ export function showTrusted({ home, terminal }: Context, { json }: ReportFlags):
   return EXIT.done
 }
 
-export async function addTrusted(
-  context: Context,
-  source: string,
-  flags: WriteFlags,
-): Promise<ExitCode> {
-  await observe(context.home, flags)
-  return carryOut(context, flags, planTrust(context.home, source))
+export function addTrusted(context: Context, source: string, flags: WriteFlags): Promise<ExitCode> {
+  return carryOut(context, flags, () => planTrust(context.home, source))
 }
 
-export async function removeTrusted(
+export function removeTrusted(
   context: Context,
   source: string,
   flags: WriteFlags,
 ): Promise<ExitCode> {
-  await observe(context.home, flags)
-  return carryOut(context, flags, planDistrust(context.home, source))
+  return carryOut(context, flags, () => planDistrust(context.home, source))
 }

@@ -1,10 +1,10 @@
-import type { ReversalRequest } from '../../../shared/history.ts'
+import type { Reversal, ReversalRequest } from '../../../shared/history.ts'
+import { runReversal } from '../../core/actions/reverse.ts'
 import { SatchelError } from '../../core/base/errors.ts'
 import { keyInEntry } from '../../core/history/entries.ts'
-import { keepForShowing, planReversal } from '../../core/history/reversal.ts'
 import { Objects } from '../../core/store/objects.ts'
-import { observe } from '../../core/store/observe.ts'
-import { carryOut } from '../carry-out.ts'
+import { reportChange } from '../carry-out.ts'
+import { nameHome } from '../change.ts'
 import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
 import { pasteable } from '../pasteable.ts'
 import { guttered } from '../terminal.ts'
@@ -14,12 +14,11 @@ interface ReversalFlags extends WriteFlags {
   readonly yes?: boolean
 }
 
-export async function undo(
+export function undo(
   context: Context,
   id: number | undefined,
   flags: ReversalFlags,
 ): Promise<ExitCode> {
-  await observe(context.home, { ...context.task, dryRun: flags.dryRun })
   return reverse(context, { type: 'undo', id }, flags)
 }
 
@@ -48,34 +47,38 @@ async function reverse(
   request: ReversalRequest,
   flags: ReversalFlags,
 ): Promise<ExitCode> {
-  const { home, terminal } = context
-  const { title, inTheWay, notes, transaction } = planReversal(home, request)
-  if (inTheWay.length === 0 || flags.yes) return carryOut(context, flags, { ...transaction, notes })
+  const { home, terminal, task } = context
+  const { dryRun = false } = flags
+  nameHome(context)
+  const { view, transaction, outcome } = await runReversal(home, request, {
+    ...task,
+    dryRun,
+    mayReplace: (reversal) => flags.yes ?? askToReplace(context, reversal, dryRun),
+  })
+  if (transaction) return reportChange(context, flags, transaction, outcome)
+  const { title, inTheWay } = view
+  if (flags.json) terminal.json({ home: home.root, title, dryRun, inTheWay, outcome: null })
+  return EXIT.failed
+}
 
-  if (!flags.dryRun) keepForShowing(home, transaction)
+async function askToReplace(
+  { home, terminal }: Context,
+  { title, inTheWay }: Reversal,
+  dryRun: boolean,
+): Promise<boolean> {
   const objects = new Objects(home)
   const later = inTheWay.flatMap(({ name, files }) =>
     // A dry run has not stored the latest contents, so it can only name them.
-    flags.dryRun
+    dryRun
       ? files.map(({ path }) => `  ${name}: ${path}`)
       : guttered(diffVersions(name, files, objects)),
   )
   const warning = [title, 'These later changes are in the way:', ...later]
-  if (terminal.isInteractive && !flags.dryRun) {
-    if (await terminal.confirm([...warning, 'Replace them? History keeps them.']))
-      return carryOut(context, flags, transaction)
-  } else
-    terminal.log('WARNING', [
-      ...warning,
-      'To replace them, run again with --yes. History keeps them.',
-    ])
-  if (flags.json)
-    terminal.json({
-      home: home.root,
-      title,
-      dryRun: flags.dryRun ?? false,
-      inTheWay,
-      outcome: null,
-    })
-  return EXIT.failed
+  if (terminal.isInteractive && !dryRun)
+    return terminal.confirm([...warning, 'Replace them? History keeps them.'])
+  terminal.log('WARNING', [
+    ...warning,
+    'To replace them, run again with --yes. History keeps them.',
+  ])
+  return false
 }

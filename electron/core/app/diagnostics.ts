@@ -8,8 +8,12 @@ import { readIfExists } from '../base/files.ts'
 import { runProgram } from '../base/programs.ts'
 import { asFields } from '../base/text/json.ts'
 import { replaceSecretsInText } from '../base/text/secrets.ts'
-import { requireHermesConfig } from '../config/hermes-config.ts'
-import { hermesConfigFile, hermesVariables, readEnvFile } from '../hermes/config.ts'
+import {
+  hermesConfigFile,
+  hermesVariables,
+  readEnvFile,
+  requireHermesConfig,
+} from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { askHermes } from '../hermes/program.ts'
 import { hookStatus } from '../hooks/installer.ts'

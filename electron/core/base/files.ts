@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto'
 import { chmodSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
-import type { Home } from '../hermes/home.ts'
 import { attempt, ifExists } from './errors.ts'
 import { flushFolder } from './flush.ts'
 import { PERMISSION_BITS } from './folders.ts'
+import { sha256 } from './hash.ts'
 import { giveTo, makeFolder, ownerFor, ownerForReplacing } from './owner.ts'
 import { entryAt, realLocation } from './paths.ts'
 import { Patience } from './patience.ts'
 import { readPlainFile } from './read-file.ts'
-import { sha256 } from './tree.ts'
 
 export function readIfExists(file: string): Buffer | undefined {
   return ifExists(() => readPlainFile(file))
@@ -55,7 +54,7 @@ export function replaceFile(
 }
 
 /** Makes `satchel/`. A home may be a git repository, which must get none of its caches or copies. */
-export function makeOwnFolder({ satchel }: Home): void {
+export function makeOwnFolder({ satchel }: { readonly satchel: string }): void {
   const ignore = path.join(satchel, '.gitignore')
   if (entryAt(ignore)?.size) return
   makeFolder(satchel)

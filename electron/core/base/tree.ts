@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto'
 import type { FileDifference } from '../../../shared/plan.ts'
 import { compareText } from '../../../shared/words.ts'
 import { isPlainText } from './text/encoding.ts'
@@ -28,10 +27,6 @@ export const CARRIED_HASH = '0'.repeat(64)
 export const FOLDER_MODE = 0o755
 export const FILE_MODE = 0o644
 export const EXECUTABLE_MODE = 0o755
-
-export function sha256(data: Buffer | string): string {
-  return hash('sha256', data)
-}
 
 export function sortTree(files: Iterable<TreeFile>): Tree {
   return [...files].toSorted((a, b) => compareText(a.path, b.path))

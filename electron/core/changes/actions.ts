@@ -9,7 +9,7 @@ import { fileIn, sortTree, type Tree } from '../base/tree.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { conflictsOf, mergedTree } from '../merge/trees.ts'
 import { NO_CHANGES, type SkillState } from '../store/records.ts'
-import type { Transaction } from '../store/store.ts'
+import type { Transaction } from '../store/transaction.ts'
 import { noSuchFile, type EditedSkill } from './edited-skill.ts'
 
 /** Refuses to act on a view that was opened before the latest edit. */

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { expect } from 'vitest'
 import { agent, longSkill, readFiles, skill, writeFiles } from '../../../testing/files.ts'
 import { states, sync, test } from '../../../testing/test.ts'
-import { commit } from '../store/store.ts'
+import { applyOnce } from '../actions/run.ts'
 import { planRevert, requireUnchanged } from './actions.ts'
 import { describeChanges, openSkill } from './edited-skill.ts'
 import { patchForUpstream } from './patch.ts'
@@ -72,7 +72,7 @@ test('a view that was opened before an edit cannot overwrite it', async ({ box }
   const view = openSkill(box.home, 'kit/a')
   box.edit({ 'kit/a/one': 'second\n' })
   expect(() => requireUnchanged(openSkill(box.home, 'kit/a'), view.digest)).toThrow('changed after')
-  await expect(commit(box.home, planRevert(view))).rejects.toMatchObject({ code: 'stale' })
+  await expect(applyOnce(box.home, planRevert(view))).rejects.toMatchObject({ code: 'stale' })
   expect(box.read('kit/a/one')).toBe('second\n')
 })
 
@@ -99,13 +99,13 @@ test('one file is reverted, or the whole skill', async ({ box }) => {
     'kit/a/two/inner': 'x',
     'kit/a/four': '4\n',
   })
-  await commit(box.home, planRevert(openSkill(box.home, 'kit/a'), 'two'))
+  await applyOnce(box.home, planRevert(openSkill(box.home, 'kit/a'), 'two'))
   expect(box.skills()).toMatchObject({
     'kit/a/one': 'mine\n',
     'kit/a/two': '2\n',
     'kit/a/four': '4\n',
   })
-  await commit(box.home, planRevert(openSkill(box.home, 'kit/a')))
+  await applyOnce(box.home, planRevert(openSkill(box.home, 'kit/a')))
   expect(await states(box)).toEqual({ 'kit/a': 'clean' })
 })
 

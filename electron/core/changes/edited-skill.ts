@@ -5,8 +5,9 @@ import type {
   SkillChanges,
 } from '../../../shared/changes.ts'
 import { SatchelError } from '../base/errors.ts'
+import { sha256 } from '../base/hash.ts'
 import { decodeText } from '../base/text/encoding.ts'
-import { CARRIED_HASH, changeBetween, sha256, type ContentLookup, type Tree } from '../base/tree.ts'
+import { CARRIED_HASH, changeBetween, type ContentLookup, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { conflictsOf, mergeTrees, type FileMerge } from '../merge/trees.ts'
 import type { ItemRecord } from '../store/records.ts'

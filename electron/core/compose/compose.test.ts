@@ -12,12 +12,13 @@ import {
 import { skillFiles } from '../../../testing/retrieval.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
 import { test } from '../../../testing/test.ts'
+import { applyOnce } from '../actions/run.ts'
 import { hermesVariables } from '../hermes/config.ts'
 import { compose } from './composer.ts'
 import { recentComposes } from './log.ts'
 import { findModel } from './model-choice.ts'
 import { PROMPT_TOKENS, promptTokens } from './prompt.ts'
-import { readComposerSettings, saveComposerSettings } from './settings.ts'
+import { planComposerSettings, readComposerSettings } from './settings.ts'
 
 const REQUEST = 'write release notes and unit tests'
 const TESTS = choose('unit-tests')
@@ -221,12 +222,15 @@ test('settings keep the rest of .env, and a key stays with its endpoint and out 
   const original = '# mine\r\nOTHER=1\r\n'
   writeFiles(box.home.root, { '.env': original })
   const defaults = readComposerSettings(box.home)
-  await saveComposerSettings(box.home, {
-    ...defaults,
-    baseUrl: 'https://a.example/v1',
-    apiKey: 'very secret#',
-    deadlineSeconds: 5,
-  })
+  await applyOnce(
+    box.home,
+    planComposerSettings(box.home, {
+      ...defaults,
+      baseUrl: 'https://a.example/v1',
+      apiKey: 'very secret#',
+      deadlineSeconds: 5,
+    }),
+  )
   expect(hermesVariables(box.home)).toMatchObject({
     OTHER: '1',
     SKILL_RETRIEVER_LLM_API_KEY: 'very secret#',
@@ -234,9 +238,12 @@ test('settings keep the rest of .env, and a key stays with its endpoint and out 
   expect(
     JSON.stringify([readComposerSettings(box.home), readFiles(box.home.satchel)]),
   ).not.toContain('very secret')
-  await saveComposerSettings(box.home, { ...defaults, baseUrl: 'https://b.example/v1' })
+  await applyOnce(
+    box.home,
+    planComposerSettings(box.home, { ...defaults, baseUrl: 'https://b.example/v1' }),
+  )
   expect(readComposerSettings(box.home).hasKey).toBe(false)
-  await saveComposerSettings(box.home, defaults)
+  await applyOnce(box.home, planComposerSettings(box.home, defaults))
   expect(box.homeFile('.env')).toBe(original)
 })
 
@@ -247,7 +254,10 @@ test('the log rotates, and can leave the request out', async ({ box }) => {
   )
   const log = 'state/skill-composer-health.jsonl'
   writeFiles(box.home.root, { [log]: '{}\n'.repeat(800_000) })
-  await saveComposerSettings(box.home, { ...readComposerSettings(box.home), recordsQueries: false })
+  await applyOnce(
+    box.home,
+    planComposerSettings(box.home, { ...readComposerSettings(box.home), recordsQueries: false }),
+  )
   await compose(box.home, `${REQUEST} for a private matter`, { origin: 'hermes' })
   expect(JSON.parse(box.homeFile(log))).toMatchObject({
     ts: expect.any(Number),

@@ -10,7 +10,7 @@ import { CORE_COMMANDS } from '../hermes/reserved.ts'
 import { slashCommand } from '../hermes/rules.ts'
 import type { SkillIndex } from '../index/skill-index.ts'
 import { fileTransaction } from '../store/file-changes.ts'
-import type { Transaction } from '../store/store.ts'
+import type { Transaction } from '../store/transaction.ts'
 
 export interface BundleDraft {
   readonly name: string

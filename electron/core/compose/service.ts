@@ -41,8 +41,13 @@ const request = z.discriminatedUnion('method', [
   z.object({ method: z.literal('install'), reference: z.string().min(1).max(2000) }),
 ])
 
-/** Answers until the input ends. */
-export async function serveComposer(home: Home, input: Readable, output: Writable): Promise<void> {
+/** Answers until the input ends. `requestInstall` changes the home, which composing never does. */
+export async function serveComposer(
+  home: Home,
+  input: Readable,
+  output: Writable,
+  requestInstall: (reference: string) => Promise<string>,
+): Promise<void> {
   using composer = new Composer(home)
   const borrowed = new Map<unknown, (reply: unknown) => void>()
   const send = (message: object): void =>
@@ -90,11 +95,7 @@ export async function serveComposer(home: Home, input: Readable, output: Writabl
         logUse(home, asked.name, asked)
         return {}
       case 'install':
-        return {
-          message: await (
-            await import('./install-request.ts')
-          ).requestInstall(home, asked.reference),
-        }
+        return { message: await requestInstall(asked.reference) }
     }
   }
 

@@ -5,8 +5,8 @@ import { SatchelError } from '../base/errors.ts'
 import { asFields, readOptionalJson } from '../base/text/json.ts'
 import { hermesVariables, type Variables } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
-import { writeEnv } from '../store/env-file.ts'
-import { changeSettings, readSettings } from '../store/settings.ts'
+import { planSettings, readSettings } from '../store/settings.ts'
+import type { Transaction } from '../store/transaction.ts'
 import { describeModel, findModel, isSameOrigin, OVERRIDES } from './model-choice.ts'
 
 export const DEFAULT_TEMPERATURE = 0.3
@@ -57,10 +57,10 @@ export function readComposerSettings(home: Home): ComposerSettings {
 }
 
 /** Without `apiKey` the stored one stays, unless the endpoint changes. An empty one removes it. */
-export async function saveComposerSettings(
+export function planComposerSettings(
   home: Home,
   wanted: Options & Pick<ComposerSettings, 'model' | 'baseUrl'> & { apiKey?: string },
-): Promise<void> {
+): Transaction {
   const now = readComposerSettings(home)
   const [model, baseUrl] = [wanted.model.trim(), wanted.baseUrl.trim()]
   const url = URL.parse(baseUrl)
@@ -71,7 +71,7 @@ export async function saveComposerSettings(
       'For example: http://localhost:8080/v1',
     )
   const keepsKey = baseUrl === now.baseUrl || isSameOrigin(baseUrl, now.baseUrl)
-  await writeEnv(home, {
+  const secrets = {
     [OVERRIDES.disable]: wanted.isDisabled ? '1' : null,
     [OVERRIDES.model]: model || null,
     [OVERRIDES.baseUrl]: baseUrl || null,
@@ -80,10 +80,11 @@ export async function saveComposerSettings(
     ...(wanted.apiKey === undefined && keepsKey
       ? {}
       : { [OVERRIDES.apiKey]: wanted.apiKey?.trim() || null }),
-  })
+  }
   const { deadlineSeconds, recordsQueries } = wanted
-  if (deadlineSeconds !== now.deadlineSeconds || recordsQueries !== now.recordsQueries)
-    await changeSettings(home, "Change the composer's settings", {
-      composer: { deadlineSeconds, recordsQueries },
-    })
+  const isSame = deadlineSeconds === now.deadlineSeconds && recordsQueries === now.recordsQueries
+  const transaction = planSettings(home, "Change the composer's settings", {
+    composer: { deadlineSeconds, recordsQueries },
+  })
+  return { ...transaction, files: isSame ? [] : transaction.files, secrets }
 }

@@ -3,12 +3,13 @@ import type { Entry } from '../../../shared/sources.ts'
 import { byteSize } from '../../../shared/words.ts'
 import { errorCode, SatchelError, toProblem } from '../base/errors.ts'
 import { readIfExists } from '../base/files.ts'
+import { sha256 } from '../base/hash.ts'
 import { LIMITS } from '../base/limits.ts'
 import { decodeText, type DecodedText } from '../base/text/encoding.ts'
 import { asText } from '../base/text/json.ts'
-import { sha256 } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
-import { changeSettings, readSettings } from '../store/settings.ts'
+import { planSettings, readSettings } from '../store/settings.ts'
+import type { Transaction } from '../store/transaction.ts'
 import { parseConfig } from './parse.ts'
 
 export interface ConfigFile {
@@ -25,10 +26,10 @@ export function configPathOf(home: Home): string {
   return path.resolve(home.root, asText(readSettings(home).configFile) ?? 'plugin-sync.yaml')
 }
 
-export async function chooseConfigFile(home: Home, configFile: string): Promise<void> {
+export function planConfigFile(home: Home, configFile: string): Transaction {
   readConfig(configFile)
   const title = `Use ${path.basename(configFile)} as the list of sources`
-  await changeSettings(home, title, { configFile })
+  return planSettings(home, title, { configFile })
 }
 
 export function readConfig(file: string): ConfigFile {

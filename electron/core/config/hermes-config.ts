@@ -1,41 +1,17 @@
 // The smallest edit to `config.yaml` that makes it mean something else.
-import { isUtf8 } from 'node:buffer'
+import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { parseDocument } from 'yaml'
 import { SatchelError } from '../base/errors.ts'
-import { readIfExists } from '../base/files.ts'
+import { sha256 } from '../base/hash.ts'
 import { asFields, asTextList, isFields, type Fields } from '../base/text/json.ts'
 import { editYaml } from '../base/text/yaml-edit.ts'
 import { parseMapping } from '../base/text/yaml.ts'
-import { sha256 } from '../base/tree.ts'
-import { hermesConfigFile, requireUnmanaged } from '../hermes/config.ts'
+import { BOM, hermesConfigFile, requireHermesConfig, requireUnmanaged } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { readDatabase } from '../store/database.ts'
 import type { FileWrite } from '../store/file-changes.ts'
 import { mask, unmask } from '../store/masking.ts'
 import { Objects } from '../store/objects.ts'
-
-const BOM = '\uFEFF'
-
-/** Throws if Hermes could not read the file, rather than treating it as empty. */
-export function requireHermesConfig(home: Home): { text: string; bom: string; fields: Fields } {
-  const file = hermesConfigFile(home)
-  const data = readIfExists(file) ?? Buffer.alloc(0)
-  const bom = data.toString().startsWith(BOM) ? BOM : ''
-  const text = data.toString().slice(bom.length)
-  const fields = isUtf8(data) ? parseMapping(text) : undefined
-  if (fields) return { text, bom, fields }
-  const cause =
-    isUtf8(data) && !data.includes(0)
-      ? (parseDocument(text).errors[0]?.message.split('\n')[0]?.replace(/:$/, '') ??
-        'it is not a mapping of settings')
-      : 'it is not UTF-8 text'
-  throw new SatchelError(
-    'bad-config',
-    `${file} is malformed: ${cause}.`,
-    'Hermes ignores all of it too. Correct it first; nothing was changed.',
-  )
-}
 
 /** Nothing, if `change` leaves the settings as they are. */
 export function editHermesConfig(home: Home, change: (config: Fields) => Fields): FileWrite[] {
@@ -44,10 +20,12 @@ export function editHermesConfig(home: Home, change: (config: Fields) => Fields)
   const wanted = change(fields)
   if (isDeepStrictEqual(wanted, fields)) return []
   requireUnmanaged(home)
+  const original = text === '' && !existsSync(file) ? null : Buffer.from(bom + text)
   const earlier = versionBefore(home, file, Buffer.from(bom + text), wanted)
-  if (earlier !== undefined) return [{ path: file, isMasked: true, data: earlier }]
+  if (earlier !== undefined) return [{ path: file, isMasked: true, original, data: earlier }]
   const edited = editYaml(text, wanted)
-  if (edited !== undefined) return [{ path: file, isMasked: true, data: Buffer.from(bom + edited) }]
+  if (edited !== undefined)
+    return [{ path: file, isMasked: true, original, data: Buffer.from(bom + edited) }]
   throw new SatchelError(
     'bad-config',
     `${file} shares values through YAML anchors, so this edit would change other settings too.`,

@@ -5,11 +5,11 @@ import type { LibrarySkill } from '../../../shared/library.ts'
 import { compareText, count } from '../../../shared/words.ts'
 import { inBatches } from '../base/batches.ts'
 import { SatchelError, toProblem } from '../base/errors.ts'
+import { sha256 } from '../base/hash.ts'
 import { readPlainFile } from '../base/read-file.ts'
 import { stampOf } from '../base/stamp.ts'
 import { decodeText } from '../base/text/encoding.ts'
 import { parseMarkdown } from '../base/text/frontmatter.ts'
-import { sha256 } from '../base/tree.ts'
 import { hermesVariables, type Variables } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
@@ -18,7 +18,7 @@ import { Library } from '../library/library.ts'
 import { SkillEdits } from '../library/skill-edits.ts'
 import { planSwitch } from '../library/switch.ts'
 import type { ObserveOptions } from '../store/observe.ts'
-import type { Proposed } from '../store/proposal.ts'
+import type { Transaction } from '../store/transaction.ts'
 import { findRepeats, sketchOf, type Sketch } from './duplicates.ts'
 import type { Fault, PlacedFault } from './fault.ts'
 import { configFaults, hookFaults, walkFaults } from './home-faults.ts'
@@ -71,7 +71,7 @@ export class Doctor {
   }
 
   /** Without `ids`, every safe fix. */
-  async planFixes(ids: readonly string[] = [], task: ObserveOptions = {}): Promise<Proposed> {
+  async planFixes(ids: readonly string[] = [], task: ObserveOptions = {}): Promise<Transaction> {
     const { faults } = await this.#faults(task)
     const chosen =
       ids.length > 0 ? ids.map((id) => requireFixable(faults, id)) : faults.filter(isSafe)

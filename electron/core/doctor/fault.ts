@@ -1,6 +1,6 @@
 import type { Diagnosis } from '../../../shared/doctor.ts'
 import type { SkillEdits } from '../library/skill-edits.ts'
-import type { Transaction } from '../store/store.ts'
+import type { Transaction } from '../store/transaction.ts'
 
 /** A diagnosis with the means to carry out its fix. */
 export interface Fault extends Diagnosis {

@@ -7,8 +7,7 @@ import type { Home } from '../hermes/home.ts'
 import { readDatabase } from '../store/database.ts'
 import { journalFile } from '../store/journal.ts'
 import type { Leftover } from '../store/leftovers.ts'
-import type { ObserveOptions } from '../store/observe.ts'
-import { withStore } from '../store/store.ts'
+import { retryLeftovers, type ObserveOptions } from '../store/observe.ts'
 import type { PlacedFault } from './fault.ts'
 
 /** Gives whatever is unfinished another try first. */
@@ -18,7 +17,7 @@ export async function storeFaults(home: Home, task: ObserveOptions): Promise<Pla
   let obstacle: Problem | undefined
   try {
     const quietly = { ...task, onWarning: undefined }
-    if (!task.dryRun) leftovers = await withStore(home, (store) => store.leftovers, quietly)
+    if (!task.dryRun) leftovers = await retryLeftovers(home, quietly)
   } catch (error) {
     task.signal?.throwIfAborted()
     obstacle = toProblem(error)

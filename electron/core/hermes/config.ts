@@ -1,7 +1,10 @@
 // Hermes' `config.yaml` and `.env`, as Hermes reads them.
+import { isUtf8 } from 'node:buffer'
 import { existsSync } from 'node:fs'
 import path from 'node:path'
+import { parseDocument } from 'yaml'
 import { SatchelError } from '../base/errors.ts'
+import { readIfExists } from '../base/files.ts'
 import { readPlainFile } from '../base/read-file.ts'
 import { parseDotenv } from '../base/text/dotenv.ts'
 import { decodeText } from '../base/text/encoding.ts'
@@ -67,4 +70,26 @@ function textOf(file: string, fallback?: BufferEncoding): string {
   } catch {
     return ''
   }
+}
+
+export const BOM = '\uFEFF'
+
+/** Throws if Hermes could not read the file, rather than treating it as empty. */
+export function requireHermesConfig(home: Home): { text: string; bom: string; fields: Fields } {
+  const file = hermesConfigFile(home)
+  const data = readIfExists(file) ?? Buffer.alloc(0)
+  const bom = data.toString().startsWith(BOM) ? BOM : ''
+  const text = data.toString().slice(bom.length)
+  const fields = isUtf8(data) ? parseMapping(text) : undefined
+  if (fields) return { text, bom, fields }
+  const cause =
+    isUtf8(data) && !data.includes(0)
+      ? (parseDocument(text).errors[0]?.message.split('\n')[0]?.replace(/:$/, '') ??
+        'it is not a mapping of settings')
+      : 'it is not UTF-8 text'
+  throw new SatchelError(
+    'bad-config',
+    `${file} is malformed: ${cause}.`,
+    'Hermes ignores all of it too. Correct it first; nothing was changed.',
+  )
 }

@@ -52,3 +52,6 @@ export function isLoadableName(name: string): boolean {
     name.split(/[/:]/).every((part) => !['', '.', '..'].includes(part))
   )
 }
+
+/** In the skill that an agent becomes, what follows this is the agent's own text. */
+export const PERSONA_HEADING = '## Persona'

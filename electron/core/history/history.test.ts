@@ -4,12 +4,14 @@ import { afterEach, describe, expect, vi } from 'vitest'
 import { longSkill, skill, writeFiles } from '../../../testing/files.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
 import { forceReversal, perform, resolve, states, sync, test } from '../../../testing/test.ts'
-import { sha256 } from '../base/tree.ts'
+import { prune } from '../actions/prune.ts'
+import { reverse } from '../actions/reverse.ts'
+import { applyOnce } from '../actions/run.ts'
+import { sha256 } from '../base/hash.ts'
 import { readConfig } from '../config/file.ts'
 import { Objects } from '../store/objects.ts'
 import { listHistory, readEntry } from './entries.ts'
-import { prune, readStorage, setKeepDays } from './retention.ts'
-import { reverse } from './reversal.ts'
+import { planKeepDays, readStorage } from './retention.ts'
 
 const version = (number: number) => ({
   'skills/a/SKILL.md': longSkill('a', { 9: `Version ${number}.` }),
@@ -199,10 +201,10 @@ describe('retention', () => {
 
   test('drops an only copy when told to, and nothing when told to keep all', async ({ box }) => {
     await age(box)
-    await setKeepDays(box.home, null)
+    await applyOnce(box.home, planKeepDays(box.home, null))
     later(1000)
     expect(await prune(box.home, { dropEdits: true })).toEqual({ files: 0, bytes: 0 })
-    await setKeepDays(box.home, 30)
+    await applyOnce(box.home, planKeepDays(box.home, 30))
     expect(readStorage(box.home).onlyCopies.files).toBe(2)
     await prune(box.home, { dropEdits: true })
     expect(kept(box)).toEqual([3])

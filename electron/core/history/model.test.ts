@@ -7,7 +7,7 @@ import { longSkill, readFiles, writeFiles } from '../../../testing/files.ts'
 import { Sandbox } from '../../../testing/sandbox.ts'
 import { forceReversal, perform, resolve, states, sync } from '../../../testing/test.ts'
 import { SatchelError } from '../base/errors.ts'
-import { sha256 } from '../base/tree.ts'
+import { sha256 } from '../base/hash.ts'
 import { listHistory, readEntry } from './entries.ts'
 
 const NAMES = ['a', 'b', 'c']

@@ -1,10 +1,7 @@
 // Which stored contents may go. Entries themselves are small, and always stay.
-import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { Amount, Storage } from '../../../shared/history.ts'
-import type { Committed } from '../../../shared/plan.ts'
 import { count } from '../../../shared/words.ts'
-import { replaceFile } from '../base/files.ts'
 import { entryAt } from '../base/paths.ts'
 import { hasContent, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
@@ -13,14 +10,13 @@ import { splitTree, withContentBases } from '../store/format-1.ts'
 import { journalFile } from '../store/journal.ts'
 import { heldItems } from '../store/marks.ts'
 import { Objects } from '../store/objects.ts'
-import { observe } from '../store/observe.ts'
 import type { ItemRecord, SkillState } from '../store/records.ts'
-import { changeSettings, readSettings } from '../store/settings.ts'
-import { withStore } from '../store/store.ts'
+import { planSettings, readSettings } from '../store/settings.ts'
+import type { Transaction } from '../store/transaction.ts'
 import { LiveCopies } from './stored-carried.ts'
 
 const DEFAULT_DAYS = 90
-const DAY_MS = 86_400_000
+export const DAY_MS = 86_400_000
 
 /** Sizes by hash. */
 type Contents = ReadonlyMap<string, number>
@@ -32,9 +28,9 @@ export function keepDaysOf(home: Home): number | null {
     : DEFAULT_DAYS
 }
 
-export function setKeepDays(home: Home, keepDays: number | null): Promise<Committed> {
+export function planKeepDays(home: Home, keepDays: number | null): Transaction {
   const title = `Keep old versions ${keepDays === null ? 'for ever' : `for ${count(keepDays, 'day')}`}`
-  return changeSettings(home, title, { keepDays })
+  return planSettings(home, title, { keepDays })
 }
 
 export function readStorage(home: Home, keepDays = keepDaysOf(home)): Storage {
@@ -51,46 +47,7 @@ export function readStorage(home: Home, keepDays = keepDaysOf(home)): Storage {
   })
 }
 
-/** Deletes what the rule lets go. Only with `dropEdits` does that include the last copy of an edit. */
-export async function prune(
-  home: Home,
-  { dropEdits = false, keepDays = keepDaysOf(home), isAutomatic = false } = {},
-): Promise<Amount> {
-  if (!existsSync(journalFile(home))) return amountOf(new Map())
-  await observe(home)
-  return withStore(home, ({ database, objects }) => {
-    const sizes = objects.sizes()
-    const { expired, onlyCopies, carried } = classify(home, database, sizes, keepDays, isAutomatic)
-    const going = new Map([...expired, ...(dropEdits ? onlyCopies : [])])
-    // First, while the sizes still tell which files were too large to version.
-    if (going.keys().some((hash) => carried.has(hash)))
-      database.compactJournal((tree) => {
-        // Whole or not at all, since half a repository is worse than none.
-        const freed = splitTree(tree, (hash) => sizes.get(hash))[1].filter(({ files }) =>
-          files.some(({ hash }) => going.has(hash)),
-        )
-        const gone = new Set(freed.flatMap(({ files }) => files))
-        return tree.filter((file) => !gone.has(file))
-      })
-    for (const hash of going.keys()) objects.delete(hash)
-    return amountOf(going)
-  })
-}
-
-/** Prunes at most once a day. It is housekeeping, so a failure is left for the next time. */
-export async function applyRetention(home: Home): Promise<void> {
-  const marker = path.join(home.satchel, 'pruned')
-  const last = entryAt(marker)?.mtimeMs
-  if (last !== undefined && Date.now() - last < DAY_MS) return
-  try {
-    replaceFile(marker, '')
-    if (last !== undefined) await prune(home, { isAutomatic: true })
-  } catch {
-    // Nothing depends on it.
-  }
-}
-
-function classify(
+export function classify(
   home: Home,
   database: StateDatabase,
   sizes: Contents,
@@ -158,6 +115,6 @@ function classify(
   }
 }
 
-function amountOf(contents: Contents): Amount {
+export function amountOf(contents: Contents): Amount {
   return { files: contents.size, bytes: contents.values().reduce((sum, size) => sum + size, 0) }
 }

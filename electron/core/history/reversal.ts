@@ -3,14 +3,13 @@ import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Reversal, ReversalRequest } from '../../../shared/history.ts'
-import type { Committed } from '../../../shared/plan.ts'
 import { SatchelError } from '../base/errors.ts'
-import { isAbsent, isSameTree, sha256, type Tree } from '../base/tree.ts'
+import { sha256 } from '../base/hash.ts'
+import { isAbsent, isSameTree, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { conflictsOf, mergedTree, mergeTrees } from '../merge/trees.ts'
 import { readDatabase, type StateDatabase, type Touch } from '../store/database.ts'
 import { Objects } from '../store/objects.ts'
-import { observe } from '../store/observe.ts'
 import {
   NO_CHANGES,
   type Change,
@@ -22,8 +21,8 @@ import {
 } from '../store/records.ts'
 import { skillFolder, swapsFolder } from '../store/staging.ts'
 import { stateOf } from '../store/state.ts'
-import { commit, type Transaction } from '../store/store.ts'
 import { isWorthListing } from '../store/summary.ts'
+import type { Transaction } from '../store/transaction.ts'
 import { requireNotRefused } from '../sync/gate/refusals.ts'
 import { Workbench } from '../sync/workbench.ts'
 import { CarriedFiles } from './carried-files.ts'
@@ -50,19 +49,6 @@ type Draft = Changes &
 
 const BACK_IN_REVIEW =
   'The skill waits for review again, and Hermes gets it once you allow it. Edits to it can be restored from History.'
-
-/** Applies it, unless later changes are in the way and `confirmed` is not the digest that showed them. */
-export async function reverse(
-  home: Home,
-  request: ReversalRequest,
-  confirmed?: string,
-): Promise<Reversal & { outcome?: Committed }> {
-  await observe(home)
-  const { transaction, ...reversal } = planReversal(home, request)
-  const mayProceed = reversal.inTheWay.length === 0 || confirmed === reversal.digest
-  if (!mayProceed) keepForShowing(home, transaction)
-  return { ...reversal, outcome: mayProceed ? await commit(home, transaction) : undefined }
-}
 
 /** Files outside `skills/` are not recorded as they change, so their diff needs this first. */
 export function keepForShowing(home: Home, { files, contents }: Transaction): void {

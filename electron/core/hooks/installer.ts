@@ -7,13 +7,13 @@ import { ifExists, SatchelError, toProblem } from '../base/errors.ts'
 import { readIfExists } from '../base/files.ts'
 import type { Task } from '../base/task.ts'
 import { asFields, asText, asTextList, type Fields } from '../base/text/json.ts'
-import { editHermesConfig, requireHermesConfig, withList } from '../config/hermes-config.ts'
-import { readHermesConfig } from '../hermes/config.ts'
+import { editHermesConfig, withList } from '../config/hermes-config.ts'
+import { readHermesConfig, requireHermesConfig } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { askHermes, findHermesPython } from '../hermes/program.ts'
 import { pluginSources } from '../hermes/python-sources.ts'
 import { fileTransaction, type FileWrite } from '../store/file-changes.ts'
-import type { Proposed } from '../store/proposal.ts'
+import type { Transaction } from '../store/transaction.ts'
 import { DEFINITIONS } from './definitions.ts'
 
 export interface InstallOptions extends Task {
@@ -53,7 +53,7 @@ export async function planInstall(
   home: Home,
   hook: HookId,
   options: InstallOptions = {},
-): Promise<Proposed> {
+): Promise<Transaction> {
   const { plugin, folder, needs, prepare } = DEFINITIONS[hook]
   await requireRecentHermes(home, needs, options)
   const prepared = (await prepare?.(home, options.program)) ?? []
@@ -99,7 +99,7 @@ export async function planInstall(
   }
 }
 
-export function planRemove(home: Home, hook: HookId): Proposed {
+export function planRemove(home: Home, hook: HookId): Transaction {
   const { plugin } = DEFINITIONS[hook]
   const config = editHermesConfig(home, (fields) =>
     withList(fields, ['plugins', 'enabled'], (names) => names.filter((name) => name !== plugin)),

@@ -2,7 +2,6 @@
 import { byteSize } from '../../../shared/words.ts'
 import { errorCode, errorMessage } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
-import { replaceSecretsInText } from '../base/text/secrets.ts'
 
 const CAUSES: Readonly<Record<string, string>> = {
   ECONNREFUSED: 'nothing is listening there',
@@ -78,16 +77,4 @@ export class Exchange {
 export function causeOf(error: unknown): string {
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error
   return CAUSES[errorCode(cause) ?? ''] ?? errorMessage(cause)
-}
-
-/** A stranger's words, fit to be quoted in a message. */
-export function brief(text: string, secrets: readonly string[] = []): string {
-  const hidden = secrets
-    .filter(({ length }) => length >= 4)
-    .reduce((done, secret) => done.replaceAll(secret, '•••'), text)
-  const line = replaceSecretsInText(hidden.slice(0, 2000), () => '•••')
-    .replace(/\s+/g, ' ')
-    .trim()
-    .replace(/\.$/, '')
-  return line.length > 300 ? `${line.slice(0, 300)}…` : line
 }

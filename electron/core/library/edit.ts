@@ -15,7 +15,7 @@ import {
   SKIPPED_FOLDERS,
 } from '../hermes/rules.ts'
 import { listingOf } from '../hermes/skill-listing.ts'
-import type { Transaction } from '../store/store.ts'
+import type { Transaction } from '../store/transaction.ts'
 import { SkillEdits } from './skill-edits.ts'
 
 export function planDescription(home: Home, directory: string, description: string): Transaction {

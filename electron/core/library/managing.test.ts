@@ -8,9 +8,9 @@ import { readFiles, skill, writeFiles } from '../../../testing/files.ts'
 import { Hermes } from '../../../testing/hermes.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
 import { states, sync, test } from '../../../testing/test.ts'
+import { applyOnce } from '../actions/run.ts'
 import { checkDraft } from '../doctor/draft.ts'
 import { entriesWithUpdates } from '../requests/updates.ts'
-import { commit } from '../store/store.ts'
 import { planDraft } from './edit.ts'
 import { Library } from './library.ts'
 import { planSwitch } from './switch.ts'
@@ -96,8 +96,8 @@ test('skills are disabled for the real Hermes, and enabling them gives the confi
 
 test('thousands are switched at once', async ({ box }) => {
   const skills = Array.from({ length: 3000 }, (_, n) => ({ name: `s${n}`, directory: `s${n}` }))
-  await commit(box.home, planSwitch(box.home, skills, false))
-  await commit(
+  await applyOnce(box.home, planSwitch(box.home, skills, false))
+  await applyOnce(
     box.home,
     planSwitch(
       box.home,
@@ -123,8 +123,8 @@ test('a draft is checked, keeps its line ends, and is not saved over what the ag
     expect(() => planDraft(box.home, library, { text: skill(name) })).toThrow(/name/)
 
   const draft = { directory, text: skill('a', 'Mine\n'), original: box.read('kit/a/SKILL.md') }
-  await commit(box.home, planDraft(box.home, library, draft))
-  await commit(box.home, planDraft(box.home, library, { text: skill('new') }))
+  await applyOnce(box.home, planDraft(box.home, library, draft))
+  await applyOnce(box.home, planDraft(box.home, library, { text: skill('new') }))
   expect([box.read('kit/a/SKILL.md'), await states(box)]).toEqual([
     draft.text.replaceAll('\n', '\r\n'),
     { 'kit/a': 'modified', new: 'unmanaged' },

@@ -8,8 +8,8 @@ import { findHomes, homeAt, looksLikeHome, requireExisting, type Home } from '..
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { fileTransaction } from '../store/file-changes.ts'
 import { folderChange } from '../store/folder-changes.ts'
-import type { Proposed } from '../store/proposal.ts'
 import { skillFolder } from '../store/staging.ts'
+import type { Transaction } from '../store/transaction.ts'
 import { filesToCopy, installedIn, splitByNesting } from './copy.ts'
 import { Library } from './library.ts'
 
@@ -37,7 +37,7 @@ export function otherHome(home: Home, profile: string): Home {
 }
 
 /** A transaction for `to`. It overwrites nothing, and brings no name that would clash there. */
-export function planCopy(from: Home, to: Home, skills: readonly LibrarySkill[]): Proposed {
+export function planCopy(from: Home, to: Home, skills: readonly LibrarySkill[]): Transaction {
   const taken = new Set(
     new Library(to).list().flatMap(({ name, directory }) => [name, path.basename(directory)]),
   )

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { sha256 } from '../base/hash.ts'
 import {
   ancestorsOf,
   below,
@@ -10,14 +11,14 @@ import {
   toSlashes,
 } from '../base/paths.ts'
 import { readPlainFile } from '../base/read-file.ts'
-import { FILE_MODE, fileIn, isAbsent, sha256, sortTree } from '../base/tree.ts'
+import { FILE_MODE, fileIn, isAbsent, sortTree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { fileTransaction, type FileWrite } from '../store/file-changes.ts'
 import type { Change, SkillState } from '../store/records.ts'
 import { listSkillFolder, readTree } from '../store/skill-folder.ts'
 import { readState } from '../store/state.ts'
-import type { Transaction } from '../store/store.ts'
+import type { Transaction } from '../store/transaction.ts'
 
 /** Collects changes to the files of skills, for one transaction. They count as the user's edits. */
 export class SkillEdits {

@@ -4,7 +4,7 @@ import { someOf } from '../../../shared/words.ts'
 import { editHermesConfig, withList } from '../config/hermes-config.ts'
 import type { Home } from '../hermes/home.ts'
 import { fileTransaction } from '../store/file-changes.ts'
-import type { Transaction } from '../store/store.ts'
+import type { Transaction } from '../store/transaction.ts'
 
 /** Edits `skills.disabled` in Hermes' config. The skills' files stay as they are. */
 export function planSwitch(

@@ -1,4 +1,4 @@
-import { PERSONA_HEADING } from '../sync/translate/agent-document.ts'
+import { PERSONA_HEADING } from '../hermes/rules.ts'
 import { splitFrontmatter, splitText } from './text.ts'
 
 /** git's threshold for a rename. */

@@ -1,11 +1,11 @@
 // A three-way merge of a whole skill, file by file.
 import { linesOf, type FileResult, type Resolution, type Segment } from '../../../shared/changes.ts'
+import { sha256 } from '../base/hash.ts'
 import { LIMITS } from '../base/limits.ts'
 import { ancestorsOf } from '../base/paths.ts'
 import {
   hasSameContent,
   hasSameMode,
-  sha256,
   sortTree,
   type ContentLookup,
   type Tree,

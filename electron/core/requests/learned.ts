@@ -9,13 +9,13 @@ import { temporaryFolder } from '../base/temporary-folder.ts'
 import { asFields, asText, asTextList } from '../base/text/json.ts'
 import { blockLines } from '../base/text/yaml-writing.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
-import { standardName } from '../interop/export/standard.ts'
 import { askAdk, jsonBetweenNotices } from '../sources/adk.ts'
 import { keptSources } from '../sources/fetcher.ts'
+import { standardName } from '../sync/naming/candidates.ts'
+import type { Intent } from '../sync/plan.ts'
 import { planEntries, type PlanningContext } from '../sync/planner.ts'
 import { cutDescription } from '../sync/translate/skill-document.ts'
 import { freeName } from './imports.ts'
-import type { Intent } from './make-plan.ts'
 
 /** Without `text`, adk is asked. Skills of earlier imports stay. */
 export async function interpretLearned(

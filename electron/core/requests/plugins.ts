@@ -9,7 +9,7 @@ import { readState } from '../store/state.ts'
 import { readTrusted } from '../sync/gate/policy.ts'
 import { isTrusted } from '../sync/gate/trusted-address.ts'
 import { findOldClones } from '../sync/old-clones.ts'
-import { knownEntries } from './make-plan.ts'
+import { knownEntries } from '../sync/plan.ts'
 
 /** Every entry that is configured or installed. */
 export function listPlugins(home: Home): PluginList {

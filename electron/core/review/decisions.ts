@@ -23,8 +23,8 @@ import {
 import { NO_CHANGES, type State } from '../store/records.ts'
 import { settingsChange } from '../store/settings.ts'
 import { readState } from '../store/state.ts'
-import type { Transaction } from '../store/store.ts'
 import { isForeign } from '../store/targets.ts'
+import type { Transaction } from '../store/transaction.ts'
 import { findBase } from '../sync/base/known.ts'
 import { decideArrival } from '../sync/decide.ts'
 import { decisionsIn, heldVerdict, mayEnter } from '../sync/gate/gate.ts'
@@ -33,15 +33,12 @@ import { Claims, waitingIn } from '../sync/naming/claims.ts'
 import { Workbench } from '../sync/workbench.ts'
 import { requireHeld } from './review.ts'
 
-/** With a sentence for each skill that is not simply installed. */
-export type Decided = Transaction & { readonly notes: readonly string[] }
-
 /** Allows exactly the bytes that were shown, and installs them. A dangerous item has to come alone. */
 export function planAllow(
   home: Home,
   approvals: readonly Approval[],
   { isDeliberate = false } = {},
-): Decided {
+): Transaction {
   const state = readState(home)
   const items = approvals.map((approval) => requireShown(state, approval))
   const dangerous = items.find((held) => heldVerdict(state, held) === 'dangerous')
@@ -54,7 +51,7 @@ export function planAllow(
   return install(home, state, `Allow ${namesOf(items)}`, items)
 }
 
-export function planReject(home: Home, approvals: readonly Approval[]): Decided {
+export function planReject(home: Home, approvals: readonly Approval[]): Transaction {
   const state = readState(home)
   const items = approvals.map((approval) => requireShown(state, approval))
   const marks = items.flatMap((held) => [
@@ -65,7 +62,7 @@ export function planReject(home: Home, approvals: readonly Approval[]): Decided 
 }
 
 /** Takes an installed skill away from Hermes, with any edits, which History keeps. */
-export function planRevoke(home: Home, key: string): Decided {
+export function planRevoke(home: Home, key: string): Transaction {
   const state = readState(home)
   const bench = new Workbench(home)
   const record = state.items.get(key)
@@ -112,7 +109,7 @@ export function planDismissal(
   key: string,
   finding: string,
   isDismissed: boolean,
-): Decided {
+): Transaction {
   const state = readState(home)
   const { findings, offer } = requireHeld(state, key)
   const severity = findings.find(({ id }) => id === finding)?.severity
@@ -142,7 +139,7 @@ export function planDismissal(
 }
 
 /** Adds a source to the trusted list, and installs what waited only because it was not on it. */
-export function planTrust(home: Home, source: string): Decided {
+export function planTrust(home: Home, source: string): Transaction {
   const [state, entry] = [readState(home), trustedEntryFor(source)]
   const trusted = readTrusted(home).filter((other) => other.toLowerCase() !== entry.toLowerCase())
   const decisions = decisionsIn(state.marks, [entry])
@@ -166,7 +163,7 @@ export function planTrust(home: Home, source: string): Decided {
   return { ...installing, files, contents: new Map([...installing.contents, ...contents]) }
 }
 
-export function planDistrust(home: Home, source: string): Decided {
+export function planDistrust(home: Home, source: string): Transaction {
   const [trusted, entry] = [readTrusted(home), trustedEntryFor(source)]
   const rest = trusted.filter((other) => other.toLowerCase() !== entry.toLowerCase())
   if (rest.length === trusted.length)
@@ -191,7 +188,7 @@ function requireShown(state: State, { key, digest }: Approval): Held {
   )
 }
 
-function install(home: Home, state: State, title: string, items: readonly Held[]): Decided {
+function install(home: Home, state: State, title: string, items: readonly Held[]): Transaction {
   const bench = new Workbench(home)
   const [notes, missed]: [string[], Missed[]] = [[], []]
   let claims: Claims | undefined
@@ -238,7 +235,7 @@ function install(home: Home, state: State, title: string, items: readonly Held[]
   return { ...emptyTransaction(state, title), ...changes, notes, missed, isDivisible: true }
 }
 
-function emptyTransaction({ revision }: State, title: string): Decided {
+function emptyTransaction({ revision }: State, title: string): Transaction {
   return { ...NO_CHANGES, title, revision, contents: new Map(), notes: [] }
 }
 

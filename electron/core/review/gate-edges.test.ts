@@ -4,11 +4,11 @@ import { describe, expect } from 'vitest'
 import { longSkill, marketplace, readFiles, skill, writeFiles } from '../../../testing/files.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
 import { perform, sync, test } from '../../../testing/test.ts'
+import { applyOnce } from '../actions/run.ts'
+import { requestInstall } from '../actions/sync.ts'
 import { planRevert } from '../changes/actions.ts'
 import { openSkill } from '../changes/edited-skill.ts'
-import { requestInstall } from '../compose/install-request.ts'
 import { readState } from '../store/state.ts'
-import { commit } from '../store/store.ts'
 import { prepareTap, tapSkills } from '../taps/taps.ts'
 import { planAllow, planReject, planTrust } from './decisions.ts'
 import { listReview } from './review.ts'
@@ -18,8 +18,9 @@ const version = (number: number, name = 'a') => ({
 })
 const REVIEWED = { trust: 'review' }
 const waiting = (box: Sandbox) => listReview(box.home).filter(({ state }) => state === 'waiting')
-const allowAll = (box: Sandbox) => commit(box.home, planAllow(box.home, waiting(box)))
-const revert = (box: Sandbox, key: string) => commit(box.home, planRevert(openSkill(box.home, key)))
+const allowAll = (box: Sandbox) => applyOnce(box.home, planAllow(box.home, waiting(box)))
+const revert = (box: Sandbox, key: string) =>
+  applyOnce(box.home, planRevert(openSkill(box.home, key)))
 const everything = (box: Sandbox) => Object.values(box.skills()).join('\n')
 
 describe('a base is gated like an install', () => {
@@ -73,7 +74,7 @@ describe('a decision is for one target', () => {
     const items = waiting(box)
     expect(items.map(({ target }) => target)).toEqual(['claude', 'hermes'])
     expect(items[0].digest).toBe(items[1].digest)
-    await commit(box.home, planReject(box.home, [items[first]]))
+    await applyOnce(box.home, planReject(box.home, [items[first]]))
     const { stdout } = await box.satchel('review', items[1 - first].key)
     const command = /satchel (approve .*)/.exec(stdout)?.[1].split(' ') ?? []
     // The second time it must not fall to the other target's item.
@@ -87,13 +88,13 @@ describe('a decision is for one target', () => {
   test('a rejected version stays out when it would get another name', async ({ box }) => {
     box.entry(version(1), REVIEWED)
     await sync(box)
-    await commit(box.home, planReject(box.home, waiting(box)))
+    await applyOnce(box.home, planReject(box.home, waiting(box)))
     box.edit({ 'a/SKILL.md': skill('a') })
     expect((await sync(box, { allowCommunity: true })).actions).toEqual({ 'kit/kit-a': 'refuse' })
     expect(listReview(box.home)).toMatchObject([{ name: 'kit-a', state: 'rejected' }])
     await perform(box, { type: 'remove', name: 'kit', keepInConfig: true })
     expect((await sync(box, { allowCommunity: true })).actions).toEqual({ 'kit/kit-a': 'refuse' })
-    await commit(box.home, planAllow(box.home, listReview(box.home)))
+    await applyOnce(box.home, planAllow(box.home, listReview(box.home)))
     expect(Object.keys(box.skills())).toContain('kit/kit-a/SKILL.md')
   })
 })
@@ -104,7 +105,7 @@ test('only a decision on it lets in what the agent asked for, whatever happens u
   box.serveAsGitHub()
   const upstream = box.upstream(version(1), 'friend/kit.git')
   await requestInstall(box.home, 'friend/kit/a')
-  await commit(box.home, planTrust(box.home, 'friend'))
+  await applyOnce(box.home, planTrust(box.home, 'friend'))
   await perform(box, { type: 'install', references: ['friend/kit/a'] }, { allowCommunity: true })
   for (const change of [
     {},
@@ -184,7 +185,7 @@ test("a pin holds a marketplace's remote plugin too, until it is lifted", async 
 test('Discover installs what it showed, or says that it changed', async ({ box }) => {
   box.serveAsGitHub()
   const upstream = box.upstream({ ...version(1), ...version(1, 'b') }, 'Aitherium/kit.git')
-  await commit(box.home, await prepareTap(box.home, 'Aitherium/kit', {}))
+  await applyOnce(box.home, await prepareTap(box.home, 'Aitherium/kit', {}))
   const install = ({ reference, commit: shownAt }: { reference: string; commit: string }) =>
     perform(box, { type: 'install', references: [reference], shownAt })
   const [a, b] = tapSkills(box.home)

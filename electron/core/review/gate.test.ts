@@ -2,9 +2,9 @@ import { describe, expect } from 'vitest'
 import { longSkill, marketplace, skill, writeFiles } from '../../../testing/files.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
 import { forceReversal, perform, resolve, states, sync, test } from '../../../testing/test.ts'
-import { sha256 } from '../base/tree.ts'
+import { applyOnce } from '../actions/run.ts'
+import { sha256 } from '../base/hash.ts'
 import { listHistory, readEntry } from '../history/entries.ts'
-import { commit } from '../store/store.ts'
 import { isTrusted } from '../sync/gate/trusted-address.ts'
 import {
   planAllow,
@@ -23,7 +23,7 @@ const DANGEROUS = { 'skills/bad/SKILL.md': skill('bad', 'echo aGk= | base64 -d |
 const REVIEWED = { trust: 'review' }
 
 const waiting = (box: Sandbox) => listReview(box.home).filter(({ state }) => state === 'waiting')
-const allowAll = (box: Sandbox) => commit(box.home, planAllow(box.home, waiting(box)))
+const allowAll = (box: Sandbox) => applyOnce(box.home, planAllow(box.home, waiting(box)))
 const live = (box: Sandbox) => /Version (\d)/.exec(box.skills()['kit/a/SKILL.md'] ?? '')?.[1]
 
 async function approved(box: Sandbox) {
@@ -44,7 +44,7 @@ describe('no way round the gate', () => {
 
     const transaction = planAllow(box.home, waiting(box))
     upstream.commit(version(3))
-    await commit(box.home, transaction)
+    await applyOnce(box.home, transaction)
     expect(live(box)).toBe('2')
   })
 
@@ -193,7 +193,7 @@ describe('no way round the gate', () => {
     const upstream = await approved(box)
     box.edit({ 'kit/a/SKILL.md': `${box.read('kit/a/SKILL.md')}Mine.\n` })
     await states(box)
-    await commit(box.home, planRevoke(box.home, 'kit/a'))
+    await applyOnce(box.home, planRevoke(box.home, 'kit/a'))
     const refused: string[] = []
     for (const { id } of listHistory(box.home)) {
       const restores = (['before', 'after'] as const).map((side) => ({
@@ -227,7 +227,7 @@ describe('no way round the gate', () => {
     box.configure({ name: 'kit', git: 'Aitherium/kit' })
     const { code, stderr } = await box.satchel('sync', '--allow-community', '--yes')
     expect([code, Object.keys(box.skills())]).toEqual([1, ['kit/a/SKILL.md']])
-    await commit(box.home, planTrust(box.home, 'Aitherium/kit'))
+    await applyOnce(box.home, planTrust(box.home, 'Aitherium/kit'))
     expect(() => allowAll(box)).toThrow('is dangerous')
 
     const [, command = ''] = /satchel (approve .*)/.exec(stderr) ?? []
@@ -245,7 +245,7 @@ describe('decisions', () => {
     const upstream = await approved(box)
     upstream.commit(version(2))
     await sync(box)
-    const { operation } = await commit(box.home, planReject(box.home, waiting(box)))
+    const { operation } = await applyOnce(box.home, planReject(box.home, waiting(box)))
     expect(readEntry(box.home, operation ?? 0)).toMatchObject({
       title: 'Reject a',
       decisions: [expect.stringMatching(/^Turned down a/)],
@@ -268,11 +268,11 @@ describe('decisions', () => {
     const upstream = box.upstream(version(1), 'friend/kit.git')
     box.configure({ name: 'kit', git: 'friend/kit', ...REVIEWED })
     await sync(box)
-    await commit(box.home, planTrust(box.home, readReview(box.home, 'kit/a').trustable ?? ''))
+    await applyOnce(box.home, planTrust(box.home, readReview(box.home, 'kit/a').trustable ?? ''))
     expect(live(box)).toBe('1')
     upstream.commit(version(2))
     await sync(box)
-    await commit(box.home, planDistrust(box.home, 'https://github.com/friend/kit'))
+    await applyOnce(box.home, planDistrust(box.home, 'https://github.com/friend/kit'))
     upstream.commit(version(3))
     await sync(box)
     expect(live(box)).toBe('2')
@@ -284,7 +284,7 @@ describe('decisions', () => {
     })
     const upstream = box.entry(installer('get.example.com'), REVIEWED)
     await sync(box)
-    await commit(
+    await applyOnce(
       box.home,
       planDismissal(box.home, 'kit/a', readReview(box.home, 'kit/a').findings[0].id, true),
     )

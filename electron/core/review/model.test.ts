@@ -8,15 +8,15 @@ import { longSkill, marketplace, readFiles, writeFiles } from '../../../testing/
 import type { Repository } from '../../../testing/repository.ts'
 import { Sandbox } from '../../../testing/sandbox.ts'
 import { forceReversal, perform, states } from '../../../testing/test.ts'
+import { applyOnce } from '../actions/run.ts'
+import { requestInstall } from '../actions/sync.ts'
 import { SatchelError } from '../base/errors.ts'
 import { planResolve, planRevert } from '../changes/actions.ts'
 import { openSkill } from '../changes/edited-skill.ts'
-import { requestInstall } from '../compose/install-request.ts'
 import { readConfig } from '../config/file.ts'
 import { listHistory, readEntry } from '../history/entries.ts'
 import { Objects } from '../store/objects.ts'
 import { readState } from '../store/state.ts'
-import { commit } from '../store/store.ts'
 import { readTrusted } from '../sync/gate/policy.ts'
 import { planAllow, planDistrust, planReject, planRevoke, planTrust } from './decisions.ts'
 import { listReview, readReview } from './review.ts'
@@ -138,7 +138,7 @@ class Life {
       }
       case 'revoke': {
         if (!item) return undefined
-        const { operation } = await commit(home, planRevoke(home, item.key))
+        const { operation } = await applyOnce(home, planRevoke(home, item.key))
         if (operation) this.#count('revoked')
         return this.#revoked.add(`${path.isAbsolute(item.key) ? 'claude' : 'hermes'} ${item.name}`)
       }
@@ -146,11 +146,11 @@ class Life {
         this.#count('requested')
         return requestInstall(home, 'wish/kit/wish')
       case 'trust':
-        if (this.#isTrusted(name)) return commit(home, planDistrust(home, name))
+        if (this.#isTrusted(name)) return applyOnce(home, planDistrust(home, name))
         for (const held of listReview(home).filter((one) => one.name === name))
           if (held.state === 'waiting' && this.#mayBeVouchedFor(name))
             this.#approved.add(this.#shown(held))
-        return commit(home, planTrust(home, name))
+        return applyOnce(home, planTrust(home, name))
       case 'pin': {
         const tip = this.#isPinned() ? null : this.#upstream.market.git('rev-parse', 'HEAD')
         if (!tip) this.#farUpTo = this.#serial
@@ -171,7 +171,7 @@ class Life {
       case 'revert': {
         if (!item) return undefined
         const skill = openSkill(home, item.key)
-        return commit(home, item.pending ? planResolve(skill, 'theirs') : planRevert(skill))
+        return applyOnce(home, item.pending ? planResolve(skill, 'theirs') : planRevert(skill))
       }
       case 'undo':
       case 'restore': {
@@ -227,7 +227,7 @@ class Life {
 
   async #decide(held: ReviewItem, isAllowed: boolean): Promise<void> {
     const [{ home }, version] = [this.box, this.#shown(held)]
-    await commit(home, (isAllowed ? planAllow : planReject)(home, [held]))
+    await applyOnce(home, (isAllowed ? planAllow : planReject)(home, [held]))
     this.#count(`${isAllowed ? 'allowed' : 'rejected'} for ${held.target}`)
     if (!isAllowed) return void this.#turnedDown.add(version)
     this.#approved.add(version)

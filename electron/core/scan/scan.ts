@@ -8,9 +8,9 @@ import {
   type Severity,
 } from '../../../shared/scan.ts'
 import { compareText } from '../../../shared/words.ts'
+import { sha256 } from '../base/hash.ts'
 import { decodeText } from '../base/text/encoding.ts'
 import { imitated } from '../base/text/lookalikes.ts'
-import { sha256 } from '../base/tree.ts'
 import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { capabilitiesOf } from './capabilities.ts'

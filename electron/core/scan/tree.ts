@@ -1,6 +1,5 @@
-import type { ScanReport } from '../../../shared/scan.ts'
+import type { Finding, ScanReport } from '../../../shared/scan.ts'
 import { hasContent, type ContentLookup, type Tree } from '../base/tree.ts'
-import type { Held } from '../store/marks.ts'
 import { scanFiles, type ScanOptions } from './scan.ts'
 
 export function scanTree(tree: Tree, content: ContentLookup, options?: ScanOptions): ScanReport {
@@ -17,7 +16,7 @@ export function findingsIn(
   tree: Tree,
   content: ContentLookup,
   options?: ScanOptions,
-): Held['findings'] {
+): Pick<Finding, 'id' | 'severity'>[] {
   const { findings } = scanTree(tree, content, { ...options, skipCapabilities: true })
   return findings.map(({ id, severity }) => ({ id, severity }))
 }

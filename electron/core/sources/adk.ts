@@ -1,6 +1,6 @@
 import { SatchelError } from '../base/errors.ts'
 import { findPrograms, runProgram, type Finished, type RunOptions } from '../base/programs.ts'
-import { brief } from '../interop/exchange.ts'
+import { brief } from '../base/text/quoting.ts'
 
 export function findAdk(): string | undefined {
   return findPrograms('adk')[0]

@@ -1,24 +1,16 @@
 // Hermes' `.env`. It is all secrets, so it is the one file whose changes History does not record.
 import { rmSync } from 'node:fs'
-import path from 'node:path'
 import { changedMeanwhile, SatchelError, toProblem } from '../base/errors.ts'
-import { hashOfFile, makeOwnFolder, readIfExists, replaceFile } from '../base/files.ts'
-import { withLock } from '../base/lock.ts'
+import { hashOfFile, readIfExists, replaceFile } from '../base/files.ts'
+import { sha256 } from '../base/hash.ts'
 import { twice } from '../base/patience.ts'
 import { decodeText, encodeText, lineEndOf } from '../base/text/encoding.ts'
-import { sha256 } from '../base/tree.ts'
 import { envFile, requireUnmanaged } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 
 type Values = Readonly<Record<string, string | null>>
 
-/** Null removes a variable. Every other line stays as it is. */
-export async function writeEnv(home: Home, values: Values): Promise<void> {
-  makeOwnFolder(home)
-  await withLock(path.join(home.satchel, 'lock'), () => editEnv(home, values))
-}
-
-/** For the holder of the lock. Gives the way to take the edit back. */
+/** For the holder of the lock. Every other line stays as it is. Gives the way to take the edit back. */
 export function editEnv(home: Home, values: Values): () => void {
   if (Object.keys(values).length === 0) return () => undefined
   const file = envFile(home)

@@ -1,14 +1,16 @@
-import { sha256 } from '../base/tree.ts'
+import { readIfExists } from '../base/files.ts'
+import { sha256 } from '../base/hash.ts'
 import type { Home } from '../hermes/home.ts'
 import { mask } from './masking.ts'
 import { NO_CHANGES, type FileChange } from './records.ts'
 import { readRevision } from './state.ts'
-import type { Transaction } from './store.ts'
-import { trackedHash } from './tracked-file.ts'
+import type { Transaction } from './transaction.ts'
 
 export interface FileWrite extends Pick<FileChange, 'path' | 'isMasked'> {
   /** Null deletes. */
   readonly data: Buffer | null
+  /** The text that `data` is an edit of, so that a write which came in between is noticed. */
+  readonly original?: Buffer | null
 }
 
 /** A transaction that writes files outside `skills/`. Those that are so already are left out. */
@@ -18,11 +20,15 @@ export function fileTransaction(
   writes: readonly FileWrite[],
 ): Transaction {
   const contents = new Map<string, Buffer>()
-  const files = writes.flatMap(({ data, ...file }): FileChange[] => {
-    const stored = data && file.isMasked ? mask(data) : data
-    const change = { ...file, before: trackedHash(file), after: stored && sha256(stored) }
-    if (stored) contents.set(sha256(stored), stored)
-    return change.before === change.after ? [] : [change]
+  const files = writes.flatMap(({ data, original, ...file }): FileChange[] => {
+    const hashOf = (text: Buffer | null): string | null => {
+      const stored = text && file.isMasked ? mask(text) : text
+      if (stored) contents.set(sha256(stored), stored)
+      return stored && sha256(stored)
+    }
+    const before = hashOf(original === undefined ? (readIfExists(file.path) ?? null) : original)
+    const after = hashOf(data)
+    return before === after ? [] : [{ ...file, before, after }]
   })
   return { ...NO_CHANGES, title, revision: readRevision(home), files, contents }
 }

@@ -1,4 +1,5 @@
-import { EXECUTABLE_MODE, FILE_MODE, sha256, sortTree, type Tree } from '../base/tree.ts'
+import { sha256 } from '../base/hash.ts'
+import { EXECUTABLE_MODE, FILE_MODE, sortTree, type Tree } from '../base/tree.ts'
 import type { Change, SkillState } from './records.ts'
 import { readTree } from './skill-folder.ts'
 

@@ -1,8 +1,9 @@
 // What review has decided, and what waits for it. These shapes are written to the journal.
 import type { Origin, ReviewState } from '../../../shared/review.ts'
 import type { Finding } from '../../../shared/scan.ts'
+import { sha256 } from '../base/hash.ts'
 import { parentOf } from '../base/paths.ts'
-import { filesOf, sha256, type Tree } from '../base/tree.ts'
+import { filesOf, type Tree } from '../base/tree.ts'
 import { withoutCarried } from './format-1.ts'
 import type { Change, Offer, State } from './records.ts'
 import { isForeign } from './targets.ts'

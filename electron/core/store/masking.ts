@@ -2,8 +2,8 @@
 // filled in again from the live config or from `.env`.
 import { SatchelError } from '../base/errors.ts'
 import { readIfExists } from '../base/files.ts'
+import { sha256 } from '../base/hash.ts'
 import { replaceSecretsInYaml } from '../base/text/secrets.ts'
-import { sha256 } from '../base/tree.ts'
 import { readEnvFile } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 

@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import path from 'node:path'
 import { ifExists, SatchelError } from '../base/errors.ts'
 import { flushFile, flushFolder } from '../base/flush.ts'
+import { sha256 } from '../base/hash.ts'
 import { giveTo, makeFolder, ownerFor, type Owner } from '../base/owner.ts'
 import { entryAt } from '../base/paths.ts'
-import { sha256 } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 
 /** File contents, each stored once under its hash: the bases, and every version replaced. */

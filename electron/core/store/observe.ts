@@ -9,6 +9,7 @@ import type { Home } from '../hermes/home.ts'
 import { readDatabase } from './database.ts'
 import { withoutCarried } from './format-1.ts'
 import { journalFile } from './journal.ts'
+import type { Leftover } from './leftovers.ts'
 import { readLiveSkills, type LiveSkill } from './live-skills.ts'
 import type { Change, Operation, SkillState, State } from './records.ts'
 import { stateOf } from './state.ts'
@@ -42,6 +43,11 @@ export async function observe(home: Home, task: ObserveOptions = {}): Promise<Ob
     const state = stateOf(home, database)
     return { state, skills: readLiveSkills(home, state, database.seen()) }
   })
+}
+
+/** Gives what earlier operations left undone another try, and tells what is still left. */
+export function retryLeftovers(home: Home, task: Task): Promise<readonly Leftover[]> {
+  return withStore(home, (store) => store.leftovers, task)
 }
 
 function record(home: Home, store: Store): Observation {

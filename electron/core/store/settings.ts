@@ -1,14 +1,13 @@
 // The choices that belong to one Hermes home.
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import type { Committed } from '../../../shared/plan.ts'
 import { hashOfFile } from '../base/files.ts'
+import { sha256 } from '../base/hash.ts'
 import { readOptionalJson, type Fields } from '../base/text/json.ts'
-import { sha256 } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { NO_CHANGES } from './records.ts'
-import { readState } from './state.ts'
-import { commit, recover, type Transaction } from './store.ts'
+import { readRevision } from './state.ts'
+import type { Transaction } from './transaction.ts'
 
 function settingsFile(home: Home): string {
   return path.join(home.satchel, 'settings.json')
@@ -36,16 +35,6 @@ export function settingsChange(
   }
 }
 
-export async function changeSettings(
-  home: Home,
-  title: string,
-  changes: Fields,
-): Promise<Committed> {
-  await recover(home)
-  return commit(home, {
-    ...NO_CHANGES,
-    title,
-    revision: readState(home).revision,
-    ...settingsChange(home, changes),
-  })
+export function planSettings(home: Home, title: string, changes: Fields): Transaction {
+  return { ...NO_CHANGES, title, revision: readRevision(home), ...settingsChange(home, changes) }
 }

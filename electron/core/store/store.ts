@@ -9,7 +9,6 @@ import { Patience } from '../base/patience.ts'
 import { stampOf } from '../base/stamp.ts'
 import type { Task } from '../base/task.ts'
 import type { Home } from '../hermes/home.ts'
-import { requireNotRefused } from '../sync/gate/refusals.ts'
 import { hasAny } from './adoption.ts'
 import { writeDatabase, type StateDatabase } from './database.ts'
 import { editEnv } from './env-file.ts'
@@ -20,27 +19,12 @@ import { clearLeftovers, type Leftover } from './leftovers.ts'
 import { manifestFile, writeManifest } from './manifest.ts'
 import { Objects } from './objects.ts'
 import { checkInputs, prepare, repairStaged } from './preparation.ts'
-import { isEmpty, NO_CHANGES, timestamp, type Changes, type Operation } from './records.ts'
+import { isEmpty, NO_CHANGES, timestamp, type Operation } from './records.ts'
 import { commitRecord, entriesOf, reportOf } from './settlement.ts'
 import { newStagingName, Staging } from './staging.ts'
 import { unrecordedIn } from './state.ts'
 import type { Swap, SwapContext } from './swap.ts'
-
-export interface Transaction
-  extends Changes, Pick<Operation, 'title' | 'undoes' | 'isRevocation' | 'isDivisible'> {
-  /** The revision that it was planned at. */
-  readonly revision: number
-  /** Contents that the store may not have yet, by hash. */
-  readonly contents: ReadonlyMap<string, Buffer>
-  /** Contents that the store should have, and has lost. */
-  readonly repairs?: ReadonlyMap<string, Buffer>
-  /** Entries whose time of last sync becomes now. */
-  readonly synced?: readonly string[]
-  /** What was asked for and could not be planned. It is reported with the rest. */
-  readonly missed?: readonly Missed[]
-  /** Variables for Hermes' `.env`, which History does not record. */
-  readonly secrets?: Readonly<Record<string, string>>
-}
+import type { Transaction } from './transaction.ts'
 
 /**
  * Throws, with nothing changed, if anything that the transaction was planned from has changed, or if
@@ -115,7 +99,6 @@ export class Store {
     const { revision, repairs, secrets = {} } = transaction
     if (this.database.revision() !== revision)
       throw changedMeanwhile(`The Hermes home ${this.#home.root}`)
-    requireNotRefused(this.database.marks(), transaction)
     checkInputs(this.#home, transaction)
     task.signal?.throwIfAborted()
 

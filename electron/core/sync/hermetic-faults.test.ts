@@ -12,8 +12,8 @@ import {
 } from '../../../testing/files.ts'
 import { SATCHEL, type Sandbox } from '../../../testing/sandbox.ts'
 import { perform, sync, test } from '../../../testing/test.ts'
+import { reverse } from '../actions/reverse.ts'
 import { parseMarkdown } from '../base/text/frontmatter.ts'
-import { reverse } from '../history/reversal.ts'
 import { readState } from '../store/state.ts'
 
 const TDD = { 'skills/tdd/SKILL.md': skill('tdd'), 'skills/tdd/references/loop.md': 'Red.\n' }

@@ -1,14 +1,13 @@
 // hermetic keeps a clone for each entry in `plugins/`, where Hermes may take it for a plugin.
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import type { Committed } from '../../../shared/plan.ts'
 import { count } from '../../../shared/words.ts'
 import { readIfExists } from '../base/files.ts'
 import type { Home } from '../hermes/home.ts'
 import { sameRepositoryKey } from '../sources/reference.ts'
 import { NO_CHANGES, type State } from '../store/records.ts'
 import { readState } from '../store/state.ts'
-import { commit, recover } from '../store/store.ts'
+import type { Transaction } from '../store/transaction.ts'
 
 const MOVED_TO = 'satchel/old-clones'
 
@@ -36,15 +35,14 @@ export function findOldClones(home: Home, state: State): string[] {
     .toSorted()
 }
 
-export async function moveOldClones(home: Home): Promise<Committed> {
-  await recover(home)
+export function planMoveClones(home: Home): Transaction {
   const state = readState(home)
   const names = findOldClones(home, state)
-  return commit(home, {
+  return {
     ...NO_CHANGES,
     title: `Move ${count(names.length, 'old clone')} out of plugins/`,
     revision: state.revision,
     contents: new Map(),
     moves: names.map((name) => ({ before: `plugins/${name}`, after: `${MOVED_TO}/${name}` })),
-  })
+  }
 }

@@ -2,7 +2,7 @@
 import manifest from '../../../package.json' with { type: 'json' }
 import type { Entry } from '../../../shared/sources.ts'
 import { compareText } from '../../../shared/words.ts'
-import { sha256 } from '../base/tree.ts'
+import { sha256 } from '../base/hash.ts'
 import { ENTRY_KEYS } from '../config/parse.ts'
 import type { Home } from '../hermes/home.ts'
 import type { ItemRecord } from '../store/records.ts'

@@ -10,12 +10,12 @@ import {
   writeFiles,
 } from '../../../testing/files.ts'
 import { discover, perform, sync, test } from '../../../testing/test.ts'
+import { applyPlan } from '../actions/sync.ts'
 import { toProblem } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
 import { readConfig } from '../config/file.ts'
 import { makePlan } from '../requests/make-plan.ts'
 import { readState } from '../store/state.ts'
-import { applyPlan } from './apply.ts'
 
 const ABC = Object.fromEntries(
   ['a', 'b', 'c'].map((name) => [`skills/${name}/SKILL.md`, skill(name)]),

@@ -3,12 +3,12 @@ import path from 'node:path'
 import type { Tap } from '../../../shared/taps.ts'
 import { errorMessage, SatchelError } from '../base/errors.ts'
 import { readIfExists } from '../base/files.ts'
+import { sha256 } from '../base/hash.ts'
 import { asFields, asText, isFields, parseJson, type Fields } from '../base/text/json.ts'
-import { sha256 } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { NO_CHANGES } from '../store/records.ts'
 import { readState } from '../store/state.ts'
-import type { Transaction } from '../store/store.ts'
+import type { Transaction } from '../store/transaction.ts'
 
 export const REPO = /^[\w-]+\/(?!\.+$)[\w.-]+$/
 

@@ -8,7 +8,7 @@ import { RTK, RTK_SAMPLES, rtkSample, terminalOutput } from '../../../../testing
 import { SATCHEL, type Sandbox } from '../../../../testing/sandbox.ts'
 import { test } from '../../../../testing/test.ts'
 import type { RtkCase } from '../../../../shared/rtk.ts'
-import { commit } from '../../store/store.ts'
+import { applyOnce } from '../../actions/run.ts'
 import { previewRtk } from './preview.ts'
 import { planSwitchFilter, rtkFilters } from './settings.ts'
 
@@ -207,7 +207,7 @@ test('originals are private, few and short-lived, and the statistics hold no tex
   })
 
   for (const name of readdirSync(folder)) utimesSync(path.join(folder, name), 0, 0)
-  await commit(box.home, planSwitchFilter(box.home, 'grep', false))
+  await applyOnce(box.home, planSwitchFilter(box.home, 'grep', false))
   expect(await hermes.runHooks(terminalOutput(GREP))).toMatchObject([{ returned: [] }])
   expect(JSON.stringify(readFiles(box.user))).not.toContain('reached stage')
 })

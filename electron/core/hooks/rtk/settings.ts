@@ -7,7 +7,7 @@ import { asText, asTextList, readOptionalJson } from '../../base/text/json.ts'
 import type { Home } from '../../hermes/home.ts'
 import { pythonSource } from '../../hermes/python-sources.ts'
 import { fileTransaction, type FileWrite } from '../../store/file-changes.ts'
-import type { Transaction } from '../../store/store.ts'
+import type { Transaction } from '../../store/transaction.ts'
 import { findRtk, INSTALL_COMMAND, requireRtk } from './program.ts'
 
 interface RtkSettings {

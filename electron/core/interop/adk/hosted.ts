@@ -2,10 +2,10 @@ import { stripVTControlCharacters } from 'node:util'
 import { HOSTED_COMMANDS, type HostedId } from '../../../../shared/agents.ts'
 import { SatchelError } from '../../base/errors.ts'
 import type { Task } from '../../base/task.ts'
+import { brief } from '../../base/text/quoting.ts'
 import { replaceSecretsInText } from '../../base/text/secrets.ts'
 import { runAdk } from '../../sources/adk.ts'
 import { requireWebUrl } from '../agents/card.ts'
-import { brief } from '../exchange.ts'
 
 const SHOWN_OUTPUT = 20_000
 

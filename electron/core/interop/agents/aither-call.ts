@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto'
 import { SatchelError } from '../../base/errors.ts'
 import { asFields, asText, isFields, parseFields, type Fields } from '../../base/text/json.ts'
-import { brief } from '../exchange.ts'
+import { brief } from '../../base/text/quoting.ts'
 import { fetchFor, type Contact } from './card.ts'
 import { failedAt } from './failures.ts'
 import type { Signer } from './keys.ts'

@@ -1,6 +1,7 @@
 import { SatchelError } from '../../base/errors.ts'
 import { asFields, asText } from '../../base/text/json.ts'
-import { brief, causeOf } from '../exchange.ts'
+import { brief } from '../../base/text/quoting.ts'
+import { causeOf } from '../exchange.ts'
 import type { Contact } from './card.ts'
 
 /** Runs one exchange with a peer, and puts whatever goes wrong into plain words. */

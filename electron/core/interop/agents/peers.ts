@@ -10,7 +10,7 @@ import { readOptionalJson } from '../../base/text/json.ts'
 import { hermesVariables } from '../../hermes/config.ts'
 import type { Home } from '../../hermes/home.ts'
 import { fileTransaction } from '../../store/file-changes.ts'
-import type { Proposed } from '../../store/proposal.ts'
+import type { Transaction } from '../../store/transaction.ts'
 import { slug } from '../../sync/naming/candidates.ts'
 import { Exchange } from '../exchange.ts'
 import { SecretVariables } from '../secret-variables.ts'
@@ -68,7 +68,7 @@ export async function planAddPeer(
   home: Home,
   given: NewPeer,
   { signal }: Task = {},
-): Promise<Proposed & { peer: Peer }> {
+): Promise<Transaction & { peer: Peer }> {
   const [url, peers] = [baseUrlOf(given.url), listPeers(home)]
   const known = peers.find((peer) => peer.url === url && (!given.name || isNamed(peer, given.name)))
   const token = given.token?.trim() || tokenOf(home, known)
@@ -106,7 +106,7 @@ export async function planAddPeer(
   }
 }
 
-export function planRemovePeer(home: Home, name: string): Proposed {
+export function planRemovePeer(home: Home, name: string): Transaction {
   const peers = listPeers(home)
   if (!peers.some((peer) => isNamed(peer, name))) throw unknownPeer(name, peers)
   return save(
@@ -130,7 +130,7 @@ export function unknownPeer(name: string, peers: readonly Peer[]): SatchelError 
   )
 }
 
-function save(home: Home, title: string, peers: readonly Peer[]): Proposed {
+function save(home: Home, title: string, peers: readonly Peer[]): Transaction {
   const stored = { version: 1, peers: peers.map((peer) => ({ ...peer, source: undefined })) }
   return fileTransaction(home, title, [
     { path: peersFile(home), data: Buffer.from(`${JSON.stringify(stored, null, 2)}\n`) },

@@ -5,6 +5,7 @@ import type { Target } from '../../../../shared/taps.ts'
 import { count, someOf } from '../../../../shared/words.ts'
 import { SatchelError } from '../../base/errors.ts'
 import { hashOfFile } from '../../base/files.ts'
+import { sha256 } from '../../base/hash.ts'
 import { contains, entryAt, expandTilde, realLocation, toSlashes } from '../../base/paths.ts'
 import { asFields, readOptionalJson, type Fields } from '../../base/text/json.ts'
 import {
@@ -12,7 +13,6 @@ import {
   filesOf,
   hasSameMode,
   isAbsent,
-  sha256,
   type Tree,
   type TreeFile,
 } from '../../base/tree.ts'
@@ -22,15 +22,14 @@ import { EXPORT_RECEIPT, PLUGIN_MANIFEST } from '../../sources/manifests.ts'
 import { fileTransaction } from '../../store/file-changes.ts'
 import { folderChange } from '../../store/folder-changes.ts'
 import { readState } from '../../store/state.ts'
-import type { Transaction } from '../../store/store.ts'
 import { requireTarget, targetFolder, targetValue } from '../../store/targets.ts'
+import type { Transaction } from '../../store/transaction.ts'
+import { standardName } from '../../sync/naming/candidates.ts'
 import { sourceLicences } from './licences.ts'
 import { packSkills, type Packed } from './packing.ts'
-import { standardName } from './standard.ts'
 
-export interface PlannedExport {
+export interface PlannedExport extends Transaction {
   readonly report: ExportReport
-  readonly transaction: Transaction
 }
 
 export interface ExportRequest {
@@ -59,7 +58,7 @@ export function planExport(home: Home, { skills, folder, plugin }: ExportRequest
   const manifest = plugin === undefined ? undefined : pluginManifest(root, plugin)
   if (manifest) files.set(PLUGIN_MANIFEST, manifest)
   const earlier = asFields(readOptionalJson(path.join(root, EXPORT_RECEIPT)).written)
-  const { report, transaction, digests } = planFolders(
+  const { report, digests, ...transaction } = planFolders(
     home,
     path.join(root, 'skills'),
     packed,
@@ -85,11 +84,9 @@ export function planExport(home: Home, { skills, folder, plugin }: ExportRequest
   )
   return {
     report: { ...report, inTheWay: [...report.inTheWay, ...inTheWay], notes },
-    transaction: {
-      ...rest,
-      skills: transaction.skills,
-      contents: new Map([...transaction.contents, ...rest.contents]),
-    },
+    ...rest,
+    skills: transaction.skills,
+    contents: new Map([...transaction.contents, ...rest.contents]),
   }
 }
 
@@ -106,20 +103,16 @@ function pluginManifest(root: string, wanted: string): Buffer | undefined {
 export function planSend(home: Home, { skills, target, project }: SendRequest): PlannedExport {
   const value = targetValue(target, project) ?? target
   requireTarget(value)
-  const { report, transaction } = planFolders(
-    home,
-    targetFolder(value),
-    packSkills(home, skills, target !== 'adk'),
-  )
+  const planned = planFolders(home, targetFolder(value), packSkills(home, skills, target !== 'adk'))
   const { items } = readState(home)
-  const managed = transaction.skills.find(({ after }) => items.has(after.key))
+  const managed = planned.skills.find(({ after }) => items.has(after.key))
   if (managed)
     throw new SatchelError(
       'in-the-way',
       `Satchel keeps ${managed.after.key} up to date from its own source.`,
       'Uninstall that one first.',
     )
-  return { report, transaction }
+  return planned
 }
 
 export function requireClearWay({ inTheWay }: ExportReport): void {
@@ -171,11 +164,9 @@ function planFolders(
       inTheWay: inTheWay.map(({ change }) => path.normalize(change.after.key)),
       notes: [],
     },
-    transaction: {
-      ...fileTransaction(home, `Send ${someOf(names, 3)} to ${path.normalize(folder)}`, []),
-      skills: changed.map(({ change }) => change),
-      contents: new Map(changed.flatMap(({ contents }) => [...contents])),
-    },
+    ...fileTransaction(home, `Send ${someOf(names, 3)} to ${path.normalize(folder)}`, []),
+    skills: changed.map(({ change }) => change),
+    contents: new Map(changed.flatMap(({ contents }) => [...contents])),
   }
 }
 

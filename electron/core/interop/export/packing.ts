@@ -10,8 +10,9 @@ import { SKILL_FILE } from '../../hermes/rules.ts'
 import { filesToCopy, installedIn, splitByNesting } from '../../library/copy.ts'
 import { Library, pickSkills } from '../../library/library.ts'
 import type { FolderFile } from '../../store/folder-changes.ts'
+import { standardName } from '../../sync/naming/candidates.ts'
 import { HERMES_SKILL_DIR } from '../../sync/translate/placeholders.ts'
-import { standardName, toStandard, type StandardSkill } from './standard.ts'
+import { toStandard, type StandardSkill } from './standard.ts'
 
 /** Claude Code acts on these, and would not under `metadata`. */
 const CLAUDE_KEYS = [

@@ -1,10 +1,8 @@
 // A SKILL.md as the Agent Skills specification wants it. Only the frontmatter is touched.
-import { isPortableName } from '../../base/paths.ts'
 import { fieldText, type MarkdownDocument } from '../../base/text/frontmatter.ts'
 import { asFields, asTextList, isFields, type Fields } from '../../base/text/json.ts'
 import { parseAnyMapping, quotedYamlText, yamlText } from '../../base/text/yaml.ts'
-import { MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH } from '../../hermes/rules.ts'
-import { shorten, slug } from '../../sync/naming/candidates.ts'
+import { MAX_DESCRIPTION_LENGTH } from '../../hermes/rules.ts'
 import { cutDescription } from '../../sync/translate/skill-document.ts'
 
 const MAX_COMPATIBILITY_LENGTH = 500
@@ -29,11 +27,6 @@ export interface StandardSkill {
   readonly metadata: Readonly<Record<string, string>>
   readonly text: string
   readonly adaptations: readonly string[]
-}
-
-export function standardName(name: string): string {
-  const plain = slug(name.normalize('NFKC'))
-  return shorten(isPortableName(plain) ? plain : `${plain}-skill`, MAX_NAME_LENGTH)
 }
 
 /** `kept` are further keys that stay where they are, for a harness that knows them. */

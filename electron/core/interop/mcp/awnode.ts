@@ -4,14 +4,14 @@ import type { Task } from '../../base/task.ts'
 import { asFields, asText, type Fields } from '../../base/text/json.ts'
 import { hermesVariables } from '../../hermes/config.ts'
 import type { Home } from '../../hermes/home.ts'
-import type { Proposed } from '../../store/proposal.ts'
+import type { Transaction } from '../../store/transaction.ts'
 import { planWrites } from './changes.ts'
 import { fromForeign } from './definition.ts'
 import { parseServers } from './paste.ts'
 import { readDefinitions } from './servers.ts'
 
 /** Adds Aither's `awnode`, or brings its entry up to date and keeps the user's settings in it. */
-export async function planConnectAither(home: Home, { signal }: Task = {}): Promise<Proposed> {
+export async function planConnectAither(home: Home, { signal }: Task = {}): Promise<Transaction> {
   const [program] = findPrograms('awnode')
   if (!program)
     throw new SatchelError(

@@ -4,12 +4,12 @@ import type { McpChange, McpDraft, McpPaste } from '../../../../shared/mcp.ts'
 import { someOf } from '../../../../shared/words.ts'
 import { SatchelError } from '../../base/errors.ts'
 import type { Fields } from '../../base/text/json.ts'
-import { editHermesConfig, requireHermesConfig, withValue } from '../../config/hermes-config.ts'
-import { hermesVariables } from '../../hermes/config.ts'
+import { editHermesConfig, withValue } from '../../config/hermes-config.ts'
+import { hermesVariables, requireHermesConfig } from '../../hermes/config.ts'
 import type { Home } from '../../hermes/home.ts'
 import { fileTransaction } from '../../store/file-changes.ts'
 import { secretsIn } from '../../store/masking.ts'
-import type { Proposed } from '../../store/proposal.ts'
+import type { Transaction } from '../../store/transaction.ts'
 import { SecretVariables } from '../secret-variables.ts'
 import { definitionOf, draftOf } from './definition.ts'
 import { markedPlaces, unmarkedPlaces, withEmptiesKept } from './marks.ts'
@@ -30,7 +30,7 @@ export interface ServerWrite {
   readonly marked?: readonly string[]
 }
 
-export function planMcpChange(home: Home, change: McpChange): Proposed {
+export function planMcpChange(home: Home, change: McpChange): Transaction {
   if (change.type === 'paste') return planPaste(home, change)
   if (change.type === 'add') {
     const { draft } = change
@@ -40,7 +40,7 @@ export function planMcpChange(home: Home, change: McpChange): Proposed {
   }
   const { name } = change
   const old = requireDefinition(home, name)
-  const put = (title: string, definition?: Fields): Proposed =>
+  const put = (title: string, definition?: Fields): Transaction =>
     planWrites(home, `${title} the MCP server ${name}`, [{ name, definition }])
   switch (change.type) {
     case 'edit':
@@ -64,7 +64,7 @@ export function planMcpChange(home: Home, change: McpChange): Proposed {
   }
 }
 
-export function planAdd(home: Home, servers: readonly ServerWrite[]): Proposed {
+export function planAdd(home: Home, servers: readonly ServerWrite[]): Transaction {
   const names = servers.map(({ name }) => name)
   for (const [index, name] of names.entries())
     requireFreeName(name, [...readDefinitions(home).keys(), ...names.slice(0, index)])
@@ -75,7 +75,7 @@ export function planAdd(home: Home, servers: readonly ServerWrite[]): Proposed {
   )
 }
 
-function planPaste(home: Home, paste: McpPaste): Proposed {
+function planPaste(home: Home, paste: McpPaste): Transaction {
   const servers = pastedServers(home, paste)
   const proposed = planAdd(home, servers)
   const notes = servers
@@ -87,7 +87,7 @@ function planPaste(home: Home, paste: McpPaste): Proposed {
   return { ...proposed, notes: [...(proposed.notes ?? []), ...notes] }
 }
 
-function planEdit(home: Home, name: string, old: Fields, given: McpDraft): Proposed {
+function planEdit(home: Home, name: string, old: Fields, given: McpDraft): Transaction {
   const others = [...readDefinitions(home).keys()].filter((other) => other !== name)
   if (given.name !== name) requireFreeName(given.name, others)
   const shown = draftOf(name, masked(old))
@@ -101,6 +101,7 @@ function planEdit(home: Home, name: string, old: Fields, given: McpDraft): Propo
   const hiddenFromHistory = secretsIn(requireHermesConfig(home).text)
   const wasInClear = Object.values(proposed.secrets ?? {}).some(
     (secret) =>
+      secret !== null &&
       !hiddenFromHistory.has(secret) &&
       valuesOf(draftOf(name, old)).some(({ text }) => text.includes(secret)),
   )
@@ -115,7 +116,11 @@ function planEdit(home: Home, name: string, old: Fields, given: McpDraft): Propo
   }
 }
 
-export function planWrites(home: Home, title: string, servers: readonly ServerWrite[]): Proposed {
+export function planWrites(
+  home: Home,
+  title: string,
+  servers: readonly ServerWrite[],
+): Transaction {
   const variables = new SecretVariables(home)
   const writes = servers.map(({ name, definition, isNew, marked }) => ({
     name,

@@ -5,7 +5,7 @@ import type { McpChange } from '../../../../shared/mcp.ts'
 import { writeFiles } from '../../../../testing/files.ts'
 import { Hermes } from '../../../../testing/hermes.ts'
 import { test } from '../../../../testing/test.ts'
-import { applyProposed } from '../../store/proposal.ts'
+import { applyOnce } from '../../actions/run.ts'
 import { planMcpChange } from './changes.ts'
 
 /** `>` stands for one step of indentation. */
@@ -81,7 +81,7 @@ test('adding a server changes only that for PyYAML, and removing it gives the or
 }) => {
   needs('hermes')
   const change = async (wanted: McpChange) => {
-    await applyProposed(box.home, planMcpChange(box.home, wanted))
+    await applyOnce(box.home, planMcpChange(box.home, wanted))
     return box.homeFile('config.yaml')
   }
   const cases: { before: string; after: string; added: object }[] = []

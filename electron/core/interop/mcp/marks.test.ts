@@ -5,8 +5,8 @@ import { Hermes } from '../../../../testing/hermes.ts'
 import { httpMcpServer } from '../../../../testing/mcp.ts'
 import type { Sandbox } from '../../../../testing/sandbox.ts'
 import { test } from '../../../../testing/test.ts'
+import { applyOnce } from '../../actions/run.ts'
 import { hermesVariables } from '../../hermes/config.ts'
-import { applyProposed } from '../../store/proposal.ts'
 import { planMcpChange } from './changes.ts'
 import { withVariables } from './definition.ts'
 import { requireDefinition, requireServer } from './servers.ts'
@@ -28,7 +28,7 @@ function start(box: Sandbox, s: object) {
 
 function edit(box: Sandbox, part: Partial<McpDraft>) {
   const draft = { ...requireServer(box.home, 's'), ...part }
-  return applyProposed(box.home, planMcpChange(box.home, { type: 'edit', name: 's', draft }))
+  return applyOnce(box.home, planMcpChange(box.home, { type: 'edit', name: 's', draft }))
 }
 
 const program = (env: object) => ({ command: 'run', env })

@@ -3,26 +3,26 @@ import path from 'node:path'
 import { IGNORES_TRUST, MAY_IGNORE_TRUST, type McpOffer } from '../../../../shared/mcp.ts'
 import { someOf } from '../../../../shared/words.ts'
 import { SatchelError } from '../../base/errors.ts'
+import { sha256 } from '../../base/hash.ts'
 import { toSlashes } from '../../base/paths.ts'
 import type { Task } from '../../base/task.ts'
 import { decodeText } from '../../base/text/encoding.ts'
 import type { Fields } from '../../base/text/json.ts'
-import { sha256 } from '../../base/tree.ts'
 import { configPathOf, readConfig } from '../../config/file.ts'
 import { hermesVariables } from '../../hermes/config.ts'
 import type { Home } from '../../hermes/home.ts'
-import { knownEntries } from '../../requests/make-plan.ts'
 import { scanFiles } from '../../scan/scan.ts'
 import { readCatalog } from '../../sources/catalog.ts'
 import { Fetcher } from '../../sources/fetcher.ts'
 import type { Plugin } from '../../sources/items.ts'
 import { folderChange, type FolderFile } from '../../store/folder-changes.ts'
 import { rulingId } from '../../store/marks.ts'
-import type { Proposed } from '../../store/proposal.ts'
 import { readState } from '../../store/state.ts'
+import type { Transaction } from '../../store/transaction.ts'
 import { decisionsIn, enters, mayEnter, type Answer } from '../../sync/gate/gate.ts'
 import { imitatedOwner, readTrusted } from '../../sync/gate/policy.ts'
 import { isTrusted } from '../../sync/gate/trusted-address.ts'
+import { knownEntries } from '../../sync/plan.ts'
 import { lastKnownIn } from '../../sync/survey.ts'
 import { planAdd } from './changes.ts'
 import { declaredServers, filesOfServer } from './declared.ts'
@@ -159,7 +159,7 @@ export async function planOffer(
   home: Home,
   { offer, definition, files }: PreparedOffer,
   { approved, allowCommunity, name = offer.name }: OfferOptions,
-): Promise<Proposed> {
+): Promise<Transaction> {
   const answer = answerFor(home, offer, allowCommunity)
   if (approved === undefined ? !enters(answer) : approved !== offer.digest)
     throw new SatchelError(

@@ -1,11 +1,8 @@
-// Taking over a skill that Hermes' hub installed. Its `lock.json` is only ever read.
+// Taking over a skill that Hermes' hub installed.
 import { createHash } from 'node:crypto'
-import path from 'node:path'
 import { compareText } from '../../../../shared/words.ts'
-import { isConfined } from '../../base/paths.ts'
-import { asFields, asText, asTextList, readOptionalJson } from '../../base/text/json.ts'
 import { filesOf, type Tree } from '../../base/tree.ts'
-import type { Home } from '../../hermes/home.ts'
+import type { HubInstall } from '../../hermes/hub.ts'
 import { readItem, skillAt } from '../../sources/items.ts'
 import { isCommitId } from '../../sources/reference.ts'
 import type { ItemRecord } from '../../store/records.ts'
@@ -13,39 +10,6 @@ import type { Decision } from '../../sync/decide.ts'
 import type { EntryWork, PlanningContext } from '../../sync/planner.ts'
 import { Bundle } from '../../sync/translate/bundle.ts'
 import type { Located } from './entries.ts'
-
-export interface HubInstall {
-  readonly name: string
-  /** Its folder under `skills/`. */
-  readonly key: string
-  /** `owner/repo/path`, if it came from GitHub. */
-  readonly reference?: string
-  readonly identifier: string
-  readonly revision?: string
-  readonly contentHash?: string
-  readonly files: readonly string[]
-}
-
-export function hubInstalls(home: Home): HubInstall[] {
-  const { installed } = readOptionalJson(path.join(home.skills, '.hub', 'lock.json'))
-  return Object.entries(asFields(installed)).flatMap(([name, row]) => {
-    const fields = asFields(row)
-    const [key, identifier = name] = [
-      asText(fields.install_path)?.replaceAll('\\', '/'),
-      asText(fields.identifier),
-    ]
-    if (!key || !isConfined(key)) return []
-    return {
-      name,
-      key,
-      identifier,
-      reference: fields.source === 'github' ? identifier : undefined,
-      revision: asText(asFields(fields.metadata).source_revision),
-      contentHash: asText(fields.content_hash),
-      files: asTextList(fields.files),
-    }
-  })
-}
 
 /** Describes the hub's copy as if Satchel had installed it, so that the usual plan moves and merges it. */
 export async function recordOfHubCopy(

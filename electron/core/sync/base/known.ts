@@ -1,14 +1,14 @@
 // What a skill looked like when it was installed, from what is at hand.
 import path from 'node:path'
+import { sha256 } from '../../base/hash.ts'
 import { entryAt, isConfined } from '../../base/paths.ts'
 import { parseMarkdown } from '../../base/text/frontmatter.ts'
-import { fileIn, filesOf, normalText, sha256, type Tree } from '../../base/tree.ts'
-import { SKILL_FILE } from '../../hermes/rules.ts'
+import { fileIn, filesOf, normalText, type Tree } from '../../base/tree.ts'
+import { PERSONA_HEADING, SKILL_FILE } from '../../hermes/rules.ts'
 import type { ItemRecord } from '../../store/records.ts'
 import { readTree } from '../../store/skill-folder.ts'
 import type { Incoming } from '../decide.ts'
 import { cloneFolders } from '../old-clones.ts'
-import { PERSONA_HEADING } from '../translate/agent-document.ts'
 import type { Workbench } from '../workbench.ts'
 
 /** How much later than SKILL.md a file of the same checkout may have been written. */

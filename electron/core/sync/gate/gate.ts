@@ -58,7 +58,7 @@ export interface Decisions {
 }
 
 export type Answer =
-  /** Decided on before, or there already. */
+  /** Transaction on before, or there already. */
   | 'known'
   /** New, and from a source that needs no review. */
   | 'vouched'

@@ -1,4 +1,4 @@
-// Whatever planned an operation, the store asks the gate too: none brings back what was turned down.
+// Whatever planned an operation, the gate is asked once more before it is applied: none brings back what was turned down.
 import { SatchelError } from '../../base/errors.ts'
 import { isSameTree, type Tree } from '../../base/tree.ts'
 import { digestOf, harnessOf } from '../../store/marks.ts'

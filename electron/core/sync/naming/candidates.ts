@@ -1,6 +1,6 @@
 // The names and folders that an item may get, best first.
+import { sha256 } from '../../base/hash.ts'
 import { below, isPortableName, joinPath, nameOf, parentOf } from '../../base/paths.ts'
-import { sha256 } from '../../base/tree.ts'
 import { isLoadableName, MAX_NAME_LENGTH, SKIPPED_FOLDERS } from '../../hermes/rules.ts'
 import type { SourceItem } from '../../sources/items.ts'
 
@@ -85,4 +85,10 @@ export function shorten(text: string, most: number): string {
   if (text.length <= most) return text
   const head = text.slice(0, most - 5).replace(/[-/:. \uD800-\uDBFF]+$/, '')
   return `${head}-${sha256(text).slice(0, 4)}`
+}
+
+/** As the Agent Skills standard wants it. */
+export function standardName(name: string): string {
+  const plain = slug(name.normalize('NFKC'))
+  return shorten(isPortableName(plain) ? plain : `${plain}-skill`, MAX_NAME_LENGTH)
 }

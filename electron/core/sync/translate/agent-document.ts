@@ -1,11 +1,10 @@
 import type { MarkdownDocument } from '../../base/text/frontmatter.ts'
 import { asTextList } from '../../base/text/json.ts'
 import { yamlText } from '../../base/text/yaml.ts'
+import { PERSONA_HEADING } from '../../hermes/rules.ts'
 import type { SourceItem } from '../../sources/items.ts'
 import { cutDescription } from './skill-document.ts'
 import { agentTools, type AgentTools } from './toolsets.ts'
-
-export const PERSONA_HEADING = '## Persona'
 
 export interface AgentContext {
   readonly entry: string

@@ -6,9 +6,10 @@ import {
   type CarriedKind,
 } from '../../base/carried.ts'
 import { SatchelError } from '../../base/errors.ts'
+import { sha256 } from '../../base/hash.ts'
 import { LIMITS, overLimit } from '../../base/limits.ts'
 import { isPortableName, isWithin, joinPath } from '../../base/paths.ts'
-import { EXECUTABLE_MODE, FILE_MODE, sha256, sortTree, type Tree } from '../../base/tree.ts'
+import { EXECUTABLE_MODE, FILE_MODE, sortTree, type Tree } from '../../base/tree.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
 import {
   brokenLink,

@@ -1,26 +1,19 @@
 import { readlinkSync } from 'node:fs'
 import path from 'node:path'
-import type { Committed } from '../../../shared/plan.ts'
 import type { Proposal } from '../../../shared/proposal.ts'
 import { readIfExists } from '../base/files.ts'
 import { entryAt } from '../base/paths.ts'
-import type { Task } from '../base/task.ts'
 import { decodeText } from '../base/text/encoding.ts'
 import { compareTrees, fileIn } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { skillFolder } from './staging.ts'
-import { commit, type Transaction } from './store.ts'
 import { readTracked } from './tracked-file.ts'
+import type { Transaction } from './transaction.ts'
 
-/** A transaction, with what goes along with it outside History. */
-export interface Proposed extends Transaction {
-  readonly notes?: readonly string[]
-  readonly afterwards?: () => void
-}
-
-export function describeProposed(
+/** Each file before and after. Call it before the change is made. */
+export function describeTransaction(
   home: Home,
-  { title, notes = [], files, skills, contents }: Proposed,
+  { title, notes = [], files, skills, contents }: Transaction,
 ): Proposal {
   const stored = (hash: string | null | undefined): string | null =>
     contents.get(hash ?? '')?.toString() ?? null
@@ -51,14 +44,4 @@ function textAt(file: string): string {
   if (entryAt(file)?.isSymbolicLink()) return `A link to ${readlinkSync(file)}`
   const data = readIfExists(file) ?? Buffer.alloc(0)
   return decodeText(data)?.text ?? data.toString()
-}
-
-export async function applyProposed(
-  home: Home,
-  proposed: Proposed,
-  task?: Task,
-): Promise<Committed> {
-  const committed = await commit(home, proposed, task)
-  proposed.afterwards?.()
-  return committed
 }

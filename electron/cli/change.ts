@@ -1,0 +1,18 @@
+import type { Prepare } from '../core/actions/prepared.ts'
+import { run, type Result, type RunOptions } from '../core/actions/run.ts'
+import type { Context, WriteFlags } from './context.ts'
+
+/** How every command that writes runs its change. */
+export function runChange<View>(
+  context: Context,
+  { dryRun }: WriteFlags,
+  prepare: Prepare<View>,
+  options?: RunOptions<View>,
+): Promise<Result<View>> {
+  nameHome(context)
+  return run(context.home, prepare, { ...context.task, ...options, dryRun })
+}
+
+export function nameHome({ home, terminal }: Context): void {
+  terminal.log('INFO', `Hermes home: ${home.root}`)
+}

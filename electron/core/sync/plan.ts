@@ -1,0 +1,63 @@
+import type { Plan } from '../../../shared/plan.ts'
+import type { Entry } from '../../../shared/sources.ts'
+import { someOf } from '../../../shared/words.ts'
+import { SatchelError } from '../base/errors.ts'
+import { editConfig } from '../config/edit.ts'
+import type { ConfigFile } from '../config/file.ts'
+import type { Home } from '../hermes/home.ts'
+import type { State } from '../store/records.ts'
+import type { EntryWork } from './planner.ts'
+
+/** A plan to show, together with what `applyPlan` needs to carry it out. */
+export interface PreparedPlan {
+  readonly plan: Plan
+  readonly home: Home
+  readonly revision: number
+  readonly isDryRun: boolean
+  readonly work: readonly EntryWork[]
+  readonly contents: ReadonlyMap<string, Buffer>
+  readonly repairs: ReadonlyMap<string, Buffer>
+  readonly config?: ConfigFile
+  readonly configEdit: ConfigEdit
+}
+
+export interface ConfigEdit {
+  readonly put?: readonly Entry[]
+  readonly remove?: readonly string[]
+}
+
+export interface Intent {
+  readonly title: string
+  readonly work: EntryWork[]
+  readonly configEdit: ConfigEdit
+}
+
+/** The config's new text, or undefined if the edit changes nothing. */
+export function editedConfig(
+  config: ConfigFile,
+  { put = [], remove = [] }: ConfigEdit,
+): string | undefined {
+  const isListed = (name: string): boolean => config.entries.some((entry) => entry.name === name)
+  if (put.length === 0 && !remove.some(isListed)) return undefined
+  const text = editConfig(config.decoded.text, config.path, { put, remove })
+  return text === config.decoded.text ? undefined : text
+}
+
+/** The config's entries, and those that are installed without being in it. */
+export function knownEntries(configured: readonly Entry[], state: State): Entry[] {
+  const names = new Set(configured.map(({ name }) => name))
+  const others = [...state.entries.values()].filter(({ name }) => !names.has(name))
+  return [...configured, ...others.map(({ entry }) => entry)]
+}
+
+export function entryNamed(entries: readonly Entry[], name: string): Entry {
+  const entry = entries.find((candidate) => candidate.name === name)
+  if (entry?.git || entry?.path || entry?.url) return entry
+  throw new SatchelError(
+    'not-found',
+    entry ? `The source of "${name}" was never recorded.` : `There is no entry "${name}".`,
+    entry
+      ? 'Add an entry of that name to the config file.'
+      : `Known entries: ${someOf(entries.map((known) => known.name)) || 'none'}.`,
+  )
+}

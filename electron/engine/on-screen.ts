@@ -1,0 +1,50 @@
+import { randomUUID } from 'node:crypto'
+import type { Outcome } from '../../shared/plan.ts'
+import type { ShownProposal } from '../../shared/proposal.ts'
+import { asProposal, type Answers, type Plan, type Prepare } from '../core/actions/prepared.ts'
+import { prepareNow, run, type Result } from '../core/actions/run.ts'
+import { SatchelError } from '../core/base/errors.ts'
+import type { Task } from '../core/base/task.ts'
+import type { Home } from '../core/hermes/home.ts'
+
+/** Holds the change that the page is showing. The page gets its view, and applies it by id. */
+export class OnScreen {
+  readonly #home: Home
+  #shown?: { readonly id: string; apply: (answers: Answers, task: Task) => Promise<Outcome> }
+
+  constructor(home: Home) {
+    this.#home = home
+  }
+
+  /** `prepare` is called again, with the task of the apply, if the home has changed by then. */
+  async show<View>(
+    prepare: (task: Task) => Prepare<View>,
+    task: Task,
+    outcomeOf = ({ outcome }: Result<View>): Outcome => ({ ...outcome, held: [] }),
+  ): Promise<{ id: string; view: View }> {
+    const prepared = await prepareNow(this.#home, prepare(task), task)
+    task.signal?.throwIfAborted()
+    const id = randomUUID()
+    this.#shown = {
+      id,
+      apply: async (answers, later) =>
+        outcomeOf(
+          await run(this.#home, prepare(later), { ...later, agreed: { prepared, answers } }),
+        ),
+    }
+    return { id, view: prepared.view }
+  }
+
+  async propose(plan: (task: Task) => ReturnType<Plan>, task: Task): Promise<ShownProposal> {
+    const { id, view } = await this.show((now) => asProposal(this.#home, () => plan(now)), task)
+    return { id, ...view }
+  }
+
+  apply(id: string, answers: Answers, task: Task): Promise<Outcome> {
+    if (this.#shown?.id !== id)
+      throw new SatchelError('stale', 'This plan is out of date.', 'Make the plan again.')
+    const { apply } = this.#shown
+    this.#shown = undefined
+    return apply(answers, task)
+  }
+}
