@@ -1,6 +1,7 @@
 import path from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig, type EnvironmentOptions } from 'vite'
+import { coreDigest } from './scripts/core-digest.ts'
 
 const fromRoot = (file: string): string => path.join(import.meta.dirname, file)
 
@@ -33,6 +34,7 @@ function forNode(
 export default defineConfig({
   root: fromRoot('renderer'),
   plugins: [react()],
+  define: { CORE_DIGEST: JSON.stringify(coreDigest(import.meta.dirname)) },
   server: { host: '127.0.0.1' },
   builder: {},
   environments: {

@@ -3,8 +3,9 @@ import { flushCompileCache } from 'node:module'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Result } from '../../shared/problem.ts'
 import { recover } from '../core/actions/run.ts'
+import { logBug } from '../core/app/error-log.ts'
 import { ENDING_SIGNALS } from '../core/base/at-exit.ts'
-import { toProblem } from '../core/base/errors.ts'
+import { onBug, toProblem } from '../core/base/errors.ts'
 import type { Task } from '../core/base/task.ts'
 import { homeAt } from '../core/hermes/home.ts'
 import { Library } from '../core/library/library.ts'
@@ -78,6 +79,9 @@ async function stop(): Promise<void> {
   await dropAbandonedCaches(home)
   process.exit()
 }
+
+onBug((error) => logBug(home, 'engine', error))
+process.on('uncaughtExceptionMonitor', (error) => logBug(home, 'engine', error))
 
 // Ctrl+C in a terminal, and a logout, reach this process as well as the main one.
 for (const signal of ENDING_SIGNALS) process.on(signal, () => void stop())

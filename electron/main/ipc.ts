@@ -2,7 +2,7 @@ import { clipboard, ipcMain, shell, type IpcMainInvokeEvent } from 'electron'
 import { z } from 'zod'
 import { ENGINE_INPUTS, SHELL_INPUTS, type Handlers, type ShellChannel } from '../../shared/ipc.ts'
 import { CALL_CHANNEL } from '../../shared/wire.ts'
-import { SatchelError, toProblem } from '../core/base/errors.ts'
+import { onBug, SatchelError, toProblem } from '../core/base/errors.ts'
 import { dispatch } from '../engine/dispatch.ts'
 import { openInEditor } from './editor.ts'
 import { keepLastLibrary, readLastLibrary } from './last-library.ts'
@@ -38,6 +38,11 @@ const handlers: Handlers<ShellChannel, Workspace> = {
 }
 
 export function serveIpc(workspace: Workspace): void {
+  onBug((error) => {
+    void import('../core/app/error-log.ts').then(({ logBug }) =>
+      logBug(workspace.home, 'main', error),
+    )
+  })
   ipcMain.handle(CALL_CHANNEL, (event, payload: unknown): Promise<string | null> =>
     route(workspace, event, payload).catch((error: unknown) =>
       JSON.stringify({ ok: false, problem: toProblem(error) }),

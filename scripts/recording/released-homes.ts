@@ -3,12 +3,13 @@
 import { spawnSync } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import path from 'node:path'
+import Database from 'better-sqlite3'
 import { longSkill, readFiles, writeFiles, type Files } from '../../testing/files.ts'
 import { Sandbox } from '../../testing/sandbox.ts'
 
 const [program = '', output = ''] = process.argv.slice(2)
 /** What a test makes again, or has no use for. */
-const LEFT_OUT = /\/\.git\/|satchel\/(cache\/|lock|state\.db|pruned)/
+const LEFT_OUT = /\/\.git\/|satchel\/(bin\/|cache\/|lock|state\.db|pruned)/
 const GIT = '../../upstream/kit'
 
 const version = (name: string): Files => ({ [`skills/${name}/SKILL.md`]: longSkill(name) })
@@ -21,7 +22,56 @@ function satchel(...args: string[]): string {
   return spawnSync(process.execPath, [program, ...args], { encoding: 'utf8' }).stdout
 }
 
+function digestOf(name: string): string {
+  const waiting: { name: string; digest: string }[] = JSON.parse(satchel('review', '--json'))
+  return waiting.find((item) => item.name === name)?.digest ?? ''
+}
+
+/** As text, in which the sandbox's folder can be replaced. */
+function dump(file: string): string {
+  const database = new Database(file, { readonly: true })
+  const strings = (sql: string): string[] => database.prepare<[], string>(sql).pluck().all()
+  const rows = strings("SELECT name FROM sqlite_master WHERE type = 'table'").flatMap((table) => {
+    const columns = strings(`SELECT name FROM pragma_table_info('${table}')`)
+    const values = columns.map((column) => `quote("${column}")`).join(" || ', ' || ")
+    return strings(`SELECT ${values} FROM ${table}`).map(
+      (row) => `INSERT INTO ${table} VALUES (${row})`,
+    )
+  })
+  const statements = [
+    `PRAGMA user_version = ${String(database.pragma('user_version', { simple: true }))}`,
+    ...strings('SELECT sql FROM sqlite_master WHERE sql IS NOT NULL'),
+    ...rows,
+  ]
+  database.close()
+  return statements.join(';\n')
+}
+
 const HOMES: Record<string, (box: Sandbox) => void> = {
+  'a home in daily use'(box) {
+    const versions = (...names: string[]): Files => Object.assign({}, ...names.map(version))
+    const upstream = box.upstream(versions('edited', 'merged', 'torn'))
+    box.upstream(versions('allowed', 'refused', 'waiting'), 'pack')
+    box.configure(
+      { name: 'kit', git: GIT },
+      { name: 'pack', git: '../../upstream/pack', trust: 'review' },
+    )
+    writeFiles(box.home.root, { 'config.yaml': '# Mine.\nmodel: one\n' })
+    satchel('sync')
+    satchel('approve', 'allowed', '--digest', digestOf('allowed'))
+    satchel('reject', 'refused')
+    satchel('hook', 'install', 'composer')
+    for (const name of ['edited', 'merged', 'torn'])
+      box.edit({ [`kit/${name}/SKILL.md`]: longSkill(name, { 1: 'Mine.' }) })
+    upstream.commit({
+      'skills/merged/SKILL.md': longSkill('merged', { 9: 'Theirs.' }),
+      'skills/torn/SKILL.md': longSkill('torn', { 1: 'Theirs.' }),
+    })
+    satchel('sync')
+    for (const report of ['status', 'history', 'review'])
+      writeFiles(box.folder, { [`reported/${report}.json`]: satchel(report, '--json') })
+    writeFiles(box.folder, { 'state.sql': dump(path.join(box.home.satchel, 'state.db')) })
+  },
   'carried files in History'(box) {
     box.upstream({ ...version('a'), ...version('b') })
     box.configure({ name: 'kit', git: GIT })

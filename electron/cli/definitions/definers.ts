@@ -2,7 +2,7 @@
 import { InvalidArgumentError, type Command } from 'commander'
 import type { Problem } from '../../../shared/problem.ts'
 import { dieBy } from '../../core/base/at-exit.ts'
-import { SatchelError, toProblem } from '../../core/base/errors.ts'
+import { onBug, SatchelError, toProblem } from '../../core/base/errors.ts'
 import { resolveHome, type Home } from '../../core/hermes/home.ts'
 import { keepLauncher } from '../../core/hooks/launcher.ts'
 import { EXIT, ownScript, type Context, type ExitCode } from '../context.ts'
@@ -78,6 +78,8 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
   }>()
   const terminal = new Terminal(logLevel)
   using interruption = new Interruption()
+  const bugs: unknown[] = []
+  using _listening = onBug((error) => bugs.push(error))
   let home: Home | undefined
   let cancelledBy: NodeJS.Signals | undefined
   try {
@@ -105,6 +107,10 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
     if (error instanceof Error && !(error instanceof SatchelError))
       terminal.log('DEBUG', linesOf(error.stack ?? ''))
     process.exitCode = ['bad-config', 'bad-input'].includes(problem.code) ? EXIT.usage : EXIT.failed
+  }
+  if (home && !dryRun && bugs.length > 0) {
+    const { logBug } = await import('../../core/app/error-log.ts')
+    for (const bug of bugs) logBug(home, 'cli', bug)
   }
   if (home && process.exitCode !== EXIT.done)
     await (await import('../../core/requests/unused-caches.ts')).dropAbandonedCaches(home)

@@ -1,25 +1,19 @@
 // What a bug report needs. It is built from counts and states, so that no setting or text can get in.
-import { homedir, release } from 'node:os'
+import { existsSync } from 'node:fs'
+import { release } from 'node:os'
 import manifest from '../../../package.json' with { type: 'json' }
 import { HOOKS } from '../../../shared/hooks.ts'
-import { isSecretName } from '../../../shared/secret-names.ts'
 import { toProblem } from '../base/errors.ts'
-import { readIfExists } from '../base/files.ts'
 import { runProgram } from '../base/programs.ts'
 import { asFields } from '../base/text/json.ts'
-import { replaceSecretsInText } from '../base/text/secrets.ts'
-import {
-  hermesConfigFile,
-  hermesVariables,
-  readEnvFile,
-  requireHermesConfig,
-} from '../hermes/config.ts'
+import { requireHermesConfig } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { askHermes } from '../hermes/program.ts'
 import { hookStatus } from '../hooks/installer.ts'
 import { Library } from '../library/library.ts'
-import { secretsIn } from '../store/masking.ts'
 import { readState } from '../store/state.ts'
+import { errorLogFile } from './error-log.ts'
+import { withoutSecrets } from './without-secrets.ts'
 
 /** `problems` are the errors that the user has met lately. */
 export async function diagnostics(home: Home, problems: readonly string[] = []): Promise<string> {
@@ -34,6 +28,7 @@ export async function diagnostics(home: Home, problems: readonly string[] = []):
     Plugins: () => readState(home).entries.size,
     'MCP servers': () => Object.keys(asFields(requireHermesConfig(home).fields.mcp_servers)).length,
     Hooks: () => HOOKS.map((hook) => `${hook} ${hookStatus(home, hook).state}`).join(', '),
+    'Error log': () => (existsSync(errorLogFile(home)) ? errorLogFile(home) : 'none'),
   }
   const lines = await Promise.all(
     Object.entries(facts).map(async ([name, read]) => {
@@ -48,19 +43,4 @@ export async function diagnostics(home: Home, problems: readonly string[] = []):
     home,
     [...lines, ...problems.map((problem) => `Problem: ${problem}`)].join('\n'),
   )
-}
-
-function withoutSecrets(home: Home, text: string): string {
-  const known = [
-    ...Object.values(readEnvFile(home)),
-    ...Object.entries(hermesVariables(home)).map(([name, value]) =>
-      isSecretName(name) ? value : undefined,
-    ),
-    ...secretsIn(String(readIfExists(hermesConfigFile(home)) ?? '')),
-  ]
-  const hidden = known.reduce<string>(
-    (done, secret = '') => (secret.length >= 6 ? done.replaceAll(secret, '•••') : done),
-    text.replaceAll(homedir(), '~'),
-  )
-  return replaceSecretsInText(hidden, () => '•••')
 }

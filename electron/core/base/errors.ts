@@ -74,6 +74,14 @@ export function changedMeanwhile(what: string): SatchelError {
   )
 }
 
+const bugListeners = new Set<(error: unknown) => void>()
+
+/** A bug's stack ends where it is made a `Problem`, so that is where to hear of it. */
+export function onBug(listener: (error: unknown) => void): Disposable {
+  bugListeners.add(listener)
+  return { [Symbol.dispose]: () => void bugListeners.delete(listener) }
+}
+
 /** `place` is named as the file at fault, where the system names only a temporary one. */
 export function toProblem(error: unknown, place?: string): Problem {
   if (error instanceof SatchelError) {
@@ -87,6 +95,7 @@ export function toProblem(error: unknown, place?: string): Problem {
     const where = place ?? ('path' in error ? String(error.path) : 'the Hermes home')
     return { code: 'disk', message: `Cannot use ${where}: ${disk[0]}.`, hint: disk[1] }
   }
+  for (const listener of bugListeners) listener(error)
   return {
     code: 'unexpected',
     message: `Unexpected error: ${errorMessage(error)}`,

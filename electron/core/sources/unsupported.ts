@@ -8,7 +8,7 @@ const PARTS = [
     field: 'hooks',
     file: 'hooks/hooks.json',
     what: 'Hooks',
-    why: "They run programs on Claude Code's events, which Hermes does not have.",
+    why: "They are programs that run on Claude Code's events, and Satchel does not turn them into Hermes hooks.",
   },
   {
     field: 'mcpServers',

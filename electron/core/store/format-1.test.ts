@@ -1,7 +1,9 @@
 // Homes as the release with journal format 1 wrote them.
+import { readFileSync } from 'node:fs'
 import path from 'node:path'
+import Database from 'better-sqlite3'
 import { describe, expect } from 'vitest'
-import { readFiles, writeFiles } from '../../../testing/files.ts'
+import { longSkill, readFiles, writeFiles } from '../../../testing/files.ts'
 import { satchelHere } from '../../../testing/in-process.ts'
 import HOMES from '../../../testing/released/format-1.json' with { type: 'json' }
 import { Repository } from '../../../testing/repository.ts'
@@ -22,6 +24,56 @@ function open(box: Sandbox, name: keyof typeof HOMES): void {
 }
 
 const ownFiles = (box: Sandbox) => Object.values(readFiles(box.home.satchel)).join()
+
+describe.for(['with', 'without'])('a home in daily use, %s its database', (having) => {
+  function openInUse(box: Sandbox): void {
+    open(box, 'a home in daily use')
+    new Repository(box.path('upstream/pack')).commit()
+    if (having === 'without') return
+    new Database(path.join(box.home.satchel, 'state.db'))
+      .exec(readFileSync(box.path('state.sql'), 'utf8'))
+      .close()
+  }
+
+  test('gives the same status, history and review', async ({ box }) => {
+    openInUse(box)
+    for (const report of ['status', 'history', 'review'])
+      expect((await satchelHere(report, '--json')).json, report).toMatchObject(
+        JSON.parse(readFileSync(box.path('reported', `${report}.json`), 'utf8')),
+      )
+  })
+
+  test('keeps its decisions and its conflict through a sync', async ({ box }) => {
+    openInUse(box)
+    expect((await sync(box)).actions).toEqual({
+      'kit/edited': 'skip',
+      'kit/merged': 'skip',
+      'kit/torn': 'conflict',
+      'pack/allowed': 'unchanged',
+      'pack/refused': 'refuse',
+      'pack/waiting': 'hold',
+    })
+    expect((await satchelHere('resolve', 'torn', '--theirs')).code).toBe(0)
+    expect(box.read('kit/torn/SKILL.md')).toBe(longSkill('torn', { 1: 'Theirs.' }))
+  })
+
+  test("undoes the earlier release's merge, hook and approval", async ({ box }) => {
+    openInUse(box)
+    const undo = async (title: RegExp): Promise<void> => {
+      const { id } = listHistory(box.home).find((entry) => title.test(entry.title))
+      const { code, stderr } = await satchelHere('undo', String(id))
+      expect(code, stderr).toBe(0)
+    }
+    await undo(/^Sync/)
+    expect(box.read('kit/merged/SKILL.md')).toBe(longSkill('merged', { 1: 'Mine.' }))
+    expect(await states(box)).toMatchObject({ 'kit/merged': 'modified', 'kit/torn': 'modified' })
+    await undo(/^Install/)
+    expect(box.homeFile('config.yaml')).toBe('# Mine.\nmodel: one\n')
+    expect(Object.keys(readFiles(box.home.root)).join()).not.toContain('plugins/')
+    await undo(/^Allow/)
+    expect(box.skills()).not.toHaveProperty(['pack/allowed/SKILL.md'])
+  })
+})
 
 describe('carried files in History', () => {
   test('make no new entry, and are neither shown nor rewound', async ({ box }) => {

@@ -41,7 +41,24 @@ export function isEdited({ plan }: Decision): boolean {
   return ['skip', 'merge', 'conflict'].includes(plan.action)
 }
 
-/** `assumed` takes the folder for the item, even without a record, and gives its base. */
+/**
+ * The first row that fits decides. A plain copy is the item untranslated, as hermetic installed it.
+ *
+ * | The live folder                 | Upstream, against the base | Action             |
+ * | ------------------------------- | -------------------------- | ------------------ |
+ * | is missing                      |                            | add                |
+ * | has a record, and is a link     |                            | skip               |
+ * | equals the base                 | is the same                | unchanged or adopt |
+ * | equals upstream                 |                            | unchanged or adopt |
+ * | is a plain copy of upstream     |                            | unchanged or adopt |
+ * | has no record                   |                            | replace            |
+ * | equals the base                 | has changed or moved       | update             |
+ * | is edited                       | is the same                | skip               |
+ * | is edited, and merges cleanly   | has changed or moved       | merge              |
+ * | is anything else, or lacks base |                            | conflict           |
+ *
+ * `assumed` takes the folder for the item, even without a record, and gives its base.
+ */
 export function decideArrival(
   bench: Workbench,
   incoming: Incoming,

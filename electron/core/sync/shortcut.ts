@@ -1,5 +1,4 @@
 // When neither an entry nor its commit has changed, there is nothing to read or translate.
-import manifest from '../../../package.json' with { type: 'json' }
 import type { Entry } from '../../../shared/sources.ts'
 import { compareText } from '../../../shared/words.ts'
 import { sha256 } from '../base/hash.ts'
@@ -8,6 +7,9 @@ import type { Home } from '../hermes/home.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { decideArrival, isEdited, type Decision } from './decide.ts'
 import type { PlanningContext } from './planner.ts'
+
+/** Names the code that translates; the build sets it. Code that is run from source has none. */
+declare const CORE_DIGEST: string | undefined
 
 /**
  * Covers all that a translation depends on, and what came of it. It is taken from what upstream
@@ -24,7 +26,7 @@ export function fingerprint(
     .map(({ key, base }) => [key, base])
   return sha256(
     JSON.stringify([
-      manifest.version,
+      typeof CORE_DIGEST === 'string' ? CORE_DIGEST : null,
       home.root,
       ENTRY_KEYS.map((key) => entry[key]),
       commit,
