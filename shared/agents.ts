@@ -29,6 +29,8 @@ export interface PeerCall {
   /** A name, or a URL. */
   readonly peer: string
   readonly skill: string
+  /** Sent as it is. */
+  readonly message?: string
   /** Each is `name=value`. */
   readonly args: readonly string[]
   /** Whose adk key signs it. */

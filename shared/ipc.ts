@@ -271,6 +271,7 @@ export const ENGINE_INPUTS = {
   'agents.invoke': z.object({
     peer: text,
     skill: text,
+    message: z.string().optional(),
     args: z.array(z.string()),
     asAgent: maybeText,
   }),

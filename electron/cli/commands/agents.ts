@@ -13,6 +13,12 @@ interface KeyFlags extends ReportFlags {
   readonly asAgent?: string
 }
 
+interface InvokeFlags extends KeyFlags {
+  readonly message?: string
+  readonly arg?: string[]
+  readonly timeout?: number
+}
+
 /** The URL and the name may come in either order. */
 export async function add(
   context: Context,
@@ -68,12 +74,12 @@ export async function invoke(
   { home, terminal, task }: Context,
   peer: string,
   skill: string,
-  { json, arg = [], asAgent, timeout }: KeyFlags & { arg?: string[]; timeout?: number },
+  { json, message, arg = [], asAgent, timeout }: InvokeFlags,
 ): Promise<ExitCode> {
   const { invokePeer } = await import('../../core/interop/agents/invoke.ts')
   const answer = await invokePeer(
     home,
-    { peer, skill, args: arg, asAgent },
+    { peer, skill, message, args: arg, asAgent },
     { ...task, seconds: timeout },
   )
   if (!json && typeof answer.output === 'string') terminal.print(answer.output.split('\n'))

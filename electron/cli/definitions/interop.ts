@@ -132,6 +132,7 @@ export function defineAgents({ group, reporting, writing, action }: Definers): v
     .option('--no-adk', 'do not run adk, which asks Aitherium')
     .action(action(async () => (await agentCommands()).list))
   reporting('invoke <peer> <skill>', 'call a skill of a peer', agents)
+    .option('--message <text>', 'plain text, sent as it is')
     .option('--arg <name=value>', 'JSON where it parses, else text', collect)
     .option(...asAgent)
     .option('--timeout <seconds>', 'how long to wait (default: 30)', parseSeconds)

@@ -1,7 +1,7 @@
 // The smallest edit to `config.yaml` that makes it mean something else.
 import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { SatchelError } from '../base/errors.ts'
+import { attempt, SatchelError } from '../base/errors.ts'
 import { sha256 } from '../base/hash.ts'
 import { asFields, asTextList, isFields, type Fields } from '../base/text/json.ts'
 import { editYaml } from '../base/text/yaml-edit.ts'
@@ -13,6 +13,8 @@ import type { FileWrite } from '../store/file-changes.ts'
 import { mask, unmask } from '../store/masking.ts'
 import { Objects } from '../store/objects.ts'
 
+const MAX_EDITS_BACK = 30
+
 /** Nothing, if `change` leaves the settings as they are. */
 export function editHermesConfig(home: Home, change: (config: Fields) => Fields): FileWrite[] {
   const file = hermesConfigFile(home)
@@ -23,7 +25,7 @@ export function editHermesConfig(home: Home, change: (config: Fields) => Fields)
   const original = text === '' && !existsSync(file) ? null : Buffer.from(bom + text)
   const earlier = versionBefore(home, file, Buffer.from(bom + text), wanted)
   if (earlier !== undefined) return [{ path: file, isMasked: true, original, data: earlier }]
-  const edited = editYaml(text, wanted)
+  const edited = editSparingComments(text, fields, wanted)
   if (edited !== undefined)
     return [{ path: file, isMasked: true, original, data: Buffer.from(bom + edited) }]
   throw new SatchelError(
@@ -90,19 +92,38 @@ function versionBefore(
   live: Buffer,
   wanted: Fields,
 ): Buffer | null | undefined {
-  const hash = sha256(mask(live))
-  const change = readDatabase(home, (database) => database.lastFileChange(file, hash))
-  if (!change) return undefined
-  try {
-    const data =
-      change.before === null ? null : unmask(home, file, new Objects(home).require(change.before))
-    const fields = parseMapping(data?.toString().replace(BOM, '') ?? '')
-    return fields && isDeepStrictEqual(withoutEmpties(fields), withoutEmpties(wanted))
-      ? data
-      : undefined
-  } catch {
-    return undefined
+  let hash: string | null = sha256(mask(live))
+  // Edits may be taken back in any order, so follow the run of them that led to this text.
+  for (const { before, after } of readDatabase(home, (database) =>
+    database.fileChanges(file, MAX_EDITS_BACK),
+  )) {
+    if (hash === null) break
+    if (after !== hash) continue
+    hash = before
+    const data = attempt(() =>
+      before === null ? null : unmask(home, file, new Objects(home).require(before)),
+    )
+    if (data === undefined) break
+    const fields = attempt(() => parseMapping(data?.toString().replace(BOM, '') ?? ''))
+    if (fields && isDeepStrictEqual(withoutEmpties(fields), withoutEmpties(wanted))) return data
   }
+  return undefined
+}
+
+/** A section whose lists were emptied stays, with empty lists, if the user has comments in it. */
+function editSparingComments(text: string, fields: Fields, wanted: Fields): string | undefined {
+  const emptied = Object.entries(fields).flatMap(([key, section]) => {
+    const lists = Object.entries(asFields(section))
+    const isEmptied =
+      !Object.hasOwn(wanted, key) &&
+      lists.length > 0 &&
+      lists.every(([, list]) => Array.isArray(list))
+    return isEmptied ? [[key, Object.fromEntries(lists.map(([name]) => [name, []]))]] : []
+  })
+  const edited = editYaml(text, wanted)
+  const kept = emptied.length > 0 && editYaml(text, { ...wanted, ...Object.fromEntries(emptied) })
+  const comments = (own = ''): number => own.split('#').length
+  return kept && comments(kept) > comments(edited) ? kept : edited
 }
 
 /** Only sections and the lists directly in them: deeper down, an empty list can be a setting. */

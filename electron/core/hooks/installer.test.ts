@@ -3,6 +3,7 @@ import path from 'node:path'
 import { expect } from 'vitest'
 import { readFiles, writeFiles } from '../../../testing/files.ts'
 import { Hermes } from '../../../testing/hermes.ts'
+import { RTK } from '../../../testing/rtk.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
 import { test } from '../../../testing/test.ts'
 
@@ -88,4 +89,31 @@ test.for([
   writeFiles(box.home.root, files)
   expect((await hook(box, 'install')).json.error).toMatch(message)
   expect(readFiles(box.home.root)).toEqual(files)
+})
+
+const OWN_LINES = 'model: m\nplugins: # Mine\n  # None so far\n  enabled: []\nlast: 1\n'
+
+async function installBoth(box: Sandbox): Promise<void> {
+  writeFiles(box.home.root, { 'config.yaml': OWN_LINES })
+  box.putOnPath(RTK)
+  for (const name of ['composer', 'rtk'])
+    expect((await box.satchel('hook', 'install', name)).code).toBe(0)
+}
+
+test.for([
+  ['composer', 'rtk'],
+  ['rtk', 'composer'],
+])("removing %s and then %s leaves the user's own lines", async (order, { box, needs }) => {
+  needs('rtk')
+  await installBoth(box)
+  for (const name of order) await box.satchel('hook', 'remove', name)
+  expect(box.homeFile('config.yaml')).toBe(OWN_LINES)
+})
+
+test('their comments stay too when the file was edited in between', async ({ box, needs }) => {
+  needs('rtk')
+  await installBoth(box)
+  writeFiles(box.home.root, { 'config.yaml': `${box.homeFile('config.yaml')}more: 2\n` })
+  for (const name of ['composer', 'rtk']) await box.satchel('hook', 'remove', name)
+  expect(box.homeFile('config.yaml')).toBe(`${OWN_LINES}more: 2\n`)
 })

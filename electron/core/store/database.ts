@@ -281,19 +281,18 @@ export class StateDatabase {
       yield* selectJson<Operation>(this.#sql, 'SELECT json FROM operations WHERE id = ?', id)
   }
 
-  /** The latest change that left a file with this content. */
-  lastFileChange(file: string, after: string): FileChange | undefined {
-    const rows = this.#sql
-      .prepare<[string], string>(
-        'SELECT json FROM operations WHERE instr(json, ?) ORDER BY id DESC',
+  /** The latest changes to a file, newest first. */
+  fileChanges(file: string, limit: number): FileChange[] {
+    return this.#sql
+      .prepare<[string, number], string>(
+        'SELECT json FROM operations WHERE instr(json, ?) ORDER BY id DESC LIMIT ?',
       )
       .pluck()
-    for (const json of rows.all(`"after":"${after}"`)) {
-      const { files }: Operation = JSON.parse(json)
-      const change = files.find((one) => one.path === file && one.after === after)
-      if (change) return change
-    }
-    return undefined
+      .all(`"path":${JSON.stringify(file)}`, limit)
+      .flatMap((json) => {
+        const { files }: Operation = JSON.parse(json)
+        return files.filter((change) => change.path === file)
+      })
   }
 
   /** Newest first. */

@@ -61,6 +61,12 @@ test('a server built on the official SDK is called, with its token', async ({ bo
   expect(
     (await agents(box, 'invoke', 'polly', 'report', '--arg', 'n=[1]', '--arg', 's=x')).output,
   ).toEqual({ got: { n: [1], s: 'x' } })
+  const plain = ['--message', '42\nb=c']
+  expect((await agents(box, 'invoke', 'polly', 'echo', ...plain)).output).toBe('You said: 42\nb=c')
+  expect((await agents(box, 'invoke', 'polly', 'report', ...plain)).output).toEqual({})
+  expect((await agents(box, 'invoke', 'polly', 'report', ...plain, '--arg', 'n=1')).output).toEqual(
+    { got: { n: 1 } },
+  )
   expect((await agents(box, 'invoke', 'polly', 'fail')).error).toMatch(/failed.*out of crackers/)
   expect((await agents(box, 'invoke', 'polly', 'sing')).problem.hint).toContain('echo')
   expect(
@@ -113,7 +119,8 @@ describe.for([
       const body = method === 'GET' ? JSON.stringify({ name: 'p', skills: [], ...fields }) : reply
       if (body) response.writeHead(200, { 'content-type': 'application/json' }).end(body)
     })
-    const { code, stderr } = await box.satchel('agents', 'invoke', peer.url, 'go', '--timeout', '1')
+    const limit = reply ? [] : ['--timeout', '1']
+    const { code, stderr } = await box.satchel('agents', 'invoke', peer.url, 'go', ...limit)
     expect([code, stderr]).toEqual([1, expect.stringContaining(message)])
   })
 })

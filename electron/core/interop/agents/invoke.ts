@@ -23,6 +23,12 @@ export async function invokePeer(
   { seconds = DEFAULT_SECONDS, signal, onProgress }: Task & { seconds?: number } = {},
 ): Promise<PeerAnswer> {
   const args = parseArguments(call.args)
+  if (call.message && Object.hasOwn(args, 'text'))
+    throw new SatchelError(
+      'bad-input',
+      'There is both a message and an argument named "text".',
+      'Give one of them.',
+    )
   const peer = await findPeer(home, call.peer, signal)
   const contact = {
     name: peer.name,
@@ -43,7 +49,7 @@ export async function invokePeer(
 async function send(
   contact: Contact,
   peer: Peer,
-  { skill, asAgent }: PeerCall,
+  { skill, message, asAgent }: PeerCall,
   args: Fields,
 ): Promise<unknown> {
   const card = await fetchCard(contact).catch((error: unknown) => {
@@ -52,16 +58,11 @@ async function send(
     throw error
   })
   const { protocol = 'aither', skills = [] } = card ? describeCard(card) : {}
-  const [key = '', ...more] = Object.keys(args)
-  const value = args[key]
-  const text =
-    more.length === 0 && TEXT_KEYS.includes(key) && typeof value === 'string'
-      ? value
-      : `Use your skill "${skill}"${key ? ` with ${JSON.stringify(args)}` : ''}.`
+  const text = message || textFor(skill, args)
   if (!card || protocol === 'aither')
     return card && isConversational(card, skill)
-      ? sendText(contact, signerFor(asAgent), text)
-      : invokeTool(contact, signerFor(asAgent), skill, args)
+      ? sendText(contact, signerFor(asAgent), message ? withArguments(message, args) : text)
+      : invokeTool(contact, signerFor(asAgent), skill, message ? { ...args, text } : args)
 
   const id = skills.find((one) => [one.id, one.name].includes(skill))?.id
   if (id || skills.length === 0) return sendMessage(contact, card, id ?? skill, text, args)
@@ -75,6 +76,19 @@ async function send(
   )
 }
 
+function textFor(skill: string, args: Fields): string {
+  const [key = '', ...more] = Object.keys(args)
+  const value = args[key]
+  return more.length === 0 && TEXT_KEYS.includes(key) && typeof value === 'string'
+    ? value
+    : `Use your skill "${skill}"${key ? ` with ${JSON.stringify(args)}` : ''}.`
+}
+
+/** For a peer that takes text alone. */
+function withArguments(message: string, args: Fields): string {
+  return Object.keys(args).length > 0 ? `${message}\n\n${JSON.stringify(args)}` : message
+}
+
 /** A value is JSON where it parses, and otherwise text. */
 function parseArguments(pairs: readonly string[]): Fields {
   return Object.fromEntries(
@@ -84,7 +98,7 @@ function parseArguments(pairs: readonly string[]): Fields {
         throw new SatchelError(
           'bad-input',
           `The argument "${pair}" has no name.`,
-          'Write it as name=value.',
+          'Write it as name=value, or give it as the message.',
         )
       try {
         return [name.trim(), parseExactJson(value)]
