@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { ENGINE_INPUTS, SHELL_INPUTS, type Handlers, type ShellChannel } from '../../shared/ipc.ts'
 import { CALL_CHANNEL } from '../../shared/wire.ts'
 import { onBug, SatchelError, toProblem } from '../core/base/errors.ts'
+import { homeAt } from '../core/hermes/home.ts'
 import { dispatch } from '../engine/dispatch.ts'
 import { openInEditor } from './editor.ts'
 import { keepLastLibrary, readLastLibrary } from './last-library.ts'
@@ -40,7 +41,7 @@ const handlers: Handlers<ShellChannel, Workspace> = {
 export function serveIpc(workspace: Workspace): void {
   onBug((error) => {
     void import('../core/app/error-log.ts').then(({ logBug }) =>
-      logBug(workspace.home, 'main', error),
+      logBug(homeAt(workspace.home), 'main', error),
     )
   })
   ipcMain.handle(CALL_CHANNEL, (event, payload: unknown): Promise<string | null> =>

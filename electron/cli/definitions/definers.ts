@@ -79,7 +79,7 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
   const terminal = new Terminal(logLevel)
   using interruption = new Interruption()
   const bugs: unknown[] = []
-  using _listening = onBug((error) => bugs.push(error))
+  using _ = onBug((error) => bugs.push(error))
   let home: Home | undefined
   let cancelledBy: NodeJS.Signals | undefined
   try {

@@ -210,7 +210,7 @@ describe('ranking', () => {
     expect(await ranked(box, 'write release notes')).toEqual(['release-notes', 'unit-tests'])
   })
 
-  test('it beats per-field BM25 on the published queries', ({ needs }) => {
+  test('it stays above a fixed floor on the published queries, which it was tuned on', ({ needs }) => {
     needs('corpus')
     const ranker = new Ranker().update(
       readPool().map((one) => ({ ...one, analysis: analyse(one.name, one.description, one.body) })),
