@@ -186,6 +186,7 @@ export const ENGINE_INPUTS = {
   }),
   'changes.revert': z.object({ key: text, digest: text, path: filePath.optional() }),
   'history.list': z.object({ key: text.optional() }),
+  'history.search': z.object({ query: z.string() }),
   'history.entry': z.object({ id: entryId, key: text.optional() }),
   'history.contents': z.object({ before: contentHash, after: contentHash }),
   'history.reverse': z.object({ request: reversalRequest, confirmed: text.optional() }),
@@ -344,6 +345,8 @@ interface Outputs {
   'changes.resolve': Committed
   'changes.revert': Committed
   'history.list': readonly HistoryEntry[]
+  /** The ids of the entries that match. */
+  'history.search': readonly number[]
   'history.entry': HistoryDetail
   'history.contents': { readonly before: FileSide; readonly after: FileSide }
   'history.reverse': Reversal & { readonly outcome?: Committed }

@@ -7,13 +7,16 @@ import { sideOf } from '../core/changes/edited-skill.ts'
 import type { Home } from '../core/hermes/home.ts'
 import { listHistory, readEntry } from '../core/history/entries.ts'
 import { planKeepDays, readStorage } from '../core/history/retention.ts'
+import { HistorySearch } from '../core/history/search.ts'
 import { Objects } from '../core/store/objects.ts'
 
 export function historyHandlers(home: Home): Handlers<EngineChannel & `history.${string}`, Task> {
   const objects = new Objects(home)
   const content = (hash: string): Buffer | undefined => objects.get(hash)
+  const search = new HistorySearch(home)
   return {
     'history.list': ({ key }) => listHistory(home, key),
+    'history.search': ({ query }) => search.find(query),
     'history.entry': ({ id, key }) => readEntry(home, id, key),
     'history.contents': ({ before, after }) => ({
       before: sideOf(before, content),

@@ -36,7 +36,7 @@ export function libraryHandlers(
     'library.switch': ({ skills, isOn }) =>
       applyChange(home, () => planSwitch(home, pickSkills(library.list(), skills), isOn)),
     'library.check': (draft) =>
-      checkDraft(home, library.last, {
+      checkDraft(home, library.namespace, {
         ...draft,
         directory: draft.directory && library.require(draft.directory),
       }),
@@ -44,7 +44,7 @@ export function libraryHandlers(
       if (draft.directory) library.require(draft.directory)
       const { view, outcome } = await run(
         home,
-        plain(() => planDraft(home, library.list(), draft)),
+        plain(() => planDraft(home, library.readNamespace(), draft)),
       )
       return { ...outcome, directory: view.directory }
     },

@@ -1,9 +1,10 @@
 import path from 'node:path'
 import type { Diagnosis } from '../../../shared/doctor.ts'
-import type { DraftCheck, LibrarySkill, SkillDraft } from '../../../shared/library.ts'
+import type { DraftCheck, SkillDraft } from '../../../shared/library.ts'
 import { parseMarkdown } from '../base/text/frontmatter.ts'
 import { hermesVariables } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
+import type { Namespace } from '../hermes/namespace.ts'
 import { listingOf } from '../hermes/skill-listing.ts'
 import { nameClash, newNameFault } from '../library/edit.ts'
 import { needsOf, unmetNeeds } from './needs.ts'
@@ -12,7 +13,7 @@ import { textFaults } from './text-faults.ts'
 /** The doctor's checks, for a text that is still being typed. */
 export function checkDraft(
   home: Home,
-  library: readonly LibrarySkill[],
+  namespace: Namespace,
   { directory, text }: SkillDraft,
 ): DraftCheck {
   const folder = path.basename(directory ?? '')
@@ -20,8 +21,8 @@ export function checkDraft(
   const own = textFaults(text, folder || 'new-skill')
   const taken =
     directory === undefined
-      ? newNameFault(home, library, name)
-      : nameClash(library, name, directory)
+      ? newNameFault(home, namespace, name)
+      : nameClash(namespace, name, directory)
   const isReadable = !own.some(({ code, fix }) => code === 'broken-frontmatter' && !fix)
   const faults: Diagnosis[] = [
     ...(taken

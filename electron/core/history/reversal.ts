@@ -110,9 +110,10 @@ function draftUndo(context: Context): Draft {
   const skills = (operation.isRevocation ? [] : operation.skills).flatMap(
     (change, position): SkillChange[] => {
       const now = currentState(context, change.after.key)
-      const { after, isForced } = operation.observed
-        ? withoutEdit(bench, change, now, contents)
-        : withoutChange(change, now)
+      const { after, isForced } =
+        operation.observed || (isEdit(change) && now.tree)
+          ? withoutEdit(bench, change, now, contents)
+          : withoutChange(change, now)
       const files = isForced ? versionsBetween(change.after.tree, now.tree, bench.content) : []
       const isUndoneAlready = isSameTree(now.tree, after.tree)
       if (files.length > 0 && !isUndoneAlready) inTheWay.push({ name: nameIn(change), files })
@@ -148,6 +149,17 @@ function draftUndo(context: Context): Draft {
 interface Undone {
   readonly after: SkillState
   readonly isForced: boolean
+}
+
+/** Its files changed and its record did not, as when it is saved in the editor or fixed by the doctor. */
+function isEdit({ before, after }: Change<SkillState>): boolean {
+  return (
+    before.key === after.key &&
+    !isAbsent(before.tree) &&
+    !isAbsent(after.tree) &&
+    !isSameTree(before.tree, after.tree) &&
+    isDeepStrictEqual(before.record, after.record)
+  )
 }
 
 function withoutChange(change: Change<SkillState>, now: SkillState): Undone {

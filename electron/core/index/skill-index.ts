@@ -5,8 +5,8 @@ import { ifExists } from '../base/errors.ts'
 import { touchedBy } from '../base/folder-watcher.ts'
 import { nativePath } from '../base/paths.ts'
 import { stampOf } from '../base/stamp.ts'
-import { NameMatches } from '../hermes/ambiguity.ts'
 import type { Home } from '../hermes/home.ts'
+import { Namespace } from '../hermes/namespace.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import {
   DISABLED,
@@ -111,7 +111,7 @@ export class SkillIndex {
   }
 
   #loadable(): IndexEntry[] {
-    const matches = new NameMatches()
+    const matches = new Namespace()
     for (const [root, found] of this.#roots) matches.addStems(root, found)
     for (const { name, directory } of this.#entries.values()) matches.addSkill(name, directory)
     const names = new Set<string>()

@@ -1,12 +1,13 @@
 // Skills that the user writes or edits in the app.
 import path from 'node:path'
-import type { LibrarySkill, SkillDraft } from '../../../shared/library.ts'
+import type { SkillDraft } from '../../../shared/library.ts'
 import { SatchelError } from '../base/errors.ts'
 import { entryAt, isPortableName } from '../base/paths.ts'
 import { readPlainFile } from '../base/read-file.ts'
 import { decodeText, encodeText, lineEndOf, type DecodedText } from '../base/text/encoding.ts'
 import { fieldText, parseMarkdown, renderMarkdown, withField } from '../base/text/frontmatter.ts'
 import type { Home } from '../hermes/home.ts'
+import type { Namespace } from '../hermes/namespace.ts'
 import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
 import {
   MAX_DESCRIPTION_LENGTH,
@@ -36,10 +37,10 @@ export function planDescription(home: Home, directory: string, description: stri
   )
 }
 
-/** Keeps the file's encoding and line ends, which the editor does not have. */
+/** Keeps the file's line ends, which the editor does not have. */
 export function planDraft(
   home: Home,
-  library: readonly LibrarySkill[],
+  namespace: Namespace,
   { directory, text, original }: SkillDraft,
 ): Transaction & { directory: string } {
   const { name } = listingOf(text, path.basename(directory ?? ''))
@@ -48,7 +49,7 @@ export function planDraft(
     const fault =
       written.length > MAX_NAME_LENGTH
         ? `Its name is longer than ${MAX_NAME_LENGTH} characters.`
-        : newNameFault(home, library, name)
+        : newNameFault(home, namespace, name)
     if (fault) throw new SatchelError('bad-input', fault, 'Give it another name.')
     const folder = path.join(home.skills, name)
     return {
@@ -75,27 +76,16 @@ export function planDraft(
 }
 
 /** The name of a new skill is its folder too, so it has to be one that Hermes' own tools accept. */
-export function newNameFault(
-  home: Home,
-  library: readonly LibrarySkill[],
-  name: string,
-): string | undefined {
+export function newNameFault(home: Home, namespace: Namespace, name: string): string | undefined {
   if (!/^[a-z0-9][a-z0-9._-]*$/.test(name) || !isPortableName(name) || SKIPPED_FOLDERS.has(name))
     return 'It needs a name of lower-case letters, digits and hyphens.'
   const isTaken = BUNDLED_SKILLS.has(name) || entryAt(path.join(home.skills, name)) !== undefined
-  return isTaken ? `The name ${name} is taken.` : nameClash(library, name)
+  return isTaken ? `The name ${name} is taken.` : nameClash(namespace, name)
 }
 
-export function nameClash(
-  library: readonly LibrarySkill[],
-  name: string,
-  own?: string,
-): string | undefined {
-  const rival = library.find(
-    (skill) =>
-      skill.directory !== own && (skill.name === name || path.basename(skill.directory) === name),
-  )
-  return rival && `The name ${name} is taken by ${rival.directory}, so Hermes would load neither.`
+export function nameClash(namespace: Namespace, name: string, own?: string): string | undefined {
+  const other = namespace.otherMatch(name, own)
+  return other && `The name ${name} is taken by ${other}, so Hermes would not load it.`
 }
 
 function readSkillText(directory: string): DecodedText {
@@ -105,7 +95,9 @@ function readSkillText(directory: string): DecodedText {
   throw new SatchelError('bad-item', `${file} is not text.`, 'Save it as UTF-8 first.')
 }
 
-function write(home: Home, directory: string, text: DecodedText, title: string): Transaction {
+/** As UTF-8, which is all that Hermes reads. */
+function write(home: Home, directory: string, was: DecodedText, title: string): Transaction {
+  const text: DecodedText = { ...was, encoding: 'utf-8', bom: was.bom && was.encoding === 'utf-8' }
   const edits = new SkillEdits(home)
   edits.write(path.join(directory, SKILL_FILE), encodeText(text))
   return edits.transaction(title)

@@ -5,9 +5,9 @@ import { someOf } from '../../../shared/words.ts'
 import { SatchelError } from '../base/errors.ts'
 import { expandTilde, nativePath } from '../base/paths.ts'
 import { stampOf } from '../base/stamp.ts'
-import { NameMatches } from '../hermes/ambiguity.ts'
 import type { Home } from '../hermes/home.ts'
 import { hubInstalls } from '../hermes/hub.ts'
+import { Namespace } from '../hermes/namespace.ts'
 import { recordedBundledSkills } from '../hermes/reserved.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { DISABLED, isDisabledBy, readSkillSettings } from '../hermes/settings.ts'
@@ -25,6 +25,8 @@ export class Library {
   #ahead?: LibrarySkill[]
   /** What `list` gave last. */
   last: readonly LibrarySkill[] = []
+  /** What answered to each name then. */
+  namespace = new Namespace()
 
   constructor(home: Home) {
     this.#home = home
@@ -54,7 +56,7 @@ export class Library {
     const cached = this.#listings
     this.#listings = new Map()
 
-    const matches = new NameMatches()
+    const matches = new Namespace()
     const skills = [home.skills, ...externalFolders].flatMap((root) => {
       const found = findSkillFolders(root)
       matches.addStems(root, found)
@@ -82,7 +84,13 @@ export class Library {
       return clash ? { ...skill, unavailable: clash } : skill
     })
     this.last = listed
+    this.namespace = matches
     return [...listed]
+  }
+
+  readNamespace(): Namespace {
+    this.list()
+    return this.namespace
   }
 
   /** Lets through only the folder of a listed skill, so that no other folder can be read. */

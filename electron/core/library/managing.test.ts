@@ -10,6 +10,7 @@ import type { Sandbox } from '../../../testing/sandbox.ts'
 import { states, sync, test } from '../../../testing/test.ts'
 import { applyOnce } from '../actions/run.ts'
 import { checkDraft } from '../doctor/draft.ts'
+import { homeAt } from '../hermes/home.ts'
 import { entriesWithUpdates } from '../requests/updates.ts'
 import { planDraft } from './edit.ts'
 import { Library } from './library.ts'
@@ -113,7 +114,10 @@ test('a draft is checked, keeps its line ends, and is not saved over what the ag
 }) => {
   box.entry({ 'skills/a/SKILL.md': skill('a').replaceAll('\n', '\r\n') })
   await sync(box)
-  const [library, directory] = [new Library(box.home).list(), path.join(box.home.skills, 'kit/a')]
+  const [library, directory] = [
+    new Library(box.home).readNamespace(),
+    path.join(box.home.skills, 'kit/a'),
+  ]
   expect(
     checkDraft(box.home, library, { text: '---\nname: a\n---\n[x](x.md)' }).faults.map(
       ({ code }) => code,
@@ -153,6 +157,41 @@ test('skills are copied to another profile, over nothing that is there', async (
   expect((await box.satchel('copy', 'a', '--to', path.join(work, 'skills'))).stderr).toContain(
     'does not look like a Hermes home',
   )
+})
+
+test("a draft's name may not be that of a loose file, and UTF-16 is saved as Hermes reads it", async ({
+  box,
+}) => {
+  box.edit({
+    'slides/SKILL.md': Buffer.from(`\uFEFF${skill('slides')}`, 'utf16le'),
+    'slides/editing.md': 'How to edit.',
+  })
+  const names = new Library(box.home).readNamespace()
+  const [directory, text] = [path.join(box.home.skills, 'slides'), skill('editing')]
+  for (const draft of [{ text }, { text, directory }])
+    expect(checkDraft(box.home, names, draft).faults).toMatchObject([
+      { code: 'name-clash', message: expect.stringContaining('editing.md') },
+    ])
+  await applyOnce(box.home, planDraft(box.home, names, { directory, text: skill('slides') }))
+  expect(box.read('slides/SKILL.md')).toBe(skill('slides'))
+})
+
+test.for([
+  ['a loose file', { 'a/SKILL.md': skill('a'), 'a/docs/theirs.md': '' }, 'file theirs.md'],
+  ['its folder', { 'x/theirs/SKILL.md': skill('a') }, 'folder theirs'],
+  ['a skill inside', { 'a/SKILL.md': skill('a'), 'a/in/SKILL.md': skill('theirs') }, 'is taken'],
+  ['a loose file there', { 'a/SKILL.md': skill('a'), 'a/in/SKILL.md': skill('loose') }, 'loose.md'],
+])('a copy is left out if it would clash through %s', async ([, files, reason], { box }) => {
+  const work = writeFiles(path.join(box.home.root, 'profiles/work'), {
+    'skills/own/SKILL.md': skill('theirs'),
+    'skills/own/loose.md': '',
+  })
+  box.edit({ ...files, 'b/SKILL.md': skill('b'), 'b/references/theirs.md': '', 'b/loose.md': '' })
+  expect((await box.satchel('copy', 'a', 'b', '--to', 'work')).stderr).toContain(reason)
+  expect(new Library(homeAt(work)).list()).toMatchObject([
+    { name: 'b', unavailable: undefined },
+    { name: 'theirs', unavailable: undefined },
+  ])
 })
 
 test('a check for updates writes nothing', async ({ box }) => {

@@ -3,9 +3,12 @@ import path from 'node:path'
 import type { LibrarySkill } from '../../../shared/library.ts'
 import { someOf } from '../../../shared/words.ts'
 import { SatchelError } from '../base/errors.ts'
-import { ancestorsOf, contains, realLocation, toSlashes } from '../base/paths.ts'
+import { ancestorsOf, contains, nativePath, realLocation, toSlashes } from '../base/paths.ts'
 import { findHomes, homeAt, looksLikeHome, requireExisting, type Home } from '../hermes/home.ts'
+import type { Namespace } from '../hermes/namespace.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
+import { findSkillFolders, type SkillFolders } from '../hermes/skill-folders.ts'
+import { readListing } from '../hermes/skill-listing.ts'
 import { fileTransaction } from '../store/file-changes.ts'
 import { folderChange } from '../store/folder-changes.ts'
 import { skillFolder } from '../store/staging.ts'
@@ -38,9 +41,7 @@ export function otherHome(home: Home, profile: string): Home {
 
 /** A transaction for `to`. It overwrites nothing, and brings no name that would clash there. */
 export function planCopy(from: Home, to: Home, skills: readonly LibrarySkill[]): Transaction {
-  const taken = new Set(
-    new Library(to).list().flatMap(({ name, directory }) => [name, path.basename(directory)]),
-  )
+  const namespace = new Library(to).readNamespace()
   const notes: string[] = []
   const installedAt = installedIn(from)
   const copies = splitByNesting(skills).outer.flatMap(({ name, directory }) => {
@@ -51,11 +52,21 @@ export function planCopy(from: Home, to: Home, skills: readonly LibrarySkill[]):
     const isInSkill = ancestorsOf(key).some(
       (above) => above && existsSync(path.join(to.skills, above, SKILL_FILE)),
     )
-    if (existsSync(folder) || isInSkill || taken.has(name) || taken.has(path.basename(key))) {
-      notes.push(`${name} was left out: that profile has a skill of its name or folder.`)
+    const contents = findSkillFolders(directory)
+    const arriving = contents.skills.map(({ key: inner }) => ({
+      name: readListing(nativePath(directory, inner)).name,
+      folder: nativePath(folder, inner),
+    }))
+    const obstacle =
+      existsSync(folder) || isInSkill
+        ? 'that profile has a skill in its folder'
+        : clashIn(namespace, arriving, contents)
+    if (obstacle) {
+      notes.push(`${name} was left out: ${obstacle}.`)
       return []
     }
-    taken.add(name).add(path.basename(key))
+    for (const one of arriving) namespace.addSkill(one.name, one.folder)
+    namespace.addStems(folder, contents)
     const { files, notes: own } = filesToCopy(directory, installedAt(directory))
     if (files.some(({ data }) => data.includes(from.skills)))
       own.push('It names files in the profile that it came from.')
@@ -77,4 +88,25 @@ export function planCopy(from: Home, to: Home, skills: readonly LibrarySkill[]):
     contents: new Map(copies.flatMap(({ contents }) => [...contents])),
     notes,
   }
+}
+
+/** A clash runs both ways: a newcomer may not load, or may stop a skill that is there. */
+function clashIn(
+  namespace: Namespace,
+  arriving: readonly { name: string; folder: string }[],
+  { stems }: SkillFolders,
+): string | undefined {
+  for (const { name } of arriving) {
+    const other = namespace.otherMatch(name)
+    if (other) return `the name ${name} is taken in that profile, by ${other}`
+  }
+  const lookups = [
+    ...arriving.map(({ folder }) => [path.basename(folder), `folder ${path.basename(folder)}`]),
+    ...stems.map(({ stem }) => [stem, `file ${stem}.md`]),
+  ]
+  for (const [lookup = '', what] of lookups) {
+    const stopped = namespace.skillNamed(lookup)
+    if (stopped) return `its ${what} would stop Hermes from loading ${stopped}`
+  }
+  return undefined
 }
