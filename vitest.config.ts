@@ -1,6 +1,9 @@
 import { defineConfig } from 'vitest/config'
+import { coreDigest } from './scripts/core-digest.ts'
 
 export default defineConfig({
+  // As in the build, since tests mix the built command line with calls of core.
+  define: { CORE_DIGEST: JSON.stringify(coreDigest(import.meta.dirname)) },
   test: {
     include: ['{electron,renderer,shared,scripts}/**/*.test.ts'],
     setupFiles: ['testing/isolate.ts'],

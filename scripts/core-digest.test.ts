@@ -3,7 +3,6 @@ import { readState } from '../electron/core/store/state.ts'
 import { skill, writeFiles } from '../testing/files.ts'
 import { sync, test } from '../testing/test.ts'
 import { coreDigest } from './core-digest.ts'
-import { ROOT } from './setup/paths.ts'
 
 test('the digest follows the translator and its libraries, and not its tests', ({ box }) => {
   const after = (file: string) => coreDigest(writeFiles(box.folder, { [file]: file }))
@@ -25,7 +24,6 @@ test('the built program has it, and another build does not take its results over
   await box.satchel('sync')
   const built = fingerprint()
 
-  vi.stubGlobal('CORE_DIGEST', coreDigest(ROOT))
   await sync(box)
   expect(fingerprint()).toBe(built)
   vi.stubGlobal('CORE_DIGEST', 'another')

@@ -10,9 +10,10 @@ import type { Task } from '../core/base/task.ts'
 import { Doctor } from '../core/doctor/doctor.ts'
 import { checkDraft } from '../core/doctor/draft.ts'
 import type { Home } from '../core/hermes/home.ts'
+import { pickSkills } from '../core/hermes/skill-lookup.ts'
 import { readBudget } from '../core/library/budget.ts'
 import { planDraft } from '../core/library/edit.ts'
-import { pickSkills, type Library } from '../core/library/library.ts'
+import type { Library } from '../core/library/library.ts'
 import { otherHome, planCopy } from '../core/library/profile-copy.ts'
 import { listSkillFiles, readSkillFile } from '../core/library/skill-files.ts'
 import { planSwitch } from '../core/library/switch.ts'
@@ -34,7 +35,7 @@ export function libraryHandlers(
     'library.files': ({ directory }) => listSkillFiles(library.require(directory)),
     'library.read': ({ directory, file }) => readSkillFile(library.require(directory), file),
     'library.switch': ({ skills, isOn }) =>
-      applyChange(home, () => planSwitch(home, pickSkills(library.list(), skills), isOn)),
+      applyChange(home, () => planSwitch(home, pickSkills(home, library.list(), skills), isOn)),
     'library.check': (draft) =>
       checkDraft(home, library.namespace, {
         ...draft,
@@ -50,7 +51,7 @@ export function libraryHandlers(
     },
     async 'library.copy'({ skills, profile }, task) {
       const to = otherHome(home, profile)
-      const plan = plain(() => planCopy(home, to, pickSkills(library.list(), skills)))
+      const plan = plain(() => planCopy(home, to, pickSkills(home, library.list(), skills)))
       const { view, outcome } = await run(to, plan, task)
       const problems = outcome.missed.map(({ key, problem }) => `${key}: ${problem.message}`)
       const copied = view.skills.length - failuresOf(outcome).size

@@ -1,6 +1,7 @@
 import { diagnostics } from '../../core/app/diagnostics.ts'
 import { SatchelError } from '../../core/base/errors.ts'
-import { Library, pickSkills } from '../../core/library/library.ts'
+import { pickSkills } from '../../core/hermes/skill-lookup.ts'
+import { Library } from '../../core/library/library.ts'
 import { otherHome, planCopy } from '../../core/library/profile-copy.ts'
 import { planSwitch } from '../../core/library/switch.ts'
 import { carryOut } from '../carry-out.ts'
@@ -33,7 +34,7 @@ function switchSkills(
   if (plugin === undefined && names.length === 0)
     throw new SatchelError('bad-input', 'No skill was named.', 'Name some, or give --plugin.')
   return proposeAndReport(context, flags, () =>
-    planSwitch(context.home, [...pickSkills(all, names), ...ofPlugin], isOn),
+    planSwitch(context.home, [...pickSkills(context.home, all, names), ...ofPlugin], isOn),
   )
 }
 
@@ -47,7 +48,7 @@ export function copy(
   return carryOut(
     { ...context, home: to },
     flags,
-    () => planCopy(home, to, pickSkills(new Library(home).list(), names)),
+    () => planCopy(home, to, pickSkills(home, new Library(home).list(), names)),
     { isOtherHome: true },
   )
 }

@@ -5,16 +5,17 @@ import type { Amount } from '../../../shared/history.ts'
 import { replaceFile } from '../base/files.ts'
 import { entryAt } from '../base/paths.ts'
 import type { Home } from '../hermes/home.ts'
-import { amountOf, classify, DAY_MS, keepDaysOf } from '../history/retention.ts'
+import { amountOf, classify, DAY_MS } from '../history/retention.ts'
 import { splitTree } from '../store/format-1.ts'
 import { journalFile } from '../store/journal.ts'
 import { observe } from '../store/observe.ts'
+import { readSettings } from '../store/settings.ts'
 import { withStore } from '../store/store.ts'
 
 /** Deletes what the rule lets go. Only with `dropEdits` does that include the last copy of an edit. */
 export async function prune(
   home: Home,
-  { dropEdits = false, keepDays = keepDaysOf(home), isAutomatic = false } = {},
+  { dropEdits = false, keepDays = readSettings(home).keepDays, isAutomatic = false } = {},
 ): Promise<Amount> {
   if (!existsSync(journalFile(home))) return amountOf(new Map())
   await observe(home)

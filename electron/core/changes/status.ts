@@ -1,9 +1,9 @@
 import path from 'node:path'
 import type { SkillStatus } from '../../../shared/changes.ts'
-import { compareText, someOf } from '../../../shared/words.ts'
+import { compareText } from '../../../shared/words.ts'
 import { carriedKind } from '../base/carried.ts'
 import { SatchelError, toProblem } from '../base/errors.ts'
-import { nameOf, toSlashes } from '../base/paths.ts'
+import { nameOf } from '../base/paths.ts'
 import { fileIn, isAbsent, isSameTree, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
@@ -92,30 +92,4 @@ function conditionOf({ pending, orphaned }: ItemRecord, isEdited: boolean): Skil
   if (pending) return 'conflict'
   if (orphaned) return 'no-upstream'
   return isEdited ? 'modified' : 'clean'
-}
-
-/** The one skill that a user means by its name, its folder or its path. */
-export function pickSkill<T extends { key: string; name: string }>(
-  home: Home,
-  skills: readonly T[],
-  text: string,
-): T {
-  const asKey = toSlashes(text).replace(/\/+$/, '')
-  const fromPath = toSlashes(path.relative(home.skills, path.resolve(text)))
-  const ways: ((skill: T) => boolean)[] = [
-    ({ name }) => name === text,
-    ({ key }) => key === asKey || key === fromPath,
-    ({ key, name }) =>
-      [nameOf(key), nameOf(name)].some((own) => own.toLowerCase() === asKey.toLowerCase()),
-  ]
-  const found = ways.map((way) => skills.filter(way)).find((matches) => matches.length > 0) ?? []
-  const [only] = found
-  if (only && found.length === 1) return only
-  throw new SatchelError(
-    'not-found',
-    only ? `"${text}" can mean several skills.` : `There is no skill "${text}" in ${home.skills}.`,
-    only
-      ? `Name its folder: ${someOf(found.map(({ key }) => key))}.`
-      : 'List them with: satchel status --all',
-  )
 }

@@ -14,8 +14,9 @@ import {
 } from '../../../testing/model.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
 import { sync, test } from '../../../testing/test.ts'
+import { applyChange } from '../actions/run.ts'
 import { listReview } from '../review/review.ts'
-import { changeSettings } from '../store/settings.ts'
+import { planSettings } from '../store/settings.ts'
 import { compose } from './composer.ts'
 import { recentComposes } from './log.ts'
 import { readComposerSettings } from './settings.ts'
@@ -38,7 +39,9 @@ async function installed(
   box.edit(SMALL_LIBRARY)
   hermes.useModel(model.url)
   await box.satchel('hook', 'install', 'composer')
-  await changeSettings(box.home, 'Set the deadline', { composer: { deadlineSeconds } })
+  await applyChange(box.home, () =>
+    planSettings(box.home, 'Set the deadline', { composer: { deadlineSeconds } }),
+  )
   return Object.assign(model, { hermes })
 }
 

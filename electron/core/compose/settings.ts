@@ -2,7 +2,7 @@
 import path from 'node:path'
 import type { ComposerSettings } from '../../../shared/compose.ts'
 import { SatchelError } from '../base/errors.ts'
-import { asFields, readOptionalJson } from '../base/text/json.ts'
+import { readOptionalJson } from '../base/text/json.ts'
 import { hermesVariables, type Variables } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { planSettings, readSettings } from '../store/settings.ts'
@@ -10,7 +10,6 @@ import type { Transaction } from '../store/transaction.ts'
 import { describeModel, findModel, isSameOrigin, OVERRIDES } from './model-choice.ts'
 
 export const DEFAULT_TEMPERATURE = 0.3
-const DEFAULT_DEADLINE_SECONDS = 3
 
 export type Options = Pick<
   ComposerSettings,
@@ -27,16 +26,11 @@ export function pauseFile(home: Home): string {
 }
 
 export function readOptions(home: Home, variables: Variables = hermesVariables(home)): Options {
-  const { deadlineSeconds, recordsQueries } = asFields(readSettings(home).composer)
   const temperature = Number.parseFloat(variables[OVERRIDES.temperature] ?? '')
   return {
     isDisabled: /^(?:1|true|yes|on)$/i.test(variables[OVERRIDES.disable]?.trim() ?? ''),
     temperature: temperature >= 0 && temperature <= 2 ? temperature : DEFAULT_TEMPERATURE,
-    deadlineSeconds:
-      typeof deadlineSeconds === 'number' && deadlineSeconds > 0
-        ? deadlineSeconds
-        : DEFAULT_DEADLINE_SECONDS,
-    recordsQueries: recordsQueries !== false,
+    ...readSettings(home).composer,
   }
 }
 

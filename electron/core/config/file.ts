@@ -6,7 +6,6 @@ import { readIfExists } from '../base/files.ts'
 import { sha256 } from '../base/hash.ts'
 import { LIMITS } from '../base/limits.ts'
 import { decodeText, type DecodedText } from '../base/text/encoding.ts'
-import { asText } from '../base/text/json.ts'
 import type { Home } from '../hermes/home.ts'
 import { planSettings, readSettings } from '../store/settings.ts'
 import type { Transaction } from '../store/transaction.ts'
@@ -23,7 +22,7 @@ export interface ConfigFile {
 
 /** The config file that the user picked for this home, or else its `plugin-sync.yaml`. */
 export function configPathOf(home: Home): string {
-  return path.resolve(home.root, asText(readSettings(home).configFile) ?? 'plugin-sync.yaml')
+  return path.resolve(home.root, readSettings(home).configFile)
 }
 
 export function planConfigFile(home: Home, configFile: string): Transaction {

@@ -1,9 +1,8 @@
 // Hermes' `config.yaml` and `.env`, as Hermes reads them.
-import { isUtf8 } from 'node:buffer'
 import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { parseDocument } from 'yaml'
-import { SatchelError } from '../base/errors.ts'
+import { attempt, SatchelError } from '../base/errors.ts'
 import { readIfExists } from '../base/files.ts'
 import { readPlainFile } from '../base/read-file.ts'
 import { parseDotenv } from '../base/text/dotenv.ts'
@@ -36,22 +35,51 @@ export function requireUnmanaged(home: Home): void {
     )
 }
 
-let last: { text: string; fields: Fields } | undefined
+export const BOM = '\uFEFF'
+
+interface HermesConfig {
+  readonly text: string
+  readonly bom: string
+  readonly fields: Fields
+}
+
+let last: { data: Buffer; config: HermesConfig } | undefined
+
+/** Throws if Hermes could not read the file. */
+export function requireHermesConfig(home: Home): HermesConfig {
+  const file = hermesConfigFile(home)
+  const data = readIfExists(file) ?? Buffer.alloc(0)
+  // Every request needs it, and Hermes' own sample takes over 10 ms to parse.
+  if (!last?.data.equals(data)) last = { data, config: parseConfig(file, data) }
+  return last.config
+}
 
 /** Hermes drops every setting when it cannot read the file, so that counts as empty here too. */
 export function readHermesConfig(home: Home): Fields {
-  const text = textOf(hermesConfigFile(home))
-  try {
-    // Every request needs it, and Hermes' own sample takes over 10 ms to parse.
-    if (last?.text !== text) last = { text, fields: parseMapping(text) ?? {} }
-    return last.fields
-  } catch {
-    return {}
-  }
+  return attempt(() => requireHermesConfig(home).fields) ?? {}
+}
+
+function parseConfig(file: string, data: Buffer): HermesConfig {
+  const malformed = (cause: string): SatchelError =>
+    new SatchelError(
+      'bad-config',
+      `${file} is malformed: ${cause}.`,
+      'Hermes ignores all of it too. Correct it first; nothing was changed.',
+    )
+  const { text, bom, encoding } = decodeText(data) ?? {}
+  if (text === undefined || encoding !== 'utf-8') throw malformed('it is not UTF-8 text')
+  const fields = parseMapping(text)
+  if (fields) return { text, bom: bom ? BOM : '', fields }
+  const [error] = parseDocument(text).errors
+  throw malformed(
+    error?.message.split('\n')[0]?.replace(/:$/, '') ?? 'it is not a mapping of settings',
+  )
 }
 
 export function readEnvFile(home: Home): Variables {
-  return parseDotenv(textOf(envFile(home), 'latin1'), process.env)
+  const data = attempt(() => readPlainFile(envFile(home))) ?? Buffer.alloc(0)
+  // Hermes, too, takes a `.env` that is not UTF-8 for Latin-1.
+  return parseDotenv(decodeText(data)?.text ?? data.toString('latin1'), process.env)
 }
 
 /** As in Hermes, `.env` wins over the environment. */
@@ -61,35 +89,4 @@ export function hermesVariables(home: Home): Variables {
 
 export function expandVariables(text: string, variables: Variables): string {
   return text.replace(/\$\{(\w+)\}/g, (whole, name: string) => variables[name] ?? whole)
-}
-
-function textOf(file: string, fallback?: BufferEncoding): string {
-  try {
-    const data = readPlainFile(file)
-    return decodeText(data)?.text ?? (fallback ? data.toString(fallback) : '')
-  } catch {
-    return ''
-  }
-}
-
-export const BOM = '\uFEFF'
-
-/** Throws if Hermes could not read the file, rather than treating it as empty. */
-export function requireHermesConfig(home: Home): { text: string; bom: string; fields: Fields } {
-  const file = hermesConfigFile(home)
-  const data = readIfExists(file) ?? Buffer.alloc(0)
-  const bom = data.toString().startsWith(BOM) ? BOM : ''
-  const text = data.toString().slice(bom.length)
-  const fields = isUtf8(data) ? parseMapping(text) : undefined
-  if (fields) return { text, bom, fields }
-  const cause =
-    isUtf8(data) && !data.includes(0)
-      ? (parseDocument(text).errors[0]?.message.split('\n')[0]?.replace(/:$/, '') ??
-        'it is not a mapping of settings')
-      : 'it is not UTF-8 text'
-  throw new SatchelError(
-    'bad-config',
-    `${file} is malformed: ${cause}.`,
-    'Hermes ignores all of it too. Correct it first; nothing was changed.',
-  )
 }

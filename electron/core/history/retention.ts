@@ -15,25 +15,17 @@ import { planSettings, readSettings } from '../store/settings.ts'
 import type { Transaction } from '../store/transaction.ts'
 import { LiveCopies } from './stored-carried.ts'
 
-const DEFAULT_DAYS = 90
 export const DAY_MS = 86_400_000
 
 /** Sizes by hash. */
 type Contents = ReadonlyMap<string, number>
-
-export function keepDaysOf(home: Home): number | null {
-  const { keepDays } = readSettings(home)
-  return keepDays === null || (typeof keepDays === 'number' && keepDays >= 0)
-    ? keepDays
-    : DEFAULT_DAYS
-}
 
 export function planKeepDays(home: Home, keepDays: number | null): Transaction {
   const title = `Keep old versions ${keepDays === null ? 'for ever' : `for ${count(keepDays, 'day')}`}`
   return planSettings(home, title, { keepDays })
 }
 
-export function readStorage(home: Home, keepDays = keepDaysOf(home)): Storage {
+export function readStorage(home: Home, keepDays = readSettings(home).keepDays): Storage {
   return readDatabase(home, (database) => {
     const sizes = new Objects(home).sizes()
     const { expired, onlyCopies } = classify(home, database, sizes, keepDays)

@@ -210,7 +210,9 @@ describe('ranking', () => {
     expect(await ranked(box, 'write release notes')).toEqual(['release-notes', 'unit-tests'])
   })
 
-  test('it stays above a fixed floor on the published queries, which it was tuned on', ({ needs }) => {
+  test('it stays above a fixed floor on the published queries, which it was tuned on', ({
+    needs,
+  }) => {
     needs('corpus')
     const ranker = new Ranker().update(
       readPool().map((one) => ({ ...one, analysis: analyse(one.name, one.description, one.body) })),

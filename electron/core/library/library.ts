@@ -1,9 +1,6 @@
-import path from 'node:path'
 import type { LibrarySkill, SkillOrigin } from '../../../shared/library.ts'
-import { searchSkills } from '../../../shared/search.ts'
-import { someOf } from '../../../shared/words.ts'
 import { SatchelError } from '../base/errors.ts'
-import { expandTilde, nativePath } from '../base/paths.ts'
+import { nativePath } from '../base/paths.ts'
 import { stampOf } from '../base/stamp.ts'
 import type { Home } from '../hermes/home.ts'
 import { hubInstalls } from '../hermes/hub.ts'
@@ -114,36 +111,6 @@ export class Library {
     this.#listings.set(directory, { stamp, listing })
     return listing
   }
-}
-
-/** Each of `wanted` is a name, a folder under `skills/`, or a path. */
-export function pickSkills(
-  all: readonly LibrarySkill[],
-  wanted: readonly string[],
-): LibrarySkill[] {
-  const byFolder = new Map(all.map((skill) => [skill.directory, skill]))
-  const picked = wanted.map((text) => {
-    const skill =
-      byFolder.get(text) ??
-      all.find(({ name }) => name === text) ??
-      all.find(({ key }) => key === text.replace(/\/$/, '')) ??
-      byFolder.get(folderAt(text))
-    if (skill) return skill
-    const near = searchSkills(all, text).map(({ name }) => name)
-    throw new SatchelError(
-      'not-found',
-      `Hermes has no skill "${text}".`,
-      near.length > 0
-        ? `Did you mean ${someOf(near, 3)}?`
-        : 'See them all with: satchel status --all',
-    )
-  })
-  return [...new Set(picked)]
-}
-
-function folderAt(text: string): string {
-  const location = path.resolve(expandTilde(text))
-  return path.basename(location) === SKILL_FILE ? path.dirname(location) : location
 }
 
 function originsIn(

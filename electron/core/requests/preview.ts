@@ -7,7 +7,7 @@ import type { Fetcher } from '../sources/fetcher.ts'
 import { readItem } from '../sources/items.ts'
 import { readState } from '../store/state.ts'
 import { Preparer } from '../sync/arrivals.ts'
-import { Bundle } from '../sync/translate/bundle.ts'
+import { ItemFiles } from '../sync/translate/item-files.ts'
 import { Workbench } from '../sync/workbench.ts'
 import { entryNameFor } from './imports.ts'
 
@@ -43,15 +43,15 @@ export async function previewItem(
     record,
     isLeaving: () => false,
   }
-  const bundle = await Bundle.of(item)
+  const itemFiles = await ItemFiles.of(item)
   const { notes } = await new Preparer(new Workbench(home), state, [applicant]).prepare(
     applicant,
-    bundle,
+    itemFiles,
   )
   return {
-    original: bundle.content.decoded.text,
-    translated: bundle.files.get(SKILL_FILE)?.data.toString() ?? '',
-    files: [...bundle.files.keys()].toSorted(),
+    original: itemFiles.content.decoded.text,
+    translated: itemFiles.files.get(SKILL_FILE)?.data.toString() ?? '',
+    files: [...itemFiles.files.keys()].toSorted(),
     notes,
   }
 }

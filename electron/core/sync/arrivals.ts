@@ -18,7 +18,7 @@ import { identityOf } from './matching.ts'
 import { assignPlaces, describePlacement, type Applicant, type Placement } from './naming/assign.ts'
 import { foreignKey, naturalKey, naturalName } from './naming/candidates.ts'
 import { Claims } from './naming/claims.ts'
-import { Bundle } from './translate/bundle.ts'
+import { ItemFiles } from './translate/item-files.ts'
 import type { SiblingPath } from './translate/links.ts'
 import { completeFrontmatter, noteMissingFiles } from './translate/plain-copy.ts'
 import { translate } from './translate/translate.ts'
@@ -37,11 +37,11 @@ export async function decideArrivals(
   const decisions = new Map<Applicant, Decision>()
   const message = 'Comparing with what is installed'
   for await (const some of inBatches(applicants, { ...task, message })) {
-    const batch = some.map((applicant) => ({ applicant, bundle: Bundle.of(applicant.item) }))
-    await Promise.allSettled(batch.map(({ bundle }) => bundle))
-    for (const { applicant, bundle } of batch) {
+    const batch = some.map((applicant) => ({ applicant, itemFiles: ItemFiles.of(applicant.item) }))
+    await Promise.allSettled(batch.map(({ itemFiles }) => itemFiles))
+    for (const { applicant, itemFiles } of batch) {
       try {
-        const incoming = await preparer.prepare(applicant, await bundle)
+        const incoming = await preparer.prepare(applicant, await itemFiles)
         const wanted = await decide(bench, preparer, applicant, incoming, task)
         const decision = await admission.admit(
           wanted,
@@ -69,7 +69,7 @@ async function decide(
   const { item, record } = applicant
   const search = (): Promise<Tree | undefined> => {
     const treesOf: Search['treesOf'] = async (version) => {
-      const past = await preparer.prepare(applicant, await Bundle.of(version), version)
+      const past = await preparer.prepare(applicant, await ItemFiles.of(version), version)
       return [past.untranslated, past.record.base]
     }
     const { key } = record ?? incoming.record
@@ -153,7 +153,11 @@ export class Preparer {
   }
 
   /** `item` may be an earlier version of the applicant's. */
-  async prepare(applicant: Applicant, bundle: Bundle, item = applicant.item): Promise<Incoming> {
+  async prepare(
+    applicant: Applicant,
+    itemFiles: ItemFiles,
+    item = applicant.item,
+  ): Promise<Incoming> {
     const { entry, record } = applicant
     const { plugin } = item
     const placement = this.#placements.get(applicant)
@@ -169,11 +173,11 @@ export class Preparer {
 
     const { home, keep } = this.#bench
     // Only a skill that Satchel has not written yet can be hermetic's plain copy.
-    const untranslated = !record?.base || record.fromHermetic ? bundle.toTree(keep) : []
+    const untranslated = !record?.base || record.fromHermetic ? itemFiles.toTree(keep) : []
     const siblingPath = this.#siblingPaths(entry, placement.key)
-    if (applicant.target) completeFrontmatter(bundle, item)
+    if (applicant.target) completeFrontmatter(itemFiles, item)
     else
-      await translate(bundle, {
+      await translate(itemFiles, {
         home,
         entry,
         item,
@@ -181,14 +185,14 @@ export class Preparer {
         claims: this.#claims,
         siblingPath,
       })
-    if (plugin.snapshot.isLoneFile) noteMissingFiles(bundle)
-    const base = bundle.toTree(keep)
+    if (plugin.snapshot.isLoneFile) noteMissingFiles(itemFiles)
+    const base = itemFiles.toTree(keep)
     return {
       untranslated,
-      sourceDigest: () => bundle.sourceDigest(),
+      sourceDigest: () => itemFiles.sourceDigest(),
       notes: [
         ...(applicant.target ? [] : describePlacement(applicant, placement)),
-        ...bundle.notes,
+        ...itemFiles.notes,
       ],
       record: {
         key: placement.key,

@@ -5,7 +5,7 @@ import { searchBase } from './base/search.ts'
 import { decideDeparture, type Decision } from './decide.ts'
 import type { Admission } from './gate/admission.ts'
 import { provenanceOf, type Survey } from './survey.ts'
-import { Bundle } from './translate/bundle.ts'
+import { ItemFiles } from './translate/item-files.ts'
 import type { Workbench } from './workbench.ts'
 
 /** Decides on the items that upstream no longer offers. */
@@ -31,7 +31,7 @@ export async function decideDepartures(
               record,
               plugin,
               treesOf: async (item) => {
-                const tree = (await Bundle.of(item)).toTree(bench.keep)
+                const tree = (await ItemFiles.of(item)).toTree(bench.keep)
                 return [tree, tree]
               },
             },

@@ -10,7 +10,7 @@ import { Fetcher } from '../sources/fetcher.ts'
 import { barePlugin, fileItem, readItem, skillAt } from '../sources/items.ts'
 import { githubUrl } from '../sources/reference.ts'
 import { imitatedOwner, readTrusted } from '../sync/gate/policy.ts'
-import { Bundle } from '../sync/translate/bundle.ts'
+import { ItemFiles } from '../sync/translate/item-files.ts'
 
 /** All of a skill in a tap, at the commit that was listed, which the cache already has. */
 export async function readTapSkill(
@@ -21,10 +21,10 @@ export async function readTapSkill(
   await using fetcher = new Fetcher(home, { skipCheckout: true })
   const snapshot = await fetcher.open({ git: githubUrl(source), commit }, task)
   const plugin = barePlugin(snapshot)
-  const bundle = await Bundle.of(
+  const itemFiles = await ItemFiles.of(
     await readItem(plugin, snapshot.tree.isFolder(path) ? skillAt(path) : fileItem('skill', path)),
   )
-  const files = [...bundle.files]
+  const files = [...itemFiles.files]
     .map(([file, { data, executable }]) => ({ path: file, data, isExecutable: executable }))
     .toSorted((a, b) => Number(b.path === SKILL_FILE) - Number(a.path === SKILL_FILE))
   return {

@@ -7,8 +7,9 @@ import { decodeText } from '../../base/text/encoding.ts'
 import { parseMarkdown } from '../../base/text/frontmatter.ts'
 import type { Home } from '../../hermes/home.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
+import { pickSkills } from '../../hermes/skill-lookup.ts'
 import { filesToCopy, installedIn, splitByNesting } from '../../library/copy.ts'
-import { Library, pickSkills } from '../../library/library.ts'
+import { Library } from '../../library/library.ts'
 import type { FolderFile } from '../../store/folder-changes.ts'
 import { standardName } from '../../sync/naming/candidates.ts'
 import { HERMES_SKILL_DIR } from '../../sync/translate/placeholders.ts'
@@ -44,7 +45,7 @@ export interface Packed extends Pick<ExportReport, 'leftOut'> {
 export function packSkills(home: Home, names: readonly string[], isForClaude = false): Packed {
   const all = new Library(home).list()
   const { outer, inner } = splitByNesting(all)
-  const chosen = names.length > 0 ? pickSkills(all, names) : outer
+  const chosen = names.length > 0 ? pickSkills(home, all, names) : outer
 
   const [skills, leftOut]: [PackedSkill[], Packed['leftOut'][number][]] = [[], []]
   const [given, installedAt] = [standardNames([outer, inner]), installedIn(home)]

@@ -8,7 +8,7 @@ import { isCommitId } from '../../sources/reference.ts'
 import type { ItemRecord } from '../../store/records.ts'
 import type { Decision } from '../../sync/decide.ts'
 import type { EntryWork, PlanningContext } from '../../sync/planner.ts'
-import { Bundle } from '../../sync/translate/bundle.ts'
+import { ItemFiles } from '../../sync/translate/item-files.ts'
 import type { Located } from './entries.ts'
 
 /** Describes the hub's copy as if Satchel had installed it, so that the usual plan moves and merges it. */
@@ -47,8 +47,10 @@ async function versionInstalled(
   const commit = hub.revision && isCommitId(hub.revision) ? hub.revision : undefined
   try {
     const snapshot = await fetcher.open({ git: entry.git, commit }, task)
-    const bundle = await Bundle.of(await readItem({ ...item.plugin, snapshot }, skillAt(item.path)))
-    const tree = bundle.toTree(bench.keep).filter((file) => hub.files.includes(file.path))
+    const itemFiles = await ItemFiles.of(
+      await readItem({ ...item.plugin, snapshot }, skillAt(item.path)),
+    )
+    const tree = itemFiles.toTree(bench.keep).filter((file) => hub.files.includes(file.path))
     return hubHash(tree, bench.content) === hub.contentHash ? tree : null
   } catch {
     task.signal?.throwIfAborted()

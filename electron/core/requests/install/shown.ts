@@ -3,7 +3,7 @@ import { SatchelError } from '../../base/errors.ts'
 import { readItem, type SourceItem } from '../../sources/items.ts'
 import { githubUrl, sameRepositoryKey } from '../../sources/reference.ts'
 import type { PlanningContext } from '../../sync/planner.ts'
-import { Bundle } from '../../sync/translate/bundle.ts'
+import { ItemFiles } from '../../sync/translate/item-files.ts'
 import { readTaps } from '../../taps/file.ts'
 import { cacheListing, fetchListing } from '../../taps/listing.ts'
 import type { Located } from './entries.ts'
@@ -17,7 +17,7 @@ export async function requireAsShown(
   const { snapshot } = item.plugin
   if (snapshot.commit === commit) return
   const digestOf = async (version: SourceItem): Promise<string> =>
-    (await Bundle.of(version)).sourceDigest()
+    (await ItemFiles.of(version)).sourceDigest()
   const shown = await fetcher
     .open({ git: snapshot.label, commit }, task)
     .then((then) => readItem({ ...item.plugin, snapshot: then }, item))

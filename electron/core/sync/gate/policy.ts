@@ -1,9 +1,8 @@
 // The trusted list of a home.
 import { SatchelError } from '../../base/errors.ts'
-import { asTextList } from '../../base/text/json.ts'
 import { imitated } from '../../base/text/lookalikes.ts'
 import type { Home } from '../../hermes/home.ts'
-import { areSettingsDamaged, readSettings } from '../../store/settings.ts'
+import { readSettings } from '../../store/settings.ts'
 import { placeOf, SEGMENT } from './trusted-address.ts'
 
 const DEFAULT_TRUSTED = [
@@ -14,11 +13,8 @@ const DEFAULT_TRUSTED = [
   'github.com/openai/skills',
 ]
 
-/** A list that cannot be read trusts nobody. */
 export function readTrusted(home: Home): string[] {
-  if (areSettingsDamaged(home)) return []
-  const { trusted } = readSettings(home)
-  return trusted === undefined ? DEFAULT_TRUSTED : asTextList(trusted)
+  return readSettings(home).trusted ?? DEFAULT_TRUSTED
 }
 
 /** The trusted owner that this address is made to look like. */

@@ -1,7 +1,7 @@
 import { below, isWithin, joinPath, parentOf } from '../../base/paths.ts'
 import { isFolderItem, type SourceItem } from '../../sources/items.ts'
 import type { SourceTree } from '../../sources/source-tree.ts'
-import type { Bundle } from './bundle.ts'
+import type { ItemFiles } from './item-files.ts'
 
 /** A support folder, so that nothing copied into it claims a name. */
 export const PLUGIN_FILES = 'assets/plugin'
@@ -56,14 +56,14 @@ export class Linker {
   }
 
   /** Copies what was requested since the last call. */
-  async fetchInto(bundle: Bundle): Promise<void> {
+  async fetchInto(itemFiles: ItemFiles): Promise<void> {
     for (const source of this.#wanted.difference(this.#fetched)) {
       this.#fetched.add(source)
       const isRoot = source === this.pluginRoot
       const filter = (path: string): boolean =>
         !isRoot || !ITEM_FOLDERS.test(below(path, PLUGIN_FILES))
-      await bundle.add(source, this.#harnessOf(source), { filter })
-      bundle.notes.add(`Files that it needs from its plugin were copied to ${PLUGIN_FILES}/.`)
+      await itemFiles.add(source, this.#harnessOf(source), { filter })
+      itemFiles.notes.add(`Files that it needs from its plugin were copied to ${PLUGIN_FILES}/.`)
     }
   }
 

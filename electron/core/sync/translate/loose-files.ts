@@ -3,20 +3,22 @@ import { SKILL_FILE, SKIPPED_FOLDERS, SUPPORT_FOLDERS } from '../../hermes/rules
 import { listingOf } from '../../hermes/skill-listing.ts'
 import type { Placement } from '../naming/assign.ts'
 import type { Claims } from '../naming/claims.ts'
-import type { Bundle } from './bundle.ts'
+import type { ItemFiles } from './item-files.ts'
 
 /**
  * Hermes answers to the name of every loose Markdown file and nested skill. Those that would make
  * another name ambiguous move under `references/`. Returns the new path of each moved file.
  */
 export function moveClashingFiles(
-  bundle: Bundle,
+  itemFiles: ItemFiles,
   placement: Placement,
   claims: () => Claims,
 ): Map<string, string> {
   const moves = new Map<string, string>()
-  const visible = [...bundle.files.keys()]
-    .filter((path) => path.endsWith('.md') && path !== SKILL_FILE && !isSupportFile(bundle, path))
+  const visible = [...itemFiles.files.keys()]
+    .filter(
+      (path) => path.endsWith('.md') && path !== SKILL_FILE && !isSupportFile(itemFiles, path),
+    )
     .toSorted()
   const ownNames = new Set(
     [placement.name, nameOf(placement.key)].map((name) => name.toLowerCase()),
@@ -24,22 +26,22 @@ export function moveClashingFiles(
 
   function move(path: string, name: string): void {
     let target = joinPath('references', path)
-    while ([...bundle.files.keys()].some((other) => isWithin(other, target))) {
+    while ([...itemFiles.files.keys()].some((other) => isWithin(other, target))) {
       target = joinPath(parentOf(target), 'moved', nameOf(path))
     }
-    for (const [from, file] of [...bundle.files].filter(([other]) => isWithin(other, path))) {
+    for (const [from, file] of [...itemFiles.files].filter(([other]) => isWithin(other, path))) {
       const to = target + from.slice(path.length)
-      bundle.files.delete(from)
-      bundle.files.set(to, file)
+      itemFiles.files.delete(from)
+      itemFiles.files.set(to, file)
       moves.set(from, to)
     }
-    bundle.notes.add(
+    itemFiles.notes.add(
       `${path} moved to ${target}, because Hermes would confuse it with the skill "${name}".`,
     )
   }
 
   for (const path of visible.filter(isNestedSkill)) {
-    const file = bundle.files.get(path)
+    const file = itemFiles.files.get(path)
     if (!file) continue
     const [folder, key] = [parentOf(path), joinPath(placement.key, parentOf(path))]
     const { name } = listingOf(file.data.toString(), nameOf(folder))
@@ -67,10 +69,10 @@ function isNestedSkill(path: string): boolean {
   return nameOf(path) === SKILL_FILE && !path.split('/').some((part) => SKIPPED_FOLDERS.has(part))
 }
 
-function isSupportFile(bundle: Bundle, path: string): boolean {
+function isSupportFile(itemFiles: ItemFiles, path: string): boolean {
   return ancestorsOf(path).some(
     (folder) =>
       SUPPORT_FOLDERS.has(nameOf(folder)) &&
-      bundle.files.has(joinPath(parentOf(folder), SKILL_FILE)),
+      itemFiles.files.has(joinPath(parentOf(folder), SKILL_FILE)),
   )
 }

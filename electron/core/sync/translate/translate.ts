@@ -9,7 +9,7 @@ import { EXPORT_RECEIPT } from '../../sources/manifests.ts'
 import type { Placement } from '../naming/assign.ts'
 import type { Claims } from '../naming/claims.ts'
 import { delegationSkill } from './agent-document.ts'
-import type { Bundle } from './bundle.ts'
+import type { ItemFiles } from './item-files.ts'
 import { Linker, PLUGIN_FILES } from './linker.ts'
 import { rewriteClimbs, rewriteLinks, type LinkedFile, type SiblingPath } from './links.ts'
 import { moveClashingFiles } from './loose-files.ts'
@@ -32,18 +32,18 @@ export interface Translation {
 }
 
 /** Turns an item's own files into the folder that Hermes gets. */
-export async function translate(bundle: Bundle, translation: Translation): Promise<void> {
+export async function translate(itemFiles: ItemFiles, translation: Translation): Promise<void> {
   const { item, placement, claims } = translation
-  const linker = new Linker(item, moveClashingFiles(bundle, placement, claims))
-  if (isExported(item) && linker.moves.size === 0) return nameExported(bundle, translation)
+  const linker = new Linker(item, moveClashingFiles(itemFiles, placement, claims))
+  if (isExported(item) && linker.moves.size === 0) return nameExported(itemFiles, translation)
   const main = item.kind === 'agent' ? translateAgent : translateSkill
-  main(bundle, translation, linker)
+  main(itemFiles, translation, linker)
 
   // Files copied from the plugin may need further files in their turn.
   const done = new Set([SKILL_FILE])
   for (;;) {
-    await linker.fetchInto(bundle)
-    const waiting = [...bundle.files].filter(([file]) => !done.has(file))
+    await linker.fetchInto(itemFiles)
+    const waiting = [...itemFiles.files].filter(([file]) => !done.has(file))
     if (waiting.length === 0) return
     for (const [file, { data, source }] of waiting) {
       done.add(file)
@@ -54,8 +54,8 @@ export async function translate(bundle: Bundle, translation: Translation): Promi
         data.includes('../')
       if (!mayChange || !isPlainText(data)) continue
       const text = data.toString()
-      const resolved = resolvePaths(text, { path: file, source }, bundle, translation, linker)
-      if (resolved !== text) bundle.setText(file, resolved)
+      const resolved = resolvePaths(text, { path: file, source }, itemFiles, translation, linker)
+      if (resolved !== text) itemFiles.setText(file, resolved)
     }
   }
 }
@@ -65,33 +65,41 @@ function isExported({ kind, plugin: { snapshot, root } }: SourceItem): boolean {
 }
 
 /** What Satchel exported was written for Hermes, and a second translation would only harm it. */
-function nameExported(bundle: Bundle, { item, placement }: Translation): void {
-  const { document, decoded } = bundle.content
-  const adapted = adaptSkill(decoded.text, document, item, placement, bundle.notes, document.body)
-  if (adapted !== decoded.text || decoded.encoding !== 'utf-8') bundle.setText(SKILL_FILE, adapted)
+function nameExported(itemFiles: ItemFiles, { item, placement }: Translation): void {
+  const { document, decoded } = itemFiles.content
+  const adapted = adaptSkill(
+    decoded.text,
+    document,
+    item,
+    placement,
+    itemFiles.notes,
+    document.body,
+  )
+  if (adapted !== decoded.text || decoded.encoding !== 'utf-8')
+    itemFiles.setText(SKILL_FILE, adapted)
 }
 
-function translateSkill(bundle: Bundle, translation: Translation, linker: Linker): void {
+function translateSkill(itemFiles: ItemFiles, translation: Translation, linker: Linker): void {
   const { item, placement } = translation
-  const { content } = bundle
+  const { content } = itemFiles
   const { text, encoding } = content.decoded
   const resolved = resolveSessionPlaceholders(
-    resolvePaths(text, { path: SKILL_FILE, source: item.file }, bundle, translation, linker),
-    bundle.notes,
+    resolvePaths(text, { path: SKILL_FILE, source: item.file }, itemFiles, translation, linker),
+    itemFiles.notes,
   )
   const document = resolved === text ? content.document : parseMarkdown(resolved)
-  const adapted = adaptSkill(resolved, document, item, placement, bundle.notes)
-  if (encoding !== 'utf-8') bundle.notes.add('Converted from UTF-16 to UTF-8.')
-  if (adapted !== text || encoding !== 'utf-8') bundle.setText(SKILL_FILE, adapted)
+  const adapted = adaptSkill(resolved, document, item, placement, itemFiles.notes)
+  if (encoding !== 'utf-8') itemFiles.notes.add('Converted from UTF-16 to UTF-8.')
+  if (adapted !== text || encoding !== 'utf-8') itemFiles.setText(SKILL_FILE, adapted)
 }
 
 /** The persona stays verbatim: its placeholders are explained in the header instead. */
-function translateAgent(bundle: Bundle, translation: Translation, linker: Linker): void {
+function translateAgent(itemFiles: ItemFiles, translation: Translation, linker: Linker): void {
   const { entry, item, placement } = translation
-  const { content } = bundle
+  const { content } = itemFiles
   const { body } = content.document
   const context = {
-    ...placeholderContext(SKILL_FILE, bundle, translation, linker),
+    ...placeholderContext(SKILL_FILE, itemFiles, translation, linker),
     notes: new Set<string>(),
   }
   const pointsAtFiles = resolvePlaceholders(body, context).includes(
@@ -103,8 +111,8 @@ function translateAgent(bundle: Bundle, translation: Translation, linker: Linker
       ? [`CLAUDE_PLUGIN_DATA is ${context.dataDirectory}`]
       : []),
   ]
-  const { notes } = bundle
-  bundle.setText(
+  const { notes } = itemFiles
+  itemFiles.setText(
     SKILL_FILE,
     delegationSkill(item, content.document, { entry, name: placement.name, meanings, notes }),
   )
@@ -113,21 +121,22 @@ function translateAgent(bundle: Bundle, translation: Translation, linker: Linker
 function resolvePaths(
   text: string,
   file: LinkedFile,
-  bundle: Bundle,
+  itemFiles: ItemFiles,
   translation: Translation,
   linker: Linker,
 ): string {
-  const context = placeholderContext(file.path, bundle, translation, linker)
+  const context = placeholderContext(file.path, itemFiles, translation, linker)
   const linked = context.isMarkdown
     ? rewriteLinks(text, file, linker, translation.siblingPath)
     : rewriteClimbs(text, file, linker, translation.siblingPath)
-  if (linked !== text) bundle.notes.add('Links were adjusted to where their files are installed.')
+  if (linked !== text)
+    itemFiles.notes.add('Links were adjusted to where their files are installed.')
   return resolvePlaceholders(linked, context)
 }
 
 function placeholderContext(
   file: string,
-  { notes }: Bundle,
+  { notes }: ItemFiles,
   { home, entry, placement }: Translation,
   linker: Linker,
 ): PlaceholderContext {

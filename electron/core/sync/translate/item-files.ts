@@ -28,7 +28,7 @@ export interface BundleFile {
 }
 
 /** A skill folder in the making. */
-export class Bundle {
+export class ItemFiles {
   readonly files = new Map<string, BundleFile>()
   readonly notes = new Set<string>()
   /** The item's defining file, as it is upstream. */
@@ -45,11 +45,11 @@ export class Bundle {
   }
 
   /** The item's own files, as they are upstream. */
-  static async of(item: SourceItem): Promise<Bundle> {
+  static async of(item: SourceItem): Promise<ItemFiles> {
     if (item.fault) throw item.fault
     const content = await readContent(item.plugin.snapshot, item.file)
     const { tree } = item.plugin.snapshot
-    const bundle = new Bundle(tree, content)
+    const itemFiles = new ItemFiles(tree, content)
     if (isFolderItem(item)) {
       // A plugin that is one skill also holds its manifest, and perhaps items that stand alone.
       const { root, items } = item.plugin
@@ -61,12 +61,12 @@ export class Bundle {
           ? ['.claude-plugin', '.github', ...['agents', 'commands'].filter(standsAlone)]
           : []
       const isOwn = (path: string): boolean => path !== SKILL_FILE && !notOwn.includes(path)
-      await bundle.add(item.path, '', { filter: isOwn, strict: true })
+      await itemFiles.add(item.path, '', { filter: isOwn, strict: true })
     }
     const main = tree.resolve(item.file)
     const executable = isFolderItem(item) && main.type === 'file' && main.executable
-    bundle.#put(SKILL_FILE, { data: content.data, executable, source: item.file })
-    return bundle
+    itemFiles.#put(SKILL_FILE, { data: content.data, executable, source: item.file })
+    return itemFiles
   }
 
   /** Adds a file or folder of the source. Limits are checked before anything is read. */
