@@ -40,12 +40,12 @@ export async function makePlan(
   const configPath = options.configFile ?? configPathOf(home)
   const config =
     request.type === 'remove' && request.keepInConfig ? undefined : readConfig(configPath)
-  const { state } = await observe(home, options)
+  const { state, skills } = await observe(home, options)
   await using ownFetcher = new Fetcher(home, {
     baseFolder: path.dirname(configPath),
     temporary: options.dryRun,
   })
-  const bench = new Workbench(home)
+  const bench = new Workbench(home, skills)
   const { signal, onProgress, proxyFor, fetcher = ownFetcher } = options
 
   const context = {

@@ -1,4 +1,4 @@
-// Works out what syncing or removing entries would do. Nothing but the git cache is written.
+// Works out what syncing or removing entries would do, without changing a skill.
 import path from 'node:path'
 import { estimateCost } from '../../../shared/budget.ts'
 import type { EntryPlan, Question } from '../../../shared/plan.ts'

@@ -1,7 +1,8 @@
 import type { FileDifference } from '../../../shared/plan.ts'
 import { ignoresCase } from '../base/disks.ts'
-import { compareTrees, type Tree } from '../base/tree.ts'
+import { compareTrees, isSameTree, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
+import type { LiveSkill } from '../store/live-skills.ts'
 import { Objects } from '../store/objects.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { readTree, type Installed } from '../store/skill-folder.ts'
@@ -17,9 +18,12 @@ export class Workbench {
   readonly repairs = new Map<string, Buffer>()
   readonly #objects: Objects
   readonly #scratch = new Map<string, Buffer>()
+  readonly #seen: ReadonlyMap<string, LiveSkill>
   #ignoresCase?: boolean
 
-  constructor(home: Home) {
+  /** `seen` is a look at the home that was taken for this plan. */
+  constructor(home: Home, seen: readonly LiveSkill[] = []) {
+    this.#seen = new Map(seen.map((skill) => [skill.key, skill]))
     this.home = home
     this.#objects = new Objects(home)
   }
@@ -36,7 +40,10 @@ export class Workbench {
     return (this.#ignoresCase ??= ignoresCase(this.home.skills))
   }
 
+  /** A skill that was just seen to be as installed is not read again; the store looks before it writes. */
   readLive(key: string, record: Installed): Tree | null {
+    const { tree, busy = [] } = this.#seen.get(key) ?? {}
+    if (tree && busy.length === 0 && isSameTree(tree, record?.base)) return tree
     return readTree(skillFolder(this.home, key), record, this.keep)
   }
 
