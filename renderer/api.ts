@@ -1,6 +1,7 @@
 import type { Bridge, Channel, Input, Output } from '../shared/ipc.ts'
 import type { Result } from '../shared/problem.ts'
 import type { Progress } from '../shared/progress.ts'
+import type { CallChannel } from './change-channels.ts'
 
 declare global {
   interface Window {
@@ -23,7 +24,7 @@ export function parseAnswer<C extends Channel>(json: string): Result<Output<C>> 
 }
 
 /** If the answer is the same as `like`, it is that very object, so that nothing is drawn again. */
-export async function call<C extends Channel>(
+export async function send<C extends Channel>(
   channel: C,
   input: Input<C>,
   { signal, onProgress, like }: CallOptions & { like?: Result<Output<C>> } = {},
@@ -45,6 +46,10 @@ export async function call<C extends Channel>(
     signal?.removeEventListener('abort', cancel)
   }
 }
+
+export const call: <C extends CallChannel>(
+  ...parameters: Parameters<typeof send<C>>
+) => Promise<Result<Output<C>>> = send
 
 /** Asks in the system's own dialog. Undefined if the user backs out. */
 export async function pick(what: Input<'app.pick'>['what']): Promise<string | undefined> {

@@ -5,7 +5,9 @@ import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/App.tsx'
 import { connect } from './app/connect.ts'
+import { ignoreSecondPresses } from './ui/second-press.ts'
 
+ignoreSecondPresses()
 connect()
 const root = document.querySelector('#root')
 if (root) {

@@ -18,7 +18,7 @@ import { PluginsScreen } from '../plugins/PluginsScreen.tsx'
 import { ProposalDialog } from '../proposal/ProposalDialog.tsx'
 import { ReviewScreen } from '../review/ReviewScreen.tsx'
 import { SettingsScreen } from '../settings/SettingsScreen.tsx'
-import { ToastStack } from '../ui/ToastStack.tsx'
+import { ToastBar } from '../ui/ToastBar.tsx'
 import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx'
 import { CrashGuard } from './CrashGuard.tsx'
 import { Palette } from './Palette.tsx'
@@ -57,6 +57,7 @@ export function App(): ReactElement | null {
               <Current />
             </CrashGuard>
           </main>
+          <ToastBar />
           <ImportDialog />
           <PlanDialog />
           <ProposalDialog />
@@ -67,9 +68,11 @@ export function App(): ReactElement | null {
           <SourceDropZone />
         </div>
       ) : (
-        <WelcomeScreen homes={session.homes} />
+        <div className="app first-run">
+          <WelcomeScreen homes={session.homes} />
+          <ToastBar />
+        </div>
       )}
-      <ToastStack />
     </CrashGuard>
   )
 }

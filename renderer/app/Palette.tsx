@@ -5,6 +5,7 @@ import { COMMANDS, isCommand, isScreen } from '../../shared/commands.ts'
 import { matcherFor, searchSkills } from '../../shared/search.ts'
 import { showSkill, useLibrary } from '../library/store.ts'
 import { usePlugins } from '../plugins/store.ts'
+import { useStacked } from '../ui/dialog-stack.ts'
 import { shortcut } from '../ui/text.ts'
 import { runCommand } from './commands.ts'
 import { openHome, showScreen, useApp } from './store.ts'
@@ -24,11 +25,13 @@ const close = (): void => useApp.setState({ showsPalette: false })
 
 export function Palette(): ReactElement {
   const [query, setQuery] = useState('')
+  const [element, setElement] = useState<HTMLElement | null>(null)
+  useStacked(element)
   const choices = choicesFor(query)
   return (
     <Aria.ModalOverlay className="scrim palette-scrim" isOpen isDismissable onOpenChange={close}>
       <Aria.Modal className="modal">
-        <Aria.Dialog className="dialog palette" aria-label="Command palette">
+        <Aria.Dialog className="dialog palette" aria-label="Command palette" ref={setElement}>
           <Aria.Autocomplete inputValue={query} onInputChange={setQuery}>
             <Aria.TextField className="field" aria-label={PROMPT} autoFocus>
               <Search />

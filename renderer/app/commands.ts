@@ -5,6 +5,8 @@ import { reverse } from '../history/announce.ts'
 import { startImport } from '../import/store.ts'
 import { checkForUpdates } from '../plugins/store.ts'
 import { copyText } from '../ui/CopyButton.tsx'
+import { topDialog } from '../ui/dialog-stack.ts'
+import { DOUBLE_PRESS_MS } from '../ui/second-press.ts'
 import { recentProblems, showProblem } from '../ui/toasts.ts'
 import { showScreen, useApp } from './store.ts'
 
@@ -12,7 +14,9 @@ export function runCommand(command: MenuCommand): void {
   if (isScreen(command)) return showScreen(command)
   switch (command) {
     case 'find':
-      return [...document.querySelectorAll<HTMLInputElement>('input[type=search]')].at(-1)?.select()
+      return [...(topDialog() ?? document).querySelectorAll<HTMLInputElement>('input[type=search]')]
+        .at(-1)
+        ?.select()
     case 'palette':
       return useApp.setState({ showsPalette: true })
     case 'import':
@@ -20,7 +24,7 @@ export function runCommand(command: MenuCommand): void {
     case 'new-skill':
       return writeNewSkill()
     case 'undo-last':
-      return void reverse({ type: 'undo' })
+      return undoLast()
     case 'diagnostics':
       return void copyDiagnostics()
     case 'check-updates':
@@ -29,10 +33,18 @@ export function runCommand(command: MenuCommand): void {
   }
 }
 
+let lastUndoAt = -Infinity
+
+/** The menu takes its shortcut before the page sees the keys, so a double press is caught here. */
+function undoLast(): void {
+  const isSecondPress = performance.now() - lastUndoAt < DOUBLE_PRESS_MS
+  lastUndoAt = performance.now()
+  if (!isSecondPress) void reverse({ type: 'undo' })
+}
+
 /** A dialog has the user's attention, and may hold their text. */
 export function runFromMenu(command: MenuCommand): void {
-  const isBusy = document.querySelector('.scrim') !== null
-  if (!isBusy || command === 'find' || command === 'diagnostics') runCommand(command)
+  if (!topDialog() || command === 'find' || command === 'diagnostics') runCommand(command)
 }
 
 export async function copyDiagnostics(): Promise<void> {

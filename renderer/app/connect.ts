@@ -17,7 +17,9 @@ import { closeProposal } from '../proposal/store.ts'
 import { loadReview, useReview } from '../review/store.ts'
 import { showToast, useToasts } from '../ui/toasts.ts'
 import { runFromMenu } from './commands.ts'
+import { forgetLoading, noteLoading } from './loading.ts'
 import { remember } from './remember.ts'
+import { forgetChanges } from './run-change.ts'
 import { loadSession, refresh, useApp } from './store.ts'
 
 const CHECK_EVERY_MS = 6 * 3_600_000
@@ -73,7 +75,7 @@ let isDueAgain = false
 /** One round at a time, since a sync reports changes faster than a large home can be read. */
 function reload(): Promise<void> {
   isDueAgain = underWay !== undefined
-  return (underWay ??= loadAll().finally(() => {
+  return (underWay ??= noteLoading(loadAll()).finally(() => {
     underWay = undefined
     if (isDueAgain) void reload()
   }))
@@ -100,6 +102,8 @@ function offerRestart(): void {
 function forgetHome(): void {
   // A round for the old home is never answered.
   underWay = undefined
+  forgetLoading()
+  forgetChanges()
   closeImport()
   closePlan()
   closeProposal()

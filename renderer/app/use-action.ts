@@ -1,10 +1,11 @@
 import { useEffect, useState } from 'react'
-import type { Channel, Input, Output } from '../../shared/ipc.ts'
+import type { Input, Output } from '../../shared/ipc.ts'
 import type { Result } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 import { call, Latest } from '../api.ts'
+import type { CallChannel } from '../change-channels.ts'
 
-export interface Action<C extends Channel> {
+export interface Action<C extends CallChannel> {
   /** Gives undefined if it was cancelled. */
   readonly run: (input: Input<C>) => Promise<Result<Output<C>> | undefined>
   readonly cancel: () => void
@@ -14,7 +15,7 @@ export interface Action<C extends Channel> {
 }
 
 /** A call that the user starts. It is cancelled by the next one, and when its view goes. */
-export function useAction<C extends Channel>(channel: C, message = 'Working'): Action<C> {
+export function useAction<C extends CallChannel>(channel: C, message = 'Working'): Action<C> {
   const [latest] = useState(() => new Latest())
   const [state, setState] = useState<Pick<Action<C>, 'progress' | 'result'>>({})
   useEffect(() => () => latest.cancel(), [latest])

@@ -1,11 +1,13 @@
 import { useEffect, useState } from 'react'
-import type { Channel, Input, Output } from '../../shared/ipc.ts'
+import type { Input, Output } from '../../shared/ipc.ts'
 import type { Result } from '../../shared/problem.ts'
 import { call } from '../api.ts'
+import type { CallChannel } from '../change-channels.ts'
+import { noteLoading } from './loading.ts'
 import { useApp } from './store.ts'
 
 /** The answer to a call, kept fresh as the home changes. Undefined until the first one arrives. */
-export function useQuery<C extends Channel>(
+export function useQuery<C extends CallChannel>(
   channel: C,
   input: Input<C>,
 ): Result<Output<C>> | undefined {
@@ -16,7 +18,7 @@ export function useQuery<C extends Channel>(
   useEffect(() => {
     const controller = new AbortController()
     const asked: { input: Input<C> } = JSON.parse(question)
-    void call(channel, asked.input, { signal: controller.signal }).then((result) => {
+    void noteLoading(call(channel, asked.input, { signal: controller.signal })).then((result) => {
       if (!controller.signal.aborted) setAnswer({ question, result })
     })
     return () => controller.abort()

@@ -3,8 +3,9 @@ import type { Resolution, SkillChanges, SkillStatus } from '../../shared/changes
 import type { Input } from '../../shared/ipc.ts'
 import type { Result } from '../../shared/problem.ts'
 import { call, Latest } from '../api.ts'
+import { runChange } from '../app/run-change.ts'
 import { showScreen } from '../app/store.ts'
-import { announceResult } from '../history/announce.ts'
+import { announcing, RELOAD_NOTE } from '../history/announce.ts'
 import { showProblem, showToast } from '../ui/toasts.ts'
 
 export type Resolutions = Readonly<Record<string, Resolution>>
@@ -47,16 +48,14 @@ export async function resolve(
   answer: Input<'changes.resolve'>['answer'],
   doneMessage: string,
 ): Promise<void> {
-  const result = await call('changes.resolve', { key: status.key, digest, answer })
-  if (announceResult(result, doneMessage) && typeof answer !== 'string')
-    decide(status.key, Object.keys(answer))
+  const onDone = announcing(doneMessage, RELOAD_NOTE)
+  const isMade = await runChange('changes.resolve', { key: status.key, digest, answer }, { onDone })
+  if (isMade && typeof answer !== 'string') decide(status.key, Object.keys(answer))
 }
 
-export async function revert({ status, digest }: SkillChanges, path?: string): Promise<void> {
-  announceResult(
-    await call('changes.revert', { key: status.key, digest, path }),
-    `Reverted ${path ?? status.name}`,
-  )
+export function revert({ status, digest }: SkillChanges, path?: string): Promise<boolean> {
+  const onDone = announcing(`Reverted ${path ?? status.name}`, RELOAD_NOTE)
+  return runChange('changes.revert', { key: status.key, digest, path }, { onDone })
 }
 
 export async function copyPatch(key: string): Promise<void> {

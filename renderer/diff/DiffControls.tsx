@@ -12,12 +12,14 @@ export function DiffControls(): ReactElement {
         variant="quiet"
         icon={ArrowUp}
         aria-label={`Previous change (${ALT}↑)`}
+        data-repeats
         onPress={() => step(-1)}
       />
       <Button
         variant="quiet"
         icon={ArrowDown}
         aria-label={`Next change (${ALT}↓)`}
+        data-repeats
         onPress={() => step(1)}
       />
       <Button

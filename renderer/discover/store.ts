@@ -2,11 +2,10 @@ import { create } from 'zustand'
 import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 import { STARTER_SET, type Target } from '../../shared/taps.ts'
-import { call, Latest, pick } from '../api.ts'
-import { refresh } from '../app/store.ts'
-import { announce } from '../history/announce.ts'
+import { Latest, pick } from '../api.ts'
+import { runChange, type ChangeOptions } from '../app/run-change.ts'
+import { announce, announcing } from '../history/announce.ts'
 import { startJob } from '../plan/store.ts'
-import { showProblem } from '../ui/toasts.ts'
 
 interface DiscoverState {
   readonly query: string
@@ -20,9 +19,18 @@ interface DiscoverState {
 export const useDiscover = create<DiscoverState>(() => ({ query: '', isManagingTaps: false }))
 const fetching = new Latest()
 
-function startFetching(): { signal: AbortSignal; onProgress: (progress: Progress) => void } {
-  useDiscover.setState({ progress: { message: 'Fetching' }, problem: undefined })
-  return { signal: fetching.start(), onProgress: (progress) => useDiscover.setState({ progress }) }
+/** The dialog shows the progress and the problem, and closing it cancels. */
+function inTapsDialog(): Omit<ChangeOptions<'taps.add'>, 'onDone'> {
+  return {
+    working: 'Fetching',
+    signal: fetching.start(),
+    onProgress: (progress) => useDiscover.setState({ progress, problem: undefined }),
+    onProblem: endFetching,
+  }
+}
+
+function endFetching(problem?: Problem): void {
+  useDiscover.setState({ progress: undefined, problem })
 }
 
 export function manageTaps(isManagingTaps: boolean): void {
@@ -31,31 +39,33 @@ export function manageTaps(isManagingTaps: boolean): void {
 }
 
 /** True if it was added. */
-export async function addTap(repo: string): Promise<boolean> {
-  const options = startFetching()
-  const result = await call('taps.add', { repo }, options)
-  if (options.signal.aborted) return false
-  useDiscover.setState({ progress: undefined, problem: result.ok ? undefined : result.problem })
-  refresh()
-  return result.ok
+export function addTap(repo: string): Promise<boolean> {
+  return runChange(
+    'taps.add',
+    { repo },
+    {
+      ...inTapsDialog(),
+      onDone(outcome) {
+        endFetching()
+        announce(outcome, `${outcome.operation === null ? 'Fetched' : 'Added'} the tap ${repo}`)
+      },
+    },
+  )
 }
 
-export async function refreshTaps(): Promise<void> {
-  const options = startFetching()
-  const result = await call('taps.refresh', undefined, options)
-  if (options.signal.aborted) return
-  useDiscover.setState({
-    progress: undefined,
-    problem: result.ok ? result.value[0] : result.problem,
+export function refreshTaps(): Promise<boolean> {
+  return runChange('taps.refresh', undefined, {
+    ...inTapsDialog(),
+    onDone: ([problem]) => endFetching(problem),
   })
-  refresh()
 }
 
-export async function removeTap(repo: string): Promise<void> {
-  const result = await call('taps.remove', { repo })
-  if (result.ok)
-    announce(result.value, `Removed the tap ${repo}`, 'The skills that you installed from it stay.')
-  else showProblem(result.problem)
+export function removeTap(repo: string): Promise<boolean> {
+  const onDone = announcing(
+    `Removed the tap ${repo}`,
+    'The skills that you installed from it stay.',
+  )
+  return runChange('taps.remove', { repo }, { onDone })
 }
 
 /** `shownAt` is the commit of the version on screen, if there is one. */

@@ -11,7 +11,7 @@ import type { DraftCheck, SkillDraft } from '../../shared/library.ts'
 import { count } from '../../shared/words.ts'
 import { call } from '../api.ts'
 import { shortPath } from '../app/store.ts'
-import { useAction } from '../app/use-action.ts'
+import { useChange } from '../app/use-change.ts'
 import { createTextEditor } from '../diff/editors.ts'
 import { TONES } from '../doctor/tones.ts'
 import { announce, RELOAD_NOTE } from '../history/announce.ts'
@@ -34,22 +34,22 @@ export function SkillEditor(): ReactElement | null {
 function Editing({ draft }: { draft: SkillDraft }): ReactElement {
   const { directory, text } = draft
   const holder = useRef<HTMLDivElement>(null)
-  const saving = useAction('library.save')
+  const saving = useChange('library.save')
   const check = useCheck(directory, text)
   const isDisabled = useLibrary(
     ({ list }) => list?.ok && list.value.find((skill) => skill.directory === directory)?.isDisabled,
   )
   const problem = saving.result?.ok === false ? saving.result.problem : undefined
 
-  async function save(wanted: SkillDraft): Promise<void> {
-    const result = await saving.run(wanted)
-    if (!result?.ok) return
-    useEditor.setState({ draft: undefined })
-    showSkill(result.value.directory)
-    announce(result.value, 'Saved', RELOAD_NOTE)
+  function save(wanted: SkillDraft): void {
+    saving.run(wanted, (saved) => {
+      useEditor.setState({ draft: undefined })
+      showSkill(saved.directory)
+      announce(saved, 'Saved', RELOAD_NOTE)
+    })
   }
 
-  const onSave = useEffectEvent(() => void save(draft))
+  const onSave = useEffectEvent(() => save(draft))
   const onChange = useEffectEvent((typed: string) =>
     useEditor.setState({ draft: { ...draft, text: typed } }),
   )
@@ -75,8 +75,8 @@ function Editing({ draft }: { draft: SkillDraft }): ReactElement {
       confirm={
         <Button
           variant="primary"
-          isDisabled={saving.progress !== undefined}
-          onPress={() => void save(draft)}
+          isPending={saving.progress !== undefined}
+          onPress={() => save(draft)}
         >
           Save
         </Button>
@@ -87,7 +87,7 @@ function Editing({ draft }: { draft: SkillDraft }): ReactElement {
         <section className="stack" aria-label="Checks" aria-live="polite" tabIndex={0}>
           {problem && <ProblemNotice problem={problem} />}
           {problem?.code === 'stale' && (
-            <Button onPress={() => void save({ directory, text })}>Save over it</Button>
+            <Button onPress={() => save({ directory, text })}>Save over it</Button>
           )}
           {check && <Checks {...check} isDisabled={isDisabled} />}
         </section>

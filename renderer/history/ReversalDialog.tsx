@@ -4,11 +4,7 @@ import { ChangeBadge, FileList } from '../diff/FileList.tsx'
 import { StoredDiff } from '../diff/StoredDiff.tsx'
 import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { reverse, useReversal } from './announce.ts'
-
-function close(): void {
-  useReversal.setState({ asking: undefined })
-}
+import { closeReversal, reverse, useReversal } from './announce.ts'
 
 /** Shows the later changes that an undo or a restore would replace. */
 export function ReversalDialog(): ReactElement | null {
@@ -31,10 +27,10 @@ export function ReversalDialog(): ReactElement | null {
       title="Later changes are in the way"
       subtitle={asking.title}
       size="full"
-      onClose={close}
+      onClose={closeReversal}
       status="History keeps whatever is replaced."
       cancel={
-        <Button autoFocus onPress={close}>
+        <Button autoFocus onPress={closeReversal}>
           Cancel
         </Button>
       }

@@ -3,10 +3,8 @@ import { create } from 'zustand'
 import type { Reversal } from '../../shared/history.ts'
 import type { Input } from '../../shared/ipc.ts'
 import type { Committed } from '../../shared/plan.ts'
-import type { Result } from '../../shared/problem.ts'
 import { someOf } from '../../shared/words.ts'
-import { call } from '../api.ts'
-import { refresh } from '../app/store.ts'
+import { runChange } from '../app/run-change.ts'
 import { showProblem, showToast } from '../ui/toasts.ts'
 
 export const RELOAD_NOTE = 'A running Hermes sees it after /reload-skills or a restart.'
@@ -23,7 +21,6 @@ export const useReversal = create<{ readonly asking?: Reversal & { readonly requ
 
 /** Says that something was done, and offers to take it back. */
 export function announce(outcome: Committed, title: string, detail?: string): void {
-  refresh()
   const { operation, missed, notices = [] } = outcome
   const undo =
     operation === null
@@ -46,29 +43,34 @@ export function announce(outcome: Committed, title: string, detail?: string): vo
   })
 }
 
-/** True if it succeeded. */
-export function announceResult(
-  result: Result<Committed>,
+/** An `onDone` for `runChange`. The notes of a decision take the place of `detail`. */
+export function announcing(
   title: string,
-  detail = RELOAD_NOTE,
-): boolean {
-  if (result.ok) announce(result.value, title, detail)
-  else {
-    refresh()
-    showProblem(result.problem)
-  }
-  return result.ok
+  detail?: string,
+): (outcome: Committed & { readonly notes?: readonly string[] }) => void {
+  return (outcome) => announce(outcome, title, outcome.notes?.join(' ') || detail)
 }
 
-export async function reverse(request: Request, confirmed?: string): Promise<void> {
-  const result = await call('history.reverse', { request, confirmed })
-  const isAsking = result.ok && !result.value.outcome
-  useReversal.setState({ asking: isAsking ? { ...result.value, request } : undefined })
-  if (!result.ok) showProblem(result.problem)
-  else if (result.value.outcome)
-    announce(
-      result.value.outcome,
-      request.type === 'undo' ? 'Undone' : 'Restored',
-      result.value.notes.join(' ') || RELOAD_NOTE,
-    )
+export function closeReversal(): void {
+  useReversal.setState({ asking: undefined })
+}
+
+export function reverse(request: Request, confirmed?: string): Promise<boolean> {
+  const isUndo = request.type === 'undo'
+  return runChange(
+    'history.reverse',
+    { request, confirmed },
+    {
+      working: isUndo ? 'Undoing' : 'Restoring',
+      onDone({ outcome, ...reversal }) {
+        useReversal.setState({ asking: outcome ? undefined : { ...reversal, request } })
+        if (outcome)
+          announce(outcome, isUndo ? 'Undone' : 'Restored', reversal.notes.join(' ') || RELOAD_NOTE)
+      },
+      onProblem(problem) {
+        closeReversal()
+        showProblem(problem)
+      },
+    },
+  )
 }

@@ -1,12 +1,14 @@
 import { Download } from 'lucide-react'
 import { useEffect, useState, type ReactElement } from 'react'
 import { useApp } from '../app/store.ts'
-import { usePlan } from '../plan/store.ts'
+import { useDialogStack } from '../ui/dialog-stack.ts'
 import { EmptyState } from '../ui/feedback.tsx'
 import { startImport, useImport } from './store.ts'
 
+/** No dialog is open, or only the one that asks for a source. */
 function isReady(): boolean {
-  return !usePlan.getState().flow && (useImport.getState().flow?.step ?? 'source') === 'source'
+  const isAsking = useImport.getState().flow?.step === 'source'
+  return useDialogStack.getState().open.length === (isAsking ? 1 : 0)
 }
 
 function importFrom(data: DataTransfer | null): void {

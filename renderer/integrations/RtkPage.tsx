@@ -1,15 +1,15 @@
 import { FolderOpen, ScanText } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { RtkFilter, RtkOverview } from '../../shared/rtk.ts'
-import { call, pick } from '../api.ts'
-import { refresh, shortPath } from '../app/store.ts'
+import { pick } from '../api.ts'
+import { runChange } from '../app/run-change.ts'
+import { shortPath } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
-import { announce } from '../history/announce.ts'
+import { announcing } from '../history/announce.ts'
 import { Button, Checkbox } from '../ui/controls.tsx'
 import { CopyButton } from '../ui/CopyButton.tsx'
 import { Loaded, Notice } from '../ui/feedback.tsx'
 import { Facts } from '../ui/panes.tsx'
-import { showProblem } from '../ui/toasts.ts'
 import { HookPage } from './HookPage.tsx'
 import { RtkPreviewDialog } from './RtkPreviewDialog.tsx'
 
@@ -95,11 +95,14 @@ function FilterRow({
   uses,
   tokensSaved,
 }: RtkFilter): ReactElement {
-  async function toggle(): Promise<void> {
-    const result = await call('rtk.switch', { filter: id, isOn: !isOn })
-    if (result.ok) refresh()
-    else showProblem(result.problem)
-  }
+  const toggle = (): Promise<boolean> =>
+    runChange(
+      'rtk.switch',
+      { filter: id, isOn: !isOn },
+      {
+        onDone: announcing(`Turned ${isOn ? 'off' : 'on'} the filter for ${command}`),
+      },
+    )
   return (
     <li className="card-row rtk-filter">
       <Checkbox isSelected={isOn} isDisabled={never !== undefined} onChange={() => void toggle()}>
@@ -120,8 +123,7 @@ async function chooseProgram(): Promise<void> {
   if (picked) await recordProgram(picked)
 }
 
-async function recordProgram(program: string): Promise<void> {
-  const result = await call('rtk.choose', { program })
-  if (result.ok) announce(result.value, 'This rtk works, and will be used')
-  else showProblem(result.problem)
+function recordProgram(program: string): Promise<boolean> {
+  const onDone = announcing('This rtk works, and will be used')
+  return runChange('rtk.choose', { program }, { onDone })
 }

@@ -2,16 +2,17 @@
 import type { LibrarySkill } from '../../shared/library.ts'
 import { count } from '../../shared/words.ts'
 import { call } from '../api.ts'
+import { runChange } from '../app/run-change.ts'
 import { useApp } from '../app/store.ts'
 import { openInEditor } from '../changes/store.ts'
 import { editSkill } from '../editor/store.ts'
-import { announceResult } from '../history/announce.ts'
+import { announcing } from '../history/announce.ts'
 import { showHistoryOf } from '../history/store.ts'
 import { startExport, startSending } from '../integrations/export/store.ts'
 import { RESTART_NOTE } from '../proposal/store.ts'
 import type { MenuItems } from '../ui/menus.tsx'
 import { REVEAL_LABEL } from '../ui/text.ts'
-import { showProblem, showToast } from '../ui/toasts.ts'
+import { showToast } from '../ui/toasts.ts'
 
 type Named = Pick<LibrarySkill, 'name' | 'directory'>
 
@@ -19,26 +20,34 @@ const foldersOf = (skills: readonly Named[]): string[] => skills.map(({ director
 const nameFor = (skills: readonly Named[]): string =>
   (skills.length === 1 && skills[0]?.name) || count(skills.length, 'skill')
 
-export async function switchSkills(skills: readonly Named[], isOn: boolean): Promise<void> {
-  announceResult(
-    await call('library.switch', { skills: foldersOf(skills), isOn }),
-    `${isOn ? 'Enabled' : 'Disabled'} ${nameFor(skills)}`,
-    RESTART_NOTE,
+export function switchSkills(skills: readonly Named[], isOn: boolean): Promise<boolean> {
+  return runChange(
+    'library.switch',
+    { skills: foldersOf(skills), isOn },
+    {
+      onDone: announcing(`${isOn ? 'Enabled' : 'Disabled'} ${nameFor(skills)}`, RESTART_NOTE),
+    },
   )
 }
 
-async function copyToProfile(
-  skills: readonly Named[],
-  profile: string,
-  name: string,
-): Promise<void> {
-  const result = await call('library.copy', { skills: foldersOf(skills), profile })
-  if (!result.ok) return showProblem(result.problem)
-  const { copied, notes } = result.value
-  showToast({
-    title: `Copied ${count(copied, 'skill')} to ${name}`,
-    detail: [...notes.slice(0, 3), "It can be undone in that profile's History."].join(' '),
-  })
+function copyToProfile(skills: readonly Named[], profile: string, name: string): Promise<boolean> {
+  return runChange(
+    'library.copy',
+    { skills: foldersOf(skills), profile },
+    {
+      working: `Copying ${nameFor(skills)} to ${name}`,
+      onDone: ({ copied, notes }) =>
+        showToast({
+          title: `Copied ${count(copied, 'skill')} to ${name}`,
+          detail: [
+            ...notes.slice(0, 3),
+            copied > 0 ? "It can be undone in that profile's History." : '',
+          ]
+            .join(' ')
+            .trim(),
+        }),
+    },
+  )
 }
 
 /** Everything that takes the skills elsewhere. */

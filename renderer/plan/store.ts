@@ -10,6 +10,7 @@ import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 import { count } from '../../shared/words.ts'
 import { call, Latest } from '../api.ts'
+import { runChange } from '../app/run-change.ts'
 import { refresh } from '../app/store.ts'
 import { showInChanges } from '../changes/store.ts'
 import { announce, RELOAD_NOTE } from '../history/announce.ts'
@@ -71,13 +72,20 @@ export async function applyPlan(
   plan: Plan,
   accept: readonly string[],
 ): Promise<void> {
-  const onProgress = (progress: Progress): void => show({ job, step: 'applying', progress })
-  onProgress({ message: 'Applying' })
-  const result = await call('plan.apply', { id, accept }, { onProgress })
-  if (!result.ok) return show({ job, step: 'failed', problem: result.problem })
-  show(undefined)
-  job.onApplied?.(plan)
-  report(job, plan, result.value)
+  await runChange(
+    'plan.apply',
+    { id, accept },
+    {
+      working: 'Applying',
+      onProgress: (progress) => show({ job, step: 'applying', progress }),
+      onProblem: (problem) => show({ job, step: 'failed', problem }),
+      onDone(outcome) {
+        show(undefined)
+        job.onApplied?.(plan)
+        report(job, plan, outcome)
+      },
+    },
+  )
 }
 
 export function closePlan(): void {

@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from 'react'
 import type { SkillPick } from '../../shared/compose.ts'
-import { useAction } from '../app/use-action.ts'
+import { useChange } from '../app/use-change.ts'
 import { announce } from '../history/announce.ts'
 import { Checkbox } from '../ui/controls.tsx'
 import { TextInput } from '../ui/fields.tsx'
@@ -24,17 +24,17 @@ export function SaveBundleDialog({
     names.filter((skill) => (marks?.[skill] ?? 'useful') !== 'useful'),
   )
   const skills = names.filter((skill) => !unticked.includes(skill))
-  const saving = useAction('playground.saveBundle')
+  const saving = useChange('playground.saveBundle')
 
-  async function save(): Promise<void> {
-    const result = await saving.run({ name, description, skills })
-    if (!result?.ok) return
-    announce(
-      result.value,
-      `Saved the bundle ${name}`,
-      'A running Hermes has its command after /reload-skills or a restart.',
-    )
-    onClose()
+  function save(): void {
+    saving.run({ name, description, skills }, (outcome) => {
+      announce(
+        outcome,
+        `Saved the bundle ${name}`,
+        'A running Hermes has its command after /reload-skills or a restart.',
+      )
+      onClose()
+    })
   }
 
   return (
@@ -44,7 +44,7 @@ export function SaveBundleDialog({
       verb="Save"
       canSubmit={name.trim() !== '' && skills.length > 0}
       action={saving}
-      onSubmit={() => void save()}
+      onSubmit={save}
       onClose={onClose}
     >
       <TextInput label="Name" autoFocus placeholder="release-day" value={name} onChange={setName} />

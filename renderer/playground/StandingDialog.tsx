@@ -2,9 +2,9 @@ import { useMemo, useState, type ReactElement } from 'react'
 import { Button as RowButton } from 'react-aria-components'
 import { CANDIDATES, type Standing } from '../../shared/compose.ts'
 import { searchSkills } from '../../shared/search.ts'
-import { call } from '../api.ts'
+import { runChange } from '../app/run-change.ts'
 import { useQuery } from '../app/use-query.ts'
-import { announceResult } from '../history/announce.ts'
+import { announcing, RELOAD_NOTE } from '../history/announce.ts'
 import { useLibrary } from '../library/store.ts'
 import { Button, SearchBox } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -65,10 +65,13 @@ function Inspected({ name }: { name: string }): ReactElement {
 function StandingView({ standing }: { standing: Standing }): ReactElement {
   const { name, directory, description, rank, score, matched, missing, leftOut } = standing
   const [draft, setDraft] = useState(description)
-  const save = async (): Promise<unknown> =>
-    announceResult(
-      await call('playground.describe', { directory, description: draft }),
-      `Saved the description of ${name}`,
+  const save = (): Promise<boolean> =>
+    runChange(
+      'playground.describe',
+      { directory, description: draft },
+      {
+        onDone: announcing(`Saved the description of ${name}`, RELOAD_NOTE),
+      },
     )
   return (
     <div className="stack">

@@ -2,12 +2,11 @@ import { ArrowLeft, ChevronRight, FolderOpen } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { Button as RowButton } from 'react-aria-components'
 import type { Output } from '../../shared/ipc.ts'
-import { call, pick } from '../api.ts'
-import { refresh } from '../app/store.ts'
+import { pick } from '../api.ts'
+import { runChange } from '../app/run-change.ts'
 import { useQuery } from '../app/use-query.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { Loaded } from '../ui/feedback.tsx'
-import { showProblem } from '../ui/toasts.ts'
 import { fetchForReview } from './store.ts'
 
 type Skills = Output<'playground.tree'>['skills']
@@ -129,8 +128,5 @@ function SkillRows({ skills }: { skills: Skills }): ReactElement {
 
 async function loadTree(): Promise<void> {
   const picked = await pick('tree')
-  if (!picked) return
-  const result = await call('playground.loadTree', { path: picked })
-  if (result.ok) refresh()
-  else showProblem(result.problem)
+  if (picked) await runChange('playground.loadTree', { path: picked })
 }

@@ -3,8 +3,8 @@ import type { Composition, LoggedCompose, Mode, Signal } from '../../shared/comp
 import type { Output } from '../../shared/ipc.ts'
 import type { Result } from '../../shared/problem.ts'
 import { call, Latest } from '../api.ts'
+import { runChange } from '../app/run-change.ts'
 import { startJob } from '../plan/store.ts'
-import { showProblem } from '../ui/toasts.ts'
 
 export interface Trial {
   readonly request: string
@@ -70,11 +70,14 @@ export function replay({ request, mode, phases }: LoggedCompose): void {
 export async function mark(name: string, signal: Signal): Promise<void> {
   const { asked } = usePlayground.getState()
   if (!asked) return
-  usePlayground.setState({ asked: { ...asked, marks: { ...asked.marks, [name]: signal } } })
-  const result = await call('playground.feedback', { name, signal, request: asked.request })
-  if (result.ok) return rank()
-  usePlayground.setState({ asked })
-  showProblem(result.problem)
+  const isMade = await runChange('playground.feedback', { name, signal, request: asked.request })
+  if (!isMade) return
+  usePlayground.setState(({ asked: shown }) =>
+    shown?.request === asked.request
+      ? { asked: { ...shown, marks: { ...shown.marks, [name]: signal } } }
+      : {},
+  )
+  await rank()
 }
 
 export function inspect(inspected: string | undefined): void {

@@ -4,10 +4,10 @@ import type { Result } from '../../shared/problem.ts'
 import type { PluginList } from '../../shared/sources.ts'
 import { shortCommit } from '../../shared/words.ts'
 import { call, Latest } from '../api.ts'
+import { runChange } from '../app/run-change.ts'
 import { useApp } from '../app/store.ts'
-import { announce } from '../history/announce.ts'
+import { announcing } from '../history/announce.ts'
 import { startJob } from '../plan/store.ts'
-import { showProblem } from '../ui/toasts.ts'
 
 interface PluginsState {
   readonly list?: Result<PluginList>
@@ -103,8 +103,7 @@ export function takeOver(key: string, name: string): Promise<void> {
   })
 }
 
-export async function moveOldClones(): Promise<void> {
-  const result = await call('plugins.moveClones', undefined)
-  if (result.ok) announce(result.value, 'Moved the old clones to satchel/old-clones')
-  else showProblem(result.problem)
+export function moveOldClones(): Promise<boolean> {
+  const onDone = announcing('Moved the old clones to satchel/old-clones')
+  return runChange('plugins.moveClones', undefined, { onDone })
 }

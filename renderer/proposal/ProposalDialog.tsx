@@ -11,7 +11,7 @@ import './proposal.css'
 const MOST_OPEN = 4
 
 export function ProposalDialog(): ReactElement | null {
-  const { job, result } = useProposal()
+  const { job, result, isApplying } = useProposal()
   const home = useApp((state) => state.session?.home)
   if (!job) return null
   return (
@@ -19,8 +19,12 @@ export function ProposalDialog(): ReactElement | null {
       size="medium"
       title={job.title}
       subtitle={`In ${shortPath(home ?? '')}`}
-      onClose={closeProposal}
-      cancel={<Button onPress={closeProposal}>{result?.ok === false ? 'Close' : 'Cancel'}</Button>}
+      onClose={isApplying ? undefined : closeProposal}
+      cancel={
+        <Button isDisabled={isApplying} onPress={closeProposal}>
+          {result?.ok === false ? 'Close' : 'Cancel'}
+        </Button>
+      }
       confirm={
         result?.ok && (
           <Button

@@ -1,7 +1,8 @@
 import { create } from 'zustand'
 import type { ShownProposal } from '../../shared/proposal.ts'
 import type { Result } from '../../shared/problem.ts'
-import { call, Latest, type CallOptions } from '../api.ts'
+import { Latest, type CallOptions } from '../api.ts'
+import { runChange } from '../app/run-change.ts'
 import { announce } from '../history/announce.ts'
 
 /** A change to files that the user asked for, and the words for it. */
@@ -18,6 +19,7 @@ export interface ProposalJob {
 export const useProposal = create<{
   readonly job?: ProposalJob
   readonly result?: Result<ShownProposal>
+  readonly isApplying?: boolean
 }>(() => ({}))
 const work = new Latest()
 
@@ -31,15 +33,23 @@ export async function propose(job: ProposalJob): Promise<void> {
 }
 
 export async function applyProposal(job: ProposalJob, id: string): Promise<void> {
-  useProposal.setState({ result: undefined })
-  const result = await call('proposal.apply', { id })
-  if (!result.ok) return useProposal.setState({ result })
-  closeProposal()
-  announce(result.value, job.doneMessage, job.detail ?? RESTART_NOTE)
-  job.onApplied?.()
+  await runChange(
+    'proposal.apply',
+    { id },
+    {
+      onProgress: () => useProposal.setState({ result: undefined, isApplying: true }),
+      onProblem: (problem) =>
+        useProposal.setState({ result: { ok: false, problem }, isApplying: false }),
+      onDone(outcome) {
+        closeProposal()
+        announce(outcome, job.doneMessage, job.detail ?? RESTART_NOTE)
+        job.onApplied?.()
+      },
+    },
+  )
 }
 
 export function closeProposal(): void {
   work.cancel()
-  useProposal.setState({ job: undefined, result: undefined })
+  useProposal.setState({}, true)
 }

@@ -9,6 +9,7 @@ import { DiffControls } from '../diff/DiffControls.tsx'
 import { ChangeBadge, FileList } from '../diff/FileList.tsx'
 import { StoredDiff } from '../diff/StoredDiff.tsx'
 import { Badge, Button, Checkbox, Segments } from '../ui/controls.tsx'
+import { topDialog } from '../ui/dialog-stack.ts'
 import { MenuButton } from '../ui/menus.tsx'
 import { Loaded, Notes } from '../ui/feedback.tsx'
 import { Banner, DetailBody, DetailHeader } from '../ui/panes.tsx'
@@ -19,6 +20,9 @@ import { Capabilities, Findings, ScanSummary, VerdictBadge } from './ScanSummary
 import { allow, dismiss, reject, trust } from './store.ts'
 
 type View = 'summary' | 'changes' | 'files'
+
+/** On macOS, Option with a letter types a character. */
+const TAKES_LETTERS = 'input:not([type=checkbox]), textarea, [role=menu]'
 
 export function ReviewDetailView({ item }: { item: ReviewItem }): ReactElement {
   const detail = useQuery('review.item', { key: item.key })
@@ -79,14 +83,9 @@ function Decide({ detail }: { detail: ReviewDetail }): ReactElement {
   const isDangerous = verdict === 'dangerous'
   const [isAccepted, setAccepted] = useState(false)
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    if (
-      !event.altKey ||
-      event.ctrlKey ||
-      event.repeat ||
-      state !== 'waiting' ||
-      document.querySelector('[role=dialog]')
-    )
-      return
+    const { altKey, ctrlKey, repeat, target: focused } = event
+    const isBusy = topDialog() || (focused instanceof Element && focused.closest(TAKES_LETTERS))
+    if (!altKey || ctrlKey || repeat || state !== 'waiting' || isBusy) return
     if (event.code === 'KeyA' && !isDangerous) void allow([detail])
     else if (event.code === 'KeyR') void reject([detail])
     else return

@@ -1,12 +1,11 @@
 import { create } from 'zustand'
-import type { Decision } from '../../shared/ipc.ts'
 import type { Result } from '../../shared/problem.ts'
 import type { ReviewItem } from '../../shared/review.ts'
 import { count } from '../../shared/words.ts'
 import { call, Latest } from '../api.ts'
-import { refresh, showScreen } from '../app/store.ts'
-import { announce, RELOAD_NOTE } from '../history/announce.ts'
-import { showProblem } from '../ui/toasts.ts'
+import { runChange } from '../app/run-change.ts'
+import { showScreen } from '../app/store.ts'
+import { announcing, RELOAD_NOTE } from '../history/announce.ts'
 
 interface ReviewState {
   readonly list?: Result<readonly ReviewItem[]>
@@ -28,15 +27,6 @@ export function showInReview(key?: string): void {
   showScreen('review')
 }
 
-export function report(result: Result<Decision>, title: string, detail?: string): boolean {
-  if (result.ok) announce(result.value, title, result.value.notes.join(' ') || detail)
-  else {
-    refresh()
-    showProblem(result.problem)
-  }
-  return result.ok
-}
-
 /** The next item that waits takes the place of those decided on. */
 function moveOn(decided: readonly ReviewItem[]): void {
   const { list } = useReview.getState()
@@ -53,46 +43,33 @@ const nameOf = (items: readonly ReviewItem[]): string =>
   items.length === 1 ? (items[0]?.name ?? '') : count(items.length, 'item')
 
 export async function allow(items: readonly ReviewItem[], isDeliberate = false): Promise<void> {
-  if (
-    report(
-      await call('review.allow', { approvals: approvalsOf(items), isDeliberate }),
-      `Allowed ${nameOf(items)}`,
-      RELOAD_NOTE,
-    )
+  const isMade = await runChange(
+    'review.allow',
+    { approvals: approvalsOf(items), isDeliberate },
+    {
+      working: `Installing ${nameOf(items)}`,
+      onDone: announcing(`Allowed ${nameOf(items)}`, RELOAD_NOTE),
+    },
   )
-    moveOn(items)
+  if (isMade) moveOn(items)
 }
 
 export async function reject(items: readonly ReviewItem[]): Promise<void> {
-  if (
-    report(
-      await call('review.reject', { approvals: approvalsOf(items) }),
-      `Rejected ${nameOf(items)}`,
-      'A later version will ask again.',
-    )
-  )
-    moveOn(items)
+  const onDone = announcing(`Rejected ${nameOf(items)}`, 'A later version will ask again.')
+  if (await runChange('review.reject', { approvals: approvalsOf(items) }, { onDone })) moveOn(items)
 }
 
-export async function revoke(key: string, name: string): Promise<void> {
-  report(
-    await call('review.revoke', { key }),
-    `Revoked ${name}`,
-    `It is in Review, should you want it again. ${RELOAD_NOTE}`,
-  )
+export function revoke(key: string, name: string): Promise<boolean> {
+  const detail = `It is in Review, should you want it again. ${RELOAD_NOTE}`
+  return runChange('review.revoke', { key }, { onDone: announcing(`Revoked ${name}`, detail) })
 }
 
-export async function dismiss(key: string, finding: string, isDismissed: boolean): Promise<void> {
-  report(
-    await call('review.dismiss', { key, finding, isDismissed }),
-    isDismissed ? 'Dismissed the finding' : 'The finding counts again',
-  )
+export function dismiss(key: string, finding: string, isDismissed: boolean): Promise<boolean> {
+  const onDone = announcing(isDismissed ? 'Dismissed the finding' : 'The finding counts again')
+  return runChange('review.dismiss', { key, finding, isDismissed }, { onDone })
 }
 
-export async function trust(source: string): Promise<boolean> {
-  return report(
-    await call('trust.add', { source }),
-    `Trusted ${source}`,
-    'Its skills need no review, unless one is dangerous.',
-  )
+export function trust(source: string): Promise<boolean> {
+  const detail = 'Its skills need no review, unless one is dangerous.'
+  return runChange('trust.add', { source }, { onDone: announcing(`Trusted ${source}`, detail) })
 }

@@ -2,13 +2,13 @@
 import { SquarePen, SquareTerminal } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Session } from '../../shared/ipc.ts'
-import { call } from '../api.ts'
 import { copyDiagnostics } from '../app/commands.ts'
-import { refresh, setChecksForUpdates, setEditor, setTheme, shortPath } from '../app/store.ts'
+import { runChange } from '../app/run-change.ts'
+import { setChecksForUpdates, setEditor, setTheme, shortPath } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { Button, Checkbox, Segments } from '../ui/controls.tsx'
 import { Loaded, Notice } from '../ui/feedback.tsx'
-import { showProblem } from '../ui/toasts.ts'
+import { showToast } from '../ui/toasts.ts'
 import { Section } from './Section.tsx'
 
 const THEME_OPTIONS = [
@@ -97,8 +97,7 @@ function CommandSettings(): ReactElement {
   )
 }
 
-async function setCommand(isWanted: boolean): Promise<void> {
-  const result = await call('command.set', { isWanted })
-  if (result.ok) refresh()
-  else showProblem(result.problem)
+function setCommand(isWanted: boolean): Promise<boolean> {
+  const title = isWanted ? 'Added the satchel command' : 'Removed the satchel command'
+  return runChange('command.set', { isWanted }, { onDone: () => showToast({ title }) })
 }

@@ -1,15 +1,14 @@
 import { useState, type ReactElement } from 'react'
 import { Form } from 'react-aria-components'
 import type { ComposerSettings as Saved } from '../../shared/compose.ts'
-import { call } from '../api.ts'
-import { refresh } from '../app/store.ts'
+import { runChange } from '../app/run-change.ts'
 import { useAction } from '../app/use-action.ts'
 import { useQuery } from '../app/use-query.ts'
 import { RESTART_NOTE } from '../proposal/store.ts'
 import { Button, Checkbox } from '../ui/controls.tsx'
 import { Loaded, Notice, ProgressView } from '../ui/feedback.tsx'
 import { FieldRow, NumberInput, TextInput } from '../ui/fields.tsx'
-import { showProblem, showToast } from '../ui/toasts.ts'
+import { showToast } from '../ui/toasts.ts'
 import { Section } from './Section.tsx'
 
 export function ComposerSettings(): ReactElement {
@@ -31,16 +30,18 @@ function ComposerForm({ saved }: { saved: Saved }): ReactElement {
   const test = useAction('composer.test', 'Asking the model')
   const isEdited = Object.keys(edits).length > 0
 
-  async function save(more: typeof edits = {}): Promise<boolean> {
-    const result = await call('composer.save', { ...shown, ...more })
-    if (!result.ok) showProblem(result.problem)
-    else {
-      showToast({ title: 'Saved', detail: RESTART_NOTE })
-      setEdits({})
-      test.cancel()
-      refresh()
-    }
-    return result.ok
+  function save(more: typeof edits = {}): Promise<boolean> {
+    return runChange(
+      'composer.save',
+      { ...shown, ...more },
+      {
+        onDone() {
+          showToast({ title: 'Saved', detail: RESTART_NOTE })
+          setEdits({})
+          test.cancel()
+        },
+      },
+    )
   }
 
   async function saveAndTest(): Promise<void> {

@@ -1,13 +1,13 @@
 import { useState, type ReactElement } from 'react'
 import { RETENTION_DAYS, type Storage } from '../../shared/history.ts'
 import { byteSize, count } from '../../shared/words.ts'
-import { call } from '../api.ts'
-import { refresh } from '../app/store.ts'
+import { runChange } from '../app/run-change.ts'
 import { useQuery } from '../app/use-query.ts'
+import { announce } from '../history/announce.ts'
 import { Button, Segments } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Loaded, Notice } from '../ui/feedback.tsx'
-import { showProblem } from '../ui/toasts.ts'
+import { showToast } from '../ui/toasts.ts'
 import { Section } from './Section.tsx'
 
 const PERIODS = RETENTION_DAYS.map(
@@ -49,9 +49,9 @@ function OldEdits({ onlyCopies, keepDays }: Storage): ReactElement {
   const close = (): void => setAsking(false)
   async function drop(): Promise<void> {
     close()
-    const result = await call('history.dropOldEdits', undefined)
-    if (result.ok) refresh()
-    else showProblem(result.problem)
+    await runChange('history.dropOldEdits', undefined, {
+      onDone: ({ files }) => showToast({ title: `Deleted ${count(files, 'file')}` }),
+    })
   }
 
   return (
@@ -83,8 +83,14 @@ function OldEdits({ onlyCopies, keepDays }: Storage): ReactElement {
   )
 }
 
-async function setKeepDays(days: number | null): Promise<void> {
-  const result = await call('history.setKeepDays', { days })
-  if (result.ok) refresh()
-  else showProblem(result.problem)
+function setKeepDays(days: number | null): Promise<boolean> {
+  const title = `Old versions are kept for ${days === null ? 'ever' : count(days, 'day')}`
+  return runChange(
+    'history.setKeepDays',
+    { days },
+    {
+      // No Undo: it would not bring back what has just been pruned.
+      onDone: (outcome) => announce({ ...outcome, operation: null }, title),
+    },
+  )
 }

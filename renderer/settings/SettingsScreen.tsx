@@ -1,12 +1,13 @@
 import { FileText, FlaskConical, FolderOpen } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { call, pick } from '../api.ts'
-import { openDemo, pickHome, refresh, shortPath, useApp } from '../app/store.ts'
+import { pick } from '../api.ts'
+import { runChange } from '../app/run-change.ts'
+import { openDemo, pickHome, shortPath, useApp } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { Button } from '../ui/controls.tsx'
 import { Loaded } from '../ui/feedback.tsx'
 import { DetailBody, DetailHeader } from '../ui/panes.tsx'
-import { showProblem } from '../ui/toasts.ts'
+import { showToast } from '../ui/toasts.ts'
 import { AppSettings } from './AppSettings.tsx'
 import { ComposerSettings } from './ComposerSettings.tsx'
 import { HistorySettings } from './HistorySettings.tsx'
@@ -68,7 +69,6 @@ export function SettingsScreen(): ReactElement | null {
 async function pickConfig(): Promise<void> {
   const picked = await pick('config')
   if (!picked) return
-  const result = await call('home.chooseConfig', { path: picked })
-  if (result.ok) refresh()
-  else showProblem(result.problem)
+  const title = `Your sources are now read from ${shortPath(picked)}`
+  await runChange('home.chooseConfig', { path: picked }, { onDone: () => showToast({ title }) })
 }

@@ -1,8 +1,9 @@
 import { Trash2 } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { call } from '../api.ts'
+import { runChange } from '../app/run-change.ts'
 import { useQuery } from '../app/use-query.ts'
-import { report, trust } from '../review/store.ts'
+import { announcing } from '../history/announce.ts'
+import { trust } from '../review/store.ts'
 import { AddField } from '../ui/AddField.tsx'
 import { Button } from '../ui/controls.tsx'
 import { Loaded } from '../ui/feedback.tsx'
@@ -44,10 +45,7 @@ export function TrustSettings(): ReactElement {
   )
 }
 
-async function distrust(source: string): Promise<void> {
-  report(
-    await call('trust.remove', { source }),
-    `${source} is no longer trusted`,
-    'What is installed from it stays.',
-  )
+function distrust(source: string): Promise<boolean> {
+  const onDone = announcing(`${source} is no longer trusted`, 'What is installed from it stays.')
+  return runChange('trust.remove', { source }, { onDone })
 }

@@ -1,5 +1,7 @@
-import type { ReactElement, ReactNode } from 'react'
+import { useState, type ReactElement, type ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
+import { useStacked } from './dialog-stack.ts'
+import { ToastBar } from './ToastBar.tsx'
 import './dialog.css'
 
 interface DialogProps {
@@ -24,6 +26,8 @@ export function Dialog({
   confirm,
   children,
 }: DialogProps): ReactElement {
+  const [element, setElement] = useState<HTMLElement | null>(null)
+  useStacked(element)
   return (
     <Aria.ModalOverlay
       className="scrim"
@@ -32,7 +36,7 @@ export function Dialog({
       onOpenChange={onClose}
     >
       <Aria.Modal className={`modal ${size}`}>
-        <Aria.Dialog className="dialog">
+        <Aria.Dialog className="dialog" ref={setElement}>
           <header>
             <Aria.Heading slot="title" className="truncate">
               {title}
@@ -40,6 +44,7 @@ export function Dialog({
             {subtitle && <p className="muted truncate">{subtitle}</p>}
           </header>
           <div className="dialog-body">{children}</div>
+          {element && <ToastBar dialog={element} />}
           <footer>
             <span className="muted truncate spacer">{status}</span>
             {window.satchel.platform === 'win32' ? (

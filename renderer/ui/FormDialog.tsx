@@ -40,7 +40,8 @@ export function FormDialog({
           variant="primary"
           type="submit"
           form={id}
-          isDisabled={!canSubmit || progress !== undefined}
+          isDisabled={!canSubmit}
+          isPending={progress !== undefined}
         >
           {verb}
         </Button>
@@ -51,7 +52,7 @@ export function FormDialog({
         className="stack"
         onSubmit={(event) => {
           event.preventDefault()
-          onSubmit()
+          if (canSubmit && !progress) onSubmit()
         }}
       >
         {children}

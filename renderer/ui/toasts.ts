@@ -1,5 +1,7 @@
 import { create } from 'zustand'
 import type { Problem } from '../../shared/problem.ts'
+import type { Progress } from '../../shared/progress.ts'
+import { topDialog } from './dialog-stack.ts'
 
 export interface Toast {
   readonly title: string
@@ -8,15 +10,25 @@ export interface Toast {
   readonly action?: { readonly label: string; readonly run: () => void }
 }
 
-const VISIBLE_MS = 12_000
 const KEPT_PROBLEMS = 5
 
-/** One at a time. What an older one offered to undo is in History. */
-export const useToasts = create<{ readonly toast?: Toast }>(() => ({}))
+interface ToastState {
+  /** One at a time. What an older one offered to undo is in History. */
+  readonly toast?: Toast
+  /** The dialog that was on top when it came. */
+  readonly raisedIn?: HTMLElement
+  /** Of a change that has no view of its own to show it. */
+  readonly progress?: Progress
+}
+
+export const useToasts = create<ToastState>(() => ({}))
 
 export function showToast(toast: Toast): void {
-  useToasts.setState({ toast })
-  if (!toast.isProblem) setTimeout(() => dismissToast(toast), VISIBLE_MS)
+  useToasts.setState({ toast, raisedIn: topDialog() })
+}
+
+export function showProgress(progress: Progress | undefined): void {
+  useToasts.setState({ progress })
 }
 
 const problems: string[] = []

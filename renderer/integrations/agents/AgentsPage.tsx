@@ -1,10 +1,11 @@
 import { Bot, Plus, RefreshCw } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { Peer } from '../../../shared/agents.ts'
-import { call } from '../../api.ts'
+import { runChange } from '../../app/run-change.ts'
 import { useAction } from '../../app/use-action.ts'
+import { useChange } from '../../app/use-change.ts'
 import { useQuery } from '../../app/use-query.ts'
-import { announce, announceResult } from '../../history/announce.ts'
+import { announce, announcing } from '../../history/announce.ts'
 import { Badge, Button } from '../../ui/controls.tsx'
 import { MenuButton } from '../../ui/menus.tsx'
 import { Loaded, Notice, ProgressView } from '../../ui/feedback.tsx'
@@ -86,10 +87,14 @@ export function AgentsPage(): ReactElement {
 
 function PeerRow({ peer, onCall }: { peer: Peer; onCall: () => void }): ReactElement {
   const { name, url, source, protocol, backend, status, skills } = peer
-  const reread = async (): Promise<boolean> =>
-    announceResult(await call('agents.add', { url, name }), `Read the card of ${name}`, '')
-  const remove = async (): Promise<boolean> =>
-    announceResult(await call('agents.remove', { name }), `Removed ${name}`, '')
+  const reread = (): Promise<boolean> =>
+    runChange(
+      'agents.add',
+      { url, name },
+      { working: 'Reading its card', onDone: announcing(`Read the card of ${name}`) },
+    )
+  const remove = (): Promise<boolean> =>
+    runChange('agents.remove', { name }, { onDone: announcing(`Removed ${name}`) })
   return (
     <li className="card-row tall">
       <Bot className="muted" />
@@ -126,12 +131,12 @@ function PeerRow({ peer, onCall }: { peer: Peer; onCall: () => void }): ReactEle
 
 function AddPeerDialog({ onClose }: { onClose: () => void }): ReactElement {
   const [peer, setPeer] = useState({ url: '', name: '', token: '' })
-  const add = useAction('agents.add', 'Reading its card')
-  async function submit(): Promise<void> {
-    const result = await add.run(peer)
-    if (!result?.ok) return
-    announce(result.value, `Added ${result.value.name}`)
-    onClose()
+  const add = useChange('agents.add', 'Reading its card')
+  function submit(): void {
+    add.run(peer, (added) => {
+      announce(added, `Added ${added.name}`)
+      onClose()
+    })
   }
   return (
     <FormDialog
@@ -139,7 +144,7 @@ function AddPeerDialog({ onClose }: { onClose: () => void }): ReactElement {
       verb="Add"
       canSubmit={peer.url.trim() !== ''}
       action={add}
-      onSubmit={() => void submit()}
+      onSubmit={submit}
       onClose={onClose}
     >
       <TextInput

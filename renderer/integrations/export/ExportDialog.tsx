@@ -8,7 +8,7 @@ import { Loaded, Notice, ProgressView } from '../../ui/feedback.tsx'
 import { applyExport, closeExport, useExport } from './store.ts'
 
 export function ExportDialog(): ReactElement | null {
-  const { verb, result } = useExport()
+  const { verb, result, isApplying } = useExport()
   if (!verb) return null
   const planned = result?.ok ? result.value : undefined
   return (
@@ -16,8 +16,12 @@ export function ExportDialog(): ReactElement | null {
       size="medium"
       title={`${verb} ${planned ? count(planned.skills.length, 'skill') : 'skills'}`}
       subtitle={planned && `To ${shortPath(planned.folder)}`}
-      onClose={closeExport}
-      cancel={<Button onPress={closeExport}>Cancel</Button>}
+      onClose={isApplying ? undefined : closeExport}
+      cancel={
+        <Button isDisabled={isApplying} onPress={closeExport}>
+          Cancel
+        </Button>
+      }
       confirm={
         planned && (
           <Button

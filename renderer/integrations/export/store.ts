@@ -3,6 +3,7 @@ import type { Input, Output } from '../../../shared/ipc.ts'
 import type { Result } from '../../../shared/problem.ts'
 import { count } from '../../../shared/words.ts'
 import { call, Latest, pick, type CallOptions } from '../../api.ts'
+import { runChange } from '../../app/run-change.ts'
 import { shortPath } from '../../app/store.ts'
 import { announce } from '../../history/announce.ts'
 
@@ -12,6 +13,7 @@ interface ExportState {
   /** Set while the dialog is open. Without a `result`, work is under way. */
   readonly verb?: 'Export' | 'Send'
   readonly result?: Result<Planned>
+  readonly isApplying?: boolean
 }
 
 export const useExport = create<ExportState>(() => ({}))
@@ -44,11 +46,19 @@ export async function startSending(
 }
 
 export async function applyExport({ id, skills, folder }: Planned): Promise<void> {
-  useExport.setState({ result: undefined })
-  const result = await call('proposal.apply', { id })
-  if (!result.ok) return useExport.setState({ result })
-  closeExport()
-  announce(result.value, `Wrote ${count(skills.length, 'skill')}`, shortPath(folder))
+  await runChange(
+    'proposal.apply',
+    { id },
+    {
+      onProgress: () => useExport.setState({ result: undefined, isApplying: true }),
+      onProblem: (problem) =>
+        useExport.setState({ result: { ok: false, problem }, isApplying: false }),
+      onDone(outcome) {
+        closeExport()
+        announce(outcome, `Wrote ${count(skills.length, 'skill')}`, shortPath(folder))
+      },
+    },
+  )
 }
 
 export function closeExport(): void {

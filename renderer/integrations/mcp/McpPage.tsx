@@ -8,8 +8,9 @@ import {
 } from '../../../shared/mcp.ts'
 import { count } from '../../../shared/words.ts'
 import { call } from '../../api.ts'
+import { runChange } from '../../app/run-change.ts'
 import { useQuery } from '../../app/use-query.ts'
-import { announceResult } from '../../history/announce.ts'
+import { announcing } from '../../history/announce.ts'
 import { propose, RESTART_NOTE } from '../../proposal/store.ts'
 import { Badge, Button } from '../../ui/controls.tsx'
 import { MenuButton } from '../../ui/menus.tsx'
@@ -164,8 +165,8 @@ function connectAither(): void {
   })
 }
 
-async function apply(change: McpChange, title: string): Promise<void> {
-  announceResult(await call('mcp.change', { change }), title, RESTART_NOTE)
+function apply(change: McpChange, title: string): Promise<boolean> {
+  return runChange('mcp.change', { change }, { onDone: announcing(title, RESTART_NOTE) })
 }
 
 async function copyOut(names: readonly string[]): Promise<void> {

@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent, useState, type ReactElement } from 'react'
 import type { McpOffer } from '../../../shared/mcp.ts'
 import { revealHidden } from '../../../shared/scan.ts'
 import { useAction } from '../../app/use-action.ts'
+import { useChange } from '../../app/use-change.ts'
 import { announce } from '../../history/announce.ts'
 import { RESTART_NOTE } from '../../proposal/store.ts'
 import { AllowButton } from '../../review/AllowButton.tsx'
@@ -65,16 +66,16 @@ function OfferReview({
   })
   const [state, setState] = useState(start(offers[0]))
   const { offer, name, file, isSure = false } = state
-  const allow = useAction('mcp.allow')
+  const allow = useChange('mcp.allow')
   const isDangerous = offer.report.verdict === 'dangerous'
   const labelOf = (one: McpOffer): string =>
     one.name === one.plugin ? one.name : `${one.name}, of ${one.plugin}`
 
-  async function submit(): Promise<void> {
-    const result = await allow.run({ server: offer.name, digest: offer.digest, name: name.trim() })
-    if (!result?.ok) return
-    announce(result.value, `Added ${name}, and did not start it`, RESTART_NOTE)
-    onClose()
+  function submit(): void {
+    allow.run({ server: offer.name, digest: offer.digest, name: name.trim() }, (outcome) => {
+      announce(outcome, `Added ${name}, and did not start it`, RESTART_NOTE)
+      onClose()
+    })
   }
 
   return (
@@ -88,7 +89,7 @@ function OfferReview({
       confirm={
         <AllowButton
           isDisabled={!name.trim() || (isDangerous && !isSure) || allow.progress !== undefined}
-          onAllow={() => void submit()}
+          onAllow={submit}
         >
           Allow this version
         </AllowButton>

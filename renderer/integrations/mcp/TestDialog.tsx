@@ -2,9 +2,9 @@ import { useState, type ReactElement } from 'react'
 import type { McpServer, McpTest } from '../../../shared/mcp.ts'
 import { revealHidden } from '../../../shared/scan.ts'
 import { count } from '../../../shared/words.ts'
-import { call } from '../../api.ts'
+import { runChange } from '../../app/run-change.ts'
 import { useAction } from '../../app/use-action.ts'
-import { announceResult } from '../../history/announce.ts'
+import { announcing } from '../../history/announce.ts'
 import { RESTART_NOTE } from '../../proposal/store.ts'
 import { Button, Checkbox } from '../../ui/controls.tsx'
 import { Dialog } from '../../ui/Dialog.tsx'
@@ -30,14 +30,11 @@ export function TestDialog({
       name,
       tools: ticked.length === tools?.length ? null : ticked,
     } as const
-    if (
-      announceResult(
-        await call('mcp.change', { change }),
-        `Hermes gets ${count(ticked.length, 'tool')} of ${name}`,
-        RESTART_NOTE,
-      )
+    const onDone = announcing(
+      `Hermes gets ${count(ticked.length, 'tool')} of ${name}`,
+      RESTART_NOTE,
     )
-      onClose()
+    if (await runChange('mcp.change', { change }, { onDone })) onClose()
   }
 
   return (

@@ -1,0 +1,74 @@
+import { CircleAlert, CircleCheck, X } from 'lucide-react'
+import { useEffect, useState, type ReactElement } from 'react'
+import type { Progress } from '../../shared/progress.ts'
+import { Button } from './controls.tsx'
+import { useDialogStack } from './dialog-stack.ts'
+import { ProgressView } from './feedback.tsx'
+import { dismissToast, useToasts, type Toast } from './toasts.ts'
+import './toasts.css'
+
+const VISIBLE_MS = 12_000
+const NOTICEABLE_MS = 500
+
+/**
+ * A row of the window, or of a dialog, so that it covers nothing. A toast shows in the dialog that
+ * was on top when it came, for as long as that is open.
+ */
+export function ToastBar({ dialog }: { dialog?: HTMLElement }): ReactElement {
+  const { toast, raisedIn, progress } = useToasts()
+  const open = useDialogStack((state) => state.open)
+  const isHere = open.find((one) => one === raisedIn) === dialog
+  return (
+    <output className="toasts">
+      {progress && open.at(-1) === dialog && <SlowWork progress={progress} />}
+      {toast && isHere && <ToastView toast={toast} />}
+    </output>
+  )
+}
+
+function SlowWork({ progress }: { progress: Progress }): ReactElement | null {
+  const [isSlow, setSlow] = useState(false)
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(true), NOTICEABLE_MS)
+    return () => clearTimeout(timer)
+  }, [])
+  if (!isSlow) return null
+  return (
+    <div className="toast">
+      <ProgressView progress={progress} />
+    </div>
+  )
+}
+
+function ToastView({ toast }: { toast: Toast }): ReactElement {
+  const { title, detail, isProblem, action } = toast
+  const [element, setElement] = useState<HTMLElement | null>(null)
+  useEffect(() => {
+    if (toast.isProblem) return undefined
+    const timer = setInterval(() => {
+      if (!element?.matches(':hover, :focus-within')) dismissToast(toast)
+    }, VISIBLE_MS)
+    return () => clearInterval(timer)
+  }, [toast, element])
+
+  return (
+    <div className={isProblem ? 'toast problem' : 'toast'} ref={setElement}>
+      {isProblem ? <CircleAlert /> : <CircleCheck />}
+      <div className="selectable">
+        <strong>{title}</strong>
+        {detail && <p className="muted">{detail}</p>}
+      </div>
+      {action && (
+        <Button
+          onPress={() => {
+            dismissToast(toast)
+            action.run()
+          }}
+        >
+          {action.label}
+        </Button>
+      )}
+      <Button variant="quiet" icon={X} aria-label="Dismiss" onPress={() => dismissToast(toast)} />
+    </div>
+  )
+}
