@@ -58,7 +58,7 @@ test('skills are filtered, selected together and disabled, and a new one is writ
   await expect(checks).toContainText('The name b is taken')
   await editor.fill(skill('d'))
   await page.keyboard.press('Escape')
-  await button(page, 'Bring it back').click()
+  await button(page, 'Continue editing').click()
   await expect(checks).toContainText('d: About d.')
   await confirm(page, 'Save')
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('d')

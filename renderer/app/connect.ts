@@ -3,6 +3,7 @@ import type { StoreApi } from 'zustand'
 import type { MenuCommand } from '../../shared/commands.ts'
 import { call } from '../api.ts'
 import { loadChanges, useChanges } from '../changes/store.ts'
+import { useTypedTexts } from '../changes/typed-texts.ts'
 import { useDiscover } from '../discover/store.ts'
 import { useEditor } from '../editor/store.ts'
 import { useReversal } from '../history/announce.ts'
@@ -116,6 +117,7 @@ function forgetHome(): void {
   reset(useEditor)
   reset(usePlugins)
   reset(useChanges)
+  reset(useTypedTexts)
   reset(useHistory)
   reset(useReversal)
   reset(useReview)

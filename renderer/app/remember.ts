@@ -1,6 +1,7 @@
 // What the window remembers of each home: where the user was, and what they had typed.
 import type { StoreApi } from 'zustand'
 import { useChanges } from '../changes/store.ts'
+import { useTypedTexts } from '../changes/typed-texts.ts'
 import { useEditor } from '../editor/store.ts'
 import { useIntegrations } from '../integrations/store.ts'
 import { useLibrary } from '../library/store.ts'
@@ -14,10 +15,11 @@ export function remember(home: string): () => void {
     keep(home, 'app', useApp, ['screen']),
     keep(home, 'library', useLibrary, ['selected']),
     keep(home, 'plugins', usePlugins, ['selected']),
-    keep(home, 'changes', useChanges, ['selected', 'resolutions', 'drafts']),
+    keep(home, 'changes', useChanges, ['selected', 'resolutions']),
+    keep(home, 'typed', useTypedTexts, ['texts']),
     keep(home, 'integrations', useIntegrations, ['selected']),
     keep(home, 'playground', usePlayground, ['mode', 'phases']),
-    keep(home, 'editor', useEditor, ['draft']),
+    keep(home, 'editor', useEditor, ['draft', 'kept']),
   ]
   return () => stops.forEach((stop) => stop())
 }

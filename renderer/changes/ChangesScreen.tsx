@@ -7,7 +7,7 @@ import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { showScreen } from '../app/store.ts'
 import { Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, NoMatch } from '../ui/feedback.tsx'
-import { SplitView } from '../ui/panes.tsx'
+import { SplitView, UnderNotices } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import { withoutEntryPrefix } from '../ui/text.ts'
 import { ConditionBadge } from './ConditionBadge.tsx'
@@ -15,13 +15,26 @@ import { SkillChangesView } from './SkillChangesView.tsx'
 import { showHistoryOf } from '../history/store.ts'
 import { showInLibrary } from '../library/store.ts'
 import { copyPatch, useChanges } from './store.ts'
+import { StrandedTexts } from './StrandedTexts.tsx'
 import './changes.css'
 
 export function ChangesScreen(): ReactElement {
   const list = useChanges((state) => state.list)
   return (
     <LoadedScreen result={list} waiting="Looking for edits">
-      {(skills) => (skills.length > 0 ? <Skills skills={skills} /> : <NoChanges />)}
+      {(skills) => (
+        <UnderNotices
+          notices={
+            <StrandedTexts
+              isStranded={({ skillKey }) =>
+                !skills.some(({ key, state }) => key === skillKey && state === 'conflict')
+              }
+            />
+          }
+        >
+          {skills.length > 0 ? <Skills skills={skills} /> : <NoChanges />}
+        </UnderNotices>
+      )}
     </LoadedScreen>
   )
 }

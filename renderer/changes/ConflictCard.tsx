@@ -4,7 +4,7 @@ import { TextArea, TextField, ToggleButton } from 'react-aria-components'
 import { resolvedLines, type Conflict, type Resolution } from '../../shared/changes.ts'
 import { DiffLabels, DiffText } from '../diff/DiffView.tsx'
 import { useDiffLayout } from '../diff/store.ts'
-import { useChanges } from './store.ts'
+import { keepTyped, typedAt, useTypedTexts } from './typed-texts.ts'
 
 type Side = 'mine' | 'theirs' | 'both' | 'edit'
 
@@ -50,6 +50,7 @@ export function SideButtons({
 }
 
 interface ConflictCardProps {
+  readonly skillKey: string
   readonly path: string
   readonly conflict: Conflict
   readonly line: number
@@ -60,6 +61,7 @@ interface ConflictCardProps {
 }
 
 export function ConflictCard({
+  skillKey,
   path,
   conflict,
   line,
@@ -71,9 +73,8 @@ export function ConflictCard({
   const layout = useDiffLayout()
   const card = useRef<HTMLElement>(null)
   const isNear = useIsNear(card)
-  // Not tied to my side of the conflict, so that typed text outlasts an edit on disk.
-  const draftKey = JSON.stringify([path, conflict.theirs, above])
-  const typed = useChanges((state) => state.drafts[draftKey])
+  const place = { skillKey, path, conflict, above }
+  const typed = useTypedTexts(({ texts }) => typedAt(texts, place)?.text)
   const excerpt = (lines: readonly string[]): string => [...above, ...lines, ...below].join('\n')
   const start = resolvedLines(conflict, resolution ?? (conflict.canKeepBoth ? 'both' : 'mine'))
 
@@ -95,7 +96,11 @@ export function ConflictCard({
           }
           value={resolution}
           draft={typed ?? start.join('\n')}
-          onChange={onDecide}
+          onChange={(chosen) => {
+            // Text from an earlier form of this conflict now belongs to this one.
+            if (typeof chosen === 'object' && typed !== undefined) keepTyped(place, typed)
+            onDecide(chosen)
+          }}
         />
       </header>
       <DiffLabels labels={['Mine', 'Theirs']} isSplit={layout === 'split'} />
@@ -115,7 +120,7 @@ export function ConflictCard({
           aria-label="Your text for these lines"
           value={resolution.text}
           onChange={(text) => {
-            useChanges.setState(({ drafts }) => ({ drafts: { ...drafts, [draftKey]: text } }))
+            keepTyped(place, text)
             onDecide({ text })
           }}
           autoFocus={typed === undefined}

@@ -55,6 +55,7 @@ export function Conflicts({
       cards.push(
         <ConflictCard
           key={segment.id}
+          skillKey={skillKey}
           path={path}
           conflict={segment}
           line={line}

@@ -12,6 +12,7 @@ import { ConditionBadge } from './ConditionBadge.tsx'
 import { FileChangesView } from './FileChangesView.tsx'
 import { NextStep } from './NextStep.tsx'
 import { copyPatch, useChanges, type Resolutions } from './store.ts'
+import { StrandedTexts } from './StrandedTexts.tsx'
 
 const UNDECIDED: Resolutions = {}
 
@@ -58,6 +59,16 @@ function Files({ skill }: { skill: SkillChanges }): ReactElement {
   return (
     <>
       <NextStep skill={skill} resolutions={resolutions} />
+      {skill.status.state === 'conflict' && (
+        <div className="notices">
+          <StrandedTexts
+            isStranded={({ skillKey, conflict }) =>
+              skillKey === skill.status.key &&
+              !skill.files.some(({ conflicts }) => conflicts.includes(conflict.id))
+            }
+          />
+        </div>
+      )}
       {current && (
         <>
           <FileList rows={rows} selected={current} onSelect={setSelected} />

@@ -7,6 +7,7 @@ import { runChange } from '../app/run-change.ts'
 import { showScreen } from '../app/store.ts'
 import { announcing, RELOAD_NOTE } from '../history/announce.ts'
 import { showProblem, showToast } from '../ui/toasts.ts'
+import { discardTyped } from './typed-texts.ts'
 
 export type Resolutions = Readonly<Record<string, Resolution>>
 
@@ -16,11 +17,9 @@ interface ChangesState {
   readonly selected?: string
   /** Decisions not yet applied, by skill and conflict. They outlast a look at another screen. */
   readonly resolutions: Readonly<Record<string, Resolutions>>
-  /** What was typed for a conflict, even if another choice was made afterwards. */
-  readonly drafts: Readonly<Record<string, string>>
 }
 
-export const useChanges = create<ChangesState>(() => ({ query: '', resolutions: {}, drafts: {} }))
+export const useChanges = create<ChangesState>(() => ({ query: '', resolutions: {} }))
 const loading = new Latest()
 
 export async function loadChanges(): Promise<void> {
@@ -44,13 +43,18 @@ export function decide(key: string, ids: readonly string[], resolution?: Resolut
 }
 
 export async function resolve(
-  { status, digest }: SkillChanges,
+  { status, digest, files }: SkillChanges,
   answer: Input<'changes.resolve'>['answer'],
   doneMessage: string,
 ): Promise<void> {
   const onDone = announcing(doneMessage, RELOAD_NOTE)
   const isMade = await runChange('changes.resolve', { key: status.key, digest, answer }, { onDone })
-  if (isMade && typeof answer !== 'string') decide(status.key, Object.keys(answer))
+  if (!isMade || typeof answer === 'string') return
+  const resolved = files.flatMap(({ conflicts }) => conflicts)
+  decide(status.key, Object.keys(answer))
+  discardTyped(
+    ({ skillKey, conflict }) => skillKey === status.key && resolved.includes(conflict.id),
+  )
 }
 
 export function revert({ status, digest }: SkillChanges, path?: string): Promise<boolean> {

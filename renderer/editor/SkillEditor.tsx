@@ -21,7 +21,7 @@ import { Dialog } from '../ui/Dialog.tsx'
 import { Notice, ProblemNotice } from '../ui/feedback.tsx'
 import { SourceView } from '../ui/MarkdownView.tsx'
 import { shortcut } from '../ui/text.ts'
-import { discardDraft, useEditor } from './store.ts'
+import { closeEditor, discardDraft, isEdited, noteSaved, useEditor } from './store.ts'
 import './editor.css'
 
 const TYPING_PAUSE_MS = 150
@@ -43,7 +43,7 @@ function Editing({ draft }: { draft: SkillDraft }): ReactElement {
 
   function save(wanted: SkillDraft): void {
     saving.run(wanted, (saved) => {
-      useEditor.setState({ draft: undefined })
+      noteSaved(draft, saved.directory)
       showSkill(saved.directory)
       announce(saved, 'Saved', RELOAD_NOTE)
     })
@@ -69,9 +69,18 @@ function Editing({ draft }: { draft: SkillDraft }): ReactElement {
           ? `${shortPath(directory)}. Your edits are kept through updates.`
           : 'Its name becomes its folder.'
       }
-      status={`${shortcut('S')} saves`}
-      onClose={discardDraft}
-      cancel={<Button onPress={discardDraft}>Cancel</Button>}
+      status={`${shortcut('S')} saves. Escape keeps your text for later.`}
+      onClose={closeEditor}
+      cancel={
+        isEdited(draft) ? (
+          <>
+            <Button onPress={() => discardDraft(draft)}>Discard</Button>
+            <Button onPress={closeEditor}>Keep for later</Button>
+          </>
+        ) : (
+          <Button onPress={closeEditor}>Cancel</Button>
+        )
+      }
       confirm={
         <Button
           variant="primary"
@@ -88,6 +97,9 @@ function Editing({ draft }: { draft: SkillDraft }): ReactElement {
           {problem && <ProblemNotice problem={problem} />}
           {problem?.code === 'stale' && (
             <Button onPress={() => save({ directory, text })}>Save over it</Button>
+          )}
+          {problem?.code === 'not-found' && (
+            <Button onPress={() => save({ text })}>Save as a new skill</Button>
           )}
           {check && <Checks {...check} isDisabled={isDisabled} />}
         </section>

@@ -15,14 +15,28 @@ description: Use when…
 1. First, …
 `
 
-/** The editor is open while there is a draft. That outlasts a restart, and a crash. */
-export const useEditor = create<{ readonly draft?: SkillDraft }>(() => ({}))
+/** Both outlast a restart, and a crash. */
+interface EditorState {
+  /** The editor is open while there is one. */
+  readonly draft?: SkillDraft
+  /** Those that were closed unsaved. */
+  readonly kept: readonly SkillDraft[]
+}
+
+export const useEditor = create<EditorState>(() => ({ kept: [] }))
+
+export const isEdited = ({ text, original }: SkillDraft): boolean => text !== original
+
+const keptFor = (directory?: string): SkillDraft | undefined =>
+  useEditor.getState().kept.find((draft) => draft.directory === directory)
 
 export function writeNewSkill(): void {
-  useEditor.setState({ draft: { text: TEMPLATE, original: TEMPLATE } })
+  resumeDraft(keptFor(undefined) ?? { text: TEMPLATE, original: TEMPLATE })
 }
 
 export async function editSkill(directory: string): Promise<void> {
+  const kept = keptFor(directory)
+  if (kept) return resumeDraft(kept)
   const result = await call('library.read', { directory, file: 'SKILL.md' })
   if (!result.ok) return showProblem(result.problem)
   if (result.value.type !== 'text')
@@ -32,15 +46,40 @@ export async function editSkill(directory: string): Promise<void> {
       hint: 'Ask the Doctor, or open it in your own editor.',
     })
   const { text } = result.value
-  useEditor.setState({ draft: { directory, text, original: text } })
+  resumeDraft({ directory, text, original: text })
 }
 
-export function discardDraft(): void {
-  const { draft } = useEditor.getState()
-  useEditor.setState({ draft: undefined })
-  if (draft && draft.text !== draft.original)
-    showToast({
-      title: 'Your text was not saved',
-      action: { label: 'Bring it back', run: () => useEditor.setState({ draft }) },
-    })
+export function resumeDraft(draft: SkillDraft): void {
+  closeEditor()
+  useEditor.setState(({ kept }) => ({ draft, kept: kept.filter((other) => other !== draft) }))
+}
+
+export function closeEditor(): void {
+  useEditor.setState(({ draft, kept }) => ({
+    draft: undefined,
+    kept: draft && isEdited(draft) ? [...kept, draft] : kept,
+  }))
+}
+
+export function discardDraft(unwanted: SkillDraft): void {
+  useEditor.setState(({ draft, kept }) => ({
+    draft: draft === unwanted ? undefined : draft,
+    kept: kept.filter((other) => other !== unwanted),
+  }))
+  showToast({
+    title: 'Discarded your text',
+    action: { label: 'Bring it back', run: () => resumeDraft(unwanted) },
+  })
+}
+
+/** Whatever was typed while the draft was being saved stays a draft, of the skill in `directory`. */
+export function noteSaved({ directory: from, text }: SkillDraft, directory: string): void {
+  const rest = (draft: SkillDraft): SkillDraft[] => {
+    if (draft.directory !== from) return [draft]
+    return draft.text === text ? [] : [{ directory, text: draft.text, original: text }]
+  }
+  useEditor.setState(({ draft, kept }) => ({
+    draft: draft && rest(draft)[0],
+    kept: kept.flatMap(rest),
+  }))
 }

@@ -33,10 +33,14 @@ export const useImport = create<ImportState>(() => ({ text: '' }))
 const fetching = new Latest()
 let remoteSignal: AbortSignal | undefined
 
-/** Given a source, goes straight on to fetch it. */
+/** Given a source, goes straight on to fetch it. Otherwise what was typed last is still there. */
 export function startImport(text = ''): void {
   if (useImport.getState().flow?.step === 'choose' && !text) return
-  useImport.setState({ flow: { step: 'source' }, text, plugin: undefined })
+  useImport.setState((state) => ({
+    flow: { step: 'source' },
+    text: text || state.text,
+    plugin: undefined,
+  }))
   if (text) void fetchSource()
 }
 
@@ -146,6 +150,7 @@ export function reviewChoice({ groups, ticked }: Choosing): Promise<void> {
     idleMessage: 'All of that is installed already',
     onApplied({ entries }) {
       closeImport()
+      useImport.setState({ text: '' })
       usePlugins.setState({ selected: entries[0]?.name, query: '' })
       showScreen('plugins')
     },

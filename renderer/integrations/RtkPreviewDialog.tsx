@@ -1,6 +1,7 @@
 import { useEffect, useState, type ReactElement } from 'react'
 import type { RtkCase, RtkPreview, RtkSample } from '../../shared/rtk.ts'
 import { estimateTokens } from '../../shared/tokens.ts'
+import { useDraft } from '../app/use-draft.ts'
 import { useQuery } from '../app/use-query.ts'
 import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -10,6 +11,7 @@ import { SourceView } from '../ui/MarkdownView.tsx'
 
 const TYPING_PAUSE_MS = 250
 const labelOf = ({ command, title }: RtkSample): string => `${command}: ${title}`
+const caseOf = ({ command, output, code }: RtkCase): RtkCase => ({ command, output, code })
 const tokensIn = (text: string): string =>
   `about ${estimateTokens(text).toLocaleString('en')} tokens`
 
@@ -29,15 +31,21 @@ export function RtkPreviewDialog({ onClose }: { onClose: () => void }): ReactEle
 }
 
 function Trial({ samples }: { samples: readonly RtkSample[] }): ReactElement {
-  const [shown, setShown] = useState<RtkCase>(samples[0] ?? { command: '', output: '', code: 0 })
-  const [settled, setSettled] = useState(shown)
+  const { values, edit } = useDraft(
+    'rtk trial',
+    caseOf(samples[0] ?? { command: '', output: '', code: 0 }),
+    { mayHoldSecrets: true },
+  )
+  const { command, output, code } = values
+  const [settled, setSettled] = useState(values)
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(shown), TYPING_PAUSE_MS)
+    const timer = setTimeout(() => setSettled({ command, output, code }), TYPING_PAUSE_MS)
     return () => clearTimeout(timer)
-  }, [shown])
-  const { command, output, code } = shown
+  }, [command, output, code])
   const preview = useQuery('rtk.preview', settled)
-  const sample = samples.find((one) => one === shown)
+  const isShown = (one: RtkCase): boolean =>
+    one.command === command && one.output === output && one.code === code
+  const sample = samples.find(isShown)
 
   return (
     <div className="rtk-preview">
@@ -47,19 +55,21 @@ function Trial({ samples }: { samples: readonly RtkSample[] }): ReactElement {
           placeholder="Your own"
           options={samples.map((one) => [labelOf(one), labelOf(one)])}
           value={sample && labelOf(sample)}
-          onChange={(label) => setShown(samples.find((one) => labelOf(one) === label) ?? shown)}
+          onChange={(label) =>
+            edit(caseOf(samples.find((one) => labelOf(one) === label) ?? values))
+          }
         />
         <TextInput
           label="Command"
           isCode
           value={command}
-          onChange={(text) => setShown({ ...shown, command: text })}
+          onChange={(text) => edit({ command: text })}
         />
         <NumberInput
           label="Exit code"
           step={1}
           value={code}
-          onChange={(value) => setShown({ ...shown, code: value || 0 })}
+          onChange={(value) => edit({ code: value || 0 })}
         />
       </div>
       <TextInput
@@ -67,10 +77,10 @@ function Trial({ samples }: { samples: readonly RtkSample[] }): ReactElement {
         isCode
         rows={8}
         value={output}
-        onChange={(text) => setShown({ ...shown, output: text })}
+        onChange={(text) => edit({ output: text })}
       />
       <section className="labelled" aria-label="Result">
-        {preview && settled === shown ? (
+        {preview && isShown(settled) ? (
           <Loaded result={preview}>{(value) => <Outcome preview={value} output={output} />}</Loaded>
         ) : (
           <ProgressView progress={{ message: 'Filtering' }} />

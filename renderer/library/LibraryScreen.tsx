@@ -6,13 +6,14 @@ import { count, someOf } from '../../shared/words.ts'
 import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { useChanges } from '../changes/store.ts'
 import { offerStarterSet } from '../discover/store.ts'
+import { KeptDrafts } from '../editor/KeptDrafts.tsx'
 import { writeNewSkill } from '../editor/store.ts'
 import { startImport } from '../import/store.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, NoMatch } from '../ui/feedback.tsx'
 import { KindIcon } from '../ui/KindIcon.tsx'
 import { MenuButton } from '../ui/menus.tsx'
-import { SplitView } from '../ui/panes.tsx'
+import { SplitView, UnderNotices } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import { withoutEntryPrefix } from '../ui/text.ts'
 import { sharingMenu, skillMenu, switchSkills } from './actions.ts'
@@ -24,9 +25,11 @@ import { showSkill, useLibrary } from './store.ts'
 export function LibraryScreen(): ReactElement {
   const list = useLibrary((state) => state.list)
   return (
-    <LoadedScreen result={list} waiting="Reading the skills">
-      {(skills) => (skills.length > 0 ? <Skills skills={skills} /> : <NoSkills />)}
-    </LoadedScreen>
+    <UnderNotices notices={<KeptDrafts />}>
+      <LoadedScreen result={list} waiting="Reading the skills">
+        {(skills) => (skills.length > 0 ? <Skills skills={skills} /> : <NoSkills />)}
+      </LoadedScreen>
+    </UnderNotices>
   )
 }
 

@@ -1,6 +1,7 @@
 import { useState, type ReactElement } from 'react'
 import type { SkillPick } from '../../shared/compose.ts'
 import { useChange } from '../app/use-change.ts'
+import { useDraft } from '../app/use-draft.ts'
 import { announce } from '../history/announce.ts'
 import { Checkbox } from '../ui/controls.tsx'
 import { TextInput } from '../ui/fields.tsx'
@@ -18,8 +19,11 @@ export function SaveBundleDialog({
 }): ReactElement {
   const marks = usePlayground(({ asked }) => asked?.marks)
   const names = bundle.map((pick) => pick.name)
-  const [name, setName] = useState('')
-  const [description, setDescription] = useState(request.replace(/\s+/g, ' ').trim().slice(0, 120))
+  const draft = useDraft('bundle', {
+    name: '',
+    description: request.replace(/\s+/g, ' ').trim().slice(0, 120),
+  })
+  const { name, description } = draft.values
   const [unticked, setUnticked] = useState(
     names.filter((skill) => (marks?.[skill] ?? 'useful') !== 'useful'),
   )
@@ -33,6 +37,7 @@ export function SaveBundleDialog({
         `Saved the bundle ${name}`,
         'A running Hermes has its command after /reload-skills or a restart.',
       )
+      draft.discard()
       onClose()
     })
   }
@@ -44,11 +49,22 @@ export function SaveBundleDialog({
       verb="Save"
       canSubmit={name.trim() !== '' && skills.length > 0}
       action={saving}
+      draft={draft}
       onSubmit={save}
       onClose={onClose}
     >
-      <TextInput label="Name" autoFocus placeholder="release-day" value={name} onChange={setName} />
-      <TextInput label="Description" value={description} onChange={setDescription} />
+      <TextInput
+        label="Name"
+        autoFocus
+        placeholder="release-day"
+        value={name}
+        onChange={(text) => draft.edit({ name: text })}
+      />
+      <TextInput
+        label="Description"
+        value={description}
+        onChange={(text) => draft.edit({ description: text })}
+      />
       {names.map((skill) => (
         <Checkbox
           key={skill}

@@ -3,6 +3,7 @@ import { Button as RowButton } from 'react-aria-components'
 import { CANDIDATES, type Standing } from '../../shared/compose.ts'
 import { searchSkills } from '../../shared/search.ts'
 import { runChange } from '../app/run-change.ts'
+import { useDraft } from '../app/use-draft.ts'
 import { useQuery } from '../app/use-query.ts'
 import { announcing, RELOAD_NOTE } from '../history/announce.ts'
 import { useLibrary } from '../library/store.ts'
@@ -64,15 +65,12 @@ function Inspected({ name }: { name: string }): ReactElement {
 
 function StandingView({ standing }: { standing: Standing }): ReactElement {
   const { name, directory, description, rank, score, matched, missing, leftOut } = standing
-  const [draft, setDraft] = useState(description)
-  const save = (): Promise<boolean> =>
-    runChange(
-      'playground.describe',
-      { directory, description: draft },
-      {
-        onDone: announcing(`Saved the description of ${name}`, RELOAD_NOTE),
-      },
-    )
+  const draft = useDraft(`description of ${directory}`, { description })
+  async function save(): Promise<void> {
+    const onDone = announcing(`Saved the description of ${name}`, RELOAD_NOTE)
+    if (await runChange('playground.describe', { directory, ...draft.values }, { onDone }))
+      draft.discard()
+  }
   return (
     <div className="stack">
       {leftOut ? (
@@ -98,13 +96,14 @@ function StandingView({ standing }: { standing: Standing }): ReactElement {
         autoFocus
         rows={6}
         about="Words here count the most. Your edit is kept through updates."
-        value={draft}
-        onChange={setDraft}
+        value={draft.values.description}
+        onChange={(text) => draft.edit({ description: text })}
       />
       <div className="cluster">
-        <Button variant="primary" isDisabled={draft === description} onPress={() => void save()}>
+        <Button variant="primary" isDisabled={!draft.isEdited} onPress={() => void save()}>
           Save and rank again
         </Button>
+        {draft.isEdited && <Button onPress={draft.discard}>Discard</Button>}
       </div>
     </div>
   )

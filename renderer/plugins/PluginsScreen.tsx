@@ -9,7 +9,7 @@ import { changeItems, startImport } from '../import/store.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, NoMatch, Notice, ProblemNotice } from '../ui/feedback.tsx'
 import { countKinds } from '../ui/KindIcon.tsx'
-import { SplitView } from '../ui/panes.tsx'
+import { SplitView, UnderNotices } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import { sourceLabel, timeAgo } from '../ui/text.ts'
 import { PluginDetail } from './PluginDetail.tsx'
@@ -21,10 +21,9 @@ export function PluginsScreen(): ReactElement {
   return (
     <LoadedScreen result={list} waiting="Reading the plugins">
       {(value) => (
-        <div className="plugins">
-          <Banners {...value} />
+        <UnderNotices notices={<Banners {...value} />}>
           {value.plugins.length > 0 ? <Plugins plugins={value.plugins} /> : <NoPlugins />}
-        </div>
+        </UnderNotices>
       )}
     </LoadedScreen>
   )

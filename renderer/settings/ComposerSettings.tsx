@@ -1,8 +1,9 @@
-import { useState, type ReactElement } from 'react'
+import { type ReactElement } from 'react'
 import { Form } from 'react-aria-components'
 import type { ComposerSettings as Saved } from '../../shared/compose.ts'
 import { runChange } from '../app/run-change.ts'
 import { useAction } from '../app/use-action.ts'
+import { useDraft } from '../app/use-draft.ts'
 import { useQuery } from '../app/use-query.ts'
 import { RESTART_NOTE } from '../proposal/store.ts'
 import { Button, Checkbox } from '../ui/controls.tsx'
@@ -24,20 +25,39 @@ export function ComposerSettings(): ReactElement {
 }
 
 function ComposerForm({ saved }: { saved: Saved }): ReactElement {
-  const [edits, setEdits] = useState<Partial<Saved & { apiKey: string }>>({})
-  const edit = (change: typeof edits): void => setEdits({ ...edits, ...change })
-  const shown = { ...saved, ...edits }
+  const draft = useDraft('composer settings', saved)
+  const key = useDraft('composer key', { apiKey: '' }, { mayHoldSecrets: true })
+  const { values: shown, edit } = draft
   const test = useAction('composer.test', 'Asking the model')
-  const isEdited = Object.keys(edits).length > 0
+  const isEdited = draft.isEdited || key.isEdited
 
-  function save(more: typeof edits = {}): Promise<boolean> {
+  function discard(): void {
+    draft.discard()
+    key.discard()
+  }
+
+  function save(): Promise<boolean> {
     return runChange(
       'composer.save',
-      { ...shown, ...more },
+      { ...shown, apiKey: key.values.apiKey || undefined },
       {
         onDone() {
           showToast({ title: 'Saved', detail: RESTART_NOTE })
-          setEdits({})
+          discard()
+          test.cancel()
+        },
+      },
+    )
+  }
+
+  /** What is being typed stays a draft. */
+  function removeKey(): Promise<boolean> {
+    return runChange(
+      'composer.save',
+      { ...saved, apiKey: '' },
+      {
+        onDone() {
+          showToast({ title: 'Removed the key', detail: RESTART_NOTE })
           test.cancel()
         },
       },
@@ -75,8 +95,8 @@ function ComposerForm({ saved }: { saved: Saved }): ReactElement {
         type="password"
         placeholder={saved.hasKey ? 'Stored. Type to replace it.' : 'None'}
         about="Kept in Hermes' .env. It is dropped when the endpoint changes."
-        value={edits.apiKey ?? ''}
-        onChange={(apiKey) => edit({ apiKey: apiKey || undefined })}
+        value={key.values.apiKey}
+        onChange={(apiKey) => key.edit({ apiKey })}
       />
       <FieldRow>
         <NumberInput
@@ -114,7 +134,8 @@ function ComposerForm({ saved }: { saved: Saved }): ReactElement {
         <Button onPress={() => void saveAndTest()}>
           {isEdited ? 'Save and test' : 'Test the connection'}
         </Button>
-        {saved.hasKey && <Button onPress={() => void save({ apiKey: '' })}>Remove the key</Button>}
+        {isEdited && <Button onPress={discard}>Discard</Button>}
+        {saved.hasKey && <Button onPress={() => void removeKey()}>Remove the key</Button>}
         <span className="muted">{saved.effective}</span>
       </div>
       {test.progress && <ProgressView progress={test.progress} />}

@@ -1,5 +1,6 @@
-import { useState, type ReactElement } from 'react'
+import { type ReactElement } from 'react'
 import { Form, Input, TextField } from 'react-aria-components'
+import { useDraft } from '../app/use-draft.ts'
 import { Button } from './controls.tsx'
 
 interface AddFieldProps {
@@ -20,20 +21,24 @@ export function AddField({
   autoFocus,
   onAdd,
 }: AddFieldProps): ReactElement {
-  const [text, setText] = useState('')
+  const {
+    values: { text },
+    edit,
+    discard,
+  } = useDraft(verb, { text: '' })
   return (
     <Form
       className="cluster"
       onSubmit={(event) => {
         event.preventDefault()
-        void onAdd(text.trim()).then((isAdded) => isAdded && setText(''))
+        void onAdd(text.trim()).then((isAdded) => isAdded && discard())
       }}
     >
       <TextField
         className="field"
         aria-label={label}
         value={text}
-        onChange={setText}
+        onChange={(typed) => edit({ text: typed })}
         autoFocus={autoFocus}
       >
         <Input placeholder={placeholder} />

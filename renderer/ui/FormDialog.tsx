@@ -15,6 +15,8 @@ interface FormDialogProps {
   readonly canSubmit: boolean
   /** The call that submitting makes. Its problem is shown in place, so that nothing typed is lost. */
   readonly action?: { readonly progress?: Progress; readonly result?: Result<unknown> }
+  /** With edits, the button discards them. Escape closes the dialog, and keeps them. */
+  readonly draft?: { readonly isEdited: boolean; readonly discard: () => void }
   readonly onSubmit: () => void
   readonly onClose: () => void
   readonly children: ReactNode
@@ -25,6 +27,7 @@ export function FormDialog({
   closeLabel = 'Cancel',
   canSubmit,
   action = {},
+  draft,
   onSubmit,
   children,
   ...dialog
@@ -34,7 +37,17 @@ export function FormDialog({
   return (
     <Dialog
       {...dialog}
-      cancel={<Button onPress={dialog.onClose}>{closeLabel}</Button>}
+      status={draft?.isEdited && 'Escape keeps this for later.'}
+      cancel={
+        <Button
+          onPress={() => {
+            draft?.discard()
+            dialog.onClose()
+          }}
+        >
+          {draft?.isEdited ? 'Discard' : closeLabel}
+        </Button>
+      }
       confirm={
         <Button
           variant="primary"

@@ -22,6 +22,22 @@ export function SplitView({ isNarrow, toolbar, list, children }: SplitViewProps)
   )
 }
 
+/** A screen under notices that concern all of it. */
+export function UnderNotices({
+  notices,
+  children,
+}: {
+  notices: ReactNode
+  children: ReactNode
+}): ReactElement {
+  return (
+    <div className="under-notices">
+      <div className="notices">{notices}</div>
+      <div>{children}</div>
+    </div>
+  )
+}
+
 interface BannerProps {
   readonly title: ReactNode
   readonly detail?: string

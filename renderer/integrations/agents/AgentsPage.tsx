@@ -4,6 +4,7 @@ import type { Peer } from '../../../shared/agents.ts'
 import { runChange } from '../../app/run-change.ts'
 import { useAction } from '../../app/use-action.ts'
 import { useChange } from '../../app/use-change.ts'
+import { useDraft } from '../../app/use-draft.ts'
 import { useQuery } from '../../app/use-query.ts'
 import { announce, announcing } from '../../history/announce.ts'
 import { Badge, Button } from '../../ui/controls.tsx'
@@ -130,11 +131,13 @@ function PeerRow({ peer, onCall }: { peer: Peer; onCall: () => void }): ReactEle
 }
 
 function AddPeerDialog({ onClose }: { onClose: () => void }): ReactElement {
-  const [peer, setPeer] = useState({ url: '', name: '', token: '' })
+  const draft = useDraft('peer', { url: '', name: '', token: '' }, { mayHoldSecrets: true })
+  const { values: peer, edit } = draft
   const add = useChange('agents.add', 'Reading its card')
   function submit(): void {
     add.run(peer, (added) => {
       announce(added, `Added ${added.name}`)
+      draft.discard()
       onClose()
     })
   }
@@ -144,6 +147,7 @@ function AddPeerDialog({ onClose }: { onClose: () => void }): ReactElement {
       verb="Add"
       canSubmit={peer.url.trim() !== ''}
       action={add}
+      draft={draft}
       onSubmit={submit}
       onClose={onClose}
     >
@@ -153,20 +157,20 @@ function AddPeerDialog({ onClose }: { onClose: () => void }): ReactElement {
         autoFocus
         placeholder="http://127.0.0.1:9900"
         value={peer.url}
-        onChange={(url) => setPeer({ ...peer, url })}
+        onChange={(url) => edit({ url })}
       />
       <TextInput
         label="Name"
         placeholder="As on its card"
         value={peer.name}
-        onChange={(name) => setPeer({ ...peer, name })}
+        onChange={(name) => edit({ name })}
       />
       <TextInput
         label="Bearer token"
         type="password"
         about="Only if it asks for one. It is kept in Hermes' .env."
         value={peer.token}
-        onChange={(token) => setPeer({ ...peer, token })}
+        onChange={(token) => edit({ token })}
       />
     </FormDialog>
   )

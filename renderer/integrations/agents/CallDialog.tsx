@@ -1,6 +1,7 @@
-import { useState, type ReactElement } from 'react'
+import { type ReactElement } from 'react'
 import type { Peer } from '../../../shared/agents.ts'
 import { useAction } from '../../app/use-action.ts'
+import { useDraft } from '../../app/use-draft.ts'
 import { FieldRow, Select, TextInput } from '../../ui/fields.tsx'
 import { FormDialog } from '../../ui/FormDialog.tsx'
 import { SourceView } from '../../ui/MarkdownView.tsx'
@@ -9,9 +10,12 @@ const SHOWN_LENGTH = 200_000
 
 export function CallDialog({ peer, onClose }: { peer: Peer; onClose: () => void }): ReactElement {
   const { name, url, protocol, skills = [] } = peer
-  const [skill, setSkill] = useState(skills[0]?.id ?? '')
-  const [lines, setLines] = useState('')
-  const [asAgent, setAsAgent] = useState('')
+  const { values, edit } = useDraft(
+    `call to ${name}`,
+    { skill: skills[0]?.id ?? '', lines: '', asAgent: '' },
+    { mayHoldSecrets: true },
+  )
+  const { skill, lines, asAgent } = values
   const invoke = useAction('agents.invoke', `Waiting for ${name}`)
   const args = lines.split('\n').filter((line) => line.trim())
   const output = invoke.result?.ok ? invoke.result.value.output : undefined
@@ -37,17 +41,17 @@ export function CallDialog({ peer, onClose }: { peer: Peer; onClose: () => void 
             label="Skill"
             options={skills.map((one) => [one.id, one.name])}
             value={skill}
-            onChange={setSkill}
+            onChange={(id) => edit({ skill: id })}
           />
         ) : (
-          <TextInput label="Skill" value={skill} onChange={setSkill} />
+          <TextInput label="Skill" value={skill} onChange={(id) => edit({ skill: id })} />
         )}
         {protocol !== 'a2a' && (
           <TextInput
             label="Sign as"
             placeholder="Your adk key"
             value={asAgent}
-            onChange={setAsAgent}
+            onChange={(text) => edit({ asAgent: text })}
           />
         )}
       </FieldRow>
@@ -59,7 +63,7 @@ export function CallDialog({ peer, onClose }: { peer: Peer; onClose: () => void 
         rows={4}
         autoFocus
         value={lines}
-        onChange={setLines}
+        onChange={(text) => edit({ lines: text })}
       />
       {output !== undefined && (
         <section className="labelled" aria-label="Answer">

@@ -3,6 +3,7 @@ import { useState, type ReactElement } from 'react'
 import { originLabel } from '../../../shared/library.ts'
 import { count } from '../../../shared/words.ts'
 import { showScreen } from '../../app/store.ts'
+import { useDraft } from '../../app/use-draft.ts'
 import { useLibrary } from '../../library/store.ts'
 import { startJob } from '../../plan/store.ts'
 import { Button, Checkbox, Segments } from '../../ui/controls.tsx'
@@ -91,14 +92,21 @@ export function ExportPage(): ReactElement {
 }
 
 function PasteExport({ onClose }: { onClose: () => void }): ReactElement {
-  const [text, setText] = useState('')
+  const draft = useDraft('adk export', { text: '' })
+  const { text } = draft.values
   return (
     <FormDialog
       size="medium"
       title="Import from adk"
       verb="Next…"
       canSubmit={text.trim() !== ''}
-      onSubmit={() => importLearned(text, onClose)}
+      draft={draft}
+      onSubmit={() =>
+        importLearned(text, () => {
+          draft.discard()
+          onClose()
+        })
+      }
       onClose={onClose}
     >
       <TextInput
@@ -107,7 +115,7 @@ function PasteExport({ onClose }: { onClose: () => void }): ReactElement {
         rows={12}
         autoFocus
         value={text}
-        onChange={setText}
+        onChange={(typed) => draft.edit({ text: typed })}
       />
     </FormDialog>
   )

@@ -1,13 +1,14 @@
 import { useState, type ReactElement } from 'react'
 import type { McpPastedValue } from '../../../shared/mcp.ts'
 import { useAction } from '../../app/use-action.ts'
+import { useDraft } from '../../app/use-draft.ts'
 import { TextInput } from '../../ui/fields.tsx'
 import { FormDialog } from '../../ui/FormDialog.tsx'
 import { PastedValuesDialog } from './PastedValuesDialog.tsx'
 
 export function PasteDialog({ onClose }: { onClose: () => void }): ReactElement {
-  const [text, setText] = useState('')
-  const [name, setName] = useState('')
+  const draft = useDraft('pasted servers', { text: '', name: '' }, { mayHoldSecrets: true })
+  const { text, name } = draft.values
   const [values, setValues] = useState<readonly McpPastedValue[]>()
   const action = useAction('mcp.pastedValues')
   const paste = { text, name: name.trim() }
@@ -23,7 +24,10 @@ export function PasteDialog({ onClose }: { onClose: () => void }): ReactElement 
         paste={paste}
         values={values}
         onBack={() => setValues(undefined)}
-        onApplied={onClose}
+        onApplied={() => {
+          draft.discard()
+          onClose()
+        }}
       />
     )
   return (
@@ -33,6 +37,7 @@ export function PasteDialog({ onClose }: { onClose: () => void }): ReactElement 
       verb="Next…"
       canSubmit={text.trim() !== ''}
       action={action}
+      draft={draft}
       onSubmit={() => void read()}
       onClose={onClose}
     >
@@ -43,9 +48,14 @@ export function PasteDialog({ onClose }: { onClose: () => void }): ReactElement 
         rows={11}
         autoFocus
         value={text}
-        onChange={setText}
+        onChange={(typed) => draft.edit({ text: typed })}
       />
-      <TextInput label="Name" placeholder="As in the text" value={name} onChange={setName} />
+      <TextInput
+        label="Name"
+        placeholder="As in the text"
+        value={name}
+        onChange={(typed) => draft.edit({ name: typed })}
+      />
     </FormDialog>
   )
 }

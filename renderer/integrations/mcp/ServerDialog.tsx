@@ -1,4 +1,4 @@
-import { useState, type ReactElement } from 'react'
+import { type ReactElement } from 'react'
 import { joinCommand, splitCommand } from '../../../shared/command-line.ts'
 import {
   holdsSecret,
@@ -8,6 +8,7 @@ import {
   type McpValue,
 } from '../../../shared/mcp-values.ts'
 import type { McpMarks, McpServer } from '../../../shared/mcp.ts'
+import { useDraft } from '../../app/use-draft.ts'
 import { Checkbox, Segments } from '../../ui/controls.tsx'
 import { TextInput } from '../../ui/fields.tsx'
 import { FormDialog } from '../../ui/FormDialog.tsx'
@@ -19,6 +20,7 @@ const TRANSPORTS = [
   ['http', 'A URL'],
   ['sse', 'A URL, with SSE'],
 ] as const
+const NO_MARKS: McpMarks = {}
 
 export function ServerDialog({
   server,
@@ -27,17 +29,27 @@ export function ServerDialog({
   server?: McpServer
   onClose: () => void
 }): ReactElement {
-  const [name, setName] = useState(server?.name ?? '')
-  const [transport, setTransport] = useState(server?.transport ?? 'stdio')
-  const [command, setCommand] = useState(joinCommand(server?.command ?? []))
-  const [url, setUrl] = useState(server?.url ?? '')
-  const [env, setEnv] = useState(rowsOf(server?.command ? server.variables : []))
-  const [headers, setHeaders] = useState(rowsOf(server?.url ? server.variables : []))
-  const [wordMarks, setWordMarks] = useState<McpMarks>({})
-  const [urlMarks, setUrlMarks] = useState<McpMarks>({})
-  const [action, proposeChange] = useProposedChange(onClose)
+  const form = useDraft(
+    `server ${server?.name ?? ''}`,
+    {
+      name: server?.name ?? '',
+      transport: server?.transport ?? 'stdio',
+      command: joinCommand(server?.command ?? []),
+      url: server?.url ?? '',
+      env: rowsOf(server?.command ? server.variables : []),
+      headers: rowsOf(server?.url ? server.variables : []),
+      wordMarks: NO_MARKS,
+      urlMarks: NO_MARKS,
+    },
+    { mayHoldSecrets: true },
+  )
+  const { name, transport, command, url, env, headers, wordMarks, urlMarks } = form.values
+  const [action, proposeChange] = useProposedChange(() => {
+    form.discard()
+    onClose()
+  })
   const isStdio = transport === 'stdio'
-  const [marks, setMarks] = isStdio ? [wordMarks, setWordMarks] : [urlMarks, setUrlMarks]
+  const marks = isStdio ? wordMarks : urlMarks
   const draft = {
     name: name.trim(),
     ...(isStdio
@@ -54,8 +66,7 @@ export function ServerDialog({
   )
 
   function changeCommand(next: string): void {
-    setWordMarks(followWords(wordMarks, wordsOf(command), wordsOf(next)))
-    setCommand(next)
+    form.edit({ command: next, wordMarks: followWords(wordMarks, wordsOf(command), wordsOf(next)) })
   }
 
   function submit(): void {
@@ -69,12 +80,23 @@ export function ServerDialog({
       verb="Next…"
       canSubmit={name.trim() !== '' && (isStdio ? command : url).trim() !== ''}
       action={action}
+      draft={form}
       onSubmit={submit}
       onClose={onClose}
     >
-      <TextInput label="Name" autoFocus value={name} onChange={setName} />
+      <TextInput
+        label="Name"
+        autoFocus
+        value={name}
+        onChange={(text) => form.edit({ name: text })}
+      />
       <div className="cluster">
-        <Segments label="Kind" options={TRANSPORTS} value={transport} onChange={setTransport} />
+        <Segments
+          label="Kind"
+          options={TRANSPORTS}
+          value={transport}
+          onChange={(kind) => form.edit({ transport: kind })}
+        />
       </div>
       {isStdio ? (
         <TextInput
@@ -92,12 +114,12 @@ export function ServerDialog({
             isCode
             placeholder="https://example.com/mcp"
             value={url}
-            onChange={setUrl}
+            onChange={(text) => form.edit({ url: text })}
           />
           <Checkbox
             aria-label="URL is secret"
             isSelected={isSecret('url', url)}
-            onChange={(is) => setMarks({ url: is })}
+            onChange={(is) => form.edit({ urlMarks: { url: is } })}
           >
             Secret
           </Checkbox>
@@ -110,7 +132,7 @@ export function ServerDialog({
             <Checkbox
               key={place}
               isSelected={isSecret(place, text)}
-              onChange={(is) => setMarks({ ...marks, [place]: is })}
+              onChange={(is) => form.edit({ wordMarks: { ...marks, [place]: is } })}
             >
               <code className="truncate">{text}</code>
             </Checkbox>
@@ -120,7 +142,7 @@ export function ServerDialog({
       <VariableRows
         noun={isStdio ? 'Variable' : 'Header'}
         rows={isStdio ? env : headers}
-        onChange={isStdio ? setEnv : setHeaders}
+        onChange={(rows) => form.edit(isStdio ? { env: rows } : { headers: rows })}
       />
     </FormDialog>
   )
