@@ -3,17 +3,15 @@ import type { ReactElement } from 'react'
 import { Button, MenuTrigger, Popover } from 'react-aria-components'
 import type { Session } from '../../shared/ipc.ts'
 import { Menu } from '../ui/menus.tsx'
-import { openHome, pickHome, shortPath } from './store.ts'
+import { otherHomes } from './home-names.ts'
+import { loadSession, openHome, pickHome, shortPath } from './store.ts'
 
-export function HomeSwitcher({
-  session: { home, homes, sampleSource },
-}: {
-  session: Session
-}): ReactElement {
+export function HomeSwitcher({ session }: { session: Session }): ReactElement {
+  const { home, homes, sampleSource } = session
   const profile = homes.find(({ path }) => path === home)?.profile ?? 'default'
-  const others = homes.filter(({ path }) => path !== home)
+  const others = otherHomes(session)
   return (
-    <MenuTrigger>
+    <MenuTrigger onOpenChange={(isOpen) => isOpen && void loadSession()}>
       <Button className="current-home" aria-description="Switch the profile">
         <House />
         <span className="spacer" title={home ?? undefined}>
@@ -32,7 +30,7 @@ export function HomeSwitcher({
         <Menu
           items={[
             ...others.map(
-              ({ path, profile: name }) =>
+              ({ path, name }) =>
                 [
                   `Switch to ${name === 'default' ? shortPath(path) : name}`,
                   () => void openHome(path),

@@ -8,6 +8,7 @@ import { usePlugins } from '../plugins/store.ts'
 import { useStacked } from '../ui/dialog-stack.ts'
 import { shortcut } from '../ui/text.ts'
 import { runCommand } from './commands.ts'
+import { otherHomes } from './home-names.ts'
 import { openHome, showScreen, useApp } from './store.ts'
 import { INTEGRATIONS, showIntegration } from '../integrations/store.ts'
 
@@ -88,14 +89,12 @@ function choicesFor(query: string): Choice[] {
     aside: 'Integration',
     run: () => showIntegration(id),
   }))
-  const profiles = (session?.homes ?? [])
-    .filter(({ path }) => path !== session?.home)
-    .map(({ path, profile }): Choice => ({
-      id: path,
-      label: `Switch to the profile ${profile}`,
-      aside: '',
-      run: () => void openHome(path),
-    }))
+  const profiles = otherHomes(session).map(({ path, name }): Choice => ({
+    id: path,
+    label: `Switch to the profile ${name}`,
+    aside: '',
+    run: () => void openHome(path),
+  }))
   const entries = (query && plugins?.ok ? plugins.value.plugins : []).map(
     ({ entry: { name } }): Choice => ({
       id: `plugin ${name}`,

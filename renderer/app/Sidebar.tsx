@@ -19,7 +19,7 @@ import { SCREENS, type Screen } from '../../shared/commands.ts'
 import type { Session } from '../../shared/ipc.ts'
 import { useChanges } from '../changes/store.ts'
 import { useLibrary } from '../library/store.ts'
-import { usePlugins } from '../plugins/store.ts'
+import { hasUpdate, usePlugins } from '../plugins/store.ts'
 import { useReview } from '../review/store.ts'
 import { HomeSwitcher } from './HomeSwitcher.tsx'
 import { showScreen, useApp } from './store.ts'
@@ -27,7 +27,11 @@ import { showScreen, useApp } from './store.ts'
 export function Sidebar({ session }: { session: Session }): ReactElement {
   const skills = useLibrary(({ list }) => (list?.ok ? list.value.length : undefined))
   const plugins = usePlugins(({ list }) => (list?.ok ? list.value.plugins.length : undefined))
-  const updates = usePlugins((state) => state.updates.size)
+  const updates = usePlugins((state) =>
+    state.list?.ok
+      ? state.list.value.plugins.filter((plugin) => hasUpdate(plugin, state.updates)).length
+      : 0,
+  )
   const changes = useChanges(({ list }) => (list?.ok ? list.value : undefined))
   const conflicts = changes?.filter(({ state }) => state === 'conflict').length
   const toReview = useReview(({ list }) =>

@@ -38,6 +38,8 @@ export function connect(): void {
       stopRemembering = remember(session.home)
     }
     const loading = isNewHome || revision !== previous.revision ? reload() : undefined
+    // A profile may have been made meanwhile.
+    if (revision !== previous.revision) void loadSession()
     if (!isNewHome && session.checksForUpdates === previous.session?.checksForUpdates) return
     clearInterval(checking)
     if (!session.checksForUpdates) return

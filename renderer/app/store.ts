@@ -34,8 +34,10 @@ export function shortPath(path: string): string {
 
 async function takeSession(pending: Promise<Result<Session>>): Promise<void> {
   const result = await pending
-  if (result.ok) useApp.setState({ session: result.value })
-  else showProblem(result.problem)
+  if (!result.ok) return showProblem(result.problem)
+  // Or every look for new profiles would draw the whole window again.
+  if (JSON.stringify(result.value) !== JSON.stringify(useApp.getState().session))
+    useApp.setState({ session: result.value })
 }
 
 export const loadSession = (): Promise<void> => takeSession(call('app.session', undefined))

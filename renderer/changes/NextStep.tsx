@@ -6,7 +6,7 @@ import { checkForUpdates } from '../plugins/store.ts'
 import { Button } from '../ui/controls.tsx'
 import { MenuButton } from '../ui/menus.tsx'
 import { Banner } from '../ui/panes.tsx'
-import { decide, resolve, revert, type Resolutions } from './store.ts'
+import { decide, putBack, resolve, revert, type Resolutions } from './store.ts'
 
 /** Where the skill stands, and what can be done with it as a whole. */
 export function NextStep({
@@ -88,7 +88,7 @@ export function NextStep({
           : 'Updates are merged with these edits.'
       }
     >
-      <Button icon={Undo2} onPress={() => void revert(skill)}>
+      <Button icon={Undo2} onPress={() => void (isMissing ? putBack(skill) : revert(skill))}>
         {isMissing ? 'Put it back' : 'Revert all'}
       </Button>
     </Banner>

@@ -5,7 +5,7 @@ import type { Result } from '../../shared/problem.ts'
 import { call, Latest } from '../api.ts'
 import { runChange } from '../app/run-change.ts'
 import { showScreen } from '../app/store.ts'
-import { announcing, RELOAD_NOTE } from '../history/announce.ts'
+import { announcing, RELOAD_NOTE, reverse } from '../history/announce.ts'
 import { showProblem, showToast } from '../ui/toasts.ts'
 import { discardTyped } from './typed-texts.ts'
 
@@ -60,6 +60,26 @@ export async function resolve(
 export function revert({ status, digest }: SkillChanges, path?: string): Promise<boolean> {
   const onDone = announcing(`Reverted ${path ?? status.name}`, RELOAD_NOTE)
   return runChange('changes.revert', { key: status.key, digest, path }, { onDone })
+}
+
+/** As it was last seen, with its edits. A revert would bring back only what was installed. */
+export async function putBack(skill: SkillChanges): Promise<void> {
+  const { key, name } = skill.status
+  const entries = await call('history.list', { key })
+  if (!entries.ok) return showProblem(entries.problem)
+  for (const { id } of entries.value) {
+    const entry = await call('history.entry', { id, key })
+    if (!entry.ok) return showProblem(entry.problem)
+    const [versions] = entry.value.skills
+    const side = versions?.restorable.at(-1)
+    if (versions && side)
+      return void (await reverse({ type: 'restore', id, key: versions.key, side }))
+  }
+  const onDone = announcing(
+    `Put ${name} back as it was installed`,
+    'History has no later version of it.',
+  )
+  await runChange('changes.revert', { key, digest: skill.digest }, { onDone })
 }
 
 export async function copyPatch(key: string): Promise<void> {

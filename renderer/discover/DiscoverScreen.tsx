@@ -4,6 +4,7 @@ import { searchSkills } from '../../shared/search.ts'
 import type { TapSkill, TapSummary } from '../../shared/taps.ts'
 import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { useQuery } from '../app/use-query.ts'
+import { useReview } from '../review/store.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, NoMatch } from '../ui/feedback.tsx'
 import { SplitView } from '../ui/panes.tsx'
@@ -73,7 +74,7 @@ function Skills({
                 {installed ? (
                   <Badge tone="good">Installed</Badge>
                 ) : (
-                  held && <Badge tone="caution">In Review</Badge>
+                  held && <HeldBadge name={name} source={source} />
                 )}
               </span>
               <span className="muted truncate">{description}</span>
@@ -92,6 +93,18 @@ function Skills({
       )}
     </SplitView>
   )
+}
+
+/** A tap knows only that the skill is held back. Review knows whether it still waits. */
+function HeldBadge({ name, source }: Pick<TapSkill, 'name' | 'source'>): ReactElement {
+  const list = useReview((state) => state.list)
+  const versions = (list?.ok ? list.value : []).filter(
+    (item) =>
+      item.origin.address.toLowerCase().includes(source.toLowerCase()) &&
+      [name, `${item.entry}-${name}`].includes(item.name),
+  )
+  const isTurnedDown = versions.length > 0 && versions.every(({ state }) => state !== 'waiting')
+  return isTurnedDown ? <Badge>Turned down</Badge> : <Badge tone="caution">In Review</Badge>
 }
 
 function NothingShown({ query, hasSkills }: { query: string; hasSkills: boolean }): ReactElement {

@@ -7,7 +7,7 @@ import {
   type ReactElement,
 } from 'react'
 import { estimateCost, shownDescription } from '../../shared/budget.ts'
-import type { DraftCheck, SkillDraft } from '../../shared/library.ts'
+import type { DraftCheck, LibrarySkill, SkillDraft } from '../../shared/library.ts'
 import { count } from '../../shared/words.ts'
 import { call } from '../api.ts'
 import { shortPath } from '../app/store.ts'
@@ -15,7 +15,8 @@ import { useChange } from '../app/use-change.ts'
 import { createTextEditor } from '../diff/editors.ts'
 import { TONES } from '../doctor/tones.ts'
 import { announce, RELOAD_NOTE } from '../history/announce.ts'
-import { showSkill, useLibrary } from '../library/store.ts'
+import { editsSentence } from '../library/origin.ts'
+import { showSkill, useSkillAt } from '../library/store.ts'
 import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Notice, ProblemNotice } from '../ui/feedback.tsx'
@@ -36,9 +37,7 @@ function Editing({ draft }: { draft: SkillDraft }): ReactElement {
   const holder = useRef<HTMLDivElement>(null)
   const saving = useChange('library.save')
   const check = useCheck(directory, text)
-  const isDisabled = useLibrary(
-    ({ list }) => list?.ok && list.value.find((skill) => skill.directory === directory)?.isDisabled,
-  )
+  const skill = useSkillAt(directory)
   const problem = saving.result?.ok === false ? saving.result.problem : undefined
 
   function save(wanted: SkillDraft): void {
@@ -66,7 +65,7 @@ function Editing({ draft }: { draft: SkillDraft }): ReactElement {
       title={directory ? `Edit ${check?.name ?? 'a skill'}` : 'New skill'}
       subtitle={
         directory
-          ? `${shortPath(directory)}. Your edits are kept through updates.`
+          ? [shortPath(directory), editsSentence(skill?.origin)].filter(Boolean).join('. ')
           : 'Its name becomes its folder.'
       }
       status={`${shortcut('S')} saves. Escape keeps your text for later.`}
@@ -101,7 +100,7 @@ function Editing({ draft }: { draft: SkillDraft }): ReactElement {
           {problem?.code === 'not-found' && (
             <Button onPress={() => save({ text })}>Save as a new skill</Button>
           )}
-          {check && <Checks {...check} isDisabled={isDisabled} />}
+          {check && <Checks {...check} skill={skill} />}
         </section>
       </div>
     </Dialog>
@@ -112,8 +111,8 @@ function Checks({
   name,
   description,
   faults,
-  isDisabled,
-}: DraftCheck & { isDisabled?: boolean }): ReactElement {
+  skill,
+}: DraftCheck & { skill?: LibrarySkill }): ReactElement {
   return (
     <>
       <h3>What the model sees</h3>
@@ -123,16 +122,26 @@ function Checks({
         {count(estimateCost([{ name, description }]), 'token')} a turn. Start with when to use it.
       </p>
       <h3>Checks</h3>
-      {faults.length === 0 && (
-        <Notice
-          tone="good"
-          title={isDisabled ? 'Hermes will load it once you enable it.' : 'Hermes will load it.'}
-        />
-      )}
+      {faults.length === 0 && <NoFaults skill={skill} />}
       {faults.map(({ severity, message }) => (
         <Notice key={message} tone={TONES[severity]} title={message} />
       ))}
     </>
+  )
+}
+
+/** The checks see only the text, so what else keeps the skill from loading comes from the Library. */
+function NoFaults({ skill }: { skill?: LibrarySkill }): ReactElement {
+  if (skill?.isDisabled)
+    return <Notice tone="good" title="Hermes will load it once you enable it." />
+  if (!skill?.unavailable) return <Notice tone="good" title="Hermes will load it." />
+  return (
+    <Notice
+      tone="caution"
+      title="This text has no fault, but Hermes does not load the skill as it is saved."
+    >
+      {skill.unavailable}
+    </Notice>
   )
 }
 

@@ -22,7 +22,7 @@ interface ChooseItemsProps {
 }
 
 export function ChooseItems({ title, flow, plugin }: ChooseItemsProps): ReactElement {
-  const { discovery, groups, ticked } = flow
+  const { discovery, groups, ticked, installed } = flow
   const [query, setQuery] = useState('')
   const [selected, setSelected] = useState<string>()
   const shown = useMemo(() => search(groups, query), [groups, query])
@@ -51,7 +51,9 @@ export function ChooseItems({ title, flow, plugin }: ChooseItemsProps): ReactEle
       status={
         tickedItems.length > 0
           ? `Ticked: ${countKinds(tickedItems)}. About ${count(estimateCost(tickedItems), 'token')} in every turn.`
-          : 'Nothing is ticked'
+          : installed
+            ? 'You use this source already. Tick what you want to add.'
+            : 'Nothing is ticked'
       }
       cancel={<Button onPress={backToSource}>{plugin ? 'Cancel' : 'Back'}</Button>}
       confirm={
@@ -81,6 +83,7 @@ export function ChooseItems({ title, flow, plugin }: ChooseItemsProps): ReactEle
             groups={shown}
             isSearching={query !== ''}
             ticked={ticked}
+            installed={installed}
             selected={row?.id ?? group?.id}
             onSelect={setSelected}
           />
@@ -89,14 +92,8 @@ export function ChooseItems({ title, flow, plugin }: ChooseItemsProps): ReactEle
         {row && <ItemPreview key={row.id} row={row} />}
         {!row && group && <GroupPreview group={group} sourceLeftOut={discovery.leftOut} />}
         {!group && (
-          <EmptyState
-            icon={PackageOpen}
-            title={query ? 'Nothing matches' : 'Nothing to import here'}
-          >
-            {query
-              ? 'Try fewer words.'
-              : discovery.leftOut.map(({ what, why }) => `${what}: ${why}`).join(' ') ||
-                'This source has no skill, agent or command.'}
+          <EmptyState icon={PackageOpen} title="Nothing matches">
+            Try fewer words.
           </EmptyState>
         )}
       </SplitView>

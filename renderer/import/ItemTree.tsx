@@ -19,6 +19,7 @@ interface ItemTreeProps {
   readonly groups: readonly Group[]
   readonly isSearching: boolean
   readonly ticked: ReadonlySet<string>
+  readonly installed?: ReadonlySet<string>
   readonly selected?: string
   readonly onSelect: (id: string) => void
 }
@@ -28,6 +29,7 @@ export function ItemTree({
   groups,
   isSearching,
   ticked,
+  installed,
   selected,
   onSelect,
 }: ItemTreeProps): ReactElement {
@@ -65,13 +67,21 @@ export function ItemTree({
           {(group) => (
             <TreeItem className="row tree-row" textValue={group.name}>
               <TreeItemContent>
-                <GroupLine group={group} ticked={ticked} />
+                <GroupLine
+                  group={group}
+                  ticked={ticked}
+                  isInstalled={group.rows.some(({ item }) => installed?.has(item.path))}
+                />
               </TreeItemContent>
               <Collection items={group.rows} dependencies={[ticked]}>
                 {(row) => (
                   <TreeItem className="row tree-row" textValue={row.item.name}>
                     <TreeItemContent>
-                      <ItemLine row={row} isTicked={ticked.has(row.id)} />
+                      <ItemLine
+                        row={row}
+                        isTicked={ticked.has(row.id)}
+                        isInstalled={installed?.has(row.item.path)}
+                      />
                     </TreeItemContent>
                   </TreeItem>
                 )}
@@ -89,7 +99,15 @@ function tickGroup(group: Group, isOn: boolean): void {
   else setTicked(isOn ? usualRows(group.rows) : group.rows, isOn)
 }
 
-function GroupLine({ group, ticked }: { group: Group; ticked: ReadonlySet<string> }): ReactElement {
+function GroupLine({
+  group,
+  ticked,
+  isInstalled,
+}: {
+  group: Group
+  ticked: ReadonlySet<string>
+  isInstalled: boolean
+}): ReactElement {
   const { name, rows, remote } = group
   const amount = rows.filter(({ id }) => ticked.has(id)).length
   const isUnfetched = remote !== undefined && remote.state !== 'fetched'
@@ -106,6 +124,7 @@ function GroupLine({ group, ticked }: { group: Group; ticked: ReadonlySet<string
         onChange={(isOn) => tickGroup(group, isOn)}
       />
       <strong className="truncate spacer">{name}</strong>
+      {isInstalled && <Badge tone="good">In use</Badge>}
       {remote?.problem && <Badge tone="danger">Failed</Badge>}
       {isUnfetched && !remote.problem && (
         <Badge>{remote.state === 'fetching' ? 'Fetching…' : 'Remote'}</Badge>
@@ -117,7 +136,15 @@ function GroupLine({ group, ticked }: { group: Group; ticked: ReadonlySet<string
   )
 }
 
-function ItemLine({ row, isTicked }: { row: ItemRow; isTicked: boolean }): ReactElement {
+function ItemLine({
+  row,
+  isTicked,
+  isInstalled,
+}: {
+  row: ItemRow
+  isTicked: boolean
+  isInstalled?: boolean
+}): ReactElement {
   const { name, kind, selected, problem } = row.item
   return (
     <span className="row-line item-line">
@@ -130,6 +157,7 @@ function ItemLine({ row, isTicked }: { row: ItemRow; isTicked: boolean }): React
       <KindIcon kind={kind} />
       <span className="truncate spacer">{name}</span>
       {problem && <CircleAlert color="var(--danger)" aria-label="Cannot be imported" />}
+      {isInstalled && <Badge tone="good">Installed</Badge>}
       {!selected && <Badge>Undeclared</Badge>}
     </span>
   )

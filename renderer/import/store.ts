@@ -9,12 +9,17 @@ import { showScreen } from '../app/store.ts'
 import { startJob } from '../plan/store.ts'
 import { usePlugins } from '../plugins/store.ts'
 import { choicesOf, groupsOf, rowsOf, usualRows, type Group, type ItemRow } from './groups.ts'
+import { installedFrom } from './in-use.ts'
+
+const MOST_REASONS = 4
 
 export interface Choosing {
   readonly step: 'choose'
   readonly discovery: Discovery
   readonly groups: readonly Group[]
   readonly ticked: ReadonlySet<string>
+  /** Set for a source that is in use: the paths of the items that Hermes has from it. */
+  readonly installed?: ReadonlySet<string>
 }
 
 export type ImportFlow =
@@ -73,7 +78,13 @@ export async function fetchSource(): Promise<void> {
   if (!result.ok) return useImport.setState({ flow: { step: 'source', problem: result.problem } })
 
   const groups = groupsOf(result.value, plugin?.entry.name)
-  const included = result.value.included && new Set(result.value.included)
+  if (groups.every(({ rows, remote }) => rows.length === 0 && !remote))
+    return useImport.setState({ flow: { step: 'source', problem: nothingIn(result.value) } })
+  const { list } = usePlugins.getState()
+  const installed =
+    plugin || !list?.ok ? undefined : installedFrom(result.value, list.value.plugins)
+  // An import only adds, so a tick in a source that is in use would bring back what was left out.
+  const included = installed ? new Set() : result.value.included && new Set(result.value.included)
   const ticked = groups.flatMap(({ name, rows }) =>
     rows.filter(
       ({ item }) =>
@@ -85,9 +96,24 @@ export async function fetchSource(): Promise<void> {
       step: 'choose',
       discovery: result.value,
       groups,
+      installed,
       ticked: new Set(ticked.map(({ id }) => id)),
     },
   })
+}
+
+function nothingIn({ leftOut, plugins }: Discovery): Problem {
+  const reasons = [...leftOut, ...plugins.flatMap((plugin) => plugin.leftOut)]
+  return {
+    code: 'not-found',
+    message: 'This source has no skill, agent or command.',
+    hint:
+      reasons
+        .slice(0, MOST_REASONS)
+        .map(({ what, why }) => `${what}: ${why}`)
+        .join(' ') ||
+      'Check the address. For another branch or folder, paste the address of its page.',
+  }
 }
 
 function updateChoosing(update: (flow: Choosing) => Partial<Choosing>): void {

@@ -4,8 +4,9 @@ import { call } from '../api.ts'
 import { useAction, type Action } from '../app/use-action.ts'
 import { useQuery } from '../app/use-query.ts'
 import { propose } from '../proposal/store.ts'
+import { ActionResult } from '../ui/ActionResult.tsx'
 import { Badge, Button, type Tone } from '../ui/controls.tsx'
-import { Loaded, Notice, ProgressView } from '../ui/feedback.tsx'
+import { Loaded, Notice } from '../ui/feedback.tsx'
 import { DetailBody, DetailHeader } from '../ui/panes.tsx'
 
 const STATES: Record<HookState, readonly [label: string, tone: Tone, mend?: string]> = {
@@ -95,20 +96,15 @@ export function HookPage({
   )
 }
 
-function ProofView({
-  proof: { progress, result },
-}: {
-  proof: Action<'hooks.prove'>
-}): ReactElement {
-  if (progress) return <ProgressView progress={progress} />
+function ProofView({ proof }: { proof: Action<'hooks.prove'> }): ReactElement {
   return (
-    <Loaded result={result}>
+    <ActionResult action={proof}>
       {({ verified, detail }) => (
         <Notice
           tone={verified ? 'good' : verified === null ? 'caution' : 'danger'}
           title={detail}
         />
       )}
-    </Loaded>
+    </ActionResult>
   )
 }

@@ -15,7 +15,7 @@ import { Loaded, Notice } from '../ui/feedback.tsx'
 import { MarkdownView, SourceView } from '../ui/MarkdownView.tsx'
 import { DetailBody, DetailHeader, Facts } from '../ui/panes.tsx'
 import { skillMenu, switchSkills } from './actions.ts'
-import { originSentence } from './origin.ts'
+import { editsSentence, originSentence } from './origin.ts'
 import { SkillScan } from './SkillScan.tsx'
 
 const SKILL_FILE = 'SKILL.md'
@@ -74,7 +74,7 @@ export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
         )}
         {key && skill.origin.type === 'hub' && (
           <Notice
-            title="Hermes' hub overwrites your edits when it updates this skill."
+            title={editsSentence(skill.origin)}
             action={<Button onPress={() => void takeOver(key, name)}>Take over…</Button>}
           >
             Let Satchel manage it, and they are merged instead.

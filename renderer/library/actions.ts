@@ -2,6 +2,7 @@
 import type { LibrarySkill } from '../../shared/library.ts'
 import { count } from '../../shared/words.ts'
 import { call } from '../api.ts'
+import { otherHomes } from '../app/home-names.ts'
 import { runChange } from '../app/run-change.ts'
 import { useApp } from '../app/store.ts'
 import { openInEditor } from '../changes/store.ts'
@@ -52,15 +53,10 @@ function copyToProfile(skills: readonly Named[], profile: string, name: string):
 
 /** Everything that takes the skills elsewhere. */
 export function sharingMenu(skills: readonly Named[]): MenuItems {
-  const { session } = useApp.getState()
-  const profiles = session?.homes.filter(({ path }) => path !== session.home) ?? []
   return [
-    ...profiles.map(
-      ({ path, profile }) =>
-        [
-          `Copy to the profile ${profile}`,
-          () => void copyToProfile(skills, path, profile),
-        ] as const,
+    ...otherHomes(useApp.getState().session).map(
+      ({ path, name }) =>
+        [`Copy to the profile ${name}`, () => void copyToProfile(skills, path, name)] as const,
     ),
     ['Send to Claude Code…', () => void startSending(foldersOf(skills), 'claude')],
     ['Send to a project…', () => void startSending(foldersOf(skills), 'project')],

@@ -16,3 +16,11 @@ export function originSentence(origin: SkillOrigin): string {
       return 'Added by hand or by another tool, with no review by Satchel'
   }
 }
+
+/** What becomes of the user's edits. Empty where nothing updates the skill, or Satchel cannot tell. */
+export function editsSentence(origin: SkillOrigin | undefined): string {
+  if (origin?.type === 'plugin') return 'Your edits are kept through updates.'
+  return origin?.type === 'hub'
+    ? "Hermes' hub overwrites your edits when it updates this skill."
+    : ''
+}

@@ -32,6 +32,12 @@ export async function loadLibrary(): Promise<void> {
   if (!signal.aborted) useLibrary.setState({ list })
 }
 
+export function useSkillAt(directory: string | undefined): LibrarySkill | undefined {
+  return useLibrary(({ list }) =>
+    list?.ok ? list.value.find((skill) => skill.directory === directory) : undefined,
+  )
+}
+
 export function showSkill(directory?: string): void {
   useLibrary.setState({ selected: directory, query: '', filters: NO_FILTERS, several: new Set() })
   showScreen('library')

@@ -6,7 +6,8 @@ import { runChange } from '../app/run-change.ts'
 import { useDraft } from '../app/use-draft.ts'
 import { useQuery } from '../app/use-query.ts'
 import { announcing, RELOAD_NOTE } from '../history/announce.ts'
-import { useLibrary } from '../library/store.ts'
+import { editsSentence } from '../library/origin.ts'
+import { useLibrary, useSkillAt } from '../library/store.ts'
 import { Button, SearchBox } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Loaded, Notice } from '../ui/feedback.tsx'
@@ -65,6 +66,7 @@ function Inspected({ name }: { name: string }): ReactElement {
 
 function StandingView({ standing }: { standing: Standing }): ReactElement {
   const { name, directory, description, rank, score, matched, missing, leftOut } = standing
+  const skill = useSkillAt(directory)
   const draft = useDraft(`description of ${directory}`, { description })
   async function save(): Promise<void> {
     const onDone = announcing(`Saved the description of ${name}`, RELOAD_NOTE)
@@ -95,7 +97,7 @@ function StandingView({ standing }: { standing: Standing }): ReactElement {
         label="Description"
         autoFocus
         rows={6}
-        about="Words here count the most. Your edit is kept through updates."
+        about={`Words here count the most. ${editsSentence(skill?.origin)}`}
         value={draft.values.description}
         onChange={(text) => draft.edit({ description: text })}
       />

@@ -85,9 +85,11 @@ export function PluginDetail({ plugin }: { plugin: PluginSummary }): ReactElemen
             ['Source', entry.git ?? entry.path ?? entry.url ?? 'Not recorded'],
             [
               'Trust',
-              { trusted: 'Trusted', reviewed: 'Community, reviewed by you', unreviewed: '' }[
-                plugin.trust
-              ],
+              {
+                trusted: 'Trusted',
+                reviewed: 'Community: each version waits for your review',
+                unreviewed: '',
+              }[plugin.trust],
             ],
             ['Installed for', entry.target],
             ['Folder', entry.subdir],

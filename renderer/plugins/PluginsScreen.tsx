@@ -13,7 +13,7 @@ import { SplitView, UnderNotices } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import { sourceLabel, timeAgo } from '../ui/text.ts'
 import { PluginDetail } from './PluginDetail.tsx'
-import { checkForUpdates, moveOldClones, removePlugin, usePlugins } from './store.ts'
+import { checkForUpdates, hasUpdate, moveOldClones, removePlugin, usePlugins } from './store.ts'
 import './plugins.css'
 
 export function PluginsScreen(): ReactElement {
@@ -128,12 +128,9 @@ function Plugins({ plugins }: { plugins: readonly PluginSummary[] }): ReactEleme
   )
 }
 
-function PluginRow({
-  plugin: { entry, commit, items, syncedAt, trust, waiting },
-}: {
-  plugin: PluginSummary
-}): ReactElement {
-  const hasUpdate = usePlugins((state) => state.updates.has(entry.name))
+function PluginRow({ plugin }: { plugin: PluginSummary }): ReactElement {
+  const { entry, commit, items, syncedAt, trust, waiting } = plugin
+  const isBehind = usePlugins(({ updates }) => hasUpdate(plugin, updates))
   return (
     <>
       <span className="row-line">
@@ -142,7 +139,7 @@ function PluginRow({
         <span className="spacer" />
         {trust === 'unreviewed' && <Badge>Unreviewed</Badge>}
         {waiting > 0 && <Badge tone="caution">{waiting} to review</Badge>}
-        {hasUpdate && <Badge tone="accent">Update</Badge>}
+        {isBehind && <Badge tone="accent">Update</Badge>}
       </span>
       <span className="row-line muted">
         <span className="truncate spacer">{sourceLabel(entry)}</span>

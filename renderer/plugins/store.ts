@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { isNews, type Plan } from '../../shared/plan.ts'
 import type { Result } from '../../shared/problem.ts'
-import type { PluginList } from '../../shared/sources.ts'
+import type { PluginList, PluginSummary } from '../../shared/sources.ts'
 import { shortCommit } from '../../shared/words.ts'
 import { call, Latest } from '../api.ts'
 import { runChange } from '../app/run-change.ts'
@@ -13,11 +13,11 @@ interface PluginsState {
   readonly list?: Result<PluginList>
   readonly query: string
   readonly selected?: string
-  /** The entries for which the last check found something to apply. */
-  readonly updates: ReadonlySet<string>
+  /** The entries for which the last check found something to apply, each as it stood then. */
+  readonly updates: ReadonlyMap<string, string>
 }
 
-export const usePlugins = create<PluginsState>(() => ({ query: '', updates: new Set() }))
+export const usePlugins = create<PluginsState>(() => ({ query: '', updates: new Map() }))
 const loading = new Latest()
 
 export async function loadPlugins(): Promise<void> {
@@ -26,18 +26,33 @@ export async function loadPlugins(): Promise<void> {
   if (!signal.aborted) usePlugins.setState({ list })
 }
 
+function pluginNamed(name: string): PluginSummary | undefined {
+  const { list } = usePlugins.getState()
+  return list?.ok ? list.value.plugins.find(({ entry }) => entry.name === name) : undefined
+}
+
+const standingOf = (plugin?: PluginSummary): string =>
+  JSON.stringify([plugin?.commit, plugin?.syncedAt, plugin?.waiting])
+
+/** A sync or a review since the check, here or on the command line, has overtaken what it found. */
+export function hasUpdate(plugin: PluginSummary, updates: PluginsState['updates']): boolean {
+  return updates.get(plugin.entry.name) === standingOf(plugin)
+}
+
 /** Only marks the plugins that have an update. A source that cannot be reached is no news. */
 export async function checkInBackground(): Promise<void> {
   const home = useApp.getState().session?.home
   const result = await call('plugins.updates', undefined)
   if (result.ok && useApp.getState().session?.home === home)
-    usePlugins.setState({ updates: new Set(result.value) })
+    usePlugins.setState({
+      updates: new Map(result.value.map((name) => [name, standingOf(pluginNamed(name))])),
+    })
 }
 
 function noteUpdates({ entries }: Plan, isApplied: boolean): void {
-  const updates = new Set(usePlugins.getState().updates)
+  const updates = new Map(usePlugins.getState().updates)
   for (const { name, items } of entries) {
-    if (!isApplied && items.some(isNews)) updates.add(name)
+    if (!isApplied && items.some(isNews)) updates.set(name, standingOf(pluginNamed(name)))
     else updates.delete(name)
   }
   usePlugins.setState({ updates })

@@ -6,8 +6,9 @@ import { useAction } from '../app/use-action.ts'
 import { useDraft } from '../app/use-draft.ts'
 import { useQuery } from '../app/use-query.ts'
 import { RESTART_NOTE } from '../proposal/store.ts'
+import { ActionResult } from '../ui/ActionResult.tsx'
 import { Button, Checkbox } from '../ui/controls.tsx'
-import { Loaded, Notice, ProgressView } from '../ui/feedback.tsx'
+import { Loaded, Notice } from '../ui/feedback.tsx'
 import { FieldRow, NumberInput, TextInput } from '../ui/fields.tsx'
 import { showToast } from '../ui/toasts.ts'
 import { Section } from './Section.tsx'
@@ -138,8 +139,9 @@ function ComposerForm({ saved }: { saved: Saved }): ReactElement {
         {saved.hasKey && <Button onPress={() => void removeKey()}>Remove the key</Button>}
         <span className="muted">{saved.effective}</span>
       </div>
-      {test.progress && <ProgressView progress={test.progress} />}
-      <Loaded result={test.result}>{(message) => <Notice tone="good" title={message} />}</Loaded>
+      <ActionResult action={test}>
+        {(message) => <Notice tone="good" title={message} />}
+      </ActionResult>
     </Form>
   )
 }

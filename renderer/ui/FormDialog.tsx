@@ -1,12 +1,10 @@
 import { useId, type ReactElement, type ReactNode } from 'react'
 import { Form } from 'react-aria-components'
-import type { Result } from '../../shared/problem.ts'
-import type { Progress } from '../../shared/progress.ts'
+import { ActionResult, type ActionState } from './ActionResult.tsx'
 import { Button } from './controls.tsx'
 import { Dialog } from './Dialog.tsx'
-import { ProblemNotice, ProgressView } from './feedback.tsx'
 
-interface FormDialogProps {
+interface FormDialogProps<T> {
   readonly title: string
   readonly subtitle?: string
   readonly size?: 'small' | 'medium'
@@ -14,7 +12,9 @@ interface FormDialogProps {
   readonly closeLabel?: string
   readonly canSubmit: boolean
   /** The call that submitting makes. Its problem is shown in place, so that nothing typed is lost. */
-  readonly action?: { readonly progress?: Progress; readonly result?: Result<unknown> }
+  readonly action?: ActionState<T>
+  /** Shows its answer. */
+  readonly answer?: (value: T) => ReactNode
   /** With edits, the button discards them. Escape closes the dialog, and keeps them. */
   readonly draft?: { readonly isEdited: boolean; readonly discard: () => void }
   readonly onSubmit: () => void
@@ -22,18 +22,19 @@ interface FormDialogProps {
   readonly children: ReactNode
 }
 
-export function FormDialog({
+export function FormDialog<T>({
   verb,
   closeLabel = 'Cancel',
   canSubmit,
   action = {},
+  answer,
   draft,
   onSubmit,
   children,
   ...dialog
-}: FormDialogProps): ReactElement {
+}: FormDialogProps<T>): ReactElement {
   const id = useId()
-  const { progress, result } = action
+  const { progress } = action
   return (
     <Dialog
       {...dialog}
@@ -69,8 +70,7 @@ export function FormDialog({
         }}
       >
         {children}
-        {progress && <ProgressView progress={progress} />}
-        {result?.ok === false && <ProblemNotice problem={result.problem} />}
+        <ActionResult action={action}>{answer}</ActionResult>
       </Form>
     </Dialog>
   )

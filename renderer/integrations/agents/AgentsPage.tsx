@@ -7,9 +7,10 @@ import { useChange } from '../../app/use-change.ts'
 import { useDraft } from '../../app/use-draft.ts'
 import { useQuery } from '../../app/use-query.ts'
 import { announce, announcing } from '../../history/announce.ts'
+import { ActionResult } from '../../ui/ActionResult.tsx'
 import { Badge, Button } from '../../ui/controls.tsx'
 import { MenuButton } from '../../ui/menus.tsx'
-import { Loaded, Notice, ProgressView } from '../../ui/feedback.tsx'
+import { Loaded, Notice } from '../../ui/feedback.tsx'
 import { TextInput } from '../../ui/fields.tsx'
 import { FormDialog } from '../../ui/FormDialog.tsx'
 import { DetailBody, DetailHeader } from '../../ui/panes.tsx'
@@ -59,8 +60,7 @@ export function AgentsPage(): ReactElement {
             </Button>
             <span className="muted">It contacts Aitherium, even without a sign-in.</span>
           </div>
-          {directory.progress && <ProgressView progress={directory.progress} />}
-          <Loaded result={directory.result}>
+          <ActionResult action={directory}>
             {({ peers: known, warnings }) => (
               <>
                 {known.length > 0 ? (
@@ -73,7 +73,7 @@ export function AgentsPage(): ReactElement {
                 ))}
               </>
             )}
-          </Loaded>
+          </ActionResult>
         </section>
         <section className="stack ruled">
           <h2>Your key</h2>

@@ -18,7 +18,6 @@ export function CallDialog({ peer, onClose }: { peer: Peer; onClose: () => void 
   const { skill, lines, asAgent } = values
   const invoke = useAction('agents.invoke', `Waiting for ${name}`)
   const args = lines.split('\n').filter((line) => line.trim())
-  const output = invoke.result?.ok ? invoke.result.value.output : undefined
   const description = skills.find(({ id }) => id === skill)?.description
 
   return (
@@ -30,6 +29,7 @@ export function CallDialog({ peer, onClose }: { peer: Peer; onClose: () => void 
       closeLabel="Close"
       canSubmit={skill.trim() !== ''}
       action={invoke}
+      answer={({ output }) => <Answer output={output} />}
       onSubmit={() =>
         void invoke.run({ peer: name, skill: skill.trim(), args, asAgent: asAgent.trim() })
       }
@@ -65,17 +65,16 @@ export function CallDialog({ peer, onClose }: { peer: Peer; onClose: () => void 
         value={lines}
         onChange={(text) => edit({ lines: text })}
       />
-      {output !== undefined && (
-        <section className="labelled" aria-label="Answer">
-          <span>Answer</span>
-          <SourceView
-            text={(typeof output === 'string' ? output : JSON.stringify(output, null, 2)).slice(
-              0,
-              SHOWN_LENGTH,
-            )}
-          />
-        </section>
-      )}
     </FormDialog>
+  )
+}
+
+function Answer({ output }: { output: unknown }): ReactElement {
+  const text = typeof output === 'string' ? output : JSON.stringify(output ?? null, null, 2)
+  return (
+    <section className="labelled" aria-label="Answer">
+      <span>Answer</span>
+      <SourceView text={text.slice(0, SHOWN_LENGTH)} />
+    </section>
   )
 }

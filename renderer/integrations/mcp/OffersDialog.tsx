@@ -7,9 +7,10 @@ import { announce } from '../../history/announce.ts'
 import { RESTART_NOTE } from '../../proposal/store.ts'
 import { AllowButton } from '../../review/AllowButton.tsx'
 import { ScanSummary } from '../../review/ScanSummary.tsx'
+import { ActionResult } from '../../ui/ActionResult.tsx'
 import { Button, Checkbox } from '../../ui/controls.tsx'
 import { Dialog } from '../../ui/Dialog.tsx'
-import { Notice, ProblemNotice } from '../../ui/feedback.tsx'
+import { Notice } from '../../ui/feedback.tsx'
 import { FieldRow, Select, TextInput } from '../../ui/fields.tsx'
 import { FormDialog } from '../../ui/FormDialog.tsx'
 import { SourceView } from '../../ui/MarkdownView.tsx'
@@ -35,6 +36,7 @@ export function OffersDialog({
       verb="Look"
       canSubmit={from.trim() !== ''}
       action={offers}
+      answer={() => <Notice title="It declares no MCP servers." />}
       onSubmit={() => void offers.run({ from: from.trim() })}
       onClose={onClose}
     >
@@ -45,7 +47,6 @@ export function OffersDialog({
         value={from}
         onChange={setFrom}
       />
-      {offers.result?.ok && <Notice title="It declares no MCP servers." />}
     </FormDialog>
   )
 }
@@ -96,7 +97,7 @@ function OfferReview({
       }
     >
       <div className="stack">
-        {allow.result?.ok === false && <ProblemNotice problem={allow.result.problem} />}
+        <ActionResult action={allow} />
         <FieldRow>
           <Select
             label="Server"

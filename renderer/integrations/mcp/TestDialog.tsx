@@ -6,9 +6,10 @@ import { runChange } from '../../app/run-change.ts'
 import { useAction } from '../../app/use-action.ts'
 import { announcing } from '../../history/announce.ts'
 import { RESTART_NOTE } from '../../proposal/store.ts'
+import { ActionResult } from '../../ui/ActionResult.tsx'
 import { Button, Checkbox } from '../../ui/controls.tsx'
 import { Dialog } from '../../ui/Dialog.tsx'
-import { Loaded, Notice, ProgressView } from '../../ui/feedback.tsx'
+import { Notice } from '../../ui/feedback.tsx'
 import { SourceView } from '../../ui/MarkdownView.tsx'
 
 export function TestDialog({
@@ -63,10 +64,9 @@ export function TestDialog({
             [target, ...variables.map((one) => `  with ${one.name}=${one.value}`)].join('\n'),
           )}
         />
-        {test.progress && <ProgressView progress={test.progress} />}
-        <Loaded result={test.result}>
+        <ActionResult action={test}>
           {(result) => <Tools result={result} chosen={chosen} onChange={setChosen} />}
-        </Loaded>
+        </ActionResult>
       </div>
     </Dialog>
   )
