@@ -3,12 +3,13 @@ import { useState, type ReactElement } from 'react'
 import * as Aria from 'react-aria-components'
 import { COMMANDS, isCommand, isScreen } from '../../shared/commands.ts'
 import { matcherFor, searchSkills } from '../../shared/search.ts'
-import { showSkill, useLibrary } from '../library/store.ts'
+import { showSkill } from '../library/store.ts'
 import { usePlugins } from '../plugins/store.ts'
 import { useStacked } from '../ui/dialog-stack.ts'
 import { shortcut } from '../ui/text.ts'
 import { runCommand } from './commands.ts'
 import { otherHomes } from './home-names.ts'
+import { answerTo } from './queries.ts'
 import { openHome, showScreen, useApp } from './store.ts'
 import { INTEGRATIONS, showIntegration } from '../integrations/store.ts'
 
@@ -70,8 +71,8 @@ function choicesFor(query: string): Choice[] {
   const matches = matcherFor(query)
   const [{ session }, library, plugins] = [
     useApp.getState(),
-    useLibrary.getState().list,
-    usePlugins.getState().list,
+    answerTo('library.list', undefined),
+    answerTo('plugins.list', undefined),
   ]
   const commands = Object.keys(COMMANDS)
     .filter(isCommand)

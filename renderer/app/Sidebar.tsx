@@ -17,26 +17,25 @@ import { Button } from 'react-aria-components'
 import icon from '../../resources/icon.svg'
 import { SCREENS, type Screen } from '../../shared/commands.ts'
 import type { Session } from '../../shared/ipc.ts'
-import { useChanges } from '../changes/store.ts'
-import { useLibrary } from '../library/store.ts'
+import type { Result } from '../../shared/problem.ts'
 import { hasUpdate, usePlugins } from '../plugins/store.ts'
-import { useReview } from '../review/store.ts'
 import { HomeSwitcher } from './HomeSwitcher.tsx'
 import { showScreen, useApp } from './store.ts'
+import { useQuery } from './use-query.ts'
+
+function valueOf<T>(result: Result<T> | undefined): T | undefined {
+  return result?.ok ? result.value : undefined
+}
 
 export function Sidebar({ session }: { session: Session }): ReactElement {
-  const skills = useLibrary(({ list }) => (list?.ok ? list.value.length : undefined))
-  const plugins = usePlugins(({ list }) => (list?.ok ? list.value.plugins.length : undefined))
-  const updates = usePlugins((state) =>
-    state.list?.ok
-      ? state.list.value.plugins.filter((plugin) => hasUpdate(plugin, state.updates)).length
-      : 0,
-  )
-  const changes = useChanges(({ list }) => (list?.ok ? list.value : undefined))
+  const skills = valueOf(useQuery('library.list', undefined))?.length
+  const plugins = valueOf(useQuery('plugins.list', undefined))?.plugins
+  const found = usePlugins((state) => state.updates)
+  const updates = plugins?.filter((plugin) => hasUpdate(plugin, found)).length
+  const changes = valueOf(useQuery('changes.list', undefined))
   const conflicts = changes?.filter(({ state }) => state === 'conflict').length
-  const toReview = useReview(({ list }) =>
-    list?.ok ? list.value.filter(({ state }) => state === 'waiting').length : 0,
-  )
+  const held = valueOf(useQuery('review.list', undefined))
+  const toReview = held?.filter(({ state }) => state === 'waiting').length
 
   return (
     <nav className="sidebar" aria-label="Screens">
@@ -45,7 +44,7 @@ export function Sidebar({ session }: { session: Session }): ReactElement {
         Satchel
       </div>
       <NavItem screen="library" icon={LibraryBig} total={skills} />
-      <NavItem screen="plugins" icon={Blocks} total={plugins} waiting={updates} />
+      <NavItem screen="plugins" icon={Blocks} total={plugins?.length} waiting={updates} />
       <NavItem screen="discover" icon={Compass} />
       <NavItem screen="review" icon={ShieldCheck} waiting={toReview} />
       <NavItem screen="changes" icon={FileDiff} total={changes?.length} waiting={conflicts} />

@@ -1,8 +1,8 @@
 // Wires the stores to the main process, once.
 import type { StoreApi } from 'zustand'
 import type { MenuCommand } from '../../shared/commands.ts'
-import { call } from '../api.ts'
-import { loadChanges, useChanges } from '../changes/store.ts'
+import { call, parseAnswer } from '../api.ts'
+import { useChanges } from '../changes/store.ts'
 import { useTypedTexts } from '../changes/typed-texts.ts'
 import { useDiscover } from '../discover/store.ts'
 import { useEditor } from '../editor/store.ts'
@@ -10,15 +10,23 @@ import { useReversal } from '../history/announce.ts'
 import { useHistory } from '../history/store.ts'
 import { closeImport } from '../import/store.ts'
 import { closeExport } from '../integrations/export/store.ts'
-import { loadLibrary, useLibrary } from '../library/store.ts'
+import { useLibrary } from '../library/store.ts'
 import { closePlan } from '../plan/store.ts'
 import { cancel as cancelComposing, usePlayground } from '../playground/store.ts'
-import { checkInBackground, loadPlugins, usePlugins } from '../plugins/store.ts'
+import { checkInBackground, usePlugins } from '../plugins/store.ts'
 import { closeProposal } from '../proposal/store.ts'
-import { loadReview, useReview } from '../review/store.ts'
+import { useReview } from '../review/store.ts'
 import { showToast, useToasts } from '../ui/toasts.ts'
 import { runFromMenu } from './commands.ts'
-import { forgetLoading, noteLoading } from './loading.ts'
+import {
+  answerTo,
+  forgetQueries,
+  presumeAnswer,
+  reloadQueries,
+  reloadQuery,
+  untilLoaded,
+  watchQuery,
+} from './queries.ts'
 import { remember } from './remember.ts'
 import { forgetChanges } from './run-change.ts'
 import { loadSession, refresh, useApp } from './store.ts'
@@ -36,15 +44,18 @@ export function connect(): void {
       stopRemembering?.()
       forgetHome()
       stopRemembering = remember(session.home)
+      watchHome()
     }
-    const loading = isNewHome || revision !== previous.revision ? reload() : undefined
-    // A profile may have been made meanwhile.
-    if (revision !== previous.revision) void loadSession()
+    if (revision !== previous.revision) {
+      reloadQueries()
+      // A profile may have been made meanwhile.
+      void loadSession()
+    }
     if (!isNewHome && session.checksForUpdates === previous.session?.checksForUpdates) return
     clearInterval(checking)
     if (!session.checksForUpdates) return
     checking = setInterval(() => void checkInBackground(), CHECK_EVERY_MS)
-    void Promise.resolve(loading).then(checkInBackground)
+    void untilLoaded().then(checkInBackground)
   })
   const firstSession = loadSession()
   window.satchel.subscribe((event) => {
@@ -55,42 +66,35 @@ export function connect(): void {
     if (event.type === 'menu') void firstSession.then(() => obeyMenu(event.command))
   })
   // Not every file system reports its changes.
-  window.addEventListener('focus', () => useLibrary.getState().list && refresh())
+  window.addEventListener('focus', () => answerTo('library.list', undefined) && refresh())
 }
 
 async function obeyMenu(command: MenuCommand): Promise<void> {
   if (!useApp.getState().session?.home) return
   // Without the list it would check no plugin, and call them all up to date.
-  if (command === 'check-updates') await untilPluginsAreListed()
+  if (command === 'check-updates' && !answerTo('plugins.list', undefined)) await untilLoaded()
   runFromMenu(command)
 }
 
-async function untilPluginsAreListed(): Promise<void> {
-  while (!usePlugins.getState().list) {
-    const changed = Promise.withResolvers<unknown>()
-    await changed.promise.finally(usePlugins.subscribe(changed.resolve))
-  }
+/** What the sidebar and the commands need at any time. The Library first, so that it waits for no other. */
+function watchHome(): void {
+  void showLastLibrary()
+  watchQuery('library.list', undefined)
+  watchQuery('home.watch', undefined, () => {
+    const watching = answerTo('home.watch', undefined)
+    // Whatever changed between the first reading and the watching has gone unreported.
+    if (watching?.ok && watching.value.isNew) reloadQuery('library.list', undefined)
+  })
+  for (const list of ['plugins.list', 'review.list', 'changes.list'] as const)
+    watchQuery(list, undefined)
 }
 
-let underWay: Promise<void> | undefined
-let isDueAgain = false
-
-/** One round at a time, since a sync reports changes faster than a large home can be read. */
-function reload(): Promise<void> {
-  isDueAgain = underWay !== undefined
-  return (underWay ??= noteLoading(loadAll()).finally(() => {
-    underWay = undefined
-    if (isDueAgain) void reload()
-  }))
-}
-
-/** The Library first, so that it does not wait for the others in the engine. */
-async function loadAll(): Promise<void> {
-  await loadLibrary()
-  const watching = await call('home.watch', undefined)
-  await Promise.all([loadPlugins(), loadReview(), loadChanges()])
-  // Whatever changed between the first reading and the watching has gone unreported.
-  if (watching.ok && watching.value.isNew) await loadLibrary()
+async function showLastLibrary(): Promise<void> {
+  const home = useApp.getState().session?.home
+  const last = await call('app.lastLibrary', undefined)
+  const earlier = last.ok && last.value ? parseAnswer<'library.list'>(last.value) : undefined
+  if (earlier?.ok && useApp.getState().session?.home === home)
+    presumeAnswer('library.list', undefined, earlier)
 }
 
 function offerRestart(): void {
@@ -103,9 +107,7 @@ function offerRestart(): void {
 }
 
 function forgetHome(): void {
-  // A round for the old home is never answered.
-  underWay = undefined
-  forgetLoading()
+  forgetQueries()
   forgetChanges()
   closeImport()
   closePlan()
@@ -114,7 +116,8 @@ function forgetHome(): void {
   cancelComposing()
   const reset = <State>(store: StoreApi<State>): void =>
     store.setState(store.getInitialState(), true)
-  reset(usePlayground)
+  // The request was typed, and is as good for this home.
+  usePlayground.setState(({ request }) => ({ ...usePlayground.getInitialState(), request }), true)
   reset(useLibrary)
   reset(useEditor)
   reset(usePlugins)

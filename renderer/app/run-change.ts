@@ -6,7 +6,7 @@ import { send, type CallOptions } from '../api.ts'
 import type { ChangeChannel } from '../change-channels.ts'
 import { spendKey } from '../ui/second-press.ts'
 import { showProblem, showProgress } from '../ui/toasts.ts'
-import { untilLoaded } from './loading.ts'
+import { untilLoaded } from './queries.ts'
 import { refresh } from './store.ts'
 
 export interface ChangeOptions<C extends ChangeChannel> extends CallOptions {

@@ -5,6 +5,7 @@ import { matcherFor } from '../../shared/search.ts'
 import { count } from '../../shared/words.ts'
 import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { showScreen } from '../app/store.ts'
+import { useQuery } from '../app/use-query.ts'
 import { Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, NoMatch } from '../ui/feedback.tsx'
 import { SplitView, UnderNotices } from '../ui/panes.tsx'
@@ -19,7 +20,7 @@ import { StrandedTexts } from './StrandedTexts.tsx'
 import './changes.css'
 
 export function ChangesScreen(): ReactElement {
-  const list = useChanges((state) => state.list)
+  const list = useQuery('changes.list', undefined)
   return (
     <LoadedScreen result={list} waiting="Looking for edits">
       {(skills) => (

@@ -1,8 +1,7 @@
 import { create } from 'zustand'
-import type { Resolution, SkillChanges, SkillStatus } from '../../shared/changes.ts'
+import type { Resolution, SkillChanges } from '../../shared/changes.ts'
 import type { Input } from '../../shared/ipc.ts'
-import type { Result } from '../../shared/problem.ts'
-import { call, Latest } from '../api.ts'
+import { call } from '../api.ts'
 import { runChange } from '../app/run-change.ts'
 import { showScreen } from '../app/store.ts'
 import { announcing, RELOAD_NOTE, reverse } from '../history/announce.ts'
@@ -12,7 +11,6 @@ import { discardTyped } from './typed-texts.ts'
 export type Resolutions = Readonly<Record<string, Resolution>>
 
 interface ChangesState {
-  readonly list?: Result<readonly SkillStatus[]>
   readonly query: string
   readonly selected?: string
   /** Decisions not yet applied, by skill and conflict. They outlast a look at another screen. */
@@ -20,13 +18,6 @@ interface ChangesState {
 }
 
 export const useChanges = create<ChangesState>(() => ({ query: '', resolutions: {} }))
-const loading = new Latest()
-
-export async function loadChanges(): Promise<void> {
-  const signal = loading.start()
-  const list = await call('changes.list', undefined)
-  if (!signal.aborted) useChanges.setState({ list })
-}
 
 export function showInChanges(key?: string): void {
   useChanges.setState({ selected: key, query: '' })
@@ -72,8 +63,9 @@ export async function putBack(skill: SkillChanges): Promise<void> {
     if (!entry.ok) return showProblem(entry.problem)
     const [versions] = entry.value.skills
     const side = versions?.restorable.at(-1)
-    if (versions && side)
-      return void (await reverse({ type: 'restore', id, key: versions.key, side }))
+    if (!versions || !side) continue
+    await reverse({ type: 'restore', id, key: versions.key, side })
+    return
   }
   const onDone = announcing(
     `Put ${name} back as it was installed`,

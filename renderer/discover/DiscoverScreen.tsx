@@ -4,7 +4,6 @@ import { searchSkills } from '../../shared/search.ts'
 import type { TapSkill, TapSummary } from '../../shared/taps.ts'
 import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { useQuery } from '../app/use-query.ts'
-import { useReview } from '../review/store.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, NoMatch } from '../ui/feedback.tsx'
 import { SplitView } from '../ui/panes.tsx'
@@ -97,7 +96,7 @@ function Skills({
 
 /** A tap knows only that the skill is held back. Review knows whether it still waits. */
 function HeldBadge({ name, source }: Pick<TapSkill, 'name' | 'source'>): ReactElement {
-  const list = useReview((state) => state.list)
+  const list = useQuery('review.list', undefined)
   const versions = (list?.ok ? list.value : []).filter(
     (item) =>
       item.origin.address.toLowerCase().includes(source.toLowerCase()) &&

@@ -6,6 +6,7 @@ import { Latest, pick } from '../api.ts'
 import { runChange, type ChangeOptions } from '../app/run-change.ts'
 import { announce, announcing } from '../history/announce.ts'
 import { startJob } from '../plan/store.ts'
+import { showToast } from '../ui/toasts.ts'
 
 interface DiscoverState {
   readonly query: string
@@ -56,7 +57,10 @@ export function addTap(repo: string): Promise<boolean> {
 export function refreshTaps(): Promise<boolean> {
   return runChange('taps.refresh', undefined, {
     ...inTapsDialog(),
-    onDone: ([problem]) => endFetching(problem),
+    onDone([problem]) {
+      endFetching(problem)
+      if (!problem) showToast({ title: 'Fetched all taps again' })
+    },
   })
 }
 

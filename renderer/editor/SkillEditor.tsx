@@ -8,10 +8,12 @@ import {
 } from 'react'
 import { estimateCost, shownDescription } from '../../shared/budget.ts'
 import type { DraftCheck, LibrarySkill, SkillDraft } from '../../shared/library.ts'
+import type { Result } from '../../shared/problem.ts'
 import { count } from '../../shared/words.ts'
 import { call } from '../api.ts'
 import { shortPath } from '../app/store.ts'
 import { useChange } from '../app/use-change.ts'
+import { useQuery } from '../app/use-query.ts'
 import { createTextEditor } from '../diff/editors.ts'
 import { TONES } from '../doctor/tones.ts'
 import { announce, RELOAD_NOTE } from '../history/announce.ts'
@@ -36,7 +38,9 @@ function Editing({ draft }: { draft: SkillDraft }): ReactElement {
   const { directory, text } = draft
   const holder = useRef<HTMLDivElement>(null)
   const saving = useChange('library.save')
-  const check = useCheck(directory, text)
+  const checked = useCheck(directory, text)
+  const check = checked?.ok ? checked.value : undefined
+  const isGone = checked?.ok === false && checked.problem.code === 'not-found'
   const skill = useSkillAt(directory)
   const problem = saving.result?.ok === false ? saving.result.problem : undefined
 
@@ -93,12 +97,19 @@ function Editing({ draft }: { draft: SkillDraft }): ReactElement {
       <div className="skill-editor">
         <div className="diff selectable" ref={holder} />
         <section className="stack" aria-label="Checks" aria-live="polite" tabIndex={0}>
-          {problem && <ProblemNotice problem={problem} />}
+          {problem && !(isGone && problem.code === 'not-found') && (
+            <ProblemNotice problem={problem} />
+          )}
           {problem?.code === 'stale' && (
             <Button onPress={() => save({ directory, text })}>Save over it</Button>
           )}
-          {problem?.code === 'not-found' && (
-            <Button onPress={() => save({ text })}>Save as a new skill</Button>
+          {isGone && (
+            <>
+              <Notice tone="caution" title="This skill is no longer in its folder.">
+                Your text is safe here.
+              </Notice>
+              <Button onPress={() => save({ text })}>Save as a new skill</Button>
+            </>
           )}
           {check && <Checks {...check} skill={skill} />}
         </section>
@@ -146,14 +157,15 @@ function NoFaults({ skill }: { skill?: LibrarySkill }): ReactElement {
 }
 
 /** The last answer stays while the next is on its way, so that nothing flickers. */
-function useCheck(directory: string | undefined, text: string): DraftCheck | undefined {
-  const [check, setCheck] = useState<DraftCheck>()
+function useCheck(directory: string | undefined, text: string): Result<DraftCheck> | undefined {
+  const [check, setCheck] = useState<Result<DraftCheck>>()
+  const library = useQuery('library.list', undefined)
   useEffect(() => {
     let isCurrent = true
     const timer = setTimeout(
       () =>
         void call('library.check', { directory, text }).then(
-          (result) => isCurrent && result.ok && setCheck(result.value),
+          (result) => isCurrent && setCheck(result),
         ),
       TYPING_PAUSE_MS,
     )
@@ -161,6 +173,6 @@ function useCheck(directory: string | undefined, text: string): DraftCheck | und
       isCurrent = false
       clearTimeout(timer)
     }
-  }, [directory, text])
+  }, [directory, text, library])
   return check
 }

@@ -5,6 +5,7 @@ import type { Progress } from '../../shared/progress.ts'
 import type { Discovery, PluginSummary } from '../../shared/sources.ts'
 import { count } from '../../shared/words.ts'
 import { call, Latest } from '../api.ts'
+import { answerTo } from '../app/queries.ts'
 import { showScreen } from '../app/store.ts'
 import { startJob } from '../plan/store.ts'
 import { usePlugins } from '../plugins/store.ts'
@@ -80,7 +81,7 @@ export async function fetchSource(): Promise<void> {
   const groups = groupsOf(result.value, plugin?.entry.name)
   if (groups.every(({ rows, remote }) => rows.length === 0 && !remote))
     return useImport.setState({ flow: { step: 'source', problem: nothingIn(result.value) } })
-  const { list } = usePlugins.getState()
+  const list = answerTo('plugins.list', undefined)
   const installed =
     plugin || !list?.ok ? undefined : installedFrom(result.value, list.value.plugins)
   // An import only adds, so a tick in a source that is in use would bring back what was left out.

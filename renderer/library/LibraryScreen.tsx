@@ -4,7 +4,7 @@ import { originLabel, type LibrarySkill } from '../../shared/library.ts'
 import { skillSearcher } from '../../shared/search.ts'
 import { count, someOf } from '../../shared/words.ts'
 import { LoadedScreen } from '../app/LoadedScreen.tsx'
-import { useChanges } from '../changes/store.ts'
+import { useQuery } from '../app/use-query.ts'
 import { offerStarterSet } from '../discover/store.ts'
 import { KeptDrafts } from '../editor/KeptDrafts.tsx'
 import { writeNewSkill } from '../editor/store.ts'
@@ -23,7 +23,7 @@ import { SkillDetail } from './SkillDetail.tsx'
 import { showSkill, useLibrary } from './store.ts'
 
 export function LibraryScreen(): ReactElement {
-  const list = useLibrary((state) => state.list)
+  const list = useQuery('library.list', undefined)
   return (
     <UnderNotices notices={<KeptDrafts />}>
       <LoadedScreen result={list} waiting="Reading the skills">
@@ -60,9 +60,8 @@ function NoSkills(): ReactElement {
 
 function Skills({ skills }: { skills: readonly LibrarySkill[] }): ReactElement {
   const { query, filters, selected, several } = useLibrary()
-  const changes = useChanges(({ list }) =>
-    filters.state === 'Edited' && list?.ok ? list.value : undefined,
-  )
+  const changed = useQuery('changes.list', undefined)
+  const changes = filters.state === 'Edited' && changed?.ok ? changed.value : undefined
   const search = useMemo(
     () =>
       skillSearcher(

@@ -6,7 +6,7 @@ import { byteSize, count } from '../../shared/words.ts'
 import { shortPath, showScreen } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { ConditionBadge } from '../changes/ConditionBadge.tsx'
-import { showInChanges, useChanges } from '../changes/store.ts'
+import { showInChanges } from '../changes/store.ts'
 import { editSkill } from '../editor/store.ts'
 import { takeOver } from '../plugins/store.ts'
 import { Button, Segments } from '../ui/controls.tsx'
@@ -23,9 +23,8 @@ type View = 'rendered' | 'source' | 'files' | 'scan'
 
 export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
   const { directory, key, name } = skill
-  const status = useChanges(({ list }) =>
-    list?.ok ? list.value.find((one) => one.key === key) : undefined,
-  )
+  const changes = useQuery('changes.list', undefined)
+  const status = changes?.ok ? changes.value.find((one) => one.key === key) : undefined
   const [{ view, file }, setShown] = useState<{ view: View; file: string }>({
     view: 'rendered',
     file: SKILL_FILE,

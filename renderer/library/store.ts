@@ -1,12 +1,11 @@
 import { create } from 'zustand'
 import type { LibrarySkill } from '../../shared/library.ts'
-import type { Result } from '../../shared/problem.ts'
-import { call, Latest, parseAnswer } from '../api.ts'
+import { answerTo } from '../app/queries.ts'
 import { showScreen } from '../app/store.ts'
+import { useQuery } from '../app/use-query.ts'
 import { NO_FILTERS, type Filters } from './filters.ts'
 
 interface LibraryState {
-  readonly list?: Result<readonly LibrarySkill[]>
   readonly query: string
   readonly filters: Filters
   readonly selected?: string
@@ -19,23 +18,10 @@ export const useLibrary = create<LibraryState>(() => ({
   filters: NO_FILTERS,
   several: new Set(),
 }))
-const loading = new Latest()
-
-export async function loadLibrary(): Promise<void> {
-  const signal = loading.start()
-  if (!useLibrary.getState().list) {
-    const last = await call('app.lastLibrary', undefined)
-    const earlier = last.ok && last.value ? parseAnswer<'library.list'>(last.value) : undefined
-    if (earlier?.ok && !signal.aborted) useLibrary.setState({ list: earlier })
-  }
-  const list = await call('library.list', undefined, { like: useLibrary.getState().list })
-  if (!signal.aborted) useLibrary.setState({ list })
-}
 
 export function useSkillAt(directory: string | undefined): LibrarySkill | undefined {
-  return useLibrary(({ list }) =>
-    list?.ok ? list.value.find((skill) => skill.directory === directory) : undefined,
-  )
+  const list = useQuery('library.list', undefined)
+  return list?.ok ? list.value.find((skill) => skill.directory === directory) : undefined
 }
 
 export function showSkill(directory?: string): void {
@@ -45,7 +31,7 @@ export function showSkill(directory?: string): void {
 
 /** Goes to an installed item, given its folder under `skills/`. */
 export function showInLibrary(key: string): void {
-  const { list } = useLibrary.getState()
+  const list = answerTo('library.list', undefined)
   showSkill(list?.ok ? list.value.find((skill) => skill.key === key)?.directory : undefined)
 }
 

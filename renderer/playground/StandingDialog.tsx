@@ -7,7 +7,7 @@ import { useDraft } from '../app/use-draft.ts'
 import { useQuery } from '../app/use-query.ts'
 import { announcing, RELOAD_NOTE } from '../history/announce.ts'
 import { editsSentence } from '../library/origin.ts'
-import { useLibrary, useSkillAt } from '../library/store.ts'
+import { useSkillAt } from '../library/store.ts'
 import { Button, SearchBox } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Loaded, Notice } from '../ui/feedback.tsx'
@@ -32,7 +32,7 @@ export function StandingDialog({ name }: { name: string }): ReactElement {
 }
 
 function SkillChooser(): ReactElement {
-  const list = useLibrary((state) => state.list)
+  const list = useQuery('library.list', undefined)
   const [query, setQuery] = useState('')
   const found = useMemo(
     () => searchSkills(list?.ok ? list.value : [], query, () => '').slice(0, 8),

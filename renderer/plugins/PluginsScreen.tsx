@@ -5,6 +5,7 @@ import { matcherFor } from '../../shared/search.ts'
 import { count, shortCommit } from '../../shared/words.ts'
 import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { useApp } from '../app/store.ts'
+import { useQuery } from '../app/use-query.ts'
 import { changeItems, startImport } from '../import/store.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, NoMatch, Notice, ProblemNotice } from '../ui/feedback.tsx'
@@ -17,7 +18,7 @@ import { checkForUpdates, hasUpdate, moveOldClones, removePlugin, usePlugins } f
 import './plugins.css'
 
 export function PluginsScreen(): ReactElement {
-  const list = usePlugins((state) => state.list)
+  const list = useQuery('plugins.list', undefined)
   return (
     <LoadedScreen result={list} waiting="Reading the plugins">
       {(value) => (

@@ -1,16 +1,15 @@
 import { create } from 'zustand'
 import { isNews, type Plan } from '../../shared/plan.ts'
-import type { Result } from '../../shared/problem.ts'
-import type { PluginList, PluginSummary } from '../../shared/sources.ts'
+import type { PluginSummary } from '../../shared/sources.ts'
 import { shortCommit } from '../../shared/words.ts'
-import { call, Latest } from '../api.ts'
+import { call } from '../api.ts'
+import { answerTo } from '../app/queries.ts'
 import { runChange } from '../app/run-change.ts'
 import { useApp } from '../app/store.ts'
 import { announcing } from '../history/announce.ts'
 import { startJob } from '../plan/store.ts'
 
 interface PluginsState {
-  readonly list?: Result<PluginList>
   readonly query: string
   readonly selected?: string
   /** The entries for which the last check found something to apply, each as it stood then. */
@@ -18,16 +17,9 @@ interface PluginsState {
 }
 
 export const usePlugins = create<PluginsState>(() => ({ query: '', updates: new Map() }))
-const loading = new Latest()
-
-export async function loadPlugins(): Promise<void> {
-  const signal = loading.start()
-  const list = await call('plugins.list', undefined, { like: usePlugins.getState().list })
-  if (!signal.aborted) usePlugins.setState({ list })
-}
 
 function pluginNamed(name: string): PluginSummary | undefined {
-  const { list } = usePlugins.getState()
+  const list = answerTo('plugins.list', undefined)
   return list?.ok ? list.value.plugins.find(({ entry }) => entry.name === name) : undefined
 }
 
@@ -62,7 +54,7 @@ const forgetUpdates = (plan: Plan): void => noteUpdates(plan, true)
 
 /** Checks one plugin, or all of them, and shows the plan if there is anything to do. */
 export function checkForUpdates(name?: string): Promise<void> {
-  const { list } = usePlugins.getState()
+  const list = answerTo('plugins.list', undefined)
   const all = list?.ok
     ? list.value.plugins.filter(({ entry }) => entry.git ?? entry.path ?? entry.url)
     : []

@@ -6,6 +6,7 @@ import { matcherFor } from '../../shared/search.ts'
 import { TARGET_WORDS } from '../../shared/taps.ts'
 import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { showScreen } from '../app/store.ts'
+import { useQuery } from '../app/use-query.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, NoMatch } from '../ui/feedback.tsx'
 import { KindIcon } from '../ui/KindIcon.tsx'
@@ -17,7 +18,7 @@ import { ReviewDetailView } from './ReviewDetailView.tsx'
 import { allow, useReview } from './store.ts'
 
 export function ReviewScreen(): ReactElement {
-  const list = useReview((state) => state.list)
+  const list = useQuery('review.list', undefined)
   return (
     <LoadedScreen result={list} waiting="Reading what waits">
       {(items) =>

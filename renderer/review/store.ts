@@ -1,26 +1,17 @@
 import { create } from 'zustand'
-import type { Result } from '../../shared/problem.ts'
 import type { ReviewItem } from '../../shared/review.ts'
 import { count } from '../../shared/words.ts'
-import { call, Latest } from '../api.ts'
+import { answerTo } from '../app/queries.ts'
 import { runChange } from '../app/run-change.ts'
 import { showScreen } from '../app/store.ts'
 import { announcing, RELOAD_NOTE } from '../history/announce.ts'
 
 interface ReviewState {
-  readonly list?: Result<readonly ReviewItem[]>
   readonly query: string
   readonly selected?: string
 }
 
 export const useReview = create<ReviewState>(() => ({ query: '' }))
-const loading = new Latest()
-
-export async function loadReview(): Promise<void> {
-  const signal = loading.start()
-  const list = await call('review.list', undefined, { like: useReview.getState().list })
-  if (!signal.aborted) useReview.setState({ list })
-}
 
 export function showInReview(key?: string): void {
   useReview.setState({ selected: key, query: '' })
@@ -29,7 +20,7 @@ export function showInReview(key?: string): void {
 
 /** The next item that waits takes the place of those decided on. */
 function moveOn(decided: readonly ReviewItem[]): void {
-  const { list } = useReview.getState()
+  const list = answerTo('review.list', undefined)
   const items = list?.ok ? list.value : []
   const last = items.findLastIndex(({ key }) => decided.some((item) => item.key === key))
   useReview.setState({

@@ -13,8 +13,7 @@ interface FormDialogProps<T> {
   readonly canSubmit: boolean
   /** The call that submitting makes. Its problem is shown in place, so that nothing typed is lost. */
   readonly action?: ActionState<T>
-  /** Shows its answer. */
-  readonly answer?: (value: T) => ReactNode
+  readonly renderAnswer?: (value: T) => ReactNode
   /** With edits, the button discards them. Escape closes the dialog, and keeps them. */
   readonly draft?: { readonly isEdited: boolean; readonly discard: () => void }
   readonly onSubmit: () => void
@@ -27,7 +26,7 @@ export function FormDialog<T>({
   closeLabel = 'Cancel',
   canSubmit,
   action = {},
-  answer,
+  renderAnswer,
   draft,
   onSubmit,
   children,
@@ -70,7 +69,7 @@ export function FormDialog<T>({
         }}
       >
         {children}
-        <ActionResult action={action}>{answer}</ActionResult>
+        <ActionResult action={action}>{renderAnswer}</ActionResult>
       </Form>
     </Dialog>
   )

@@ -10,13 +10,14 @@ export const useDialogStack = create<{ readonly open: readonly HTMLElement[] }>(
 
 export const topDialog = (): HTMLElement | undefined => useDialogStack.getState().open.at(-1)
 
+const topLayer = (): HTMLElement | null => topDialog() ?? document.getElementById('root')
+
 /** By dialog, or by the page's root for what lies under them all. */
 const lastFocused = new WeakMap<Element, HTMLElement>()
 
 document.addEventListener('focusin', ({ target }) => {
-  if (!(target instanceof HTMLElement)) return
-  const layer = target.closest('[role=dialog], #root')
-  if (layer && layer !== target) lastFocused.set(layer, target)
+  const layer = topLayer()
+  if (target instanceof HTMLElement && layer?.contains(target)) lastFocused.set(layer, target)
 })
 
 export function useStacked(dialog: HTMLElement | null): void {
@@ -26,16 +27,20 @@ export function useStacked(dialog: HTMLElement | null): void {
     useDialogStack.setState(({ open }) => ({ open: [...open, dialog] }))
     return () => {
       useDialogStack.setState(({ open }) => ({ open: open.filter((other) => other !== dialog) }))
-      requestAnimationFrame(restoreFocus)
+      restoreFocus()
     }
   }, [dialog])
 }
 
 /** React Aria returns to a dialog's opener, which is gone if that was a step of the same flow. */
 function restoreFocus(): void {
-  const top = topDialog()
-  const layer = top ?? document.getElementById('root')
-  const isLost = (): boolean => document.activeElement === document.body
-  if (layer && isLost()) lastFocused.get(layer)?.focus()
-  if (isLost()) top?.focus()
+  const layer = topLayer()
+  const opener = layer && lastFocused.get(layer)
+  requestAnimationFrame(() => {
+    if (layer !== topLayer()) return
+    const isLost = (): boolean => document.activeElement === document.body
+    // In a dialog it is never lost for long, but lands on whatever comes first.
+    if (topDialog() || isLost()) opener?.focus()
+    if (isLost()) topDialog()?.focus()
+  })
 }

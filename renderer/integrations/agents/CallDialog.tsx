@@ -29,7 +29,7 @@ export function CallDialog({ peer, onClose }: { peer: Peer; onClose: () => void 
       closeLabel="Close"
       canSubmit={skill.trim() !== ''}
       action={invoke}
-      answer={({ output }) => <Answer output={output} />}
+      renderAnswer={({ output }) => <Answer output={output} />}
       onSubmit={() =>
         void invoke.run({ peer: name, skill: skill.trim(), args, asAgent: asAgent.trim() })
       }

@@ -4,7 +4,7 @@ import { originLabel } from '../../../shared/library.ts'
 import { count } from '../../../shared/words.ts'
 import { showScreen } from '../../app/store.ts'
 import { useDraft } from '../../app/use-draft.ts'
-import { useLibrary } from '../../library/store.ts'
+import { useQuery } from '../../app/use-query.ts'
 import { startJob } from '../../plan/store.ts'
 import { Button, Checkbox, Segments } from '../../ui/controls.tsx'
 import { Select, TextInput } from '../../ui/fields.tsx'
@@ -13,7 +13,7 @@ import { DetailBody, DetailHeader } from '../../ui/panes.tsx'
 import { startExport } from './store.ts'
 
 export function ExportPage(): ReactElement {
-  const list = useLibrary((state) => state.list)
+  const list = useQuery('library.list', undefined)
   const skills = list?.ok ? list.value : []
   const bySource = Map.groupBy(skills, ({ origin }) => originLabel(origin))
   const [scope, setScope] = useState<'all' | 'source'>('all')

@@ -36,7 +36,7 @@ export function OffersDialog({
       verb="Look"
       canSubmit={from.trim() !== ''}
       action={offers}
-      answer={() => <Notice title="It declares no MCP servers." />}
+      renderAnswer={() => <Notice title="It declares no MCP servers." />}
       onSubmit={() => void offers.run({ from: from.trim() })}
       onClose={onClose}
     >
