@@ -1,7 +1,6 @@
 import { Eye, History, PackageCheck, PenLine, Undo2, X } from 'lucide-react'
-import { useMemo, type ReactElement } from 'react'
+import { useMemo, useState, type ReactElement } from 'react'
 import type { HistoryEntry } from '../../shared/history.ts'
-import { matcherFor } from '../../shared/search.ts'
 import { count } from '../../shared/words.ts'
 import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { useQuery } from '../app/use-query.ts'
@@ -36,14 +35,21 @@ export function HistoryScreen(): ReactElement {
   )
 }
 
+/** The last answer stays while the next is on its way, so that nothing flickers. */
+function useMatching(entries: readonly HistoryEntry[], query: string): readonly HistoryEntry[] {
+  const answer = useQuery('history.search', { query })
+  const [last, setLast] = useState(answer)
+  if (answer && answer !== last) setLast(answer)
+  return useMemo(() => {
+    if (!query || !last?.ok) return entries
+    const ids = new Set(last.value)
+    return entries.filter(({ id }) => ids.has(id))
+  }, [entries, query, last])
+}
+
 function Entries({ entries }: { entries: readonly HistoryEntry[] }): ReactElement {
   const { query, selected, skill } = useHistory()
-  const shown = useMemo(() => {
-    const matches = matcherFor(query)
-    return entries.filter(({ title, commits }) =>
-      matches(title, ...commits.map(({ entry, to }) => `${entry} ${to ?? ''}`)),
-    )
-  }, [entries, query])
+  const shown = useMatching(entries, query)
   const current = shown.find(({ id }) => id === selected) ?? shown[0]
 
   return (

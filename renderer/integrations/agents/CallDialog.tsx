@@ -12,10 +12,10 @@ export function CallDialog({ peer, onClose }: { peer: Peer; onClose: () => void 
   const { name, url, protocol, skills = [] } = peer
   const { values, edit } = useDraft(
     `call to ${name}`,
-    { skill: skills[0]?.id ?? '', lines: '', asAgent: '' },
+    { skill: skills[0]?.id ?? '', message: '', lines: '', asAgent: '' },
     { mayHoldSecrets: true },
   )
-  const { skill, lines, asAgent } = values
+  const { skill, message, lines, asAgent } = values
   const invoke = useAction('agents.invoke', `Waiting for ${name}`)
   const args = lines.split('\n').filter((line) => line.trim())
   const description = skills.find(({ id }) => id === skill)?.description
@@ -31,7 +31,7 @@ export function CallDialog({ peer, onClose }: { peer: Peer; onClose: () => void 
       action={invoke}
       renderAnswer={({ output }) => <Answer output={output} />}
       onSubmit={() =>
-        void invoke.run({ peer: name, skill: skill.trim(), args, asAgent: asAgent.trim() })
+        void invoke.run({ peer: name, skill: skill.trim(), message, args, asAgent: asAgent.trim() })
       }
       onClose={onClose}
     >
@@ -57,11 +57,17 @@ export function CallDialog({ peer, onClose }: { peer: Peer; onClose: () => void 
       </FieldRow>
       {description && <p className="muted selectable">{description}</p>}
       <TextInput
-        label="Arguments"
-        about="One name=value on each line: JSON where it parses, else text. For a plain message, write text=…"
-        isCode
-        rows={4}
+        label="Message"
+        rows={3}
         autoFocus
+        value={message}
+        onChange={(text) => edit({ message: text })}
+      />
+      <TextInput
+        label="Arguments"
+        about="One name=value on each line: JSON where it parses, else text."
+        isCode
+        rows={2}
         value={lines}
         onChange={(text) => edit({ lines: text })}
       />
