@@ -33,15 +33,32 @@ test('a skill that cannot be put back is kept, told of, and put back when it can
   expect(box.skills()).toEqual(before)
 })
 
-test('an edit of the config that loses a race fails, and the winner stays', async ({ box }) => {
-  const args = await OPERATIONS.secret(box)
-  using _ = interceptWrites(({ call, paths }) => {
-    if (call === 'writeFileSync' && paths[0].includes('config.yaml.'))
-      writeFiles(box.home.root, { 'config.yaml': 'model: two\n' })
+/** Writes `config.yaml` anew just before Satchel does, so many times. */
+function racing(box, times: number): Disposable {
+  let wins = 0
+  return interceptWrites(({ call, paths }) => {
+    if (call === 'writeFileSync' && paths[0].includes('config.yaml.') && wins < times)
+      writeFiles(box.home.root, { 'config.yaml': `model: m${(wins += 1)}\n` })
   })
+}
+
+test("an edit of the config that loses a race is made again, on the winner's text", async ({
+  box,
+}) => {
+  const args = await OPERATIONS.secret(box)
+  using _ = racing(box, 1)
+  expect((await satchelHere(...args)).code).toBe(0)
+  expect(box.homeFile('config.yaml')).toMatch(/^model: m1\nmcp_servers:\n {2}demo:/)
+  expect((await satchelHere('history')).stdout.match(/demo/g)).toHaveLength(1)
+})
+
+test('one that keeps losing fails, and the winner stays', async ({ box }) => {
+  const args = await OPERATIONS.secret(box)
+  using _ = racing(box, Infinity)
   const { code, stdout, stderr } = await satchelHere(...args)
   expect([code, stdout, stderr]).toEqual([1, '', expect.stringContaining('changed after the plan')])
-  expect([box.homeFile('config.yaml'), box.homeFile('.env')]).toEqual(['model: two\n', 'OTHER=1\n'])
+  expect(box.homeFile('config.yaml')).toMatch(/^model: m\d+\n$/)
+  expect(box.homeFile('.env')).toBe('OTHER=1\n')
   expect((await satchelHere('history')).stdout).not.toContain('demo')
 })
 
