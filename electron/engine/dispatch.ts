@@ -1,14 +1,17 @@
 import { z } from 'zod'
 import {
-  ENGINE_INPUTS,
-  SHELL_INPUTS,
+  ENGINE_CALLS,
+  SHELL_CALLS,
   type Channel,
   type Handlers,
   type Input,
 } from '../../shared/ipc.ts'
 import { SatchelError } from '../core/base/errors.ts'
 
-const INPUTS: { [C in Channel]: z.ZodType<Input<C>> } = { ...SHELL_INPUTS, ...ENGINE_INPUTS }
+const CALLS: { [C in Channel]: { input: z.ZodType<Input<C>> } } = {
+  ...SHELL_CALLS,
+  ...ENGINE_CALLS,
+}
 
 /** Calls a handler once its input has been validated: types do not survive the trip from the page. */
 // oxlint-disable-next-line no-unnecessary-type-parameters -- C ties the schema to its handler
@@ -18,7 +21,7 @@ export async function dispatch<Channels extends Channel, C extends Channels, Con
   input: unknown,
   context: Context,
 ): Promise<unknown> {
-  const parsed = INPUTS[channel].safeParse(input)
+  const parsed = CALLS[channel].input.safeParse(input)
   if (parsed.success) return handlers[channel](parsed.data, context)
   throw new SatchelError(
     'bad-input',

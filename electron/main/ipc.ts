@@ -1,6 +1,6 @@
 import { clipboard, ipcMain, shell, type IpcMainInvokeEvent } from 'electron'
 import { z } from 'zod'
-import { ENGINE_INPUTS, SHELL_INPUTS, type Handlers, type ShellChannel } from '../../shared/ipc.ts'
+import { ENGINE_CALLS, SHELL_CALLS, type Handlers, type ShellChannel } from '../../shared/ipc.ts'
 import { CALL_CHANNEL } from '../../shared/wire.ts'
 import { onBug, SatchelError, toProblem } from '../core/base/errors.ts'
 import { homeAt } from '../core/hermes/home.ts'
@@ -59,13 +59,13 @@ async function route(
   const call = envelope.safeParse(payload).data
   if (call && senderFrame === sender.mainFrame && senderFrame.url === PAGE_URL) {
     const { channel, input, task } = call
-    if (isKeyOf(ENGINE_INPUTS, channel)) {
+    if (isKeyOf(ENGINE_CALLS, channel)) {
       const { home, engine } = workspace
       const json = await engine.call(task, channel, input)
       if (json && channel === 'library.list') keepLastLibrary(home, json)
       return json
     }
-    if (isKeyOf(SHELL_INPUTS, channel))
+    if (isKeyOf(SHELL_CALLS, channel))
       return JSON.stringify({
         ok: true,
         value: await dispatch(handlers, channel, input, workspace),
