@@ -42,7 +42,7 @@ test('a crash of the page or the engine loses nothing, and offers a restart', as
   box.edit({ 'a/SKILL.md': skill('a') })
   await button(page, 'Restart').click()
   await button(page, 'Edit').click()
-  await page.keyboard.press('ControlOrMeta+End')
+  await page.getByRole('textbox', { name: 'SKILL.md' }).press('ControlOrMeta+End')
   await page.keyboard.type('Typed before the crash')
   await expect
     .poll(() => page.evaluate(() => JSON.stringify(localStorage)))

@@ -82,8 +82,11 @@ function watchHome(): void {
   watchQuery('library.list', undefined)
   watchQuery('home.watch', undefined, () => {
     const watching = answerTo('home.watch', undefined)
+    if (!watching?.ok || !watching.value.isNew) return
     // Whatever changed between the first reading and the watching has gone unreported.
-    if (watching?.ok && watching.value.isNew) reloadQuery('library.list', undefined)
+    reloadQuery('library.list', undefined)
+    // Only another answer is reported, and a restarted engine would give this one again.
+    reloadQuery('home.watch', undefined)
   })
   for (const list of ['plugins.list', 'review.list', 'changes.list'] as const)
     watchQuery(list, undefined)

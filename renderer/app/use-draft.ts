@@ -8,7 +8,7 @@ export interface Draft<T> {
   readonly values: T
   readonly isEdited: boolean
   readonly edit: (change: Partial<T>) => void
-  /** For when it was saved, or the user gave it up. */
+  /** Drops the edits in `values`, once saved or given up. What was typed during the save stays. */
   readonly discard: () => void
 }
 
@@ -42,14 +42,17 @@ export function useDraft<T extends object>(
   return {
     values: { ...start, ...edits },
     isEdited: json !== '{}',
-    edit(change) {
-      // A field that is back where it started is no edit, and follows the saved value again.
-      const starting = new Map(Object.entries(start))
-      const changed = Object.entries({ ...JSON.parse(read()), ...change }).filter(
-        ([field, value]) => JSON.stringify(value) !== JSON.stringify(starting.get(field)),
-      )
-      write(JSON.stringify(Object.fromEntries(changed)))
-    },
-    discard: () => write('{}'),
+    // A field that is back where it started is no edit, and follows the saved value again.
+    edit: (change) => write(fieldsUnlike(start, { ...JSON.parse(read()), ...change })),
+    discard: () => write(fieldsUnlike(edits, JSON.parse(read()))),
   }
+}
+
+/** As JSON. */
+function fieldsUnlike(known: object, fields: object): string {
+  const values = new Map(Object.entries(known))
+  const unlike = Object.entries(fields).filter(
+    ([name, value]) => JSON.stringify(value) !== JSON.stringify(values.get(name)),
+  )
+  return JSON.stringify(Object.fromEntries(unlike))
 }

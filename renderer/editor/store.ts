@@ -38,6 +38,8 @@ export async function editSkill(directory: string): Promise<void> {
   const kept = keptFor(directory)
   if (kept) return resumeDraft(kept)
   const result = await call('library.read', { directory, file: 'SKILL.md' })
+  // An earlier press has opened the editor meanwhile, and the user may be typing there.
+  if (useEditor.getState().draft) return
   if (!result.ok) return showProblem(result.problem)
   if (result.value.type !== 'text')
     return showProblem({

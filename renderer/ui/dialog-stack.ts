@@ -15,10 +15,12 @@ const topLayer = (): HTMLElement | null => topDialog() ?? document.getElementByI
 /** By dialog, or by the page's root for what lies under them all. */
 const lastFocused = new WeakMap<Element, HTMLElement>()
 
-document.addEventListener('focusin', ({ target }) => {
-  const layer = topLayer()
-  if (target instanceof HTMLElement && layer?.contains(target)) lastFocused.set(layer, target)
-})
+export function trackFocus(): void {
+  document.addEventListener('focusin', ({ target }) => {
+    const layer = topLayer()
+    if (target instanceof HTMLElement && layer?.contains(target)) lastFocused.set(layer, target)
+  })
+}
 
 export function useStacked(dialog: HTMLElement | null): void {
   useLayoutEffect(() => {
