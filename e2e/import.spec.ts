@@ -80,7 +80,7 @@ test('only ticked items arrive, and a remote plugin is fetched when it is ticked
   )
   const { page } = await launch()
   await openSource(page, 'o/market')
-  await expect(page.getByText("They run programs on Claude Code's events")).toBeVisible()
+  await expect(page.getByText("programs that run on Claude Code's events")).toBeVisible()
   await tick(page, 'Import unwanted')
   await tick(page, 'Import remote')
   await expect(page.getByText('Ticked: 2 skills')).toBeVisible()

@@ -84,13 +84,9 @@ async function interpret(
   context: PlanningContext,
 ): Promise<Intent> {
   const known = knownEntries(configured, context.state)
-  const change = async (
-    title: string,
-    entries: Entry[],
-    isDeliberate = false,
-  ): Promise<Intent> => ({
+  const change = async (title: string, entries: Entry[]): Promise<Intent> => ({
     title,
-    work: await planEntries(entries, { ...context, isDeliberate }),
+    work: await planEntries(entries, context),
     configEdit: { put: entries },
   })
 
@@ -144,7 +140,7 @@ async function interpret(
         () => request.paths,
         context,
       )
-      return change(`Change the items of ${request.name}`, [entry], true)
+      return change(`Change the items of ${request.name}`, [entry])
     }
     case 'pin': {
       const { name, commit } = request

@@ -184,7 +184,7 @@ function requireFolder(snapshot: Snapshot, root: string): void {
   throw new SatchelError(
     'not-found',
     `${snapshot.label} has no folder "${root}".`,
-    `Check "subdir".${folders.length > 0 ? ` Folders near it: ${someOf(folders, 8)}.` : ''}`,
+    `Check the folder in the address, or "subdir" in the config.${folders.length > 0 ? ` Folders near it: ${someOf(folders, 8)}.` : ''}`,
   )
 }
 

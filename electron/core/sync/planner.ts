@@ -39,8 +39,6 @@ export interface PlanningContext {
   readonly task: Task
   readonly gate?: AdmissionOptions
   readonly isDryRun?: boolean
-  /** The user picked these items just now, so losing the others needs no question. */
-  readonly isDeliberate?: boolean
 }
 
 interface Draft {
@@ -85,7 +83,7 @@ export async function planEntries(
   const drafts: Draft[] = []
   for (const survey of surveys.toSorted((a, b) => compareText(a.entry.name, b.entry.name))) {
     const departures = await decideDepartures(bench, survey, admission, task)
-    const question = context.isDeliberate ? undefined : removalQuestion(survey, departures)
+    const question = removalQuestion(survey, departures)
     drafts.push({ survey, departures, question })
   }
   const applicants = applicantsOf(drafts)

@@ -171,11 +171,10 @@ describe('choosing items', () => {
       { name: 'q' },
     ])
 
-    await perform(
-      box,
-      { type: 'select', name: 'p', paths: ['p/skills/b'] },
-      { allowCommunity: true },
-    )
+    const select = { type: 'select', name: 'p', paths: ['p/skills/b'] } as const
+    expect((await perform(box, select)).held).toMatchObject([{ kind: 'mass-removal' }])
+    expect(box.skills()).toHaveProperty(['p/a/SKILL.md'])
+    await perform(box, select, { allowCommunity: true, yes: true })
     expect(Object.keys(box.skills())).toEqual(['p/b/SKILL.md', 'q/d/SKILL.md'])
     expect((await sync(box)).operation).toBeNull()
   })

@@ -42,7 +42,7 @@ export class RemoteRefs {
     throw new SatchelError(
       'not-found',
       name ? `${this.#url} has no branch or tag "${name}".` : `${this.#url} has no default branch.`,
-      `Set "branch" to one that exists (${someOf(this.names)}), or "commit" to pin a commit.`,
+      `It has ${someOf(this.names)}. Name one in the address, as in owner/repo@name, or as "branch" in the config.`,
     )
   }
 }
