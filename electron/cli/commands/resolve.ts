@@ -1,6 +1,6 @@
 import { SatchelError } from '../../core/base/errors.ts'
 import { toSlashes } from '../../core/base/paths.ts'
-import { planResolve, planRevert } from '../../core/changes/actions.ts'
+import { planResolve, planRevert, requireUnchanged } from '../../core/changes/actions.ts'
 import { openSkill, type EditedSkill } from '../../core/changes/edited-skill.ts'
 import { readStatus } from '../../core/changes/status.ts'
 import { pickSkill } from '../../core/hermes/skill-lookup.ts'
@@ -18,8 +18,9 @@ export async function resolve(
       'Give either --mine or --theirs.',
       'The app can decide on each conflict separately.',
     )
+  const open = opener(context, text, flags)
   return carryOut(context, flags, async () =>
-    planResolve(await open(context, text, flags), flags.mine ? 'mine' : 'theirs'),
+    planResolve(await open(), flags.mine ? 'mine' : 'theirs'),
   )
 }
 
@@ -29,15 +30,20 @@ export async function revert(
   file: string | undefined,
   flags: WriteFlags,
 ): Promise<ExitCode> {
-  return carryOut(context, flags, async () =>
-    planRevert(await open(context, text, flags), file && toSlashes(file)),
-  )
+  const open = opener(context, text, flags)
+  return carryOut(context, flags, async () => planRevert(await open(), file && toSlashes(file)))
 }
 
-async function open(
+/** The user means the skill as it was when they asked, so a later round must find it the same. */
+function opener(
   { home, task }: Context,
   text: string,
   { dryRun }: WriteFlags,
-): Promise<EditedSkill> {
-  return openSkill(home, pickSkill(home, await readStatus(home, { ...task, dryRun }), text).key)
+): () => Promise<EditedSkill> {
+  let digest: string | undefined
+  return async () => {
+    const { key } = pickSkill(home, await readStatus(home, { ...task, dryRun }), text)
+    const skill = openSkill(home, key)
+    return requireUnchanged(skill, (digest ??= skill.digest))
+  }
 }

@@ -25,7 +25,10 @@ export interface RunOptions<View> extends Task {
   readonly ask?: (view: View) => Answers | undefined | Promise<Answers | undefined>
   /** What the user was shown earlier, and said. A change that differs from it is not made. */
   readonly agreed?: { readonly prepared: Prepared<View>; readonly answers: Answers }
-  /** Some skills were done, and the others were being edited and get another round. */
+  /**
+   * Some skills were done, and the others were being edited. They get another round, as an operation
+   * of its own, only for a caller that reports this one.
+   */
   readonly onPartlyDone?: (result: Result<View>) => void
 }
 
@@ -37,7 +40,7 @@ export interface Result<View> {
   readonly outcome: Committed
 }
 
-/** Throws if it fails as a whole, with nothing changed. */
+/** If it throws, nothing was changed but what `onPartlyDone` was told of. */
 export async function run<View>(
   home: Home,
   prepare: Prepare<View>,
@@ -55,7 +58,6 @@ export async function run<View>(
     const answers = isAsAgreed
       ? earlier?.answers
       : (agreed?.answers ?? (ask ? await ask(prepared.view) : []))
-    if (earlier && !earlier.error) onPartlyDone?.(earlier.result)
 
     const transaction = answers && prepared.transactionFor(answers)
     const outcome = { operation: null, missed: transaction?.missed ?? [] }
@@ -63,10 +65,12 @@ export async function run<View>(
     if (!answers || !transaction || dryRun) return result
 
     earlier = await attempt(home, { ...result, answers, transaction }, options)
-    if (!earlier.isStale) return earlier.result
+    const isPartlyDone = earlier.result.outcome.operation !== null
+    if (!earlier.isStale || (isPartlyDone && !onPartlyDone)) return earlier.result
     if (readRevision(home) === (earlier.result.outcome.operation ?? transaction.revision))
       fruitless += 1
     if (round === MAX_ROUNDS || fruitless === MAX_FRUITLESS_ROUNDS) return settled(earlier)
+    if (!earlier.error) onPartlyDone?.(earlier.result)
     options.onProgress?.({ message: 'Something changed meanwhile; planning again' })
   }
 }

@@ -23,7 +23,11 @@ export function editHermesConfig(home: Home, change: (config: Fields) => Fields)
   if (isDeepStrictEqual(wanted, fields)) return []
   requireUnmanaged(home)
   const original = text === '' && !existsSync(file) ? null : Buffer.from(bom + text)
-  const earlier = versionBefore(home, file, Buffer.from(bom + text), wanted)
+  // Earlier versions are compared without their empty values, so they cannot help an edit of just those.
+  const isOfEmpties = isDeepStrictEqual(withoutEmpties(fields), withoutEmpties(wanted))
+  const earlier = isOfEmpties
+    ? undefined
+    : versionBefore(home, file, Buffer.from(bom + text), wanted)
   if (earlier !== undefined) return [{ path: file, isMasked: true, original, data: earlier }]
   const edited = editSparingComments(text, fields, wanted)
   if (edited !== undefined)

@@ -1,11 +1,13 @@
 import path from 'node:path'
 import { expect } from 'vitest'
 import { longSkill, skill } from '../../../testing/files.ts'
+import { satchelHere } from '../../../testing/in-process.ts'
 import { sync, test } from '../../../testing/test.ts'
 import { reverse } from '../actions/reverse.ts'
 import { applyChange } from '../actions/run.ts'
 import { planDraft } from '../library/edit.ts'
 import { Library } from '../library/library.ts'
+import { listReview } from '../review/review.ts'
 import { listHistory } from './entries.ts'
 import { HistorySearch } from './search.ts'
 
@@ -38,6 +40,21 @@ test.for(['kit/a', 'own'])(
     expect([outcome, inTheWay.length]).toEqual([undefined, 1])
   },
 )
+
+test('undoing a restore merges nothing of a revoked version in', async ({ box }) => {
+  const upstream = box.entry({ 'skills/a/SKILL.md': longSkill('a') }, { trust: 'review' })
+  await sync(box, { allowCommunity: true })
+  upstream.commit({ 'skills/a/SKILL.md': longSkill('a', { 1: 'Unwanted.' }) })
+  await sync(box, { allowCommunity: true })
+  await satchelHere('restore', 'a', '1', '--yes')
+  const [{ id }] = listHistory(box.home)
+  await satchelHere('revoke', 'a')
+  upstream.commit({ 'skills/a/SKILL.md': longSkill('a', { 9: 'Better.' }) })
+  await sync(box)
+  await satchelHere('approve', 'a', '--digest', listReview(box.home)[0].digest)
+  await expect(reverse(box.home, { type: 'undo', id })).rejects.toMatchObject({ code: 'refused' })
+  expect(box.read('kit/a/SKILL.md')).toBe(longSkill('a', { 9: 'Better.' }))
+})
 
 test('a search finds the skills that the title of a batch leaves out', async ({ box }) => {
   const upstream = box.entry({

@@ -110,10 +110,9 @@ function draftUndo(context: Context): Draft {
   const skills = (operation.isRevocation ? [] : operation.skills).flatMap(
     (change, position): SkillChange[] => {
       const now = currentState(context, change.after.key)
-      const { after, isForced } =
-        operation.observed || (isEdit(change) && now.tree)
-          ? withoutEdit(bench, change, now, contents)
-          : withoutChange(change, now)
+      const { after, isForced } = operation.observed
+        ? withoutEdit(bench, change, now, contents)
+        : (withoutOwnEdit(context, change, now, contents) ?? withoutChange(change, now))
       const files = isForced ? versionsBetween(change.after.tree, now.tree, bench.content) : []
       const isUndoneAlready = isSameTree(now.tree, after.tree)
       if (files.length > 0 && !isUndoneAlready) inTheWay.push({ name: nameIn(change), files })
@@ -149,6 +148,21 @@ function draftUndo(context: Context): Draft {
 interface Undone {
   readonly after: SkillState
   readonly isForced: boolean
+}
+
+/** Undefined if the change was no edit, or if later ones conflict with taking it out. */
+function withoutOwnEdit(
+  { bench, state }: Context,
+  change: Change<SkillState>,
+  now: SkillState,
+  contents: Map<string, Buffer>,
+): Undone | undefined {
+  if (!isEdit(change) || !now.tree) return undefined
+  // The merged tree is one that nobody has ruled on, so the gate is asked about what goes into it.
+  const back = { before: now, after: { ...now, tree: change.before.tree } }
+  requireNotRefused(state.marks, { skills: [back], marks: [] })
+  const undone = withoutEdit(bench, change, now, contents)
+  return undone.isForced ? undefined : undone
 }
 
 /** Its files changed and its record did not, as when it is saved in the editor or fixed by the doctor. */

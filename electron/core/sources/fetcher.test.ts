@@ -44,7 +44,10 @@ describe('a source that cannot be fetched', () => {
     )
     expect((await sync(box)).problems).toMatchObject([
       { message: `There is no git repository at ${url}-typo.` },
-      { message: `${url} has no branch or tag "mian".`, hint: expect.stringContaining('It has main.') },
+      {
+        message: `${url} has no branch or tag "mian".`,
+        hint: expect.stringContaining('It has main.'),
+      },
       { message: `${url} has no commit abcdef1.` },
     ])
     expect(existsSync(box.home.skills)).toBe(false)
