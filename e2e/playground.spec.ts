@@ -31,7 +31,10 @@ test('a request is typed, ranked, composed, marked, and saved as a bundle that H
   await expect(candidates).toHaveText([/release-notes/, /unit-tests/])
   await request.press('Enter')
   await button(page, 'Mark unit-tests irrelevant').click()
-  await expect.poll(() => box.homeFile('state/skill-usage.jsonl')).toContain('irrelevant')
+  // Not a poll, which gives up at once on a file that is not there yet.
+  await expect(() =>
+    expect(box.homeFile('state/skill-usage.jsonl')).toContain('irrelevant'),
+  ).toPass({ timeout: 20_000 })
   await page.getByRole('radio', { name: 'Hint' }).click()
   await expect(page.getByText('[Skill Capability Chain]')).toHaveText(
     (await box.satchel('compose', 'write release notes', '--json')).json.hint,
