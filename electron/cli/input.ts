@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers'
 import { SatchelError } from '../core/base/errors.ts'
 import { readIfExists } from '../core/base/files.ts'
-import { decodeText } from '../core/base/text/encoding.ts'
+import { decodeText, isText } from '../core/base/text/encoding.ts'
 
 /** The text of a file, or with `-` of standard input. */
 export async function readInput(file = '-'): Promise<string> {
@@ -12,8 +12,7 @@ export async function readInput(file = '-'): Promise<string> {
       'Name a file, or pipe the text in.',
     )
   const data = file === '-' ? await buffer(process.stdin) : readIfExists(file)
-  const text = data && decodeText(data)?.text
-  if (text !== undefined) return text
+  if (data && isText(data)) return decodeText(data)
   throw new SatchelError(
     'bad-input',
     `${file} ${data ? 'is not text' : 'does not exist'}.`,

@@ -1,6 +1,6 @@
 import type { FileDifference } from '../../../shared/plan.ts'
 import { compareText } from '../../../shared/words.ts'
-import { isPlainText } from './text/encoding.ts'
+import { decodeText, isUtf8Text } from './text/encoding.ts'
 
 export interface TreeFile {
   readonly path: string
@@ -90,7 +90,7 @@ export function hasSameContent(a: TreeFile, b: TreeFile, contents?: ContentLooku
   if ((a.mode === 'link') !== (b.mode === 'link')) return false
   if (a.hash === b.hash) return true
   const [first, second] = [contents?.(a.hash), contents?.(b.hash)]
-  if (!first || !second || !isPlainText(first) || !isPlainText(second)) return false
+  if (!first || !second || !isUtf8Text(first) || !isUtf8Text(second)) return false
   return normalText(first) === normalText(second)
 }
 
@@ -101,8 +101,5 @@ export function hasSameMode(a: TreeFile, b: TreeFile): boolean {
 }
 
 export function normalText(data: Buffer): string {
-  return data
-    .toString()
-    .replace(/^\uFEFF/, '')
-    .replaceAll('\r\n', '\n')
+  return decodeText(data).replaceAll('\r\n', '\n')
 }

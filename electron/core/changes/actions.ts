@@ -110,7 +110,7 @@ function transaction(
 function requireReadable({ live, bench }: EditedSkill, merged: Tree): void {
   const isSound = (tree: Tree | null): boolean => {
     const data = bench.content(fileIn(tree, SKILL_FILE)?.hash ?? '')
-    const { repaired, blocks } = parseMarkdown((data && decodeText(data)?.text) ?? '')
+    const { repaired, blocks } = parseMarkdown(data ? decodeText(data) : '')
     return !repaired && blocks.length > 0
   }
   if (isSound(merged) || !isSound(live)) return

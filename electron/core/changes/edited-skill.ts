@@ -6,8 +6,14 @@ import type {
 } from '../../../shared/changes.ts'
 import { SatchelError } from '../base/errors.ts'
 import { sha256 } from '../base/hash.ts'
-import { decodeText } from '../base/text/encoding.ts'
-import { CARRIED_HASH, changeBetween, type ContentLookup, type Tree } from '../base/tree.ts'
+import { isText } from '../base/text/encoding.ts'
+import {
+  CARRIED_HASH,
+  changeBetween,
+  normalText,
+  type ContentLookup,
+  type Tree,
+} from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { conflictsOf, mergeTrees, type FileMerge } from '../merge/trees.ts'
 import type { ItemRecord } from '../store/records.ts'
@@ -101,6 +107,7 @@ export function sideOf(hash: string | null | undefined, content: ContentLookup):
   const data = content(hash)
   if (!data) return { type: 'expired' }
   if (data.length > MAX_SHOWN_BYTES) return { type: 'too-large', size: data.length }
-  const text = decodeText(data)?.text.replaceAll('\r\n', '\n')
-  return text === undefined ? { type: 'binary', size: data.length } : { type: 'text', text }
+  return isText(data)
+    ? { type: 'text', text: normalText(data) }
+    : { type: 'binary', size: data.length }
 }

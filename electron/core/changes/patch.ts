@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { linesOf } from '../../../shared/changes.ts'
 import { entryAt, joinPath } from '../base/paths.ts'
-import { isPlainText } from '../base/text/encoding.ts'
+import { isUtf8Text } from '../base/text/encoding.ts'
 import {
   CARRIED_HASH,
   changeBetween,
@@ -80,5 +80,5 @@ function sideOf(
   content: ContentLookup,
 ): DiffSide | undefined {
   const data = file && content(file.hash)
-  return data && { data: isPlainText(data) ? Buffer.from(normalText(data)) : data, mode: file.mode }
+  return data && { data: isUtf8Text(data) ? Buffer.from(normalText(data)) : data, mode: file.mode }
 }

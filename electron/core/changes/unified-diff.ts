@@ -1,5 +1,5 @@
 import { diffLines, type Hunk } from '../../../shared/line-diff.ts'
-import { isPlainText } from '../base/text/encoding.ts'
+import { isUtf8Text } from '../base/text/encoding.ts'
 import type { TreeFile } from '../base/tree.ts'
 
 const CONTEXT = 3
@@ -29,7 +29,7 @@ export function unifiedDiff(path: string, before?: DiffSide, after?: DiffSide): 
   const [old, latest] = [before?.data ?? Buffer.alloc(0), after?.data ?? Buffer.alloc(0)]
   const [from, to] = [before ? a : '/dev/null', after ? b : '/dev/null']
   if (old.equals(latest)) return header.length > 1 ? `${header.join('\n')}\n` : ''
-  if (!isPlainText(old) || !isPlainText(latest))
+  if (!isUtf8Text(old) || !isUtf8Text(latest))
     return [...header, `Binary files ${from} and ${to} differ\n`].join('\n')
   return [...header, `--- ${from}`, `+++ ${to}`, hunksOf(linesOf(old), linesOf(latest))].join('\n')
 }

@@ -5,7 +5,7 @@ import { errorCode, SatchelError, toProblem } from '../base/errors.ts'
 import { readIfExists } from '../base/files.ts'
 import { sha256 } from '../base/hash.ts'
 import { LIMITS } from '../base/limits.ts'
-import { decodeText, type DecodedText } from '../base/text/encoding.ts'
+import { decodeText, encodingOf, type Encoding } from '../base/text/encoding.ts'
 import type { Home } from '../hermes/home.ts'
 import { planSettings, readSettings } from '../store/settings.ts'
 import type { Transaction } from '../store/transaction.ts'
@@ -15,7 +15,8 @@ export interface ConfigFile {
   readonly path: string
   /** Null if the file does not exist yet. */
   readonly hash: string | null
-  readonly decoded: DecodedText
+  readonly text: string
+  readonly encoding: Encoding
   readonly entries: readonly Entry[]
   readonly warnings: readonly string[]
 }
@@ -40,16 +41,17 @@ export function readConfig(file: string): ConfigFile {
       'Is it the right file?',
     )
   }
-  const decoded = decodeText(data ?? Buffer.alloc(0))
-  if (!decoded) {
+  const encoding = data ? encodingOf(data) : 'utf-8'
+  if (!encoding) {
     throw new SatchelError(
       'bad-config',
       `${file} is not UTF-8 or UTF-16 text.`,
       'Save it as UTF-8.',
     )
   }
-  const { entries, warnings } = parseConfig(decoded.text, file)
-  return { path: file, hash: data ? sha256(data) : null, decoded, entries, warnings }
+  const text = data ? decodeText(data) : ''
+  const { entries, warnings } = parseConfig(text, file)
+  return { path: file, hash: data ? sha256(data) : null, text, encoding, entries, warnings }
 }
 
 function readBytes(file: string): Buffer | undefined {

@@ -3,10 +3,11 @@ import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { attempt, SatchelError } from '../base/errors.ts'
 import { sha256 } from '../base/hash.ts'
+import { decodeText, encodeText } from '../base/text/encoding.ts'
 import { asFields, asTextList, isFields, type Fields } from '../base/text/json.ts'
 import { editYaml } from '../base/text/yaml-edit.ts'
 import { parseMapping } from '../base/text/yaml.ts'
-import { BOM, hermesConfigFile, requireHermesConfig, requireUnmanaged } from '../hermes/config.ts'
+import { hermesConfigFile, requireHermesConfig, requireUnmanaged } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { readDatabase } from '../store/database.ts'
 import type { FileWrite } from '../store/file-changes.ts'
@@ -18,20 +19,20 @@ const MAX_EDITS_BACK = 30
 /** Nothing, if `change` leaves the settings as they are. */
 export function editHermesConfig(home: Home, change: (config: Fields) => Fields): FileWrite[] {
   const file = hermesConfigFile(home)
-  const { text, bom, fields } = requireHermesConfig(home)
+  const { text, encoding, fields } = requireHermesConfig(home)
   const wanted = change(fields)
   if (isDeepStrictEqual(wanted, fields)) return []
   requireUnmanaged(home)
-  const original = text === '' && !existsSync(file) ? null : Buffer.from(bom + text)
+  const original = text === '' && !existsSync(file) ? null : encodeText(text, encoding)
   // Earlier versions are compared without their empty values, so they cannot help an edit of just those.
   const isOfEmpties = isDeepStrictEqual(withoutEmpties(fields), withoutEmpties(wanted))
   const earlier = isOfEmpties
     ? undefined
-    : versionBefore(home, file, Buffer.from(bom + text), wanted)
+    : versionBefore(home, file, encodeText(text, encoding), wanted)
   if (earlier !== undefined) return [{ path: file, isMasked: true, original, data: earlier }]
   const edited = editSparingComments(text, fields, wanted)
   if (edited !== undefined)
-    return [{ path: file, isMasked: true, original, data: Buffer.from(bom + edited) }]
+    return [{ path: file, isMasked: true, original, data: encodeText(edited, encoding) }]
   throw new SatchelError(
     'bad-config',
     `${file} shares values through YAML anchors, so this edit would change other settings too.`,
@@ -108,7 +109,7 @@ function versionBefore(
       before === null ? null : unmask(home, file, new Objects(home).require(before)),
     )
     if (data === undefined) break
-    const fields = attempt(() => parseMapping(data?.toString().replace(BOM, '') ?? ''))
+    const fields = attempt(() => parseMapping(data ? decodeText(data) : ''))
     if (fields && isDeepStrictEqual(withoutEmpties(fields), withoutEmpties(wanted))) return data
   }
   return undefined

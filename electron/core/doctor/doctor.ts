@@ -8,7 +8,7 @@ import { SatchelError, toProblem } from '../base/errors.ts'
 import { sha256 } from '../base/hash.ts'
 import { readPlainFile } from '../base/read-file.ts'
 import { stampOf } from '../base/stamp.ts'
-import { decodeText } from '../base/text/encoding.ts'
+import { decodeText, isText, isUtf8Text } from '../base/text/encoding.ts'
 import { parseMarkdown } from '../base/text/frontmatter.ts'
 import { hermesVariables, type Variables } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
@@ -24,7 +24,7 @@ import type { Fault, PlacedFault } from './fault.ts'
 import { configFaults, hookFaults, walkFaults } from './home-faults.ts'
 import { Names } from './names.ts'
 import { needsOf, unmetNeeds, type Needs } from './needs.ts'
-import { leniently, rewriteSkill } from './rewrite.ts'
+import { rewriteSkill } from './rewrite.ts'
 import { storeFaults } from './store-faults.ts'
 import { textFaults } from './text-faults.ts'
 
@@ -191,7 +191,7 @@ function repeatFaults(home: Home, examined: readonly Examined[]): PlacedFault[] 
 }
 
 function examineText(directory: string, data: Buffer, names: Names): Omit<Reading, 'stamp'> {
-  const { encoding, text = leniently(data) } = decodeText(data) ?? {}
+  const text = decodeText(data)
   const notText: Fault = {
     code: 'not-utf8',
     severity: 'error',
@@ -202,7 +202,7 @@ function examineText(directory: string, data: Buffer, names: Names): Omit<Readin
     return { faults: [{ ...notText, advice: 'Restore it from History, or remove it.' }] }
   const conversion: Fault['mend'] = (edits) => rewriteSkill(edits, directory, (same) => same)
   // Any other fix would rest on the same guess, so those wait.
-  if (!encoding) {
+  if (!isText(data)) {
     const fix = 'Convert it, taking what is not UTF-8 for Windows-1252. That is a guess.'
     return { faults: [{ ...notText, fix, isChoice: true, mend: conversion }] }
   }
@@ -212,7 +212,7 @@ function examineText(directory: string, data: Buffer, names: Names): Omit<Readin
     ...fault,
     mend: rewrite && ((edits) => rewriteSkill(edits, directory, rewrite)),
   }))
-  if (encoding !== 'utf-8')
+  if (!isUtf8Text(data))
     faults.unshift({ ...notText, fix: 'Convert it from UTF-16.', mend: conversion })
   try {
     const document = parseMarkdown(text)

@@ -17,7 +17,7 @@ export function checkDraft(
   { directory, text }: SkillDraft,
 ): DraftCheck {
   const folder = path.basename(directory ?? '')
-  const { name, description } = listingOf(text, folder)
+  const { name, description } = listingOf(Buffer.from(text), folder)
   const own = textFaults(text, folder || 'new-skill')
   const taken =
     directory === undefined

@@ -3,7 +3,7 @@ import path from 'node:path'
 import type { LibrarySkill } from '../../../shared/library.ts'
 import { readIfExists } from '../base/files.ts'
 import { contains, entryAt, realLocation, toSlashes } from '../base/paths.ts'
-import { decodeText } from '../base/text/encoding.ts'
+import { isText } from '../base/text/encoding.ts'
 import { withField } from '../base/text/frontmatter.ts'
 import type { Home } from '../hermes/home.ts'
 import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
@@ -191,7 +191,7 @@ export class Names {
   #isSafeToEdit(directory: string): boolean {
     if (!contains(this.#home.skills, directory)) return false
     const data = readIfExists(path.join(directory, SKILL_FILE))
-    return !data || decodeText(data) !== undefined
+    return !data || isText(data)
   }
 
   #short(location: string): string {

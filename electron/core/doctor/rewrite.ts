@@ -1,21 +1,18 @@
 import { isUtf8 } from 'node:buffer'
 import path from 'node:path'
-import { decodeText } from '../base/text/encoding.ts'
+import { decodeText, isText } from '../base/text/encoding.ts'
 import { parseMarkdown, renderMarkdown, type MarkdownDocument } from '../base/text/frontmatter.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import type { SkillEdits } from '../library/skill-edits.ts'
 
 const HEADING_THEN_PROSE = /\n\r?\n#+ [^]*?\n(?![\w.-]+:\s|[#-])\S/
 
-/** What is not Unicode is most often Windows' Western encoding, and may be only a few stray bytes. */
-export function leniently(data: Buffer): string {
-  return (
-    decodeText(data)?.text ??
-    data.toString('latin1').replace(/[\x80-\xff]+/g, (run) => {
-      const bytes = Buffer.from(run, 'latin1')
-      return new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'windows-1252').decode(bytes)
-    })
-  )
+/** The repair for what is not Unicode: most often it is Windows' Western encoding, in a few stray bytes. */
+function fromWindows1252(data: Buffer): string {
+  return data.toString('latin1').replace(/[\x80-\xff]+/g, (run) => {
+    const bytes = Buffer.from(run, 'latin1')
+    return new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'windows-1252').decode(bytes)
+  })
 }
 
 /** The result is UTF-8, which is all that Hermes reads. */
@@ -25,7 +22,8 @@ export function rewriteSkill(
   change: (text: string) => string,
 ): void {
   const file = path.join(directory, SKILL_FILE)
-  edits.write(file, Buffer.from(change(leniently(edits.read(file)))))
+  const data = edits.read(file)
+  edits.write(file, Buffer.from(change(isText(data) ? decodeText(data) : fromWindows1252(data))))
 }
 
 export function rewriting(

@@ -6,7 +6,7 @@ import { attempt, SatchelError } from '../base/errors.ts'
 import { readIfExists } from '../base/files.ts'
 import { readPlainFile } from '../base/read-file.ts'
 import { parseDotenv } from '../base/text/dotenv.ts'
-import { decodeText } from '../base/text/encoding.ts'
+import { decodeText, encodingOf, isUtf8Text, type Encoding } from '../base/text/encoding.ts'
 import type { Fields } from '../base/text/json.ts'
 import { parseMapping } from '../base/text/yaml.ts'
 import type { Home } from './home.ts'
@@ -35,11 +35,9 @@ export function requireUnmanaged(home: Home): void {
     )
 }
 
-export const BOM = '\uFEFF'
-
 interface HermesConfig {
   readonly text: string
-  readonly bom: string
+  readonly encoding: Encoding
   readonly fields: Fields
 }
 
@@ -66,10 +64,11 @@ function parseConfig(file: string, data: Buffer): HermesConfig {
       `${file} is malformed: ${cause}.`,
       'Hermes ignores all of it too. Correct it first; nothing was changed.',
     )
-  const { text, bom, encoding } = decodeText(data) ?? {}
-  if (text === undefined || encoding !== 'utf-8') throw malformed('it is not UTF-8 text')
+  const encoding = isUtf8Text(data) && encodingOf(data)
+  if (!encoding) throw malformed('it is not UTF-8 text')
+  const text = decodeText(data)
   const fields = parseMapping(text)
-  if (fields) return { text, bom: bom ? BOM : '', fields }
+  if (fields) return { text, encoding, fields }
   const [error] = parseDocument(text).errors
   throw malformed(
     error?.message.split('\n')[0]?.replace(/:$/, '') ?? 'it is not a mapping of settings',
@@ -78,8 +77,7 @@ function parseConfig(file: string, data: Buffer): HermesConfig {
 
 export function readEnvFile(home: Home): Variables {
   const data = attempt(() => readPlainFile(envFile(home))) ?? Buffer.alloc(0)
-  // Hermes, too, takes a `.env` that is not UTF-8 for Latin-1.
-  return parseDotenv(decodeText(data)?.text ?? data.toString('latin1'), process.env)
+  return parseDotenv(decodeText(data), process.env)
 }
 
 /** As in Hermes, `.env` wins over the environment. */

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { toProblem } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
 import { readPlainFile } from '../base/read-file.ts'
-import { detached } from '../base/text/encoding.ts'
+import { decodeText, detached } from '../base/text/encoding.ts'
 import { asText, asTextList, type Fields } from '../base/text/json.ts'
 import { parseMapping } from '../base/text/yaml.ts'
 import { LISTING_WINDOW, MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, SKILL_FILE } from './rules.ts'
@@ -26,19 +26,18 @@ export function readListing(directory: string): Listing {
   const file = path.join(directory, SKILL_FILE)
   try {
     const data = readPlainFile(file)
-    if (isUtf8(data)) return listingOf(data.toString('utf8', 0, 4 * LISTING_WINDOW), folder)
+    if (isUtf8(data)) return listingOf(data, folder)
     return { name: folder, description: '', fault: `Its ${SKILL_FILE} is not UTF-8 text.` }
   } catch (error) {
     return { name: folder, description: '', fault: toProblem(error).message }
   }
 }
 
-export function listingOf(text: string, folder: string): Listing {
-  const window = text
-    .slice(0, 2 * LISTING_WINDOW)
+export function listingOf(data: Buffer, folder: string): Listing {
+  const window = decodeText(data.subarray(0, 4 * LISTING_WINDOW))
     .replace(/\r\n?/g, '\n')
     .slice(0, LISTING_WINDOW)
-  const { fields, body } = splitLikeHermes(window.replace(/^\uFEFF/, ''))
+  const { fields, body } = splitLikeHermes(window)
   const name = asText(fields.name) ?? folder
   const description =
     asText(fields.description) ??
@@ -78,8 +77,8 @@ export function readPromptEntry(
   const folder = path.basename(directory)
   try {
     const data = readPlainFile(path.join(directory, file))
-    const text = isUtf8(data) ? data.toString('utf8', 0, LIMITS.frontmatterLength) : ''
-    const { fields } = splitLikeHermes(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'))
+    const text = isUtf8(data) ? decodeText(data.subarray(0, LIMITS.frontmatterLength)) : ''
+    const { fields } = splitLikeHermes(text.replace(/\r\n?/g, '\n'))
     const environments = asTextList(fields.environments)
     const isForElsewhere =
       environments.length > 0 && environments.every((name) => ENVIRONMENTS.test(name))

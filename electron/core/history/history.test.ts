@@ -96,7 +96,7 @@ describe('undo', () => {
     expect(await states(box)).toEqual({ 'two/two-a': 'clean' })
     expect(readConfig(box.configFile)).toMatchObject({
       entries: [{ name: 'two' }],
-      decoded: { text: expect.stringContaining('# Mine') },
+      text: expect.stringContaining('# Mine'),
     })
   })
 

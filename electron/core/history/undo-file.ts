@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { FileVersions } from '../../../shared/history.ts'
 import type { Entry } from '../../../shared/sources.ts'
 import { sha256 } from '../base/hash.ts'
-import { decodeText, encodeText } from '../base/text/encoding.ts'
+import { decodeText, encodeText, encodingOf, isText } from '../base/text/encoding.ts'
 import type { ContentLookup } from '../base/tree.ts'
 import { editConfig } from '../config/edit.ts'
 import { parseConfig } from '../config/parse.ts'
@@ -45,30 +45,29 @@ function undoEntries(
   content: ContentLookup,
 ): Buffer | undefined {
   const entriesIn = (data: Buffer | undefined): Map<string, Entry> => {
-    const text = data && decodeText(data)?.text
-    if (text === undefined) throw new Error('That version cannot be read.')
-    return new Map(parseConfig(text, path).entries.map((entry) => [entry.name, entry]))
+    if (!data || !isText(data)) throw new Error('That version cannot be read.')
+    return new Map(parseConfig(decodeText(data), path).entries.map((entry) => [entry.name, entry]))
   }
   const stored = (hash: string | null): Map<string, Entry> =>
     entriesIn(hash ? content(hash) : Buffer.alloc(0))
   try {
-    const [old, then, now, decoded] = [
+    const [old, then, now, encoding] = [
       stored(before),
       stored(after),
       entriesIn(live),
-      decodeText(live),
+      encodingOf(live),
     ]
     const names = [...new Set([...old.keys(), ...then.keys()])].filter(
       (name) => !isDeepStrictEqual(old.get(name), then.get(name)),
     )
     const isUntouched = (name: string): boolean =>
       [old, then].some((version) => isDeepStrictEqual(version.get(name), now.get(name)))
-    if (!decoded || !names.every(isUntouched)) return undefined
+    if (!encoding || !names.every(isUntouched)) return undefined
     const edit = {
       put: names.flatMap((name) => old.get(name) ?? []),
       remove: names.filter((name) => !old.has(name)),
     }
-    return encodeText({ ...decoded, text: editConfig(decoded.text, path, edit) })
+    return encodeText(editConfig(decodeText(live), path, edit), encoding)
   } catch {
     return undefined
   }

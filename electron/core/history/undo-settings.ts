@@ -1,5 +1,6 @@
 // Takes a change back out of Hermes' config, and leaves what has changed since.
 import { isDeepStrictEqual } from 'node:util'
+import { decodeText, encodeText, encodingOf } from '../base/text/encoding.ts'
 import { asFields, isFields } from '../base/text/json.ts'
 import { editYaml } from '../base/text/yaml-edit.ts'
 import { parseMapping } from '../base/text/yaml.ts'
@@ -8,13 +9,11 @@ const CLASH = Symbol('clash')
 
 /** Undefined if the same setting has changed again. */
 export function undoSettings(before: Buffer, after: Buffer, live: Buffer): Buffer | undefined {
-  const [old, then, now] = [before, after, live].map((data) =>
-    parseMapping(data.toString().replace(/^\uFEFF/, '')),
-  )
+  const [old, then, now] = [before, after, live].map((data) => parseMapping(decodeText(data)))
   const wanted = old && then && now && (reverted(old, then, now) ?? {})
-  const [, bom = '', text = ''] = /^(\uFEFF?)([^]*)$/.exec(live.toString()) ?? []
-  const edited = isFields(wanted) ? editYaml(text, wanted) : undefined
-  return edited === undefined ? undefined : Buffer.from(bom + edited)
+  const encoding = encodingOf(live)
+  const edited = isFields(wanted) ? editYaml(decodeText(live), wanted) : undefined
+  return edited === undefined || !encoding ? undefined : encodeText(edited, encoding)
 }
 
 function reverted(old: unknown, then: unknown, now: unknown): unknown {

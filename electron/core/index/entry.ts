@@ -1,6 +1,7 @@
 // What the index needs to know of one SKILL.md.
 import path from 'node:path'
 import { readPlainFile } from '../base/read-file.ts'
+import { decodeText } from '../base/text/encoding.ts'
 import { parseMarkdown, type MarkdownDocument } from '../base/text/frontmatter.ts'
 import { asFields, asTextList } from '../base/text/json.ts'
 import { isLoadableName, SKILL_FILE } from '../hermes/rules.ts'
@@ -59,11 +60,7 @@ function reasonToLeaveOut(
 
 function readDocument(directory: string): MarkdownDocument | undefined {
   try {
-    return parseMarkdown(
-      readPlainFile(path.join(directory, SKILL_FILE))
-        .toString()
-        .replace(/^\uFEFF/, ''),
-    )
+    return parseMarkdown(decodeText(readPlainFile(path.join(directory, SKILL_FILE))))
   } catch {
     return undefined
   }

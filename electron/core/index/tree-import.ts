@@ -5,9 +5,10 @@ import { parse } from 'yaml'
 import type { TreeSkill } from '../../../shared/compose.ts'
 import { byteSize } from '../../../shared/words.ts'
 import { errorMessage, SatchelError } from '../base/errors.ts'
-import { readIfExists, replaceFile } from '../base/files.ts'
+import { replaceFile } from '../base/files.ts'
 import { LIMITS } from '../base/limits.ts'
-import { decodeText } from '../base/text/encoding.ts'
+import { readPlainFile } from '../base/read-file.ts'
+import { decodeText, isText } from '../base/text/encoding.ts'
 import { asFields, asText, isFields, type Fields } from '../base/text/json.ts'
 import type { Home } from '../hermes/home.ts'
 import { treeFile } from './capability-tree.ts'
@@ -23,11 +24,11 @@ export function readTreeSource(file: string): TreeSkill[] {
   if (!stats?.isFile()) throw refuse(stats ? 'it is not a file.' : 'it does not exist.')
   if (stats.size > LIMITS.fileBytes)
     throw refuse(`it is larger than ${byteSize(LIMITS.fileBytes)}.`)
-  const text = decodeText(readIfExists(file) ?? Buffer.alloc(0))?.text
-  if (text === undefined) throw refuse('it is not text.')
+  const data = readPlainFile(file)
+  if (!isText(data)) throw refuse('it is not text.')
   let root: Fields
   try {
-    root = asFields(parse(text, { uniqueKeys: false, logLevel: 'error' }))
+    root = asFields(parse(decodeText(data), { uniqueKeys: false, logLevel: 'error' }))
   } catch (error) {
     throw refuse(errorMessage(error).split('\n')[0] ?? '')
   }

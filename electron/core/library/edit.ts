@@ -4,7 +4,13 @@ import type { SkillDraft } from '../../../shared/library.ts'
 import { SatchelError } from '../base/errors.ts'
 import { entryAt, isPortableName } from '../base/paths.ts'
 import { readPlainFile } from '../base/read-file.ts'
-import { decodeText, encodeText, lineEndOf, type DecodedText } from '../base/text/encoding.ts'
+import {
+  decodeText,
+  encodeText,
+  encodingOf,
+  lineEndOf,
+  type Encoding,
+} from '../base/text/encoding.ts'
 import { fieldText, parseMarkdown, renderMarkdown, withField } from '../base/text/frontmatter.ts'
 import type { Home } from '../hermes/home.ts'
 import type { Namespace } from '../hermes/namespace.ts'
@@ -27,14 +33,10 @@ export function planDescription(home: Home, directory: string, description: stri
       `A description has from 1 to ${MAX_DESCRIPTION_LENGTH} characters.`,
       `This one has ${text.length}.`,
     )
-  const decoded = readSkillText(directory)
-  const edited = renderMarkdown(withField(parseMarkdown(decoded.text), 'description', text))
-  return write(
-    home,
-    directory,
-    { ...decoded, text: edited },
-    `Edit the description of ${path.basename(directory)}`,
-  )
+  const live = readSkillText(directory)
+  const edited = renderMarkdown(withField(parseMarkdown(live.text), 'description', text))
+  const title = `Edit the description of ${path.basename(directory)}`
+  return write(home, directory, encodeText(edited, live.encoding), title)
 }
 
 /** Keeps the file's line ends, which the editor does not have. */
@@ -43,7 +45,7 @@ export function planDraft(
   namespace: Namespace,
   { directory, text, original }: SkillDraft,
 ): Transaction & { directory: string } {
-  const { name } = listingOf(text, path.basename(directory ?? ''))
+  const { name } = listingOf(Buffer.from(text), path.basename(directory ?? ''))
   if (directory === undefined) {
     const written = fieldText(parseMarkdown(text), 'name') ?? name
     const fault =
@@ -53,7 +55,7 @@ export function planDraft(
     if (fault) throw new SatchelError('bad-input', fault, 'Give it another name.')
     const folder = path.join(home.skills, name)
     return {
-      ...write(home, folder, { text, encoding: 'utf-8', bom: false }, `Write the skill ${name}`),
+      ...write(home, folder, Buffer.from(text), `Write the skill ${name}`),
       directory: folder,
     }
   }
@@ -68,7 +70,7 @@ export function planDraft(
     ...write(
       home,
       directory,
-      { ...live, text: text.replace(/\r?\n/g, lineEndOf(live.text)) },
+      encodeText(text.replace(/\r?\n/g, lineEndOf(live.text)), live.encoding),
       `Edit ${name}`,
     ),
     directory,
@@ -88,17 +90,18 @@ export function nameClash(namespace: Namespace, name: string, own?: string): str
   return other && `The name ${name} is taken by ${other}, so Hermes would not load it.`
 }
 
-function readSkillText(directory: string): DecodedText {
+/** With the encoding to save it in: Hermes reads only UTF-8. */
+function readSkillText(directory: string): { text: string; encoding: Encoding } {
   const file = path.join(directory, SKILL_FILE)
-  const decoded = decodeText(readPlainFile(file))
-  if (decoded) return decoded
-  throw new SatchelError('bad-item', `${file} is not text.`, 'Save it as UTF-8 first.')
+  const data = readPlainFile(file)
+  const encoding = encodingOf(data)
+  if (!encoding)
+    throw new SatchelError('bad-item', `${file} is not text.`, 'Save it as UTF-8 first.')
+  return { text: decodeText(data), encoding: encoding === 'utf-8-bom' ? encoding : 'utf-8' }
 }
 
-/** As UTF-8, which is all that Hermes reads. */
-function write(home: Home, directory: string, was: DecodedText, title: string): Transaction {
-  const text: DecodedText = { ...was, encoding: 'utf-8', bom: was.bom && was.encoding === 'utf-8' }
+function write(home: Home, directory: string, data: Buffer, title: string): Transaction {
   const edits = new SkillEdits(home)
-  edits.write(path.join(directory, SKILL_FILE), encodeText(text))
+  edits.write(path.join(directory, SKILL_FILE), data)
   return edits.transaction(title)
 }

@@ -5,7 +5,7 @@ import { compareText } from '../../../shared/words.ts'
 import { carriedKind } from '../base/carried.ts'
 import { ifExists, SatchelError } from '../base/errors.ts'
 import { isConfined, joinPath } from '../base/paths.ts'
-import { decodeText } from '../base/text/encoding.ts'
+import { decodeText, isText } from '../base/text/encoding.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
 
 const MAX_SHOWN_BYTES = 1024 ** 2
@@ -35,6 +35,8 @@ export function readSkillFile(directory: string, file: string): FileContent {
     )
   }
   if (stats.size > MAX_SHOWN_BYTES) return { type: 'too-large', size: stats.size }
-  const decoded = decodeText(readFileSync(location))
-  return decoded ? { type: 'text', text: decoded.text } : { type: 'binary', size: stats.size }
+  const data = readFileSync(location)
+  return isText(data)
+    ? { type: 'text', text: decodeText(data) }
+    : { type: 'binary', size: stats.size }
 }

@@ -1,9 +1,16 @@
-import { decodeText, encodeText, lineEndOf, type DecodedText } from '../base/text/encoding.ts'
+import {
+  decodeText,
+  encodeText,
+  encodingOf,
+  lineEndOf,
+  type Encoding,
+} from '../base/text/encoding.ts'
 import { contrastLines, mergeLines, tidy, type Lines, type Merged } from './lines.ts'
 import { mergeMapping } from './mapping.ts'
 
 /** A text apart from how it was saved, so that an editor's habits never cause a conflict. */
-export interface SplitText extends Omit<DecodedText, 'text'> {
+export interface SplitText {
+  readonly encoding: Encoding
   readonly lines: Lines
   readonly lineEnd: string
   readonly endsWithNewline: boolean
@@ -16,13 +23,13 @@ export interface TextMerge {
 
 /** Undefined for what is not text. */
 export function splitText(data: Buffer | undefined): SplitText | undefined {
-  const decoded = data && decodeText(data)
-  if (!decoded) return undefined
-  const { text, ...format } = decoded
+  const encoding = data && encodingOf(data)
+  if (!data || !encoding) return undefined
+  const text = decodeText(data)
   const lines = text.split(/\r?\n/)
   const endsWithNewline = lines.at(-1) === ''
   if (endsWithNewline) lines.pop()
-  return { ...format, lines, lineEnd: lineEndOf(text), endsWithNewline }
+  return { encoding, lines, lineEnd: lineEndOf(text), endsWithNewline }
 }
 
 export function mergeText(
@@ -39,11 +46,10 @@ export function mergeText(
       ? (/\.md$/i.test(path) ? mergeMarkdown : mergeLines)(base.lines, mine.lines, theirs.lines)
       : contrastLines(mine.lines, theirs.lines),
     toBytes: (lines) =>
-      encodeText({
-        text: lines.join(lineEnd) + (lines.length > 0 && pick('endsWithNewline') ? lineEnd : ''),
-        encoding: pick('encoding'),
-        bom: pick('encoding') !== 'utf-8' || pick('bom'),
-      }),
+      encodeText(
+        lines.join(lineEnd) + (lines.length > 0 && pick('endsWithNewline') ? lineEnd : ''),
+        pick('encoding'),
+      ),
   }
 }
 

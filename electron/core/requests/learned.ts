@@ -27,7 +27,7 @@ export async function interpretLearned(
   const skills = learnedSkills(
     text === undefined
       ? await askAdk(['skills', 'export'], context.task.signal)
-      : jsonBetweenNotices(text.replace(/^\uFEFF/, '')),
+      : jsonBetweenNotices(text.trim()),
   )
   const kept = path.join(keptSources(home), 'adk')
   using temporary = context.isDryRun ? temporaryFolder() : undefined

@@ -49,7 +49,7 @@ export async function previewItem(
     itemFiles,
   )
   return {
-    original: itemFiles.content.decoded.text,
+    original: itemFiles.content.text,
     translated: itemFiles.files.get(SKILL_FILE)?.data.toString() ?? '',
     files: [...itemFiles.files.keys()].toSorted(),
     notes,

@@ -70,7 +70,7 @@ export function readReview(home: Home, key: string, state = readState(home)): Re
     ...(earlier?.capabilities.map(identity) ?? []),
     ...(earlier?.findings.map(({ id }) => id) ?? []),
   ])
-  const main = objects.get(fileIn(tree, SKILL_FILE)?.hash ?? '')?.toString() ?? ''
+  const main = objects.get(fileIn(tree, SKILL_FILE)?.hash ?? '') ?? Buffer.alloc(0)
   const { address } = held.origin
   return {
     ...reviewItem(state, { ...held, findings }),

@@ -9,7 +9,7 @@ import {
 } from '../../../shared/scan.ts'
 import { compareText } from '../../../shared/words.ts'
 import { sha256 } from '../base/hash.ts'
-import { decodeText } from '../base/text/encoding.ts'
+import { decodeText, isText } from '../base/text/encoding.ts'
 import { imitated } from '../base/text/lookalikes.ts'
 import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
@@ -63,7 +63,7 @@ export function scanFiles(
       )
       continue
     }
-    const text = decodeText(data)?.text
+    const text = isText(data) ? decodeText(data) : undefined
     const isMedia = !isExecutable && MEDIA_NAME.test(path) && MEDIA.test(data.toString('hex', 0, 8))
     const document = new ScanDocument(path, text ?? readableRuns(data))
     const hits = matchRules(document)

@@ -3,7 +3,7 @@ import { byteSize } from '../../../shared/words.ts'
 import { SatchelError } from '../base/errors.ts'
 import { LIMITS, overLimit } from '../base/limits.ts'
 import { joinPath, nameOf, stemOf } from '../base/paths.ts'
-import { decodeText, detached, type DecodedText } from '../base/text/encoding.ts'
+import { decodeText, detached, isText } from '../base/text/encoding.ts'
 import { fieldText, parseMarkdown, type MarkdownDocument } from '../base/text/frontmatter.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import type { Snapshot } from './fetcher.ts'
@@ -45,7 +45,7 @@ export interface SourceItem extends FoundItem {
 
 export interface ItemContent {
   readonly data: Buffer
-  readonly decoded: DecodedText
+  readonly text: string
   readonly document: MarkdownDocument
 }
 
@@ -119,15 +119,15 @@ export async function readContent({ tree }: Snapshot, path: string): Promise<Ite
     if (error instanceof SatchelError) throw error
     throw new SatchelError('bad-item', `${path} cannot be read.`, 'Check its permissions.')
   })
-  const decoded = decodeText(data)
-  if (!decoded) {
+  if (!isText(data)) {
     throw new SatchelError(
       'bad-item',
       `${path} is not UTF-8 text.`,
       'Save it as UTF-8, or leave it out.',
     )
   }
-  return { data, decoded, document: parseMarkdown(decoded.text) }
+  const text = decodeText(data)
+  return { data, text, document: parseMarkdown(text) }
 }
 
 export function brokenLink(path: string, leadsOutside: boolean): SatchelError {

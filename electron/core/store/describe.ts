@@ -15,8 +15,8 @@ export function describeTransaction(
   home: Home,
   { title, notes = [], files, skills, contents }: Transaction,
 ): Proposal {
-  const stored = (hash: string | null | undefined): string | null =>
-    contents.get(hash ?? '')?.toString() ?? null
+  const shown = (data: Buffer | undefined): string | null => (data ? decodeText(data) : null)
+  const stored = (hash: string | null | undefined): string | null => shown(contents.get(hash ?? ''))
   const inSkills = skills.flatMap(({ before, after }) =>
     compareTrees(before.tree ?? [], after.tree ?? []).map((file) => ({
       path: path.join(skillFolder(home, after.key), file.path),
@@ -32,7 +32,7 @@ export function describeTransaction(
     files: [
       ...files.map((file) => ({
         path: file.path,
-        before: readTracked(file)?.toString() ?? null,
+        before: shown(readTracked(file)),
         after: stored(file.after),
       })),
       ...inSkills,
@@ -42,6 +42,5 @@ export function describeTransaction(
 
 function textAt(file: string): string {
   if (entryAt(file)?.isSymbolicLink()) return `A link to ${readlinkSync(file)}`
-  const data = readIfExists(file) ?? Buffer.alloc(0)
-  return decodeText(data)?.text ?? data.toString()
+  return decodeText(readIfExists(file) ?? Buffer.alloc(0))
 }

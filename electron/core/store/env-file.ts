@@ -4,7 +4,7 @@ import { changedMeanwhile, SatchelError, toProblem } from '../base/errors.ts'
 import { hashOfFile, readIfExists, replaceFile } from '../base/files.ts'
 import { sha256 } from '../base/hash.ts'
 import { twice } from '../base/patience.ts'
-import { decodeText, encodeText, lineEndOf } from '../base/text/encoding.ts'
+import { decodeText, encodeText, encodingOf, lineEndOf } from '../base/text/encoding.ts'
 import { envFile, requireUnmanaged } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 
@@ -15,20 +15,21 @@ export function editEnv(home: Home, values: Values): () => void {
   if (Object.keys(values).length === 0) return () => undefined
   const file = envFile(home)
   const old = readIfExists(file)
-  const decoded = decodeText(old ?? Buffer.alloc(0))
-  if (!decoded)
+  const encoding = old ? encodingOf(old) : 'utf-8'
+  if (!encoding)
     throw new SatchelError(
       'bad-config',
       `${file} is not UTF-8 text.`,
       'Save it as UTF-8, and try again.',
     )
+  const oldText = old ? decodeText(old) : ''
   const text = Object.entries(values).reduce(
     (edited, [name, value]) => withVariable(edited, name, value),
-    decoded.text,
+    oldText,
   )
-  if (text === decoded.text) return () => undefined
+  if (text === oldText) return () => undefined
   requireUnmanaged(home)
-  const data = encodeText({ ...decoded, text })
+  const data = encodeText(text, encoding)
   const expecting = (expected: Buffer | undefined) => (): void => {
     if (hashOfFile(file) !== (expected ? sha256(expected) : null)) throw changedMeanwhile(file)
   }

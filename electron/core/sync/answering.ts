@@ -96,9 +96,9 @@ function configChange(
     ...configEdit,
     put: configEdit.put?.filter(({ name }) => names.has(name)),
   })
-  const data = text === undefined ? undefined : encodeText({ ...config.decoded, text })
+  const data = text === undefined ? undefined : encodeText(text, config.encoding)
   if (data) contents.set(sha256(data), data)
-  if (data && config.hash) contents.set(config.hash, encodeText(config.decoded))
+  if (data && config.hash) contents.set(config.hash, encodeText(config.text, config.encoding))
   const after = data ? sha256(data) : config.hash
   return [{ path: config.path, before: config.hash, after, isConfig: true }]
 }

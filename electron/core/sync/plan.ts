@@ -39,8 +39,8 @@ export function editedConfig(
 ): string | undefined {
   const isListed = (name: string): boolean => config.entries.some((entry) => entry.name === name)
   if (put.length === 0 && !remove.some(isListed)) return undefined
-  const text = editConfig(config.decoded.text, config.path, { put, remove })
-  return text === config.decoded.text ? undefined : text
+  const text = editConfig(config.text, config.path, { put, remove })
+  return text === config.text ? undefined : text
 }
 
 /** The config's entries, and those that are installed without being in it. */

@@ -114,7 +114,5 @@ async function licenseIn(snapshot: Snapshot, folder: string): Promise<string | u
   const content =
     name && (await readContent(snapshot, joinPath(folder, name)).catch(() => undefined))
   if (!content) return undefined
-  return (
-    LICENSES.find(([sign]) => sign.test(content.decoded.text.slice(0, 2000)))?.[1] ?? `See ${name}`
-  )
+  return LICENSES.find(([sign]) => sign.test(content.text.slice(0, 2000)))?.[1] ?? `See ${name}`
 }

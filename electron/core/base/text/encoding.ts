@@ -1,30 +1,33 @@
 import { isUtf8 } from 'node:buffer'
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 
-export interface DecodedText {
-  /** Without its byte order mark. */
-  readonly text: string
-  readonly encoding: 'utf-8' | 'utf-16le' | 'utf-16be'
-  readonly bom: boolean
+export type Encoding = 'utf-8' | 'utf-8-bom' | 'utf-16le' | 'utf-16be'
+
+/** The one way from bytes to text, as browsers do it: UTF-8, unless a byte order mark says UTF-16. */
+export function decodeText(data: Buffer): string {
+  return legacyHookDecode(data)
 }
 
-/** Reads UTF-8, or UTF-16 with a byte order mark. Undefined for anything else. */
-export function decodeText(data: Buffer): DecodedText | undefined {
-  const mark = data.toString('hex', 0, 3)
-  if (mark.startsWith('fffe') || mark.startsWith('feff')) {
-    const encoding = mark.startsWith('fffe') ? 'utf-16le' : 'utf-16be'
-    return { text: new TextDecoder(encoding).decode(data), encoding, bom: true }
-  }
-  if (!isPlainText(data)) return undefined
-  const bom = mark === 'efbbbf'
-  return { text: data.toString('utf8', bom ? 3 : 0), encoding: 'utf-8', bom }
+/** How a file was saved, so that an edit can save it alike. Undefined if decoding it loses bytes. */
+export function encodingOf(data: Buffer): Encoding | undefined {
+  const marked = getBOMEncoding(data)
+  if (marked && marked !== 'utf-8') return marked
+  if (!isUtf8Text(data)) return undefined
+  return marked ? 'utf-8-bom' : 'utf-8'
 }
 
-export function encodeText({ text, encoding, bom }: DecodedText): Buffer {
-  const data = Buffer.from(bom ? `\uFEFF${text}` : text, encoding === 'utf-8' ? 'utf8' : 'utf16le')
+export function encodeText(text: string, encoding: Encoding): Buffer {
+  if (encoding === 'utf-8') return Buffer.from(text)
+  const data = Buffer.from(`\uFEFF${text}`, encoding === 'utf-8-bom' ? 'utf8' : 'utf16le')
   return encoding === 'utf-16be' ? data.swap16() : data
 }
 
-export function isPlainText(data: Buffer): boolean {
+export function isText(data: Buffer): boolean {
+  return encodingOf(data) !== undefined
+}
+
+/** The only text that Hermes reads. */
+export function isUtf8Text(data: Buffer): boolean {
   return isUtf8(data) && !data.includes(0)
 }
 

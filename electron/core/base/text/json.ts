@@ -21,7 +21,7 @@ export function asTextList(value: unknown): string[] {
 }
 
 export function parseJson(data: Buffer): unknown {
-  return JSON.parse(decodeText(data)?.text ?? data.toString())
+  return JSON.parse(decodeText(data))
 }
 
 /** A whole number too large to be kept exactly, such as an id, stays text. */

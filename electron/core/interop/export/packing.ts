@@ -3,7 +3,7 @@ import type { ExportedSkill, ExportReport } from '../../../../shared/export.ts'
 import type { LibrarySkill } from '../../../../shared/library.ts'
 import { someOf } from '../../../../shared/words.ts'
 import { SatchelError, toProblem } from '../../base/errors.ts'
-import { decodeText } from '../../base/text/encoding.ts'
+import { decodeText, isText } from '../../base/text/encoding.ts'
 import { parseMarkdown } from '../../base/text/frontmatter.ts'
 import type { Home } from '../../hermes/home.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
@@ -88,9 +88,9 @@ function pack(
   isForClaude: boolean,
 ): PackedSkill {
   const main = files.find((file) => file.path === SKILL_FILE)
-  const original = main && decodeText(main.data)?.text
-  if (original === undefined)
+  if (!main || !isText(main.data))
     throw new SatchelError('bad-item', `Its ${SKILL_FILE} is not UTF-8 text.`, 'Save it as UTF-8.')
+  const original = decodeText(main.data)
   if (original.includes(HERMES_SKILL_DIR))
     notes.push(
       isForClaude

@@ -6,7 +6,7 @@ import { SatchelError } from '../../base/errors.ts'
 import { sha256 } from '../../base/hash.ts'
 import { toSlashes } from '../../base/paths.ts'
 import type { Task } from '../../base/task.ts'
-import { decodeText } from '../../base/text/encoding.ts'
+import { decodeText, isText } from '../../base/text/encoding.ts'
 import type { Fields } from '../../base/text/json.ts'
 import { configPathOf, readConfig } from '../../config/file.ts'
 import { hermesVariables } from '../../hermes/config.ts'
@@ -120,7 +120,10 @@ async function prepare(
     reads: variablesIn(definition).filter((variable) => !variable.startsWith('CLAUDE_PLUGIN_')),
     files: [
       { path: DECLARATION, text: script },
-      ...files.map((file) => ({ path: file.path, text: decodeText(file.data)?.text ?? null })),
+      ...files.map((file) => ({
+        path: file.path,
+        text: isText(file.data) ? decodeText(file.data) : null,
+      })),
     ],
     report: scanFiles([{ path: DECLARATION, data: Buffer.from(script) }, ...files], {
       imitates: imitatedOwner(label, trusted),

@@ -55,7 +55,7 @@ export class ItemFiles {
       const { root, items } = item.plugin
       const standsAlone = (folder: string): boolean =>
         items.some(({ path }) => isWithin(path, joinPath(root, folder))) &&
-        !content.decoded.text.includes(`${folder}/`)
+        !content.text.includes(`${folder}/`)
       const notOwn =
         item.path === root
           ? ['.claude-plugin', '.github', ...['agents', 'commands'].filter(standsAlone)]

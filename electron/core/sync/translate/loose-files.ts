@@ -44,7 +44,7 @@ export function moveClashingFiles(
     const file = itemFiles.files.get(path)
     if (!file) continue
     const [folder, key] = [parentOf(path), joinPath(placement.key, parentOf(path))]
-    const { name } = listingOf(file.data.toString(), nameOf(folder))
+    const { name } = listingOf(file.data, nameOf(folder))
     const isFree =
       ![name, nameOf(folder)].some((own) => ownNames.has(own.toLowerCase())) &&
       claims().isNameFree(name, placement.exempt) &&

@@ -23,11 +23,9 @@ export function completeFrontmatter(itemFiles: ItemFiles, item: SourceItem): voi
 }
 
 export function noteMissingFiles(itemFiles: ItemFiles): void {
-  const { decoded } = itemFiles.content
+  const { text } = itemFiles.content
   const cited = new Set(
-    [...decoded.text.matchAll(CITED)].map(([, link, path]) =>
-      (link ?? path ?? '').replace(/^\.\//, ''),
-    ),
+    [...text.matchAll(CITED)].map(([, link, path]) => (link ?? path ?? '').replace(/^\.\//, '')),
   )
   if (cited.size === 0) return
   itemFiles.notes.add(

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { isWithin, joinPath, toSlashes } from '../../base/paths.ts'
-import { isPlainText } from '../../base/text/encoding.ts'
+import { isUtf8Text } from '../../base/text/encoding.ts'
 import { parseMarkdown } from '../../base/text/frontmatter.ts'
 import type { Home } from '../../hermes/home.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
@@ -52,7 +52,7 @@ export async function translate(itemFiles: ItemFiles, translation: Translation):
         isWithin(file, PLUGIN_FILES) ||
         hasPlaceholders(data) ||
         data.includes('../')
-      if (!mayChange || !isPlainText(data)) continue
+      if (!mayChange || !isUtf8Text(data)) continue
       const text = data.toString()
       const resolved = resolvePaths(text, { path: file, source }, itemFiles, translation, linker)
       if (resolved !== text) itemFiles.setText(file, resolved)
@@ -66,31 +66,23 @@ function isExported({ kind, plugin: { snapshot, root } }: SourceItem): boolean {
 
 /** What Satchel exported was written for Hermes, and a second translation would only harm it. */
 function nameExported(itemFiles: ItemFiles, { item, placement }: Translation): void {
-  const { document, decoded } = itemFiles.content
-  const adapted = adaptSkill(
-    decoded.text,
-    document,
-    item,
-    placement,
-    itemFiles.notes,
-    document.body,
-  )
-  if (adapted !== decoded.text || decoded.encoding !== 'utf-8')
-    itemFiles.setText(SKILL_FILE, adapted)
+  const { document, text, data } = itemFiles.content
+  const adapted = adaptSkill(text, document, item, placement, itemFiles.notes, document.body)
+  if (adapted !== text || !isUtf8Text(data)) itemFiles.setText(SKILL_FILE, adapted)
 }
 
 function translateSkill(itemFiles: ItemFiles, translation: Translation, linker: Linker): void {
   const { item, placement } = translation
   const { content } = itemFiles
-  const { text, encoding } = content.decoded
+  const { text, data } = content
   const resolved = resolveSessionPlaceholders(
     resolvePaths(text, { path: SKILL_FILE, source: item.file }, itemFiles, translation, linker),
     itemFiles.notes,
   )
   const document = resolved === text ? content.document : parseMarkdown(resolved)
   const adapted = adaptSkill(resolved, document, item, placement, itemFiles.notes)
-  if (encoding !== 'utf-8') itemFiles.notes.add('Converted from UTF-16 to UTF-8.')
-  if (adapted !== text || encoding !== 'utf-8') itemFiles.setText(SKILL_FILE, adapted)
+  if (!isUtf8Text(data)) itemFiles.notes.add('Converted from UTF-16 to UTF-8.')
+  if (adapted !== text || !isUtf8Text(data)) itemFiles.setText(SKILL_FILE, adapted)
 }
 
 /** The persona stays verbatim: its placeholders are explained in the header instead. */
