@@ -37,7 +37,7 @@ export function libraryHandlers(
     'library.switch': ({ skills, isOn }) =>
       applyChange(home, () => planSwitch(home, pickSkills(home, library.list(), skills), isOn)),
     'library.check': (draft) =>
-      checkDraft(home, library.namespace, {
+      checkDraft(home, library.view.namespace, {
         ...draft,
         directory: draft.directory && library.require(draft.directory),
       }),
@@ -45,7 +45,7 @@ export function libraryHandlers(
       if (draft.directory) library.require(draft.directory)
       const { view, outcome } = await run(
         home,
-        plain(() => planDraft(home, library.readNamespace(), draft)),
+        plain(() => planDraft(home, library.look().namespace, draft)),
       )
       return { ...outcome, directory: view.directory }
     },

@@ -21,7 +21,7 @@ export async function doctor(
     )
   const library = new Library(home)
   const findings = await new Doctor(home, library).examine({ ...task, dryRun: flags.dryRun })
-  terminal.log('INFO', `Examined ${count(library.last.length, 'skill')} of ${home.root}`)
+  terminal.log('INFO', `Examined ${count(library.view.skills.size, 'skill')} of ${home.root}`)
   const safe = findings.filter(({ isSafe }) => isSafe).length
   if (flags.json) terminal.json(findings)
   else terminal.print(findings.length > 0 ? findings.flatMap(describe) : 'Nothing is wrong.')

@@ -22,7 +22,7 @@ import type { Transaction } from '../store/transaction.ts'
 import { findRepeats, sketchOf, type Sketch } from './duplicates.ts'
 import type { Fault, PlacedFault } from './fault.ts'
 import { configFaults, hookFaults, walkFaults } from './home-faults.ts'
-import { Names } from './names.ts'
+import { NameClashes } from './name-clashes.ts'
 import { needsOf, unmetNeeds, type Needs } from './needs.ts'
 import { rewriteSkill } from './rewrite.ts'
 import { storeFaults } from './store-faults.ts'
@@ -108,8 +108,8 @@ export class Doctor {
     // First, since finishing an interrupted change alters what there is to examine.
     const inStore = await storeFaults(home, task)
     const skills = this.#library.list()
-    const walked = walkFaults(home)
-    const names = new Names(home, skills, walked.looseFiles)
+    const { view } = this.#library
+    const names = new NameClashes(home, skills, view.namespace)
     const variables = hermesVariables(home)
     const examined: Examined[] = []
     for await (const batch of inBatches(skills, { ...task, message: 'Examining skills' }))
@@ -119,7 +119,7 @@ export class Doctor {
       ...inStore,
       ...configFaults(home),
       ...hookFaults(home),
-      ...walked.faults,
+      ...walkFaults(home, view),
       ...examined.flatMap(placed),
       ...repeatFaults(home, examined),
       ...names.clashes(),
@@ -131,7 +131,7 @@ export class Doctor {
     }
   }
 
-  #examineSkill(skill: LibrarySkill, names: Names, variables: Variables): Examined {
+  #examineSkill(skill: LibrarySkill, names: NameClashes, variables: Variables): Examined {
     if (names.isHidden(skill)) return { skill, faults: [names.hiddenCopy(skill)] }
     if (skill.isDisabled) return { skill, faults: [] }
     const { directory, name, origin, uses } = skill
@@ -147,7 +147,7 @@ export class Doctor {
     return { skill, faults: [...faults, ...unmet], sketch }
   }
 
-  #read(directory: string, names: Names): Reading {
+  #read(directory: string, names: NameClashes): Reading {
     const file = path.join(directory, SKILL_FILE)
     const [stamp, known] = [stampOf(file), this.#readings.get(directory)]
     if (known?.stamp === stamp) return known
@@ -190,7 +190,7 @@ function repeatFaults(home: Home, examined: readonly Examined[]): PlacedFault[] 
     }))
 }
 
-function examineText(directory: string, data: Buffer, names: Names): Omit<Reading, 'stamp'> {
+function examineText(directory: string, data: Buffer, names: NameClashes): Omit<Reading, 'stamp'> {
   const text = decodeText(data)
   const notText: Fault = {
     code: 'not-utf8',

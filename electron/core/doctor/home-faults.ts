@@ -8,7 +8,7 @@ import { hermesConfigFile, requireHermesConfig } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
 import { readSkillSettings } from '../hermes/settings.ts'
-import { findSkillFolders, listFolder } from '../hermes/skill-folders.ts'
+import type { HermesView } from '../hermes/view.ts'
 import { hookStatus, planInstall } from '../hooks/installer.ts'
 import type { PlacedFault } from './fault.ts'
 
@@ -56,30 +56,20 @@ export function hookFaults(home: Home): PlacedFault[] {
   })
 }
 
-/** One walk as Hermes makes it, for what it passes over and for the loose files that it matches. */
-export function walkFaults(home: Home): { faults: PlacedFault[]; looseFiles: string[] } {
-  const [faults, looseFiles]: [PlacedFault[], string[]] = [[], []]
-  for (const root of [home.skills, ...readSkillSettings(home).externalFolders]) {
-    const skillFolders: string[] = []
-    findSkillFolders(root, (folder) => {
-      const entries = listFolder(folder)
-      const isSkill = entries.some(({ name }) => name === SKILL_FILE)
-      const isInSkill = isSkill || contains(skillFolders.at(-1) ?? '\0', folder)
-      if (isSkill && !contains(skillFolders.at(-1) ?? '\0', folder)) skillFolders.push(folder)
-      const isSkipped = folder
-        .slice(root.length)
-        .split(path.sep)
-        .some((part) => SKIPPED_FOLDERS.has(part))
-      for (const entry of entries) {
-        const file = folder + path.sep + entry.name
-        if (entry.name.endsWith('.md') && entry.name !== SKILL_FILE && !entry.isDirectory())
-          looseFiles.push(file)
-        if (!isSkipped) faults.push(...entryFaults(entry, file, isInSkill, root === home.skills))
-      }
-      return entries
-    })
-  }
-  return { faults, looseFiles }
+/** What Hermes passes over on its walk. */
+export function walkFaults(home: Home, { roots, folders }: HermesView): PlacedFault[] {
+  let [root, skillFolder] = [home.skills, '\0']
+  return [...folders].flatMap(([folder, entries]) => {
+    if (roots.includes(folder)) root = folder
+    if (!contains(skillFolder, folder) && entries.some(({ name }) => name === SKILL_FILE))
+      skillFolder = folder
+    const parts = folder.slice(root.length).split(path.sep)
+    if (parts.some((part) => SKIPPED_FOLDERS.has(part))) return []
+    const [isInSkill, isOwn] = [contains(skillFolder, folder), root === home.skills]
+    return entries.flatMap((entry) =>
+      entryFaults(entry, folder + path.sep + entry.name, isInSkill, isOwn),
+    )
+  })
 }
 
 function entryFaults(

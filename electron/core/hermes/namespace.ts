@@ -1,36 +1,65 @@
 import path from 'node:path'
-import { realLocation } from '../base/paths.ts'
-import type { SkillFolders } from './skill-folders.ts'
+import { nameOf, realLocation } from '../base/paths.ts'
+import { slashCommand } from './rules.ts'
 
-/** All that `skill_view` would find for each name. With two matches it loads neither. */
+/** Tells the owners whose claims do not count: the asker itself, and skills about to go. */
+export type Exempt = (owner: string) => boolean
+
+export interface Claim {
+  /** A skill's name, its folder, or the stem of a loose Markdown file. */
+  readonly kind: 'name' | 'folder' | 'stem'
+  readonly text: string
+  readonly owner: string
+  /** The skill's folder, or the file. Missing while the name is only reserved. */
+  readonly place?: string
+}
+
+type Match = Required<Claim>
+
+/**
+ * Who answers to which name. `skill_view` matches names, folders and loose Markdown files alike, and
+ * with two matches it loads neither. It minds case; a name counts as free only in every case, for
+ * the sake of Windows and macOS.
+ */
 export class Namespace {
-  readonly #places = new Map<string, string[]>()
-  readonly #skills = new Map<string, string>()
+  readonly #lookups = new Claims()
+  readonly #commands = new Claims()
 
-  addStems(root: string, { stems }: SkillFolders): void {
-    for (const { stem, owner } of stems) this.#add(stem, `${stem}.md in ${path.join(root, owner)}`)
+  addName(name: string, owner: string, place?: string): void {
+    const claim: Claim = { kind: 'name', text: name, owner, place }
+    for (const lookup of lookupsOf(name)) this.#lookups.add(lookup, claim)
+    const command = slashCommand(name)
+    if (command) this.#commands.add(command, claim)
   }
 
-  addSkill(name: string, directory: string): void {
-    this.#skills.set(name, directory)
-    this.#add(name, directory)
-    this.#add(path.basename(directory), directory)
+  addFolder(key: string, owner: string, place?: string): void {
+    for (const text of new Set([key, place ? path.basename(place) : nameOf(key)]))
+      this.#lookups.add(text, { kind: 'folder', text, owner, place })
+  }
+
+  addStem(stem: string, owner: string, place?: string): void {
+    this.#lookups.add(stem, { kind: 'stem', text: stem, owner, place })
+  }
+
+  /** What Hermes finds on disk when it is asked for this name. */
+  matches(name: string): Match[] {
+    return this.#lookups
+      .of(name)
+      .filter((claim): claim is Match => claim.text === name && claim.place !== undefined)
   }
 
   /** What answers to the name, besides the skill in `directory`. */
   otherMatch(name: string, directory?: string): string | undefined {
-    return this.#places
-      .get(name)
-      ?.find(
-        (place) =>
-          directory === undefined ||
-          (place !== directory && realLocation(place) !== realLocation(directory)),
-      )
+    return this.matches(name).find(
+      ({ place }) =>
+        directory === undefined ||
+        (place !== directory && realLocation(place) !== realLocation(directory)),
+    )?.place
   }
 
   /** The folder of the skill that a new file or folder of this name would stop from loading. */
   skillNamed(name: string): string | undefined {
-    return this.#skills.get(name)
+    return this.matches(name).find(({ kind }) => kind === 'name')?.place
   }
 
   /** Why Hermes cannot load the skill by its name, if it cannot. */
@@ -39,9 +68,52 @@ export class Namespace {
     return other && `Its name also matches ${other}.`
   }
 
-  #add(name: string, place: string): void {
-    const places = this.#places.get(name)
-    if (!places) this.#places.set(name, [place])
-    else if (!places.includes(place)) places.push(place)
+  isNameFree(name: string, exempt: Exempt): boolean {
+    return (
+      lookupsOf(name).every((lookup) => this.#isFree(lookup, exempt)) &&
+      this.isCommandFree(name, exempt)
+    )
   }
+
+  /** No other skill has the slash command that this name gives. */
+  isCommandFree(name: string, exempt: Exempt): boolean {
+    return this.#commands.of(slashCommand(name)).every(({ owner }) => exempt(owner))
+  }
+
+  isFolderFree(key: string, exempt: Exempt): boolean {
+    return [key, nameOf(key)].every((lookup) => this.#isFree(lookup, exempt))
+  }
+
+  /** Two loose files may share a stem, since nobody asks Hermes for either by it. */
+  isStemFree(stem: string, exempt: Exempt): boolean {
+    return this.#lookups.of(stem).every(({ kind, owner }) => kind === 'stem' || exempt(owner))
+  }
+
+  #isFree(lookup: string, exempt: Exempt): boolean {
+    return this.#lookups.of(lookup).every(({ owner }) => exempt(owner))
+  }
+}
+
+/** Hermes also tries `a:b` as the path `a/b`. */
+function lookupsOf(name: string): string[] {
+  return name.includes(':') ? [name, name.replace(':', '/')] : [name]
+}
+
+class Claims {
+  readonly #byText = new Map<string, Claim[]>()
+
+  add(text: string, claim: Claim): void {
+    const folded = foldCase(text)
+    const claims = this.#byText.get(folded)
+    if (claims) claims.push(claim)
+    else this.#byText.set(folded, [claim])
+  }
+
+  of(text: string): readonly Claim[] {
+    return this.#byText.get(foldCase(text)) ?? []
+  }
+}
+
+function foldCase(text: string): string {
+  return text.normalize().toLowerCase()
 }

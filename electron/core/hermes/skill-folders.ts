@@ -10,19 +10,16 @@ export interface SkillFolders {
   /** `owner` is the outermost skill that holds it, which is usually itself. */
   readonly skills: { readonly key: string; readonly owner: string }[]
   /** Loose Markdown files, which `skill_view` also matches by name. */
-  readonly stems: { readonly stem: string; readonly owner: string }[]
-  /** Every folder that was looked into, by its whole path. */
-  readonly folders: string[]
+  readonly stems: { readonly stem: string; readonly file: string; readonly owner: string }[]
 }
 
 /** Walks as Hermes does: through links, and around what it skips or cannot read. */
 export function findSkillFolders(root: string, list = listFolder): SkillFolders {
-  const found: SkillFolders = { skills: [], stems: [], folders: [] }
+  const found: SkillFolders = { skills: [], stems: [] }
 
   function walk(key: string, holder: string | undefined, listed: boolean, links: string[]): void {
     const folder = nativePath(root, key)
     const entries = list(folder)
-    found.folders.push(folder)
     const hasSkill = entries.some((entry) => entry.name === SKILL_FILE && !entry.isDirectory())
     const owner = holder ?? (hasSkill ? key : undefined)
     if (hasSkill && listed) found.skills.push({ key, owner: owner ?? key })
@@ -31,7 +28,7 @@ export function findSkillFolders(root: string, list = listFolder): SkillFolders 
       const child = joinPath(key, entry.name)
       if (!isFolder(entry, folder)) {
         if (entry.name.endsWith('.md') && entry.name !== SKILL_FILE) {
-          found.stems.push({ stem: stemOf(entry.name), owner: owner ?? child })
+          found.stems.push({ stem: stemOf(entry.name), file: child, owner: owner ?? child })
         }
       } else if (entry.name !== '.git' && !(hasSkill && SUPPORT_FOLDERS.has(entry.name))) {
         const target = entry.isSymbolicLink() ? [realpathSync(path.join(folder, entry.name))] : []

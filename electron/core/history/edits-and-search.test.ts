@@ -20,7 +20,7 @@ test.for(['kit/a', 'own'])(
     await sync(box)
     const save = (lines: object) =>
       applyChange(box.home, () =>
-        planDraft(box.home, new Library(box.home).readNamespace(), {
+        planDraft(box.home, new Library(box.home).look().namespace, {
           directory: path.join(box.home.skills, key),
           text: longSkill(name, lines),
         }),

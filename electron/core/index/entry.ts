@@ -5,7 +5,7 @@ import { decodeText } from '../base/text/encoding.ts'
 import { parseMarkdown, type MarkdownDocument } from '../base/text/frontmatter.ts'
 import { asFields, asTextList } from '../base/text/json.ts'
 import { isLoadableName, SKILL_FILE } from '../hermes/rules.ts'
-import { readListing } from '../hermes/skill-listing.ts'
+import type { ListedSkill } from '../hermes/view.ts'
 import { isOnlyForUser } from '../sync/translate/invocation.ts'
 import { analyse, type Analysis } from './document.ts'
 
@@ -25,8 +25,7 @@ export interface IndexEntry extends SkillFacts {
   readonly analysis: Analysis
 }
 
-export function readEntry(directory: string, stamp: string): IndexEntry {
-  const { name, description, fault } = readListing(directory)
+export function readEntry({ directory, stamp, name, description, fault }: ListedSkill): IndexEntry {
   const document = fault ? undefined : readDocument(directory)
   const leftOut = fault ?? reasonToLeaveOut(name, document)
   if (leftOut || !document)

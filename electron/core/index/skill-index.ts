@@ -1,20 +1,11 @@
 // The skills that Hermes can load, ready to be ranked.
-import { statSync, type Dirent } from 'node:fs'
+import { statSync } from 'node:fs'
 import type { IndexInfo } from '../../../shared/compose.ts'
 import { ifExists } from '../base/errors.ts'
 import { touchedBy } from '../base/folder-watcher.ts'
-import { nativePath } from '../base/paths.ts'
-import { stampOf } from '../base/stamp.ts'
 import type { Home } from '../hermes/home.ts'
-import { Namespace } from '../hermes/namespace.ts'
-import { SKILL_FILE } from '../hermes/rules.ts'
-import {
-  DISABLED,
-  isDisabledBy,
-  readSkillSettings,
-  type SkillSettings,
-} from '../hermes/settings.ts'
-import { findSkillFolders, listFolder, type SkillFolders } from '../hermes/skill-folders.ts'
+import { DISABLED, isDisabledBy, type SkillSettings } from '../hermes/settings.ts'
+import { HermesView } from '../hermes/view.ts'
 import { CapabilityTree } from './capability-tree.ts'
 import { readEntry, type IndexEntry } from './entry.ts'
 import { indexFile, loadEntries, saveEntries } from './index-file.ts'
@@ -23,12 +14,10 @@ import { Ranker } from './ranker.ts'
 export class SkillIndex {
   readonly home: Home
   readonly ranker = new Ranker<IndexEntry>()
-  settings: SkillSettings
   tree: CapabilityTree
   readonly #isKept: boolean
-  #entries: Map<string, IndexEntry>
-  #roots = new Map<string, SkillFolders>()
-  #listings = new Map<string, Dirent[]>()
+  readonly #entries: Map<string, IndexEntry>
+  #view: HermesView
   #leftOut = new Map<IndexEntry, string>()
 
   /** Without `isKept` it reads every skill, and writes nothing. */
@@ -36,57 +25,34 @@ export class SkillIndex {
     this.home = home
     this.#isKept = isKept
     this.#entries = isKept ? loadEntries(home) : new Map()
-    this.settings = readSkillSettings(home)
     this.tree = CapabilityTree.of(home)
-    this.refresh()
+    this.#view = new HermesView(home, { skills: this.#entries })
+    this.#catchUp()
+  }
+
+  get settings(): SkillSettings {
+    return this.#view.settings
   }
 
   /** Every folder in which a change could alter the index. */
   get folders(): string[] {
-    return [...this.#roots.values()].flatMap(({ folders }) => folders)
+    return [...this.#view.folders.keys()]
   }
 
-  get roots(): string[] {
-    return [...this.#roots.keys()]
+  get roots(): readonly string[] {
+    return this.#view.roots
   }
 
   /** Reads the skills that changed. Given the paths that did, it looks at nothing else on disk. */
   refresh(changed?: readonly string[]): void {
-    const mayDiffer = changed ? touchedBy(changed) : () => true
-    const [old, listings] = [this.#listings, new Map<string, Dirent[]>()]
-    const list = (folder: string): Dirent[] => {
-      const entries = (mayDiffer(folder) ? undefined : old.get(folder)) ?? listFolder(folder)
-      listings.set(folder, entries)
-      return entries
-    }
-    this.settings = readSkillSettings(this.home)
+    const { skills, folders } = this.#view
     this.tree = CapabilityTree.of(this.home, this.tree)
-    this.#roots = new Map(
-      [this.home.skills, ...this.settings.externalFolders].map((root) => [
-        root,
-        findSkillFolders(root, list),
-      ]),
-    )
-    this.#listings = listings
-
-    const directories = new Set(
-      [...this.#roots].flatMap(([root, { skills }]) =>
-        skills.map(({ key }) => nativePath(root, key)),
-      ),
-    )
-    const fresh = [...directories].flatMap((directory) => {
-      const known = this.#entries.get(directory)?.stamp
-      const stamp =
-        known !== undefined && !mayDiffer(directory)
-          ? known
-          : stampOf(nativePath(directory, SKILL_FILE))
-      return stamp === known ? [] : readEntry(directory, stamp)
+    this.#view = new HermesView(this.home, {
+      skills,
+      folders,
+      mayDiffer: changed && touchedBy(changed),
     })
-    const removed = [...this.#entries.keys()].filter((directory) => !directories.has(directory))
-    for (const entry of fresh) this.#entries.set(entry.directory, entry)
-    for (const directory of removed) this.#entries.delete(directory)
-    if (this.#isKept) saveEntries(this.home, fresh, removed)
-    this.ranker.update(this.#loadable(), this.tree)
+    this.#catchUp()
   }
 
   find(name: string): { entry: IndexEntry; leftOut?: string } | undefined {
@@ -110,10 +76,19 @@ export class SkillIndex {
     }
   }
 
+  #catchUp(): void {
+    const { skills } = this.#view
+    const fresh = [...skills.values()]
+      .filter(({ directory, stamp }) => stamp !== this.#entries.get(directory)?.stamp)
+      .map(readEntry)
+    const removed = [...this.#entries.keys()].filter((directory) => !skills.has(directory))
+    for (const entry of fresh) this.#entries.set(entry.directory, entry)
+    for (const directory of removed) this.#entries.delete(directory)
+    if (this.#isKept) saveEntries(this.home, fresh, removed)
+    this.ranker.update(this.#loadable(), this.tree)
+  }
+
   #loadable(): IndexEntry[] {
-    const matches = new Namespace()
-    for (const [root, found] of this.#roots) matches.addStems(root, found)
-    for (const { name, directory } of this.#entries.values()) matches.addSkill(name, directory)
     const names = new Set<string>()
     this.#leftOut = new Map()
     return [...this.#entries.values()].filter((entry) => {
@@ -122,7 +97,7 @@ export class SkillIndex {
         leftOut ??
         (isDisabledBy(this.settings.disabled, name, directory)
           ? DISABLED
-          : matches.clash(name, directory)) ??
+          : this.#view.namespace.clash(name, directory)) ??
         (names.has(name) ? 'It is a link to a skill that is in the index.' : undefined)
       if (why) this.#leftOut.set(entry, why)
       else names.add(name)

@@ -115,7 +115,7 @@ test('a draft is checked, keeps its line ends, and is not saved over what the ag
   box.entry({ 'skills/a/SKILL.md': skill('a').replaceAll('\n', '\r\n') })
   await sync(box)
   const [library, directory] = [
-    new Library(box.home).readNamespace(),
+    new Library(box.home).look().namespace,
     path.join(box.home.skills, 'kit/a'),
   ]
   expect(
@@ -166,7 +166,7 @@ test("a draft's name may not be that of a loose file, and UTF-16 is saved as Her
     'slides/SKILL.md': Buffer.from(`\uFEFF${skill('slides')}`, 'utf16le'),
     'slides/editing.md': 'How to edit.',
   })
-  const names = new Library(box.home).readNamespace()
+  const names = new Library(box.home).look().namespace
   const [directory, text] = [path.join(box.home.skills, 'slides'), skill('editing')]
   for (const draft of [{ text }, { text, directory }])
     expect(checkDraft(box.home, names, draft).faults).toMatchObject([

@@ -9,12 +9,12 @@ import type { Namespace } from '../hermes/namespace.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { findSkillFolders, type SkillFolders } from '../hermes/skill-folders.ts'
 import { readListing } from '../hermes/skill-listing.ts'
+import { HermesView } from '../hermes/view.ts'
 import { fileTransaction } from '../store/file-changes.ts'
 import { folderChange } from '../store/folder-changes.ts'
 import { skillFolder } from '../store/staging.ts'
 import type { Transaction } from '../store/transaction.ts'
 import { filesToCopy, installedIn, splitByNesting } from './copy.ts'
-import { Library } from './library.ts'
 
 /** `profile` is the name of one, or the folder of any home. */
 export function otherHome(home: Home, profile: string): Home {
@@ -41,7 +41,7 @@ export function otherHome(home: Home, profile: string): Home {
 
 /** A transaction for `to`. It overwrites nothing, and brings no name that would clash there. */
 export function planCopy(from: Home, to: Home, skills: readonly LibrarySkill[]): Transaction {
-  const namespace = new Library(to).readNamespace()
+  const { namespace } = new HermesView(to)
   const notes: string[] = []
   const installedAt = installedIn(from)
   const copies = splitByNesting(skills).outer.flatMap(({ name, directory }) => {
@@ -65,8 +65,12 @@ export function planCopy(from: Home, to: Home, skills: readonly LibrarySkill[]):
       notes.push(`${name} was left out: ${obstacle}.`)
       return []
     }
-    for (const one of arriving) namespace.addSkill(one.name, one.folder)
-    namespace.addStems(folder, contents)
+    for (const one of arriving) {
+      namespace.addName(one.name, key, one.folder)
+      namespace.addFolder(path.basename(one.folder), key, one.folder)
+    }
+    for (const { stem, file } of contents.stems)
+      namespace.addStem(stem, key, nativePath(folder, file))
     const { files, notes: own } = filesToCopy(directory, installedAt(directory))
     if (files.some(({ data }) => data.includes(from.skills)))
       own.push('It names files in the profile that it came from.')

@@ -5,6 +5,7 @@ import { someOf } from '../../../shared/words.ts'
 import { SatchelError } from '../base/errors.ts'
 import { hasContent } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
+import type { Namespace } from '../hermes/namespace.ts'
 import { lastSetAside } from '../history/carried-files.ts'
 import { touchesOf } from '../history/entries.ts'
 import { findingsIn } from '../scan/tree.ts'
@@ -29,7 +30,7 @@ import { findBase } from '../sync/base/known.ts'
 import { decideArrival } from '../sync/decide.ts'
 import { decisionsIn, heldVerdict, mayEnter } from '../sync/gate/gate.ts'
 import { readTrusted, trustedEntryFor } from '../sync/gate/policy.ts'
-import { Claims, waitingIn } from '../sync/naming/claims.ts'
+import { readClaims, waitingIn } from '../sync/naming/claims.ts'
 import { Workbench } from '../sync/workbench.ts'
 import { requireHeld } from './review.ts'
 
@@ -191,7 +192,7 @@ function requireShown(state: State, { key, digest }: Approval): Held {
 function install(home: Home, state: State, title: string, items: readonly Held[]): Transaction {
   const bench = new Workbench(home)
   const [notes, missed]: [string[], Missed[]] = [[], []]
-  let claims: Claims | undefined
+  let claims: Namespace | undefined
   /** They go on waiting, and the next sync offers them under another name. */
   const nameless = new Set<string>()
   const skills = items.flatMap(({ key, offer: shown, locked }) => {
@@ -207,7 +208,7 @@ function install(home: Home, state: State, title: string, items: readonly Held[]
     const isNamed = record?.name === offer.name || isForeign(offer.key)
     const isFree =
       isNamed ||
-      (claims ??= Claims.of(home, state)).isNameFree(offer.name, (owner) =>
+      (claims ??= readClaims(home, state)).isNameFree(offer.name, (owner) =>
         [key, offer.key, waitingIn(offer.entry)].includes(owner),
       )
     if (decision.plan.action === 'replace' || !isFree) {

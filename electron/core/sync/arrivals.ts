@@ -6,6 +6,7 @@ import { SatchelError, toProblem } from '../base/errors.ts'
 import { ancestorsOf, below, entryAt, joinPath, linkFrom } from '../base/paths.ts'
 import type { Task } from '../base/task.ts'
 import { fileIn, type Tree } from '../base/tree.ts'
+import type { Namespace } from '../hermes/namespace.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { readListing } from '../hermes/skill-listing.ts'
 import { isFolderItem, type SourceItem } from '../sources/items.ts'
@@ -17,7 +18,7 @@ import type { Admission, Provenance } from './gate/admission.ts'
 import { identityOf } from './matching.ts'
 import { assignPlaces, describePlacement, type Applicant, type Placement } from './naming/assign.ts'
 import { foreignKey, naturalKey, naturalName } from './naming/candidates.ts'
-import { Claims } from './naming/claims.ts'
+import { HERMES, readClaims } from './naming/claims.ts'
 import { ItemFiles } from './translate/item-files.ts'
 import type { SiblingPath } from './translate/links.ts'
 import { completeFrontmatter, noteMissingFiles } from './translate/plain-copy.ts'
@@ -109,16 +110,16 @@ async function decide(
 /** Knows where all the items of a plan go, and so can translate any one of them. */
 export class Preparer {
   readonly #bench: Workbench
-  readonly #claims: () => Claims
+  readonly #claims: () => Namespace
   readonly #placements: Map<Applicant, Placement>
   /** By entry and source path. */
   readonly #keys = new Map<string, { key: string; item: SourceItem }>()
 
   constructor(bench: Workbench, state: State, applicants: readonly Applicant[]) {
     const { home } = bench
-    let claims: Claims | undefined
+    let claims: Namespace | undefined
     this.#bench = bench
-    this.#claims = () => (claims ??= Claims.of(home, state))
+    this.#claims = () => (claims ??= readClaims(home, state))
     this.#placements = assignPlaces(
       applicants.filter(({ item, target }) => !target && !item.fault),
       {
@@ -149,7 +150,9 @@ export class Preparer {
 
   isNameFree(applicant: Applicant): boolean {
     const placement = this.#placements.get(applicant)
-    return placement !== undefined && this.#claims().isNameUnused(placement.name, placement.exempt)
+    // Weaker than being free for a newcomer, and enough to keep a name that was given.
+    const exempt = (owner: string): boolean => owner === HERMES || !!placement?.exempt(owner)
+    return placement !== undefined && this.#claims().isCommandFree(placement.name, exempt)
   }
 
   /** `item` may be an earlier version of the applicant's. */

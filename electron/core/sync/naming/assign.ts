@@ -1,12 +1,13 @@
 import { ITEM_KINDS } from '../../../../shared/sources.ts'
 import { compareText } from '../../../../shared/words.ts'
 import { nameOf } from '../../base/paths.ts'
+import type { Namespace, Exempt } from '../../hermes/namespace.ts'
 import { CORE_COMMANDS } from '../../hermes/reserved.ts'
 import { isLoadableName, slashCommand } from '../../hermes/rules.ts'
 import type { SourceItem } from '../../sources/items.ts'
 import type { ItemRecord } from '../../store/records.ts'
 import { keyCandidates, nameCandidates, naturalKey, naturalName } from './candidates.ts'
-import { waitingIn, type Claims, type Exempt } from './claims.ts'
+import { waitingIn } from './claims.ts'
 
 export interface Applicant {
   readonly entry: string
@@ -21,15 +22,15 @@ export interface Applicant {
 export interface Placement {
   readonly name: string
   readonly key: string
-  /** Tells the owners in {@link Claims} that stand for this item or are leaving. */
+  /** Tells the owners in {@link Namespace} that stand for this item or are leaving. */
   readonly exempt: Exempt
-  /** Its own owner in {@link Claims}. */
+  /** Its own owner in {@link Namespace}. */
   readonly owner: string
 }
 
 export interface Surroundings {
   /** Built on first use: a sync that brings nothing new needs no look at the rest of the home. */
-  readonly claims: () => Claims
+  readonly claims: () => Namespace
   /** The name that Hermes lists for a folder, or undefined if nothing is there. */
   readonly listedName: (key: string) => string | undefined
   /** On many disks, two keys that differ only in case are one folder. */
@@ -140,7 +141,7 @@ function formerName(
   return nameCandidates(applicant.entry, applicant.item).find((name) => name === listed)
 }
 
-function takeName(draft: Draft, claims: Claims, tries: number): string | undefined {
+function takeName(draft: Draft, claims: Namespace, tries: number): string | undefined {
   const { entry, item } = draft.applicant
   const name = nameCandidates(entry, item)
     .take(tries)

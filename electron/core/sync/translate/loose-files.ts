@@ -1,8 +1,8 @@
 import { ancestorsOf, isWithin, joinPath, nameOf, parentOf, stemOf } from '../../base/paths.ts'
+import type { Namespace } from '../../hermes/namespace.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS, SUPPORT_FOLDERS } from '../../hermes/rules.ts'
 import { listingOf } from '../../hermes/skill-listing.ts'
 import type { Placement } from '../naming/assign.ts'
-import type { Claims } from '../naming/claims.ts'
 import type { ItemFiles } from './item-files.ts'
 
 /**
@@ -12,7 +12,7 @@ import type { ItemFiles } from './item-files.ts'
 export function moveClashingFiles(
   itemFiles: ItemFiles,
   placement: Placement,
-  claims: () => Claims,
+  claims: () => Namespace,
 ): Map<string, string> {
   const moves = new Map<string, string>()
   const visible = [...itemFiles.files.keys()]

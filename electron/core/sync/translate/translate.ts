@@ -3,11 +3,11 @@ import { isWithin, joinPath, toSlashes } from '../../base/paths.ts'
 import { isUtf8Text } from '../../base/text/encoding.ts'
 import { parseMarkdown } from '../../base/text/frontmatter.ts'
 import type { Home } from '../../hermes/home.ts'
+import type { Namespace } from '../../hermes/namespace.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
 import type { SourceItem } from '../../sources/items.ts'
 import { EXPORT_RECEIPT } from '../../sources/manifests.ts'
 import type { Placement } from '../naming/assign.ts'
-import type { Claims } from '../naming/claims.ts'
 import { delegationSkill } from './agent-document.ts'
 import type { ItemFiles } from './item-files.ts'
 import { Linker, PLUGIN_FILES } from './linker.ts'
@@ -27,7 +27,7 @@ export interface Translation {
   readonly entry: string
   readonly item: SourceItem
   readonly placement: Placement
-  readonly claims: () => Claims
+  readonly claims: () => Namespace
   readonly siblingPath: SiblingPath
 }
 

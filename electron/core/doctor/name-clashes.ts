@@ -6,6 +6,7 @@ import { contains, entryAt, realLocation, toSlashes } from '../base/paths.ts'
 import { isText } from '../base/text/encoding.ts'
 import { withField } from '../base/text/frontmatter.ts'
 import type { Home } from '../hermes/home.ts'
+import type { Claim, Namespace } from '../hermes/namespace.ts'
 import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
 import { MAX_NAME_LENGTH, SKILL_FILE } from '../hermes/rules.ts'
 import type { SkillEdits } from '../library/skill-edits.ts'
@@ -19,31 +20,24 @@ const STANDING = ['bundled', 'hub', 'external', 'plugin', 'agent', 'local']
 
 type Remedy = Pick<Fault, 'fix' | 'mend' | 'advice' | 'isChoice'>
 
-export class Names {
+export class NameClashes {
   readonly #home: Home
-  readonly #skills: readonly LibrarySkill[]
-  readonly #byName: Map<string, LibrarySkill[]>
-  readonly #byFolder: Map<string, LibrarySkill[]>
-  readonly #byStem: Map<string, string[]>
+  readonly #skills: ReadonlyMap<string, LibrarySkill>
+  readonly #namespace: Namespace
   /** The names that fixes would give, and to which folder. */
   readonly #promised = new Map<string, string>()
 
-  constructor(home: Home, skills: readonly LibrarySkill[], looseFiles: readonly string[]) {
+  constructor(home: Home, skills: readonly LibrarySkill[], namespace: Namespace) {
     this.#home = home
-    this.#skills = skills
-    this.#byName = Map.groupBy(skills, ({ name }) => name)
-    this.#byFolder = Map.groupBy(skills, ({ directory }) => path.basename(directory))
-    this.#byStem = Map.groupBy(looseFiles, (file) => path.basename(file, '.md'))
+    this.#skills = new Map(skills.map((skill) => [skill.directory, skill]))
+    this.#namespace = namespace
   }
 
   /** `wanted` itself, unless anything but the skill in `directory` has it. */
   free(wanted: string, directory: string): string {
     const isFree = (name: string): boolean =>
-      [...(this.#byName.get(name) ?? []), ...(this.#byFolder.get(name) ?? [])].every(
-        (skill) => skill.directory === directory,
-      ) &&
+      this.#namespace.otherMatch(name, directory) === undefined &&
       (this.#promised.get(name) ?? directory) === directory &&
-      !this.#byStem.has(name) &&
       !BUNDLED_SKILLS.has(name)
     let name = wanted
     for (let number = 2; !isFree(name); number += 1)
@@ -61,7 +55,7 @@ export class Names {
   }
 
   hiddenCopy(skill: LibrarySkill): Fault {
-    const isCopy = this.#byName.get(skill.name)?.some((other) => !this.isHidden(other)) ?? false
+    const isCopy = this.#matching(skill.name, 'name').some((other) => !this.isHidden(other))
     return {
       code: 'hidden-copy',
       severity: isCopy ? 'error' : 'warning',
@@ -74,9 +68,10 @@ export class Names {
   }
 
   clashes(): PlacedFault[] {
-    return [...this.#byName].flatMap(([name, named]) => {
-      const others = (this.#byFolder.get(name) ?? []).filter((skill) => skill.name !== name)
-      const files = this.#byStem.get(name) ?? []
+    return [...new Set(this.#skills.values().map(({ name }) => name))].flatMap((name) => {
+      const named = this.#matching(name, 'name')
+      const others = this.#matching(name, 'folder').filter((skill) => skill.name !== name)
+      const files = this.#places(name, 'stem')
       if (named.length + others.length + files.length === 1) return []
       if (named.every(({ isDisabled }) => isDisabled)) return []
       const [keeper, ...rest] = named.toSorted(
@@ -106,6 +101,16 @@ export class Names {
         ...files.map((file) => fault(keeper, file, this.#movingFile(file))),
       ]
     })
+  }
+
+  #places(name: string, kind: Claim['kind']): string[] {
+    return this.#namespace
+      .matches(name)
+      .flatMap((match) => (match.kind === kind ? match.place : []))
+  }
+
+  #matching(name: string, kind: 'name' | 'folder'): LibrarySkill[] {
+    return this.#places(name, kind).flatMap((place) => this.#skills.get(place) ?? [])
   }
 
   #rank(skill: LibrarySkill): number {
@@ -162,7 +167,7 @@ export class Names {
   }
 
   #movingFile(file: string): Remedy {
-    const holder = this.#skills.findLast(({ directory }) => contains(directory, file))?.directory
+    const holder = [...this.#skills.keys()].findLast((directory) => contains(directory, file))
     const target = path.join(
       path.dirname(file),
       `${this.free(`${path.basename(file, '.md')}-notes`, file)}.md`,
