@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { MODES } from './compose.ts'
 import { HOOKS } from './hooks.ts'
+import type { PlanRequest } from './plan.ts'
 import { TARGETS } from './taps.ts'
 
 export const text = z.string().min(1).max(8192)
@@ -25,6 +26,7 @@ export const sourceRef = z.discriminatedUnion('type', [
 ])
 export type SourceRef = z.infer<typeof sourceRef>
 
+/** `PlanRequest` is not inferred from this, since the package's types must stand without zod. */
 export const planRequest = z.discriminatedUnion('type', [
   z.object({ type: z.literal('sync'), names: texts.optional() }),
   z.object({
@@ -50,7 +52,7 @@ export const planRequest = z.discriminatedUnion('type', [
   z.object({ type: z.literal('uninstall'), key: text }),
   z.object({ type: z.literal('take-over'), name: text }),
   z.object({ type: z.literal('review'), name: text }),
-])
+]) satisfies z.ZodType<PlanRequest>
 
 /** Empty for a skill whose folder has become a link. */
 export const filePath = z.string().max(8192)

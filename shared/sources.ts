@@ -3,7 +3,7 @@ import type { Problem } from './problem.ts'
 export const ITEM_KINDS = ['skill', 'command', 'agent'] as const
 export type ItemKind = (typeof ITEM_KINDS)[number]
 
-/** Where content comes from. Exactly one of `git`, `path` and `url` is set. */
+/** Where content comes from, as a config file spells it. {@link locationOf} tells its kind. */
 export interface Source {
   readonly git?: string
   readonly path?: string
@@ -14,6 +14,26 @@ export interface Source {
   readonly subdir?: string
   /** One plugin of a marketplace, by name. The marketplace says where it is. */
   readonly plugin?: string
+}
+
+export type SourceLocation =
+  | GitLocation
+  | { readonly type: 'folder'; readonly address: string }
+  /** The URL of a lone SKILL.md. */
+  | { readonly type: 'file'; readonly address: string }
+
+export interface GitLocation {
+  readonly type: 'git'
+  readonly address: string
+  readonly branch?: string
+  readonly commit?: string
+}
+
+/** Undefined for an entry that hermetic installed without recording its source. */
+export function locationOf({ git, path, url, branch, commit }: Source): SourceLocation | undefined {
+  if (git) return { type: 'git', address: git, branch, commit }
+  if (url) return { type: 'file', address: url }
+  return path ? { type: 'folder', address: path } : undefined
 }
 
 /** One entry of `plugin-sync.yaml`. It installs into `skills/<name>/`. */

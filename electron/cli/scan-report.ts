@@ -8,7 +8,7 @@ import {
 } from '../../shared/scan.ts'
 import { TARGET_WORDS } from '../../shared/taps.ts'
 import { shortCommit, someOf } from '../../shared/words.ts'
-import { isForeign } from '../core/store/targets.ts'
+import { isOutsideHome } from '../core/store/place.ts'
 import { pasteable } from './pasteable.ts'
 
 export function describeCapabilities(capabilities: readonly Capability[]): string[] {
@@ -50,7 +50,7 @@ export function describeReview(item: ReviewDetail): string[] {
   return [
     `${revealHidden(name)}: ${verdict}${isUpdate ? ', an update' : ''}`,
     `From ${origin.address}${origin.commit ? ` at ${shortCommit(origin.commit)}` : ''}`,
-    `For ${TARGET_WORDS[item.target]}${isForeign(item.key) ? `. Goes to ${item.key}` : ''}`,
+    `For ${TARGET_WORDS[item.target]}${isOutsideHome(item.key) ? `. Goes to ${item.key}` : ''}`,
     ...(item.needsApproval ? ['Only your decision on this item lets it in.'] : []),
     ...item.notes,
     ...section('New since the version that you have:', [
@@ -77,6 +77,6 @@ export function approvalCommand(
   all: readonly ReviewItem[],
 ): string {
   const isShared = all.some((other) => other.name === name && other.key !== key)
-  const word = isPlainWord(name) && !isForeign(key) && !isShared ? name : key
+  const word = isPlainWord(name) && !isOutsideHome(key) && !isShared ? name : key
   return pasteable`satchel approve ${word} --digest ${digest}`
 }

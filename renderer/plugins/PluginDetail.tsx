@@ -10,7 +10,7 @@ import {
 } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Button as RowButton } from 'react-aria-components'
-import type { PluginSummary } from '../../shared/sources.ts'
+import { locationOf, type PluginSummary } from '../../shared/sources.ts'
 import { count, shortCommit } from '../../shared/words.ts'
 import { changeItems } from '../import/store.ts'
 import { showIntegration } from '../integrations/store.ts'
@@ -82,7 +82,7 @@ export function PluginDetail({ plugin }: { plugin: PluginSummary }): ReactElemen
         )}
         <Facts
           facts={[
-            ['Source', entry.git ?? entry.path ?? entry.url ?? 'Not recorded'],
+            ['Source', locationOf(entry)?.address ?? 'Not recorded'],
             [
               'Trust',
               {

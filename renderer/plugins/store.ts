@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import { isNews, type Plan } from '../../shared/plan.ts'
-import type { PluginSummary } from '../../shared/sources.ts'
+import { locationOf, type PluginSummary } from '../../shared/sources.ts'
 import { shortCommit } from '../../shared/words.ts'
 import { call } from '../api.ts'
 import { answerTo } from '../app/queries.ts'
@@ -55,9 +55,7 @@ const forgetUpdates = (plan: Plan): void => noteUpdates(plan, true)
 /** Checks one plugin, or all of them, and shows the plan if there is anything to do. */
 export function checkForUpdates(name?: string): Promise<void> {
   const list = answerTo('plugins.list', undefined)
-  const all = list?.ok
-    ? list.value.plugins.filter(({ entry }) => entry.git ?? entry.path ?? entry.url)
-    : []
+  const all = list?.ok ? list.value.plugins.filter(({ entry }) => locationOf(entry)) : []
   return startJob({
     request: { type: 'sync', names: name ? [name] : all.map(({ entry }) => entry.name) },
     title: name ? `Update ${name}` : 'Update plugins',

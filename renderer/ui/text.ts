@@ -1,10 +1,11 @@
-import type { Source } from '../../shared/sources.ts'
+import { locationOf, type Source } from '../../shared/sources.ts'
 
-export function sourceLabel({ git, path, url }: Source): string {
-  const address = git
-    ?.replace(/^https?:\/\/([^/]*@)?(github\.com\/)?|^file:\/\//, '')
+export function sourceLabel(source: Source): string {
+  const location = locationOf(source)
+  if (location?.type !== 'git') return location?.address ?? 'Unknown source'
+  return location.address
+    .replace(/^https?:\/\/([^/]*@)?(github\.com\/)?|^file:\/\//, '')
     .replace(/\.git$/, '')
-  return address ?? path ?? url ?? 'Unknown source'
 }
 
 /** An agent's name begins with its plugin's, which in a list would crowd out the part that differs. */

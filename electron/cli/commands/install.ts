@@ -6,7 +6,8 @@ import { pickSkill } from '../../core/hermes/skill-lookup.ts'
 import { listInstalled } from '../../core/requests/install/install.ts'
 import { makePlan } from '../../core/requests/make-plan.ts'
 import { listReview } from '../../core/review/review.ts'
-import { isForeign, targetFolder, targetValue } from '../../core/store/targets.ts'
+import { isOutsideHome } from '../../core/store/place.ts'
+import { targetFolder, targetValue } from '../../core/store/targets.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
 import { execute } from '../execute.ts'
 import { printTable } from '../terminal.ts'
@@ -60,7 +61,7 @@ export function installed(
 
 function isIn(key: string, target: Target): boolean {
   const value = targetValue(target)
-  return value === undefined ? !isForeign(key) : parentOf(key) === targetFolder(value)
+  return value === undefined ? !isOutsideHome(key) : parentOf(key) === targetFolder(value)
 }
 
 export function perform(

@@ -1,9 +1,9 @@
 // `list` and `inspect`, which print exactly what hermetic prints.
-import path from 'node:path'
 import type { ItemKind } from '../../../shared/sources.ts'
 import { compareText } from '../../../shared/words.ts'
 import { addressOf, pythonJson } from '../../core/store/manifest.ts'
 import { heldItems } from '../../core/store/marks.ts'
+import { directoryOf } from '../../core/store/place.ts'
 import { readOutline, readState } from '../../core/store/state.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
 import { table } from '../terminal.ts'
@@ -73,7 +73,7 @@ export function inspect(
       kind,
       origin_hash: originHash,
       source_path: sourcePath,
-      dest_path: path.resolve(home.skills, key),
+      dest_path: directoryOf(home, key),
     }))
   const details = {
     name,

@@ -7,7 +7,7 @@ import { planAllow, planDismissal, planReject, planRevoke } from '../../core/rev
 import { listReview, readReview } from '../../core/review/review.ts'
 import { Objects } from '../../core/store/objects.ts'
 import { observe } from '../../core/store/observe.ts'
-import { isForeign } from '../../core/store/targets.ts'
+import { isOutsideHome } from '../../core/store/place.ts'
 import { carryOut } from '../carry-out.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
 import { approvalCommand, describeReview } from '../scan-report.ts'
@@ -25,7 +25,7 @@ export async function review(
     const rows = items.map((item) => [
       item.verdict,
       item.state,
-      revealHidden(isForeign(item.key) ? item.key : item.name),
+      revealHidden(isOutsideHome(item.key) ? item.key : item.name),
       item.origin.address,
       item.target,
     ])
@@ -105,7 +105,7 @@ async function pickHeld(
   const items = listReview(home)
   // Two sources may offer one name. The digest tells them apart.
   const exact = items.filter((item) => item.name === name && item.digest === digest)
-  const [own] = exact.filter(({ key }) => !isForeign(key))
+  const [own] = exact.filter(({ key }) => !isOutsideHome(key))
   // With its own version turned down while another target's waits, the name could mean either.
   const isPlain = own?.state === 'waiting' || exact.length === 1
   try {

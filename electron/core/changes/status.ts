@@ -1,4 +1,3 @@
-import path from 'node:path'
 import type { SkillStatus } from '../../../shared/changes.ts'
 import { compareText } from '../../../shared/words.ts'
 import { carriedKind } from '../base/carried.ts'
@@ -8,8 +7,8 @@ import { fileIn, isAbsent, isSameTree, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { observe, type ObserveOptions } from '../store/observe.ts'
+import { directoryOf } from '../store/place.ts'
 import type { ItemRecord } from '../store/records.ts'
-import { isForeign } from '../store/targets.ts'
 import { findBase, hasOrigin } from '../sync/base/known.ts'
 import { LINK_NOTE } from '../sync/decide.ts'
 import { Workbench } from '../sync/workbench.ts'
@@ -51,7 +50,7 @@ export async function readStatus(home: Home, options: ObserveOptions = {}): Prom
 }
 
 function describe(home: Home, key: string, name: string): SkillStatus {
-  const folder = (isForeign(key) ? '' : home.skills + path.sep) + key.replaceAll('/', path.sep)
+  const folder = directoryOf(home, key)
   return { name, path: folder, key, entry: null, state: 'unmanaged', hasBase: false, files: [] }
 }
 

@@ -8,6 +8,7 @@ import { readDatabase } from '../store/database.ts'
 import { journalFile } from '../store/journal.ts'
 import type { Leftover } from '../store/leftovers.ts'
 import { retryLeftovers, type ObserveOptions } from '../store/observe.ts'
+import { directoryOf } from '../store/place.ts'
 import type { PlacedFault } from './fault.ts'
 
 /** Gives whatever is unfinished another try first. */
@@ -43,7 +44,7 @@ export async function storeFaults(home: Home, task: ObserveOptions): Promise<Pla
 
   const faults = leftovers.map(({ folder, stranded, problem: { message, hint } }) =>
     stranded
-      ? fault('error', path.resolve(home.skills, stranded.key), message, hint)
+      ? fault('error', directoryOf(home, stranded.key), message, hint)
       : fault('info', folder, `What a change left behind cannot be deleted. ${message}`, hint),
   )
   if (unfinished) {
@@ -55,7 +56,7 @@ export async function storeFaults(home: Home, task: ObserveOptions): Promise<Pla
   }
   for (const { key, problem } of last?.isLate ? (last.failures ?? []) : []) {
     const message = `"${last?.title}" was interrupted, and then failed. ${problem.message}`
-    faults.push(fault('warning', path.resolve(home.skills, key), message, problem.hint))
+    faults.push(fault('warning', directoryOf(home, key), message, problem.hint))
   }
   return faults
 }

@@ -1,5 +1,4 @@
 // Which stored contents may go. Entries themselves are small, and always stay.
-import path from 'node:path'
 import type { Amount, Storage } from '../../../shared/history.ts'
 import { count } from '../../../shared/words.ts'
 import { entryAt } from '../base/paths.ts'
@@ -10,6 +9,7 @@ import { splitTree, withContentBases } from '../store/format-1.ts'
 import { journalFile } from '../store/journal.ts'
 import { heldItems } from '../store/marks.ts'
 import { Objects } from '../store/objects.ts'
+import { directoryOf } from '../store/place.ts'
 import type { ItemRecord, SkillState } from '../store/records.ts'
 import { planSettings, readSettings } from '../store/settings.ts'
 import type { Transaction } from '../store/transaction.ts'
@@ -63,8 +63,7 @@ export function classify(
     const [content, stored] = splitTree(tree ?? [], (hash) => sizes.get(hash))
     for (const one of stored) {
       add(keepsCarried ? needed : carried, [one.files])
-      if (!keepsCarried && !live.has(path.resolve(home.skills, key), one))
-        add(onlyCarried, [one.files])
+      if (!keepsCarried && !live.has(directoryOf(home, key), one)) add(onlyCarried, [one.files])
     }
     return content
   }

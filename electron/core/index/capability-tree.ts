@@ -1,11 +1,24 @@
 // skill-retriever's capability tree: categories for installed skills, and a catalogue of others.
 import path from 'node:path'
+import * as z from 'zod/mini'
 import type { TreeSkill } from '../../../shared/compose.ts'
 import { stampOf } from '../base/stamp.ts'
-import { readOptionalJson, asText } from '../base/text/json.ts'
+import { readOwnJson } from '../base/text/json.ts'
 import type { Home } from '../hermes/home.ts'
 import { analyse, type Analysis } from './document.ts'
 import { Ranker } from './ranker.ts'
+
+const STORED_TREE = z.object({
+  source: z.string(),
+  skills: z.array(
+    z.object({
+      name: z.string(),
+      description: z.string(),
+      categories: z.array(z.string()),
+      url: z.optional(z.string()),
+    }),
+  ),
+})
 
 export function treeFile(home: Home): string {
   return path.join(home.satchel, 'capability-tree.json')
@@ -20,10 +33,10 @@ export class CapabilityTree {
   #ranker?: Ranker<TreeSkill & { analysis: Analysis }>
 
   private constructor(home: Home, stamp: string) {
-    const { source, skills } = readOptionalJson(treeFile(home))
+    const { source, skills = [] } = readOwnJson(treeFile(home), STORED_TREE) ?? {}
     this.#stamp = stamp
-    this.source = asText(source)
-    this.skills = Array.isArray(skills) ? skills : []
+    this.source = source
+    this.skills = skills
     this.#tags = new Map(this.skills.map((skill) => [skill.name, tagsOf(skill)]))
   }
 

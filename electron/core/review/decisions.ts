@@ -21,10 +21,10 @@ import {
   harnessOf,
   type Held,
 } from '../store/marks.ts'
+import { isOutsideHome } from '../store/place.ts'
 import { NO_CHANGES, type State } from '../store/records.ts'
 import { settingsChange } from '../store/settings.ts'
 import { readState } from '../store/state.ts'
-import { isForeign } from '../store/targets.ts'
 import type { Transaction } from '../store/transaction.ts'
 import { findBase } from '../sync/base/known.ts'
 import { decideArrival } from '../sync/decide.ts'
@@ -205,7 +205,7 @@ function install(home: Home, state: State, title: string, items: readonly Held[]
       )
     const decision = decideArrival(bench, { record: offer, untranslated: [], notes: [] }, record)
     bench.retain(decision)
-    const isNamed = record?.name === offer.name || isForeign(offer.key)
+    const isNamed = record?.name === offer.name || isOutsideHome(offer.key)
     const isFree =
       isNamed ||
       (claims ??= readClaims(home, state)).isNameFree(offer.name, (owner) =>

@@ -150,8 +150,8 @@ async function listedCatalog(
   return catalogOf(snapshot, { plugins, listedAs: listing.name, fetchedRemote })
 }
 
-function held(source: Source, { pinned }: LastKnown): Source {
-  const address = gitUrlOf(source.git ?? '', []) ?? source.git ?? ''
+function held(source: Source & { readonly git: string }, { pinned }: LastKnown): Source {
+  const address = gitUrlOf(source.git, []) ?? source.git
   const isSame = pinned && sameRepositoryKey(pinned.address) === sameRepositoryKey(address)
   // Another commit of the marketplace may list another tag, and the pin then means that one.
   const isHeld = isSame && !source.commit && (pinned.isSameListing || pinned.ref === source.branch)

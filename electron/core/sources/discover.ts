@@ -32,7 +32,7 @@ export async function discover(
     remote: catalog.remote.map(({ name, description, location }) => ({
       name,
       description,
-      url: hideCredentials(location.type === 'remote' ? (location.source.git ?? '') : ''),
+      url: hideCredentials(location.type === 'remote' ? location.source.git : ''),
       source: { ...source, plugin: name },
     })),
     leftOut: [

@@ -1,6 +1,11 @@
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
-import type { Source } from '../../../shared/sources.ts'
+import {
+  locationOf,
+  type GitLocation,
+  type Source,
+  type SourceLocation,
+} from '../../../shared/sources.ts'
 import { SatchelError } from '../base/errors.ts'
 import { makeOwnFolder } from '../base/files.ts'
 import { contains, expandTilde, isFolder, realLocation } from '../base/paths.ts'
@@ -92,7 +97,7 @@ export class Fetcher implements AsyncDisposable {
   }
 
   /** The commit at the tip of a source's branch, without downloading it. */
-  async tipOf(source: Source, task: Task = {}): Promise<string> {
+  async tipOf(source: GitLocation, task: Task = {}): Promise<string> {
     const cache = this.#cache(this.#urlOf(source))
     const remote = this.#remotes.get(cache) ?? cache.remoteRefs(task)
     this.#remotes.set(cache, remote)
@@ -100,14 +105,11 @@ export class Fetcher implements AsyncDisposable {
   }
 
   async open(source: Source, task: Task = {}): Promise<Snapshot> {
-    const key = JSON.stringify([source.git, source.path, source.url, source.branch, source.commit])
-    const snapshot =
-      this.#snapshots.get(key) ??
-      (source.git
-        ? this.#openRepository(source, task)
-        : source.url
-          ? openLoneFile(source.url, task)
-          : this.#openFolder(source))
+    const location = locationOf(source)
+    if (!location)
+      throw new SatchelError('bad-source', 'The source has no address.', 'Give it "git" or "path".')
+    const key = JSON.stringify(location)
+    const snapshot = this.#snapshots.get(key) ?? this.#open(location, task)
     this.#snapshots.set(key, snapshot)
     return snapshot
   }
@@ -129,8 +131,19 @@ export class Fetcher implements AsyncDisposable {
     return this.#options.baseFolder ?? process.cwd()
   }
 
-  async #openFolder(source: Source): Promise<Snapshot> {
-    const given = currentInstall(path.resolve(this.#baseFolder, expandTilde(source.path ?? '')))
+  #open(location: SourceLocation, task: Task): Promise<Snapshot> {
+    switch (location.type) {
+      case 'git':
+        return this.#openRepository(location, task)
+      case 'folder':
+        return this.#openFolder(location.address)
+      case 'file':
+        return openLoneFile(location.address, task)
+    }
+  }
+
+  async #openFolder(address: string): Promise<Snapshot> {
+    const given = currentInstall(path.resolve(this.#baseFolder, expandTilde(address)))
     if (!isFolder(given)) throw missingFolder(given)
     const folder = realLocation(given)
     this.#refuseOverlap(folder, true)
@@ -148,8 +161,8 @@ export class Fetcher implements AsyncDisposable {
     }
   }
 
-  #urlOf(source: Source): string {
-    const address = source.git ?? ''
+  #urlOf(source: GitLocation): string {
+    const { address } = source
     const url = gitUrlOf(address, [this.#baseFolder, process.cwd()])
     if (!url || (source.commit && !isCommitId(source.commit))) {
       throw new SatchelError(
@@ -164,7 +177,7 @@ export class Fetcher implements AsyncDisposable {
     return url
   }
 
-  async #openRepository(source: Source, task: Task): Promise<Snapshot> {
+  async #openRepository(source: GitLocation, task: Task): Promise<Snapshot> {
     const url = this.#urlOf(source)
     const cache = this.#cache(url)
     const fetched = await cache.fetch(source, task)

@@ -14,7 +14,7 @@ export const EXPORT_RECEIPT = '.satchel-export.json'
 
 export type Location =
   | { readonly type: 'local'; readonly root: string }
-  | { readonly type: 'remote'; readonly source: Source }
+  | { readonly type: 'remote'; readonly source: Source & { readonly git: string } }
   | { readonly type: 'refused'; readonly why: string }
 
 /** One plugin as a marketplace lists it. */

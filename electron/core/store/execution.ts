@@ -5,6 +5,7 @@ import type { Missed } from '../../../shared/plan.ts'
 import { attempt, toProblem } from '../base/errors.ts'
 import { isPresent, move } from '../base/folders.ts'
 import { twice } from '../base/patience.ts'
+import { directoryOf } from './place.ts'
 import type { Change, FileChange, Operation, Stranded } from './records.ts'
 import { swapsFolder } from './staging.ts'
 import { Swap, type SwapContext } from './swap.ts'
@@ -70,7 +71,7 @@ export function execute(context: SwapContext, operation: Operation, swaps: Swap[
   const putBack = (swap: Swap): void => finishes(swap, 'skill', () => swap.putBack())
   const runSwap = (swap: Swap): boolean => {
     const { key } = swap.change.before
-    const isDone = succeeds(key, () => swap.run(), path.resolve(context.home.skills, key))
+    const isDone = succeeds(key, () => swap.run(), directoryOf(context.home, key))
     if (isDone) standing.add(swap)
     else putBack(swap)
     if (isDone && operation.isDivisible) carryOver(swap)

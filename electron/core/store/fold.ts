@@ -2,9 +2,9 @@
 import { runEach, selectJson, type Sqlite } from '../base/sqlite.ts'
 import type { CommitRecord, JournalRecord } from './journal.ts'
 import type { Mark } from './marks.ts'
+import { isOutsideHome } from './place.ts'
 import type { EntryRecord, ItemRecord, Operation } from './records.ts'
 import { isWorthListing, summarise } from './summary.ts'
-import { isForeign } from './targets.ts'
 
 export function fold(sql: Sqlite, record: JournalRecord): void {
   switch (record.type) {
@@ -119,7 +119,7 @@ function putOperation(sql: Sqlite, operation: Operation): void {
     listed.flatMap(({ before, after }) => {
       // An exported copy is someone else's from then on, so it is not watched.
       const isExport =
-        isForeign(after.key) && !operation.observed && !before.record && !after.record
+        isOutsideHome(after.key) && !operation.observed && !before.record && !after.record
       return after.tree && !isExport ? [[after.key, JSON.stringify(after.tree)]] : []
     }),
   )

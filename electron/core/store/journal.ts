@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
+import * as z from 'zod/mini'
 import { ifExists, SatchelError } from '../base/errors.ts'
 import { flushFolder } from '../base/flush.ts'
 import { giveTo, ownerFor } from '../base/owner.ts'
@@ -36,6 +37,26 @@ export type JournalRecord =
     }
   /** These entries were synced. */
   | { readonly type: 'synced'; readonly at: string; readonly names: readonly string[] }
+
+const objects = z.array(z.custom(isFields))
+const positions = z.array(z.int())
+const operation = z.object({
+  id: z.int(),
+  title: z.string(),
+  skills: objects,
+  entries: objects,
+  marks: objects,
+  files: objects,
+  moves: objects,
+})
+
+/** The frame of each record. One line may hold ten thousand skills, so those are not looked into. */
+const RECORD = z.discriminatedUnion('type', [
+  z.object({ type: z.literal(['begin', 'seen']), operation }),
+  z.object({ type: z.literal('commit'), id: z.int(), missed: positions }),
+  z.object({ type: z.literal('adopt'), entries: objects, items: objects }),
+  z.object({ type: z.literal('synced'), at: z.string(), names: z.array(z.string()) }),
+])
 
 export interface JournalTail {
   readonly records: JournalRecord[]
@@ -104,7 +125,7 @@ function parseLine(line: string): unknown {
 function isRecord(value: unknown): value is JournalRecord {
   if (!isFields(value) || typeof value.format !== 'number') return false
   if (value.format > FORMAT) throw newerFormat()
-  return true
+  return RECORD.safeParse(value).success
 }
 
 export function newerFormat(): SatchelError {

@@ -11,9 +11,9 @@ import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
 import { findSkillFolders } from '../hermes/skill-folders.ts'
 import { readListing } from '../hermes/skill-listing.ts'
 import type { Seen } from './database.ts'
+import { directoryOf, isOutsideHome } from './place.ts'
 import type { State } from './records.ts'
 import { listSkillFolder, stampOfFolder, treeOf, type ListedFile } from './skill-folder.ts'
-import { isForeign } from './targets.ts'
 
 export interface LiveSkill {
   readonly key: string
@@ -39,7 +39,7 @@ export function readLiveSkills(
   const skills: LiveSkill[] = []
   const holders = new Set([...items.keys()].flatMap(ancestorsOf)).add('')
   const nameOf = (key: string): string =>
-    items.get(key)?.name ?? readListing(path.resolve(home.skills, key)).name
+    items.get(key)?.name ?? readListing(directoryOf(home, key)).name
 
   function read(key: string, location: string): LiveSkill {
     const now = Date.now()
@@ -90,7 +90,7 @@ export function readLiveSkills(
   }
 
   walk('', home.skills)
-  for (const key of new Set([...items.keys(), ...seen.keys()].filter(isForeign)))
+  for (const key of new Set([...items.keys(), ...seen.keys()].filter(isOutsideHome)))
     if (existsSync(key)) walk(key, key)
   return skills
 }

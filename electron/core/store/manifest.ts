@@ -1,13 +1,14 @@
 // `skills/.plugin_sync_manifest.json`, in hermetic's schema.
 import path from 'node:path'
+import { locationOf } from '../../../shared/sources.ts'
 import { compareText } from '../../../shared/words.ts'
 import { readIfExists, replaceFile } from '../base/files.ts'
 import { sha256 } from '../base/hash.ts'
 import { isFields, parseJson, type Fields } from '../base/text/json.ts'
 import type { Home } from '../hermes/home.ts'
 import { hideCredentials } from '../sources/reference.ts'
+import { isOutsideHome } from './place.ts'
 import type { EntryRecord, ItemRecord, State } from './records.ts'
-import { isForeign } from './targets.ts'
 
 export const PLUGINS_KEY = '_plugins'
 
@@ -47,7 +48,8 @@ export function writeManifest(home: Home, listed: Listed): void {
 
 /** What hermetic calls `git`: for a local folder, its path. */
 export function addressOf({ entry }: EntryRecord): string | null {
-  return entry.git ? hideCredentials(entry.git) : (entry.path ?? entry.url ?? null)
+  const location = locationOf(entry)
+  return location?.type === 'git' ? hideCredentials(location.address) : (location?.address ?? null)
 }
 
 function renderManifest({ entries, items }: Listed): string {
@@ -58,7 +60,7 @@ function renderManifest({ entries, items }: Listed): string {
       { branch: record.branch, git: addressOf(record), last_synced: record.syncedAt },
     ])
   const rows = items
-    .filter(({ key }) => !isForeign(key))
+    .filter(({ key }) => !isOutsideHome(key))
     .map((item) => [
       item.key,
       {

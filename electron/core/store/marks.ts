@@ -5,8 +5,8 @@ import { sha256 } from '../base/hash.ts'
 import { parentOf } from '../base/paths.ts'
 import { filesOf, type Tree } from '../base/tree.ts'
 import { withoutCarried } from './format-1.ts'
+import { isOutsideHome } from './place.ts'
 import type { Change, Offer, State } from './records.ts'
-import { isForeign } from './targets.ts'
 
 /** A version that Hermes does not get yet. Its contents lie in the store alone. */
 export interface Held {
@@ -77,7 +77,7 @@ export function heldAt({ marks }: Pick<State, 'marks'>, key: string): Held | und
 
 /** `hermes`, or the skills folder of another harness. */
 export function harnessOf(key: string): string {
-  return isForeign(key) ? parentOf(key) : 'hermes'
+  return isOutsideHome(key) ? parentOf(key) : 'hermes'
 }
 
 export function rulingAt({ marks }: Pick<State, 'marks'>, id: string): Ruling | undefined {

@@ -13,6 +13,7 @@ import { isSameTree, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { buildFolder } from './build-folder.ts'
 import { unmask } from './masking.ts'
+import { isOutsideHome } from './place.ts'
 import type { Changes, ItemRecord, Operation, SkillChange } from './records.ts'
 import { fallingWith } from './settlement.ts'
 import { listSkillFolder, readTree, treeOf, type SkillFolder } from './skill-folder.ts'
@@ -44,7 +45,7 @@ export function checkInputs(home: Home, { skills, files, moves }: Changes): void
     const [from, to] = [path.join(home.root, before), path.join(home.root, after)]
     if (!existsSync(from) || existsSync(to)) throw changedMeanwhile(from)
   }
-  if (swaps.some(({ after }) => !path.isAbsolute(after.key))) requireWritable(home.skills)
+  if (swaps.some(({ after }) => !isOutsideHome(after.key))) requireWritable(home.skills)
 }
 
 /** Gives the operation that can begin, and the skills of a divisible one that cannot be built. */

@@ -1,19 +1,21 @@
 // Where an operation builds the new folders and keeps the old ones until it is recorded.
 import { randomUUID } from 'node:crypto'
 import path from 'node:path'
+import * as z from 'zod/mini'
 import { isSameMount, requireNoMountIn } from '../base/disks.ts'
 import { SatchelError } from '../base/errors.ts'
 import { replaceFile } from '../base/files.ts'
 import { remove, removeEmptyFolders } from '../base/folders.ts'
 import { makeFolder } from '../base/owner.ts'
 import { ancestorsOf, entryAt, isConfined } from '../base/paths.ts'
-import { asTextList, readOptionalJson } from '../base/text/json.ts'
+import { readOwnJson } from '../base/text/json.ts'
 import { isSameTree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
+import { directoryOf, isOutsideHome, placeOfKey } from './place.ts'
 import type { Change, Operation, SkillState } from './records.ts'
-import { isForeign } from './targets.ts'
 
 const ELSEWHERE = 'elsewhere.json'
+const FOLDERS_ELSEWHERE = z.object({ folders: z.array(z.string()) })
 
 /** Whether a change touches the disk, rather than only what Satchel knows. */
 export function swapsFolder({ before, after }: Change<SkillState>): boolean {
@@ -22,14 +24,14 @@ export function swapsFolder({ before, after }: Change<SkillState>): boolean {
 
 /** The folder of a skill. Refuses a key that would lead a write out of `skills/`. */
 export function skillFolder(home: Home, key: string): string {
-  if (isForeign(key)) return path.normalize(key)
-  const linked = ancestorsOf(key).find(
-    (folder) => folder && entryAt(path.join(home.skills, folder))?.isDirectory() === false,
+  const { root, path: inside } = placeOfKey(home, key)
+  const linked = ancestorsOf(inside).find(
+    (folder) => folder && entryAt(path.join(root, folder))?.isDirectory() === false,
   )
-  if (isConfined(key) && !linked) return path.join(home.skills, key)
+  if (isConfined(inside) && !linked) return path.join(root, inside)
   throw new SatchelError(
     'in-the-way',
-    `${path.join(home.skills, linked ?? key)} is not a plain folder inside ${home.skills}.`,
+    `${path.join(root, linked ?? inside)} is not a plain folder inside ${root}.`,
     'Satchel writes through no link. Move it away, or give the entry another name.',
   )
 }
@@ -76,7 +78,7 @@ export class Staging {
 
   /** The main one last. */
   get folders(): string[] {
-    const noted = asTextList(readOptionalJson(path.join(this.main, ELSEWHERE)).folders)
+    const noted = readOwnJson(path.join(this.main, ELSEWHERE), FOLDERS_ELSEWHERE)?.folders ?? []
     const others = new Set([
       ...noted.filter((folder) => path.basename(folder) === this.#name),
       ...this.#byParent.values(),
@@ -96,7 +98,7 @@ export class Staging {
 
   /** A rename cannot cross file systems, so a skill on another one is staged there. */
   #folderFor(key: string): string {
-    const parent = path.dirname(path.resolve(this.#home.skills, key))
+    const parent = path.dirname(directoryOf(this.#home, key))
     const folder = this.#byParent.get(parent) ?? this.#choose(key, parent)
     this.#byParent.set(parent, folder)
     return folder
@@ -105,7 +107,7 @@ export class Staging {
   #choose(key: string, parent: string): string {
     const { satchel, skills } = this.#home
     if (isSameMount(satchel, parent)) return this.main
-    if (isForeign(key)) {
+    if (isOutsideHome(key)) {
       const beside = isSameMount(path.dirname(parent), parent) ? path.dirname(parent) : parent
       return path.join(beside, '.satchel-staging', this.#name)
     }

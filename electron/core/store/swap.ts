@@ -5,7 +5,7 @@ import path from 'node:path'
 import { attempt, changedMeanwhile, errorCode } from '../base/errors.ts'
 import { flushFolder } from '../base/flush.ts'
 import { copyMissing, isPresent, move, removeEmptyFolders, rename } from '../base/folders.ts'
-import { entryAt, nativePath } from '../base/paths.ts'
+import { entryAt, nativePath, parentOf } from '../base/paths.ts'
 import type { Patience } from '../base/patience.ts'
 import { compareTrees, fileIn, isSameTree, type KeepContent, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
@@ -18,10 +18,10 @@ import {
   type Extra,
 } from './carry-over.ts'
 import type { Objects } from './objects.ts'
+import { placeOfKey } from './place.ts'
 import type { Operation, SkillChange } from './records.ts'
 import { listSkillFolder, readTree, stampOfFolder } from './skill-folder.ts'
 import { skillFolder, type Staging } from './staging.ts'
-import { isForeign } from './targets.ts'
 
 export interface SwapContext {
   readonly home: Home
@@ -191,7 +191,7 @@ export class Swap {
   readonly #preserve: KeepContent = (hash, data) => this.#context.objects.preserve(hash, data)
 
   #removeEmptyParents(key: string): void {
-    const { skills } = this.#context.home
-    if (!isForeign(key)) removeEmptyFolders(path.dirname(path.join(skills, key)), skills)
+    const place = placeOfKey(this.#context.home, key)
+    removeEmptyFolders(nativePath(place.root, parentOf(place.path)), place.root)
   }
 }

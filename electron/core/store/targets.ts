@@ -1,14 +1,10 @@
-// Skills installed for other harnesses. Their key is the whole path of their folder.
+// The skills folders of other harnesses.
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import type { Target } from '../../../shared/taps.ts'
 import { SatchelError } from '../base/errors.ts'
 import { expandTilde, toSlashes } from '../base/paths.ts'
-
-export function isForeign(key: string): boolean {
-  return path.isAbsolute(key)
-}
 
 /** An entry's `target` is `claude`, `adk`, or the folder of a project. */
 export function targetFolder(target: string): string {

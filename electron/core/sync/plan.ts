@@ -1,5 +1,5 @@
 import type { Plan } from '../../../shared/plan.ts'
-import type { Entry } from '../../../shared/sources.ts'
+import { locationOf, type Entry } from '../../../shared/sources.ts'
 import { someOf } from '../../../shared/words.ts'
 import { SatchelError } from '../base/errors.ts'
 import { editConfig } from '../config/edit.ts'
@@ -52,7 +52,7 @@ export function knownEntries(configured: readonly Entry[], state: State): Entry[
 
 export function entryNamed(entries: readonly Entry[], name: string): Entry {
   const entry = entries.find((candidate) => candidate.name === name)
-  if (entry?.git || entry?.path || entry?.url) return entry
+  if (entry && locationOf(entry)) return entry
   throw new SatchelError(
     'not-found',
     entry ? `The source of "${name}" was never recorded.` : `There is no entry "${name}".`,

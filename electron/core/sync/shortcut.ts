@@ -1,5 +1,5 @@
 // When neither an entry nor its commit has changed, there is nothing to read or translate.
-import type { Entry } from '../../../shared/sources.ts'
+import { locationOf, type Entry } from '../../../shared/sources.ts'
 import { compareText } from '../../../shared/words.ts'
 import { sha256 } from '../base/hash.ts'
 import { ENTRY_KEYS } from '../config/parse.ts'
@@ -43,7 +43,9 @@ export async function decideWithoutSource(
 ): Promise<Decision[] | undefined> {
   const { commit, fingerprint: expected } = state.entries.get(entry.name) ?? {}
   if (!commit || expected !== fingerprint(bench.home, entry, commit, records)) return undefined
-  if (!entry.commit && (await fetcher.tipOf(entry, task)) !== commit) return undefined
+  const location = locationOf(entry)
+  if (location?.type !== 'git') return undefined
+  if (!location.commit && (await fetcher.tipOf(location, task)) !== commit) return undefined
 
   const decisions: Decision[] = []
   for (const record of records) {

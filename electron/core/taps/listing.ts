@@ -1,12 +1,13 @@
 // What a tap holds, kept in a disposable file so that searching needs no network.
 import path from 'node:path'
-import type { Tap, TapSkill } from '../../../shared/taps.ts'
+import * as z from 'zod/mini'
+import type { Tap } from '../../../shared/taps.ts'
 import { replaceFile } from '../base/files.ts'
 import { sha256 } from '../base/hash.ts'
 import { below, joinPath, resolveInside } from '../base/paths.ts'
 import type { Task } from '../base/task.ts'
 import { fieldText } from '../base/text/frontmatter.ts'
-import { readOptionalJson } from '../base/text/json.ts'
+import { readOwnJson } from '../base/text/json.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import type { Fetcher, Snapshot } from '../sources/fetcher.ts'
@@ -22,11 +23,20 @@ import { githubUrl } from '../sources/reference.ts'
 import { scanFolder } from '../sources/scan.ts'
 import { timestamp } from '../store/records.ts'
 
-export interface TapListing {
-  readonly commit: string
-  readonly fetchedAt: string
-  readonly skills: readonly Pick<TapSkill, 'name' | 'description' | 'path' | 'license'>[]
-}
+const TAP_LISTING = z.object({
+  commit: z.string(),
+  fetchedAt: z.string(),
+  skills: z.array(
+    z.object({
+      name: z.string(),
+      description: z.string(),
+      path: z.string(),
+      license: z.nullable(z.string()),
+    }),
+  ),
+})
+
+export type TapListing = z.output<typeof TAP_LISTING>
 
 const LICENSES: readonly (readonly [sign: RegExp, name: string])[] = [
   [/Apache License\s+Version 2/i, 'Apache-2.0'],
@@ -50,10 +60,7 @@ function listingFile(home: Home, { repo, path: folder }: Tap): string {
 }
 
 export function cachedListing(home: Home, tap: Tap): TapListing | undefined {
-  const { commit, fetchedAt, skills } = readOptionalJson(listingFile(home, tap))
-  return typeof commit === 'string' && typeof fetchedAt === 'string' && Array.isArray(skills)
-    ? { commit, fetchedAt, skills }
-    : undefined
+  return readOwnJson(listingFile(home, tap), TAP_LISTING)
 }
 
 export function cacheListing(home: Home, tap: Tap, listing: TapListing): void {

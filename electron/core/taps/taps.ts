@@ -8,9 +8,9 @@ import type { Home } from '../hermes/home.ts'
 import { Fetcher } from '../sources/fetcher.ts'
 import { githubUrl, sameRepositoryKey } from '../sources/reference.ts'
 import { heldItems } from '../store/marks.ts'
+import { isOutsideHome } from '../store/place.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { readState } from '../store/state.ts'
-import { isForeign } from '../store/targets.ts'
 import type { Transaction } from '../store/transaction.ts'
 import { readTrusted } from '../sync/gate/policy.ts'
 import { isTrusted } from '../sync/gate/trusted-address.ts'
@@ -99,7 +99,7 @@ export function tapSkills(home: Home): TapSkill[] {
   const identities = (records: readonly ItemRecord[]): Set<string> =>
     new Set(
       records
-        .filter(({ key }) => !isForeign(key))
+        .filter(({ key }) => !isOutsideHome(key))
         .map(({ address, upstream }) => identity(address ?? '', upstream.path)),
     )
   const [installed, held] = [

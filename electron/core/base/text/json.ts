@@ -1,3 +1,4 @@
+import type { ZodMiniType } from 'zod/mini'
 import { readPlainFile } from '../read-file.ts'
 import { decodeText } from './encoding.ts'
 
@@ -47,4 +48,9 @@ export function readOptionalJson(file: string): Fields {
   } catch {
     return {}
   }
+}
+
+/** For a file that Satchel wrote and can do without. Undefined if it is missing or does not fit. */
+export function readOwnJson<T>(file: string, schema: ZodMiniType<T>): T | undefined {
+  return schema.safeParse(readOptionalJson(file)).data
 }

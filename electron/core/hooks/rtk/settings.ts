@@ -1,29 +1,29 @@
 // `satchel/rtk/`, which the plugin reads and writes too.
 import path from 'node:path'
+import * as z from 'zod/mini'
 import type { RtkFilter, RtkOverview } from '../../../../shared/rtk.ts'
 import { SatchelError } from '../../base/errors.ts'
 import { readLines } from '../../base/text/json-lines.ts'
-import { asText, asTextList, readOptionalJson } from '../../base/text/json.ts'
+import { readOptionalJson } from '../../base/text/json.ts'
 import type { Home } from '../../hermes/home.ts'
 import { pythonSource } from '../../hermes/python-sources.ts'
 import { fileTransaction, type FileWrite } from '../../store/file-changes.ts'
 import type { Transaction } from '../../store/transaction.ts'
 import { findRtk, INSTALL_COMMAND, requireRtk } from './program.ts'
 
-interface RtkSettings {
-  readonly program?: string
-  readonly off: readonly string[]
-}
+const RTK_SETTINGS = z.object({
+  program: z.catch(z.optional(z.string().check(z.minLength(1))), undefined),
+  off: z.catch(z.array(z.string()), []),
+})
 
-const CHARACTERS_PER_TOKEN = 4
+type RtkSettings = z.output<typeof RTK_SETTINGS>
 
 export const rtkFolder = (home: Home): string => path.join(home.satchel, 'rtk')
 export const savingsFile = (home: Home): string => path.join(rtkFolder(home), 'savings.jsonl')
 const settingsFile = (home: Home): string => path.join(rtkFolder(home), 'settings.json')
 
 export function readRtkSettings(home: Home): RtkSettings {
-  const { program, off } = readOptionalJson(settingsFile(home))
-  return { program: asText(program), off: asTextList(off) }
+  return RTK_SETTINGS.parse(readOptionalJson(settingsFile(home)))
 }
 
 function settingsWrite(home: Home, change: Partial<RtkSettings>): FileWrite {

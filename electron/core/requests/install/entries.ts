@@ -8,7 +8,8 @@ import { SKILL_FILE } from '../../hermes/rules.ts'
 import { pathOf, type SourceItem } from '../../sources/items.ts'
 import { sameRepositoryKey } from '../../sources/reference.ts'
 import { heldAt, heldItems } from '../../store/marks.ts'
-import { isForeign, targetFolder, targetKind } from '../../store/targets.ts'
+import { isOutsideHome } from '../../store/place.ts'
+import { targetFolder, targetKind } from '../../store/targets.ts'
 import { placeOf } from '../../sync/gate/trusted-address.ts'
 import { foreignKey } from '../../sync/naming/candidates.ts'
 import type { PlanningContext } from '../../sync/planner.ts'
@@ -36,7 +37,7 @@ export async function entryForSkill(
     (record) =>
       sameRepositoryKey(record.address ?? '') === sameRepositoryKey(label) &&
       record.upstream.path === item.path &&
-      (key ? record.key === key : !isForeign(record.key)),
+      (key ? record.key === key : !isOutsideHome(record.key)),
   )
   const own = known.find(({ name }) => name === existing?.entry)
   const { branch } = reference.source

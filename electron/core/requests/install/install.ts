@@ -10,6 +10,7 @@ import { joinPath } from '../../base/paths.ts'
 import type { Home } from '../../hermes/home.ts'
 import { hubInstalls, type HubInstall } from '../../hermes/hub.ts'
 import { heldAt, heldItems } from '../../store/marks.ts'
+import { directoryOf } from '../../store/place.ts'
 import { readState } from '../../store/state.ts'
 import { targetKind, targetValue } from '../../store/targets.ts'
 import { depart } from '../../sync/departures.ts'
@@ -200,7 +201,7 @@ export function listInstalled(home: Home): InstalledSkill[] {
       return {
         name,
         key,
-        path: path.resolve(home.skills, key),
+        path: directoryOf(home, key),
         entry,
         target: targetKind(source?.target),
         source: from,

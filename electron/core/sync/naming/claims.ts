@@ -6,8 +6,8 @@ import { BUNDLED_SKILLS, recordedBundledSkills } from '../../hermes/reserved.ts'
 import { SKILL_FILE, SUPPORT_FOLDERS } from '../../hermes/rules.ts'
 import { HermesView } from '../../hermes/view.ts'
 import { heldItems } from '../../store/marks.ts'
+import { isOutsideHome } from '../../store/place.ts'
 import type { Offer, State } from '../../store/records.ts'
-import { isForeign } from '../../store/targets.ts'
 
 /** The owner of the bundled skills' names, which are taken even before Hermes has copied them in. */
 export const HERMES = '(Hermes)'
@@ -21,14 +21,14 @@ export function readClaims(home: Home, state: State): Namespace {
   const { namespace } = new HermesView(home)
   for (const name of [...BUNDLED_SKILLS, ...recordedBundledSkills(home)])
     namespace.addName(name, HERMES)
-  for (const record of state.items.values().filter(({ key }) => !isForeign(key))) {
+  for (const record of state.items.values().filter(({ key }) => !isOutsideHome(key))) {
     for (const { key, name } of record.pending ? [record, record.pending] : [record]) {
       namespace.addName(name, record.key)
       namespace.addFolder(key, record.key)
     }
   }
   for (const { state: stage, offer } of heldItems(state))
-    if (stage === 'waiting' && !isForeign(offer.key) && state.entries.has(offer.entry))
+    if (stage === 'waiting' && !isOutsideHome(offer.key) && state.entries.has(offer.entry))
       addWaiting(namespace, offer)
   return namespace
 }
