@@ -1,6 +1,6 @@
 import type { FileDifference } from './plan.ts'
 
-export interface HistoryEntry {
+export interface OperationSummary {
   readonly id: number
   readonly at: string
   readonly title: string
@@ -34,7 +34,7 @@ export interface SkillVersions {
 
 export type VersionSide = 'before' | 'after'
 
-export interface HistoryDetail extends HistoryEntry {
+export interface HistoryDetail extends OperationSummary {
   readonly skills: readonly SkillVersions[]
   /** What was decided in review, a line each. */
   readonly decisions: readonly string[]

@@ -15,7 +15,7 @@ import {
 } from './compose.ts'
 import type { DoctorFinding } from './doctor.ts'
 import type { ExportReport } from './export.ts'
-import type { Amount, HistoryDetail, HistoryEntry, Reversal, Storage } from './history.ts'
+import type { Amount, HistoryDetail, OperationSummary, Reversal, Storage } from './history.ts'
 import { THEMES, type HomeCandidate, type HomeInfo, type PathCommand, type Theme } from './homes.ts'
 import type { HookStatus, Proof } from './hooks.ts'
 import {
@@ -126,7 +126,7 @@ export const ENGINE_CALLS = {
   'changes.revert': takes(
     z.object({ key: text, digest: text, path: filePath.optional() }),
   ).gives<Committed>(),
-  'history.list': takes(z.object({ key: text.optional() })).gives<readonly HistoryEntry[]>(),
+  'history.list': takes(z.object({ key: text.optional() })).gives<readonly OperationSummary[]>(),
   /** The ids of the entries that match. */
   'history.search': takes(z.object({ query: z.string() })).gives<readonly number[]>(),
   'history.entry': takes(z.object({ id: entryId, key: text.optional() })).gives<HistoryDetail>(),
@@ -145,15 +145,17 @@ export const ENGINE_CALLS = {
   'review.list': takes(nothing).gives<readonly ReviewItem[]>(),
   'review.item': takes(z.object({ key: text })).gives<ReviewDetail>(),
   'review.scan': takes(z.object({ directory: text })).gives<ScanReport>(),
-  'review.allow': takes(z.object({ approvals, isDeliberate: z.boolean() })).gives<Decision>(),
-  'review.reject': takes(z.object({ approvals })).gives<Decision>(),
-  'review.revoke': takes(z.object({ key: text })).gives<Decision>(),
+  'review.allow': takes(
+    z.object({ approvals, confirmsDangerous: z.boolean() }),
+  ).gives<ReviewOutcome>(),
+  'review.reject': takes(z.object({ approvals })).gives<ReviewOutcome>(),
+  'review.revoke': takes(z.object({ key: text })).gives<ReviewOutcome>(),
   'review.dismiss': takes(
     z.object({ key: text, finding: text, isDismissed: z.boolean() }),
-  ).gives<Decision>(),
+  ).gives<ReviewOutcome>(),
   'trust.list': takes(nothing).gives<readonly string[]>(),
-  'trust.add': takes(z.object({ source: text })).gives<Decision>(),
-  'trust.remove': takes(z.object({ source: text })).gives<Decision>(),
+  'trust.add': takes(z.object({ source: text })).gives<ReviewOutcome>(),
+  'trust.remove': takes(z.object({ source: text })).gives<ReviewOutcome>(),
   'taps.list': takes(nothing).gives<{
     readonly taps: readonly TapSummary[]
     readonly skills: readonly TapSkill[]
@@ -226,7 +228,7 @@ export const ENGINE_CALLS = {
   ).gives<RtkPreview>(),
   'proposal.apply': takes(z.object({ id: text })).gives<Committed>(),
   'mcp.list': takes(nothing).gives<readonly McpServer[]>(),
-  'mcp.heedsTrust': takes(nothing).gives<boolean | null>(),
+  'mcp.supportsTrust': takes(nothing).gives<boolean | null>(),
   'mcp.pastedValues': takes(mcpPaste).gives<readonly McpPastedValue[]>(),
   'mcp.propose': takes(z.object({ change: mcpChange })).gives<ShownProposal>(),
   'mcp.change': takes(z.object({ change: mcpChange })).gives<Committed>(),
@@ -287,7 +289,7 @@ export interface Session {
 }
 
 /** With a sentence for each skill that was not simply installed. */
-export type Decision = Committed & { readonly notes: readonly string[] }
+export type ReviewOutcome = Committed & { readonly notes: readonly string[] }
 
 export type { SourceRef } from './ipc-inputs.ts'
 export type ShellChannel = keyof typeof SHELL_CALLS

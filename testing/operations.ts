@@ -2,7 +2,7 @@
 import { cpSync, readdirSync } from 'node:fs'
 import path from 'node:path'
 import { expect } from 'vitest'
-import { listHistory } from '../electron/core/history/entries.ts'
+import { listHistory } from '../electron/core/history/operations.ts'
 import { listReview } from '../electron/core/review/review.ts'
 import { longSkill, skill, writeFiles, type Files } from './files.ts'
 import { satchelHere } from './in-process.ts'

@@ -1,5 +1,5 @@
 import { failuresOf, type Committed } from '../../shared/plan.ts'
-import { plain, type Plan } from '../core/actions/prepared.ts'
+import { plain, type PlanTransaction } from '../core/actions/prepared.ts'
 import { compareTrees } from '../core/base/tree.ts'
 import type { Transaction } from '../core/store/transaction.ts'
 import { runChange } from './change.ts'
@@ -11,7 +11,7 @@ import { pasteable } from './pasteable.ts'
 export async function carryOut(
   context: Context,
   flags: WriteFlags,
-  plan: Plan,
+  plan: PlanTransaction,
   options?: ReportOptions,
 ): Promise<ExitCode> {
   const { view, outcome } = await runChange(context, flags, plain(plan))

@@ -1,5 +1,5 @@
 import type { Prepare } from '../core/actions/prepared.ts'
-import { run, type Result, type RunOptions } from '../core/actions/run.ts'
+import { run, type RunResult, type RunOptions } from '../core/actions/run.ts'
 import type { Context, WriteFlags } from './context.ts'
 
 /** How every command that writes runs its change. */
@@ -8,7 +8,7 @@ export function runChange<View>(
   { dryRun }: WriteFlags,
   prepare: Prepare<View>,
   options?: RunOptions<View>,
-): Promise<Result<View>> {
+): Promise<RunResult<View>> {
   nameHome(context)
   return run(context.home, prepare, { ...context.task, ...options, dryRun })
 }

@@ -1,6 +1,6 @@
 // Plan, ask, apply and report: the part that `sync`, `add` and `clear` share.
 import { changesFiles, type Outcome, type Plan, type Question } from '../../shared/plan.ts'
-import type { Result } from '../core/actions/run.ts'
+import type { RunResult } from '../core/actions/run.ts'
 import { fromPlan, outcomeOf } from '../core/actions/sync.ts'
 import { planAsApplied } from '../core/sync/answering.ts'
 import type { PreparedPlan } from '../core/sync/plan.ts'
@@ -31,7 +31,7 @@ export async function execute(
     view,
     answers = [],
     outcome: committed,
-  }: Result<PreparedPlan>): [Plan, Outcome] => {
+  }: RunResult<PreparedPlan>): [Plan, Outcome] => {
     const outcome = outcomeOf(view, answers, committed)
     return [flags.dryRun ? view.plan : planAsApplied(view, answers, outcome), outcome]
   }

@@ -1,6 +1,6 @@
 import { failuresOf, type Committed } from '../../shared/plan.ts'
 import type { Proposal } from '../../shared/proposal.ts'
-import { asProposal, type Plan } from '../core/actions/prepared.ts'
+import { asProposal, type PlanTransaction } from '../core/actions/prepared.ts'
 import { unifiedDiff } from '../core/changes/unified-diff.ts'
 import { isEmpty } from '../core/store/records.ts'
 import { runChange } from './change.ts'
@@ -25,7 +25,11 @@ function hunksOf(before: string, after: string): string[] {
 }
 
 /** Shows a change to files, and makes it unless this is a dry run. The caller prints the JSON. */
-export async function propose(context: Context, flags: WriteFlags, plan: Plan): Promise<Done> {
+export async function propose(
+  context: Context,
+  flags: WriteFlags,
+  plan: PlanTransaction,
+): Promise<Done> {
   const [{ home, terminal }, { json, dryRun = false }] = [context, flags]
   const { view, transaction, outcome } = await runChange(context, flags, asProposal(home, plan))
   const { title, notes, files } = view
@@ -54,7 +58,7 @@ export async function propose(context: Context, flags: WriteFlags, plan: Plan): 
 export async function proposeAndReport(
   context: Context,
   flags: WriteFlags,
-  plan: Plan,
+  plan: PlanTransaction,
 ): Promise<ExitCode> {
   const done = await propose(context, flags, plan)
   if (flags.json) context.terminal.json(done)

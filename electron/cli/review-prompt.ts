@@ -1,7 +1,7 @@
 import type { ItemPlan } from '../../shared/plan.ts'
 import type { ReviewDetail } from '../../shared/review.ts'
 import { count } from '../../shared/words.ts'
-import { plain, type Plan } from '../core/actions/prepared.ts'
+import { plain, type PlanTransaction } from '../core/actions/prepared.ts'
 import { run } from '../core/actions/run.ts'
 import { planAllow } from '../core/review/decisions.ts'
 import { listReview, readReview } from '../core/review/review.ts'
@@ -27,7 +27,9 @@ export async function offerReview(
     const state = readState(home)
     const items = waiting.map(({ key }) => readReview(home, key, state))
     const allow = async (chosen: readonly ReviewDetail[]): Promise<void> => {
-      const failures = await install(context, () => planAllow(home, chosen, { isDeliberate: true }))
+      const failures = await install(context, () =>
+        planAllow(home, chosen, { confirmsDangerous: true }),
+      )
       for (const { key } of chosen) allowed.add(key)
       failed += failures
     }
@@ -72,7 +74,7 @@ async function agrees({ terminal }: Context, item: ReviewDetail): Promise<boolea
 }
 
 /** Returns how many failed. */
-async function install({ home, terminal, task }: Context, plan: Plan): Promise<number> {
+async function install({ home, terminal, task }: Context, plan: PlanTransaction): Promise<number> {
   const { view: transaction, outcome } = await run(home, plain(plan), task)
   if (!logOutcome(terminal, outcome)) terminal.log('INFO', `Done: ${transaction.title}`)
   for (const note of transaction.notes ?? []) terminal.log('INFO', note)

@@ -3,7 +3,7 @@ import type { Plan } from '../../shared/plan.ts'
 import { applyChange } from '../core/actions/run.ts'
 import { fromPlan, outcomeOf } from '../core/actions/sync.ts'
 import { diagnostics } from '../core/app/diagnostics.ts'
-import { keepPathCommand, pathCommand, setPathCommand } from '../core/app/path-command.ts'
+import { refreshPathCommand, pathCommand, setPathCommand } from '../core/app/path-command.ts'
 import { watchHome } from '../core/app/watch.ts'
 import type { Task } from '../core/base/task.ts'
 import { configPathOf, planConfigFile } from '../core/config/file.ts'
@@ -43,7 +43,7 @@ export function createHandlers(
     'home.watch'() {
       if (watcher) return { isNew: false }
       watcher = watchHome(home, onHomeChange)
-      keepPathCommand(CLI_SCRIPT)
+      refreshPathCommand(CLI_SCRIPT)
       return { isNew: true }
     },
     'home.diagnostics': ({ problems }) => diagnostics(home, problems),

@@ -5,7 +5,7 @@ import { applyChange } from '../core/actions/run.ts'
 import type { Task } from '../core/base/task.ts'
 import { sideOf } from '../core/changes/edited-skill.ts'
 import type { Home } from '../core/hermes/home.ts'
-import { listHistory, readEntry } from '../core/history/entries.ts'
+import { listHistory, readOperation } from '../core/history/operations.ts'
 import { planKeepDays, readStorage } from '../core/history/retention.ts'
 import { HistorySearch } from '../core/history/search.ts'
 import { Objects } from '../core/store/objects.ts'
@@ -17,7 +17,7 @@ export function historyHandlers(home: Home): Handlers<EngineChannel & `history.$
   return {
     'history.list': ({ key }) => listHistory(home, key),
     'history.search': ({ query }) => search.find(query),
-    'history.entry': ({ id, key }) => readEntry(home, id, key),
+    'history.entry': ({ id, key }) => readOperation(home, id, key),
     'history.contents': ({ before, after }) => ({
       before: sideOf(before, content),
       after: sideOf(after, content),

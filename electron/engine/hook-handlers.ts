@@ -2,7 +2,7 @@ import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
 import type { Task } from '../core/base/task.ts'
 import type { Home } from '../core/hermes/home.ts'
 import { hookStatus, planInstall, planRemove, proveHook } from '../core/hooks/installer.ts'
-import { keepLauncher } from '../core/hooks/launcher.ts'
+import { refreshLauncher } from '../core/hooks/launcher.ts'
 import { CLI_SCRIPT } from './cli-script.ts'
 import type { OnScreen } from './on-screen.ts'
 
@@ -10,7 +10,7 @@ export function hookHandlers(
   home: Home,
   onScreen: OnScreen,
 ): Handlers<EngineChannel & `${'hooks' | 'proposal'}.${string}`, Task> {
-  keepLauncher(home, CLI_SCRIPT)
+  refreshLauncher(home, CLI_SCRIPT)
   return {
     'hooks.status': ({ hook }) => hookStatus(home, hook),
     'hooks.prove': ({ hook }, task) => proveHook(home, hook, task),
@@ -24,7 +24,7 @@ export function hookHandlers(
       ),
     async 'proposal.apply'({ id }, task) {
       const committed = await onScreen.apply(id, [], task)
-      keepLauncher(home, CLI_SCRIPT)
+      refreshLauncher(home, CLI_SCRIPT)
       return committed
     },
   }

@@ -14,7 +14,7 @@ import { planConnectAither } from '../core/interop/mcp/awnode.ts'
 import { planMcpChange } from '../core/interop/mcp/changes.ts'
 import { pickOffer, planOffer, readOffers, type PreparedOffer } from '../core/interop/mcp/offers.ts'
 import { pastedValues } from '../core/interop/mcp/pasted-servers.ts'
-import { heedsTrust, listServers, serversAsJson } from '../core/interop/mcp/servers.ts'
+import { supportsTrust, listServers, serversAsJson } from '../core/interop/mcp/servers.ts'
 import { findAdk } from '../core/sources/adk.ts'
 import { targetFolder } from '../core/store/targets.ts'
 import type { OnScreen } from './on-screen.ts'
@@ -37,7 +37,7 @@ export function interopHandlers(
   // The two SDKs are large, and are loaded when they are first needed.
   return {
     'mcp.list': () => listServers(home),
-    'mcp.heedsTrust': () => (trustAnswer ??= heedsTrust(home)),
+    'mcp.supportsTrust': () => (trustAnswer ??= supportsTrust(home)),
     'mcp.pastedValues': (paste) => pastedValues(home, paste),
     'mcp.propose': ({ change }, task) => onScreen.propose(() => planMcpChange(home, change), task),
     'mcp.change': ({ change }) => applyChange(home, () => planMcpChange(home, change)),

@@ -1,8 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import type { Outcome } from '../../shared/plan.ts'
 import type { ShownProposal } from '../../shared/proposal.ts'
-import { asProposal, type Answers, type Plan, type Prepare } from '../core/actions/prepared.ts'
-import { prepareNow, run, type Result } from '../core/actions/run.ts'
+import {
+  asProposal,
+  type Answers,
+  type PlanTransaction,
+  type Prepare,
+} from '../core/actions/prepared.ts'
+import { prepareNow, run, type RunResult } from '../core/actions/run.ts'
 import { SatchelError } from '../core/base/errors.ts'
 import type { Task } from '../core/base/task.ts'
 import type { Home } from '../core/hermes/home.ts'
@@ -20,7 +25,7 @@ export class OnScreen {
   async show<View>(
     prepare: (task: Task) => Prepare<View>,
     task: Task,
-    outcomeOf = ({ outcome }: Result<View>): Outcome => ({ ...outcome, held: [] }),
+    outcomeOf = ({ outcome }: RunResult<View>): Outcome => ({ ...outcome, held: [] }),
   ): Promise<{ id: string; view: View }> {
     const prepared = await prepareNow(this.#home, prepare(task), task)
     task.signal?.throwIfAborted()
@@ -35,7 +40,10 @@ export class OnScreen {
     return { id, view: prepared.view }
   }
 
-  async propose(plan: (task: Task) => ReturnType<Plan>, task: Task): Promise<ShownProposal> {
+  async propose(
+    plan: (task: Task) => ReturnType<PlanTransaction>,
+    task: Task,
+  ): Promise<ShownProposal> {
     const { id, view } = await this.show((now) => asProposal(this.#home, () => plan(now)), task)
     return { id, ...view }
   }

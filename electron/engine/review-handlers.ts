@@ -1,5 +1,5 @@
-import type { Decision, EngineChannel, Handlers } from '../../shared/ipc.ts'
-import { plain, type Plan } from '../core/actions/prepared.ts'
+import type { ReviewOutcome, EngineChannel, Handlers } from '../../shared/ipc.ts'
+import { plain, type PlanTransaction } from '../core/actions/prepared.ts'
 import { applyChange, run } from '../core/actions/run.ts'
 import type { Task } from '../core/base/task.ts'
 import type { Home } from '../core/hermes/home.ts'
@@ -23,7 +23,7 @@ export function reviewHandlers(
   home: Home,
   library: Library,
 ): Handlers<EngineChannel & `${'review' | 'trust' | 'taps'}.${string}`, Task> {
-  const decide = async (plan: Plan): Promise<Decision> => {
+  const decide = async (plan: PlanTransaction): Promise<ReviewOutcome> => {
     const { view, outcome } = await run(home, plain(plan))
     return { ...outcome, notes: view.notes ?? [] }
   }
@@ -31,8 +31,8 @@ export function reviewHandlers(
     'review.list': () => listReview(home),
     'review.item': ({ key }) => readReview(home, key),
     'review.scan': ({ directory }) => scanFolder(library.require(directory)),
-    'review.allow': ({ approvals, isDeliberate }) =>
-      decide(() => planAllow(home, approvals, { isDeliberate })),
+    'review.allow': ({ approvals, confirmsDangerous }) =>
+      decide(() => planAllow(home, approvals, { confirmsDangerous })),
     'review.reject': ({ approvals }) => decide(() => planReject(home, approvals)),
     'review.revoke': ({ key }) => decide(() => planRevoke(home, key)),
     'review.dismiss': ({ key, finding, isDismissed }) =>

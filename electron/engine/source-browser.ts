@@ -13,7 +13,7 @@ import { pathOf } from '../core/sources/items.ts'
 import { readState } from '../core/store/state.ts'
 import { entryNamed, knownEntries } from '../core/sync/plan.ts'
 import { selectItems } from '../core/sync/selection.ts'
-import { lastKnownIn } from '../core/sync/survey.ts'
+import { lastKnownIn } from '../core/sync/entry-comparison.ts'
 
 const openFetchers = new Set<Fetcher>()
 

@@ -3,7 +3,7 @@ import { useMemo, useState, type ReactElement } from 'react'
 import type {
   FileVersions,
   HistoryDetail,
-  HistoryEntry,
+  OperationSummary,
   SkillVersions,
 } from '../../shared/history.ts'
 import { shortCommit, someOf } from '../../shared/words.ts'
@@ -18,7 +18,7 @@ import { Loaded } from '../ui/feedback.tsx'
 import { Banner, DetailHeader } from '../ui/panes.tsx'
 import { reverse } from './announce.ts'
 
-const AUTHORS: Record<HistoryEntry['kind'], string> = {
+const AUTHORS: Record<OperationSummary['kind'], string> = {
   operation: 'By Satchel',
   edit: 'By you, Hermes or another program, noticed',
   found: 'Recorded',
@@ -33,7 +33,7 @@ export function EntryDetail({
   entry,
   skillKey,
 }: {
-  entry: HistoryEntry
+  entry: OperationSummary
   skillKey?: string
 }): ReactElement {
   const { id, title, at, kind, commits, skillCount } = entry

@@ -1,6 +1,6 @@
 import { Eye, History, PackageCheck, PenLine, Undo2, X } from 'lucide-react'
 import { useMemo, useState, type ReactElement } from 'react'
-import type { HistoryEntry } from '../../shared/history.ts'
+import type { OperationSummary } from '../../shared/history.ts'
 import { count } from '../../shared/words.ts'
 import { LoadedScreen } from '../app/LoadedScreen.tsx'
 import { useQuery } from '../app/use-query.ts'
@@ -36,7 +36,10 @@ export function HistoryScreen(): ReactElement {
 }
 
 /** The last answer stays while the next is on its way, so that nothing flickers. */
-function useMatching(entries: readonly HistoryEntry[], query: string): readonly HistoryEntry[] {
+function useMatching(
+  entries: readonly OperationSummary[],
+  query: string,
+): readonly OperationSummary[] {
   const answer = useQuery('history.search', { query })
   const [last, setLast] = useState(answer)
   if (answer && answer !== last) setLast(answer)
@@ -47,7 +50,7 @@ function useMatching(entries: readonly HistoryEntry[], query: string): readonly 
   }, [entries, query, last])
 }
 
-function Entries({ entries }: { entries: readonly HistoryEntry[] }): ReactElement {
+function Entries({ entries }: { entries: readonly OperationSummary[] }): ReactElement {
   const { query, selected, skill } = useHistory()
   const shown = useMatching(entries, query)
   const current = shown.find(({ id }) => id === selected) ?? shown[0]
@@ -106,7 +109,7 @@ function Entries({ entries }: { entries: readonly HistoryEntry[] }): ReactElemen
 function EntryRow({
   entry: { title, at, kind, undoes, skillCount },
 }: {
-  entry: HistoryEntry
+  entry: OperationSummary
 }): ReactElement {
   const Icon = undoes ? Undo2 : { operation: PackageCheck, edit: PenLine, found: Eye }[kind]
   return (

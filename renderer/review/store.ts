@@ -33,10 +33,13 @@ const approvalsOf = (items: readonly ReviewItem[]): { key: string; digest: strin
 const nameOf = (items: readonly ReviewItem[]): string =>
   items.length === 1 ? (items[0]?.name ?? '') : count(items.length, 'item')
 
-export async function allow(items: readonly ReviewItem[], isDeliberate = false): Promise<void> {
+export async function allow(
+  items: readonly ReviewItem[],
+  confirmsDangerous = false,
+): Promise<void> {
   const isMade = await runChange(
     'review.allow',
-    { approvals: approvalsOf(items), isDeliberate },
+    { approvals: approvalsOf(items), confirmsDangerous },
     {
       working: `Installing ${nameOf(items)}`,
       onDone: announcing(`Allowed ${nameOf(items)}`, RELOAD_NOTE),

@@ -1,5 +1,5 @@
 import type { Peer } from '../../../shared/agents.ts'
-import { plain, type Plan } from '../../core/actions/prepared.ts'
+import { plain, type PlanTransaction } from '../../core/actions/prepared.ts'
 import { adkDirectory } from '../../core/interop/adk/directory.ts'
 import { signerFor } from '../../core/interop/agents/keys.ts'
 import { listPeers, planAddPeer, planRemovePeer } from '../../core/interop/agents/peers.ts'
@@ -97,7 +97,7 @@ export function key({ terminal }: Context, { json, asAgent }: KeyFlags): ExitCod
 async function save<T extends Transaction & { peer?: Peer }>(
   context: Context,
   flags: WriteFlags,
-  plan: Plan<T>,
+  plan: PlanTransaction<T>,
 ): Promise<T> {
   const [{ home, terminal }, { json, dryRun = false }] = [context, flags]
   const { view, outcome } = await runChange(context, flags, plain(plan))

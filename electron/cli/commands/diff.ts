@@ -18,7 +18,7 @@ export async function diff(
   const diffs = files.map((file) => {
     const { base, mine, theirs } = merges.get(file.path) ?? {}
     const between = (from: typeof base, to: typeof base): string =>
-      diffFiles(file.path, from, to, skill.bench.content)
+      diffFiles(file.path, from, to, skill.cache.content)
     return {
       ...file,
       myDiff: between(skill.base ? base : theirs, mine),

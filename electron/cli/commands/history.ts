@@ -1,12 +1,12 @@
 import { basename, isAbsolute } from 'node:path'
-import type { FileVersions, HistoryEntry } from '../../../shared/history.ts'
+import type { FileVersions, OperationSummary } from '../../../shared/history.ts'
 import { shortCommit, someOf } from '../../../shared/words.ts'
 import { joinPath, nameOf } from '../../core/base/paths.ts'
 import { diffFiles } from '../../core/changes/patch.ts'
 import { readStatus } from '../../core/changes/status.ts'
 import { quotedPath } from '../../core/changes/unified-diff.ts'
 import { pickSkill } from '../../core/hermes/skill-lookup.ts'
-import { formerKeys, listHistory, readEntry } from '../../core/history/entries.ts'
+import { formerKeys, listHistory, readOperation } from '../../core/history/operations.ts'
 import { Objects } from '../../core/store/objects.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
 import { linesOf, printTable } from '../terminal.ts'
@@ -28,7 +28,7 @@ export async function history(
     return EXIT.done
   }
 
-  const entry = readEntry(home, show, key)
+  const entry = readOperation(home, show, key)
   const objects = new Objects(home)
   const diff = [
     ...entry.skills.map((skill) => diffVersions(skill.key, skill.files, objects)),
@@ -86,7 +86,7 @@ export function diffVersions(
     .join('')
 }
 
-function cellsOf({ id, at, title, commits }: HistoryEntry): string[] {
+function cellsOf({ id, at, title, commits }: OperationSummary): string[] {
   const reached = new Set(commits.flatMap(({ to }) => (to ? [shortCommit(to)] : [])))
   return [String(id), at.slice(0, 16).replace('T', ' '), title, someOf([...reached], 3)]
 }

@@ -1,7 +1,7 @@
 import type { HookId, HookStatus, Proof } from '../../../shared/hooks.ts'
 import type { RtkOverview } from '../../../shared/rtk.ts'
 import { hookStatus, planInstall, planRemove, proveHook } from '../../core/hooks/installer.ts'
-import { keepLauncher } from '../../core/hooks/launcher.ts'
+import { refreshLauncher } from '../../core/hooks/launcher.ts'
 import { planSwitchFilter, rtkOverview } from '../../core/hooks/rtk/settings.ts'
 import { carryOut } from '../carry-out.ts'
 import {
@@ -22,7 +22,7 @@ export async function install(
   const { home, task } = context
   const done = await propose(context, flags, () => planInstall(home, hook, { ...task, ...flags }))
   if (flags.dryRun) return report(context, flags, { ...done, ...hookStatus(home, hook) })
-  keepLauncher(home, ownScript())
+  refreshLauncher(home, ownScript())
   return report(context, flags, {
     ...done,
     ...hookStatus(home, hook),

@@ -4,12 +4,12 @@ import { compareText } from '../../../shared/words.ts'
 import { addressOf, pythonJson } from '../../core/store/manifest.ts'
 import { heldItems } from '../../core/store/marks.ts'
 import { directoryOf } from '../../core/store/place.ts'
-import { readOutline, readState } from '../../core/store/state.ts'
+import { readStateSummary, readState } from '../../core/store/state.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
 import { table } from '../terminal.ts'
 
 export function list({ home, terminal }: Context, { json }: ReportFlags): ExitCode {
-  const state = readOutline(home)
+  const state = readStateSummary(home)
   const { entries, items } = state
   const waiting = heldItems(state).filter((held) => held.state === 'waiting')
   const itemsOf = Map.groupBy(items.values(), ({ entry, kind }) => `${kind} ${entry}`)

@@ -10,7 +10,7 @@ import { planConnectAither } from '../../core/interop/mcp/awnode.ts'
 import { planMcpChange } from '../../core/interop/mcp/changes.ts'
 import { pastedValues } from '../../core/interop/mcp/pasted-servers.ts'
 import {
-  heedsTrust,
+  supportsTrust,
   listServers,
   requireServer,
   serversAsJson,
@@ -52,7 +52,7 @@ export async function list({ home, terminal }: Context, { json }: ReportFlags): 
     ])
   for (const { name, warnings } of servers)
     for (const warning of warnings) terminal.log('WARNING', `${name}: ${warning}`)
-  if (servers.some(({ trust }) => trust === 'untrusted') && (await heedsTrust(home)) === false)
+  if (servers.some(({ trust }) => trust === 'untrusted') && (await supportsTrust(home)) === false)
     terminal.log('WARNING', IGNORES_TRUST)
   return EXIT.done
 }

@@ -68,7 +68,7 @@ export async function approve(
     .replace(/^sha256:/, '')
   const { key } = await pickHeld(context, name, { ...flags, digest })
   return carryOut(context, flags, () =>
-    planAllow(context.home, [{ key, digest }], { isDeliberate: true }),
+    planAllow(context.home, [{ key, digest }], { confirmsDangerous: true }),
   )
 }
 

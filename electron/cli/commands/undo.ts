@@ -1,7 +1,7 @@
 import type { Reversal, ReversalRequest } from '../../../shared/history.ts'
 import { runReversal } from '../../core/actions/reverse.ts'
 import { SatchelError } from '../../core/base/errors.ts'
-import { keyInEntry } from '../../core/history/entries.ts'
+import { keyInEntry } from '../../core/history/operations.ts'
 import { Objects } from '../../core/store/objects.ts'
 import { reportChange } from '../carry-out.ts'
 import { nameHome } from '../change.ts'

@@ -4,7 +4,7 @@ import type { Problem } from '../../../shared/problem.ts'
 import { dieBy } from '../../core/base/at-exit.ts'
 import { onBug, SatchelError, toProblem } from '../../core/base/errors.ts'
 import { resolveHome, type Home } from '../../core/hermes/home.ts'
-import { keepLauncher } from '../../core/hooks/launcher.ts'
+import { refreshLauncher } from '../../core/hooks/launcher.ts'
 import { EXIT, ownScript, type Context, type ExitCode } from '../context.ts'
 import { Interruption } from '../interruption.ts'
 import { linesOf, Terminal, type LogLevel } from '../terminal.ts'
@@ -84,7 +84,7 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
   let cancelledBy: NodeJS.Signals | undefined
   try {
     home = resolveHome(hermesHome)
-    if (!dryRun) keepLauncher(home, ownScript())
+    if (!dryRun) refreshLauncher(home, ownScript())
     const context = {
       home,
       isHomeNamed: Boolean(hermesHome || process.env.HERMES_HOME),

@@ -18,21 +18,21 @@ export interface Prepared<View> {
 export type Prepare<View> = () => Prepared<View> | Promise<Prepared<View>>
 
 /** What a feature gives for a change that has no questions. */
-export type Plan<T extends Transaction = Transaction> = () => T | Promise<T>
+export type PlanTransaction<T extends Transaction = Transaction> = () => T | Promise<T>
 
 /** With the transaction itself as its view. */
-export function plain<T extends Transaction>(plan: Plan<T>): Prepare<T> {
+export function plain<T extends Transaction>(plan: PlanTransaction<T>): Prepare<T> {
   return viewedAs((transaction) => transaction, plan)
 }
 
 /** With each file before and after as its view. */
-export function asProposal(home: Home, plan: Plan): Prepare<Proposal> {
+export function asProposal(home: Home, plan: PlanTransaction): Prepare<Proposal> {
   return viewedAs((transaction) => describeTransaction(home, transaction), plan)
 }
 
 export function viewedAs<T extends Transaction, View>(
   viewOf: (transaction: T) => View,
-  plan: Plan<T>,
+  plan: PlanTransaction<T>,
 ): Prepare<View> {
   return async () => {
     const transaction = await plan()

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { Amount } from '../../../shared/history.ts'
 import { replaceFile } from '../base/files.ts'
-import { entryAt } from '../base/paths.ts'
+import { statsAt } from '../base/paths.ts'
 import type { Home } from '../hermes/home.ts'
 import { amountOf, classify, DAY_MS } from '../history/retention.ts'
 import { splitTree } from '../store/format-1.ts'
@@ -41,7 +41,7 @@ export async function prune(
 /** Prunes at most once a day. It is housekeeping, so a failure is left for the next time. */
 export async function applyRetention(home: Home): Promise<void> {
   const marker = path.join(home.satchel, 'pruned')
-  const last = entryAt(marker)?.mtimeMs
+  const last = statsAt(marker)?.mtimeMs
   if (last !== undefined && Date.now() - last < DAY_MS) return
   try {
     replaceFile(marker, '')

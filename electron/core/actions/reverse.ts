@@ -6,7 +6,7 @@ import type { Home } from '../hermes/home.ts'
 import { keepForShowing, planReversal } from '../history/reversal.ts'
 import { observe } from '../store/observe.ts'
 import type { Answers, Prepared } from './prepared.ts'
-import { run, type Result } from './run.ts'
+import { run, type RunResult } from './run.ts'
 
 export interface ReverseOptions extends Task {
   readonly dryRun?: boolean
@@ -18,7 +18,7 @@ export function runReversal(
   home: Home,
   request: ReversalRequest,
   { mayReplace, ...options }: ReverseOptions,
-): Promise<Result<Reversal>> {
+): Promise<RunResult<Reversal>> {
   // "The last operation" is the one that was last when the user asked, whatever lands meanwhile.
   let meant = request
   const prepare = async (): Promise<Prepared<Reversal>> => {

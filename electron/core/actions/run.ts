@@ -9,7 +9,13 @@ import { commit, recover } from '../store/store.ts'
 import type { Transaction } from '../store/transaction.ts'
 import { requireNotRefused } from '../sync/gate/refusals.ts'
 import { isSameChange } from './consent.ts'
-import { plain, type Answers, type Plan, type Prepare, type Prepared } from './prepared.ts'
+import {
+  plain,
+  type Answers,
+  type PlanTransaction,
+  type Prepare,
+  type Prepared,
+} from './prepared.ts'
 
 export { recover }
 
@@ -29,10 +35,10 @@ export interface RunOptions<View> extends Task {
    * Some skills were done, and the others were being edited. They get another round, as an operation
    * of its own, only for a caller that reports this one.
    */
-  readonly onPartlyDone?: (result: Result<View>) => void
+  readonly onPartlyDone?: (result: RunResult<View>) => void
 }
 
-export interface Result<View> {
+export interface RunResult<View> {
   readonly view: View
   /** Undefined if the user said no. */
   readonly answers?: Answers
@@ -45,7 +51,7 @@ export async function run<View>(
   home: Home,
   prepare: Prepare<View>,
   options: RunOptions<View> = {},
-): Promise<Result<View>> {
+): Promise<RunResult<View>> {
   const { agreed, ask, dryRun, onPartlyDone } = options
   let earlier: Attempt<View> | undefined
   let fruitless = 0
@@ -76,7 +82,11 @@ export async function run<View>(
 }
 
 /** For a change that the user asked for outright. */
-export async function applyChange(home: Home, plan: Plan, task: Task = {}): Promise<Committed> {
+export async function applyChange(
+  home: Home,
+  plan: PlanTransaction,
+  task: Task = {},
+): Promise<Committed> {
   return (await run(home, plain(plan), task)).outcome
 }
 
@@ -117,7 +127,7 @@ export async function applyOnce(
 }
 
 interface Attempt<View> {
-  readonly result: Result<View>
+  readonly result: RunResult<View>
   readonly answers: Answers
   readonly isStale: boolean
   /** Set if nothing was done. */
@@ -126,7 +136,7 @@ interface Attempt<View> {
 
 async function attempt<View>(
   home: Home,
-  planned: Result<View> & { readonly answers: Answers; readonly transaction: Transaction },
+  planned: RunResult<View> & { readonly answers: Answers; readonly transaction: Transaction },
   task: Task,
 ): Promise<Attempt<View>> {
   const { answers, transaction } = planned
@@ -140,7 +150,7 @@ async function attempt<View>(
   }
 }
 
-function settled<View>({ result, error }: Attempt<View>): Result<View> {
+function settled<View>({ result, error }: Attempt<View>): RunResult<View> {
   if (error) throw error
   return result
 }

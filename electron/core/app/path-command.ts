@@ -6,7 +6,7 @@ import type { PathCommand } from '../../../shared/homes.ts'
 import { batchScript } from '../base/batch-script.ts'
 import { SatchelError } from '../base/errors.ts'
 import { readIfExists, replaceFile } from '../base/files.ts'
-import { entryAt } from '../base/paths.ts'
+import { statsAt } from '../base/paths.ts'
 import { folderPath } from '../base/programs.ts'
 
 const IS_WINDOWS = process.platform === 'win32'
@@ -21,10 +21,10 @@ function commandFile(): string {
 
 export function pathCommand(): PathCommand {
   const file = commandFile()
-  const isOurs = entryAt(file)?.isFile() && readIfExists(file)?.includes(MARK)
+  const isOurs = statsAt(file)?.isFile() && readIfExists(file)?.includes(MARK)
   return {
     file,
-    state: isOurs ? 'installed' : entryAt(file) ? 'foreign' : 'absent',
+    state: isOurs ? 'installed' : statsAt(file) ? 'foreign' : 'absent',
     isOnPath: folderPath().some((folder) => path.resolve(folder) === path.dirname(file)),
   }
 }
@@ -49,7 +49,7 @@ export function setPathCommand(script: string, isWanted: boolean): void {
 }
 
 /** Points it at this app again, which may have been moved or upgraded. */
-export function keepPathCommand(script: string): void {
+export function refreshPathCommand(script: string): void {
   try {
     if (pathCommand().state === 'installed') setPathCommand(script, true)
   } catch {

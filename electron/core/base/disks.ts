@@ -2,7 +2,7 @@
 import { closeSync, lstatSync, openSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { attempt, ifExists, SatchelError } from './errors.ts'
-import { entryAt, nativePath, realLocation } from './paths.ts'
+import { statsAt, nativePath, realLocation } from './paths.ts'
 
 /** Whether a rename can go from one folder to the other. Either may not exist yet. */
 export function isSameMount(first: string, second: string): boolean {
@@ -35,12 +35,12 @@ export class Mounts {
 
   /** Where there is no list, only the folders `inside` it are looked at. */
   findIn(folder: string, inside: readonly string[] = []): string | undefined {
-    const root = entryAt(folder)
+    const root = statsAt(folder)
     if (!root?.isDirectory()) return undefined
     if (!this.#listed)
       return [...new Set(inside)]
         .map((relative) => nativePath(folder, relative))
-        .find((one) => (entryAt(one) ?? root).dev !== root.dev)
+        .find((one) => (statsAt(one) ?? root).dev !== root.dev)
     const real = realLocation(folder)
     return this.#listed.find((point) => point === real || point.startsWith(real + path.sep))
   }
@@ -57,10 +57,10 @@ export function ignoresCase(folder: string): boolean {
   const real = nearestFolder(folder)
   const name = readdirSync(real).find((one) => one !== swapCase(one))
   if (name === undefined) return process.platform !== 'linux'
-  return isSameEntry(path.join(real, name), path.join(real, swapCase(name)))
+  return isSameFile(path.join(real, name), path.join(real, swapCase(name)))
 }
 
-export function isSameEntry(first: string, second: string): boolean {
+export function isSameFile(first: string, second: string): boolean {
   const [a, b] = [first, second].map((one) => ifExists(() => lstatSync(one, { bigint: true })))
   return a !== undefined && a.ino === b?.ino && a.dev === b.dev
 }

@@ -6,7 +6,7 @@ import { flushFolder } from './flush.ts'
 import { PERMISSION_BITS } from './folders.ts'
 import { sha256 } from './hash.ts'
 import { giveTo, makeFolder, ownerFor, ownerForReplacing } from './owner.ts'
-import { entryAt, realLocation } from './paths.ts'
+import { statsAt, realLocation } from './paths.ts'
 import { Patience } from './patience.ts'
 import { readPlainFile } from './read-file.ts'
 
@@ -56,7 +56,7 @@ export function replaceFile(
 /** Makes `satchel/`. A home may be a git repository, which must get none of its caches or copies. */
 export function makeOwnFolder({ satchel }: { readonly satchel: string }): void {
   const ignore = path.join(satchel, '.gitignore')
-  if (entryAt(ignore)?.size) return
+  if (statsAt(ignore)?.size) return
   makeFolder(satchel)
   writeFileSync(ignore, '*\n')
   giveTo(ownerFor(satchel), ignore)

@@ -21,7 +21,7 @@ import { requireNoMountIn } from './disks.ts'
 import { attempt, errorCode, ifExists, SatchelError } from './errors.ts'
 import { flushFile, flushFolder } from './flush.ts'
 import { giveTo, makeFolder } from './owner.ts'
-import { entryAt } from './paths.ts'
+import { statsAt } from './paths.ts'
 import type { Patience } from './patience.ts'
 
 /** A native path. One that is not UTF-8 has to stay bytes. */
@@ -37,7 +37,7 @@ export function inside(folder: Location, name: Buffer): Location {
 }
 
 export function isPresent(location: Location): boolean {
-  return entryAt(location) !== undefined
+  return statsAt(location) !== undefined
 }
 
 /** One rename, which is atomic and cannot cross file systems. */
@@ -79,7 +79,7 @@ export function move(from: Location, to: Location, holder: string, patience: Pat
 
 /** Copies durably, and overwrites nothing. False if `to` has something else in some place. */
 export function copyMissing(from: Location, to: Location): boolean {
-  const [stats, existing] = [lstatSync(from), entryAt(to)]
+  const [stats, existing] = [lstatSync(from), statsAt(to)]
   if (!stats.isDirectory()) {
     if (!existing) copyFile(from, to, stats)
     return !existing || isCopy(from, stats, to, existing)
@@ -165,7 +165,7 @@ function copyOwnerAndMode(copy: Location, stats: Stats): void {
 /** For as long as the result is not disposed. */
 export function madeWritable(...folders: string[]): Disposable {
   const locked = folders.flatMap((folder) => {
-    const mode = entryAt(folder)?.mode
+    const mode = statsAt(folder)?.mode
     return mode === undefined || mode & OWNER_CAN_WRITE ? [] : [{ folder, mode }]
   })
   for (const { folder, mode } of locked) chmodSync(folder, mode | OWNER_CAN_WRITE)
@@ -177,7 +177,7 @@ export function madeWritable(...folders: string[]): Disposable {
 }
 
 function removeOneByOne(location: Location): void {
-  const stats = entryAt(location)
+  const stats = statsAt(location)
   if (!stats?.isDirectory()) return stats && unlinkSync(location)
   if ((stats.mode & 0o700) !== 0o700) chmodSync(location, 0o700)
   for (const name of readdirSync(location, 'buffer')) removeOneByOne(inside(location, name))

@@ -74,7 +74,7 @@ export function expandTilde(native: string): string {
 }
 
 /** What is at a native path, without following a link there. Cheaper than catching an error. */
-export function entryAt(native: string | Buffer): Stats | undefined {
+export function statsAt(native: string | Buffer): Stats | undefined {
   return ifExists(() => lstatSync(native, { throwIfNoEntry: false }))
 }
 

@@ -49,7 +49,7 @@ function isProgram(file: string): boolean {
   }
 }
 
-export interface RunOptions {
+export interface ProgramOptions {
   readonly input?: string
   /** Added to the environment. */
   readonly variables?: Readonly<Record<string, string | undefined>>
@@ -99,7 +99,7 @@ export function stopProgram({ pid }: ChildProcess): void {
 /** Throws if it cannot start, takes too long or prints too much. Its exit code is the caller's to judge. */
 export function runProgram(
   command: readonly string[],
-  { input = '', variables, seconds, signal, onOutput }: RunOptions,
+  { input = '', variables, seconds, signal, onOutput }: ProgramOptions,
 ): Promise<Finished> {
   signal?.throwIfAborted()
   const name = path.basename(command[0] ?? '')

@@ -36,7 +36,7 @@ export function fileIn(tree: Tree | null, file: string): TreeFile | undefined {
   return tree?.find((candidate) => candidate.path === file)
 }
 
-export function isFolderEntry({ path }: Pick<TreeFile, 'path'>): boolean {
+export function isFolderNode({ path }: Pick<TreeFile, 'path'>): boolean {
   return path.endsWith('/')
 }
 
@@ -46,11 +46,11 @@ export function hasContent(file: TreeFile): boolean {
 }
 
 export function filesOf(tree: Tree): Tree {
-  return tree.some(isFolderEntry) ? tree.filter((file) => !isFolderEntry(file)) : tree
+  return tree.some(isFolderNode) ? tree.filter((file) => !isFolderNode(file)) : tree
 }
 
 export function isAbsent(tree: Tree | null): boolean {
-  return tree?.every(isFolderEntry) ?? true
+  return tree?.every(isFolderNode) ?? true
 }
 
 /** The same files, with the same bytes and executable bits. */

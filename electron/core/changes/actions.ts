@@ -26,7 +26,7 @@ export function planResolve(
   skill: EditedSkill,
   answer: 'mine' | 'theirs' | Readonly<Record<string, Resolution>>,
 ): Transaction {
-  const { record, live, files, bench } = skill
+  const { record, live, files, cache } = skill
   const { key, name, pending, orphaned } = record
   if (orphaned && answer === 'mine')
     return transaction(skill, `Keep ${name} as your own`, { key, tree: live, record: null })
@@ -50,7 +50,7 @@ export function planResolve(
       'Decide on each of them.',
     )
   }
-  const tree = mergedTree(files, bench.keep, resolutionOf)
+  const tree = mergedTree(files, cache.keep, resolutionOf)
   if (typeof answer !== 'string') requireReadable(skill, tree)
   return transaction(skill, `Resolve ${name}`, { key: pending.key, tree, record: pending })
 }
@@ -88,13 +88,13 @@ export function planRevert(skill: EditedSkill, path?: string): Transaction {
 }
 
 function transaction(
-  { record, live, revision, bench }: EditedSkill,
+  { record, live, revision, cache }: EditedSkill,
   title: string,
   after: SkillState,
 ): Transaction {
   const contents = new Map<string, Buffer>()
   for (const { hash } of after.tree ?? []) {
-    const data = bench.content(hash)
+    const data = cache.content(hash)
     if (data) contents.set(hash, data)
   }
   return {
@@ -107,9 +107,9 @@ function transaction(
 }
 
 /** A slip in a hand-made resolution must not make Hermes misread a skill that it read before. */
-function requireReadable({ live, bench }: EditedSkill, merged: Tree): void {
+function requireReadable({ live, cache }: EditedSkill, merged: Tree): void {
   const isSound = (tree: Tree | null): boolean => {
-    const data = bench.content(fileIn(tree, SKILL_FILE)?.hash ?? '')
+    const data = cache.content(fileIn(tree, SKILL_FILE)?.hash ?? '')
     const { repaired, blocks } = parseMarkdown(data ? decodeText(data) : '')
     return !repaired && blocks.length > 0
   }

@@ -18,14 +18,14 @@ import type { Home } from '../hermes/home.ts'
 import { conflictsOf, mergeTrees, type FileMerge } from '../merge/trees.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { readState } from '../store/state.ts'
-import { Workbench } from '../sync/workbench.ts'
+import { ContentCache } from '../sync/content-cache.ts'
 import { examine, type Examined } from './status.ts'
 
 const MAX_SHOWN_BYTES = 2 * 1024 ** 2
 
 /** One managed skill in its three versions, as they are at this moment. */
 export interface EditedSkill extends Examined {
-  readonly bench: Workbench
+  readonly cache: ContentCache
   readonly revision: number
   readonly record: ItemRecord
   /** Upstream's version: the waiting update, or else the base. */
@@ -44,17 +44,17 @@ export function openSkill(home: Home, key: string): EditedSkill {
       'Its earlier versions are in History.',
     )
   }
-  const bench = new Workbench(home)
-  const examined = examine(bench, record)
+  const cache = new ContentCache(home)
+  const examined = examine(cache, record)
   const { base, live } = examined
   const theirs = record.pending?.base ?? base
   return {
     ...examined,
-    bench,
+    cache,
     revision,
     record,
     theirs,
-    files: theirs ? mergeTrees(base, live ?? [], theirs, bench) : [],
+    files: theirs ? mergeTrees(base, live ?? [], theirs, cache) : [],
     digest: sha256(JSON.stringify([live, base, theirs, record.pending?.key])),
   }
 }
@@ -65,12 +65,12 @@ export function describeChanges({
   record,
   files,
   base,
-  bench,
+  cache,
 }: EditedSkill): SkillChanges {
   const changed = files.map((file): ChangedFile => ({
     path: file.path,
-    mine: changeBetween(base ? file.base : file.theirs, file.mine, bench.content),
-    theirs: base ? changeBetween(file.base, file.theirs, bench.content) : undefined,
+    mine: changeBetween(base ? file.base : file.theirs, file.mine, cache.content),
+    theirs: base ? changeBetween(file.base, file.theirs, cache.content) : undefined,
     conflicts: conflictsOf(file),
   }))
   return {
@@ -84,11 +84,11 @@ export function describeChanges({
   }
 }
 
-export function compareFile({ files, bench }: EditedSkill, path: string): FileComparison {
+export function compareFile({ files, cache }: EditedSkill, path: string): FileComparison {
   const file = files.find((candidate) => candidate.path === path)
   if (!file) throw noSuchFile(path)
   const side = (name: 'base' | 'mine' | 'theirs'): FileSide =>
-    sideOf(file[name]?.hash, bench.content)
+    sideOf(file[name]?.hash, cache.content)
   return { base: side('base'), mine: side('mine'), theirs: side('theirs'), result: file.result }
 }
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { linesOf } from '../../../shared/changes.ts'
-import { entryAt, joinPath } from '../base/paths.ts'
+import { statsAt, joinPath } from '../base/paths.ts'
 import { isUtf8Text } from '../base/text/encoding.ts'
 import {
   CARRIED_HASH,
@@ -34,12 +34,12 @@ export function diffFiles(
 
 /** The user's edits as a patch for upstream's repository, with Satchel's adaptations taken out. */
 export function patchForUpstream(skill: EditedSkill): string {
-  const { files, record, bench } = skill
+  const { files, record, cache } = skill
   const { upstream, sourcePath } = record.pending ?? record
   const isOneFile = record.kind !== 'skill' || upstream.path.endsWith('.md')
   return files
     .filter(({ mine }) => mine?.hash !== CARRIED_HASH)
-    .filter(({ base, mine }) => skill.base && changeBetween(base, mine, bench.content))
+    .filter(({ base, mine }) => skill.base && changeBetween(base, mine, cache.content))
     .map((file) => {
       const inside = isOneFile && file.path === SKILL_FILE ? '' : file.path
       const name = joinPath(
@@ -47,8 +47,8 @@ export function patchForUpstream(skill: EditedSkill): string {
         inside,
       )
       return (
-        rebased(name, file, path.join(sourcePath, inside), bench.content) ??
-        diffFiles(name, file.base, file.mine, bench.content)
+        rebased(name, file, path.join(sourcePath, inside), cache.content) ??
+        diffFiles(name, file.base, file.mine, cache.content)
       )
     })
     .join('')
@@ -61,7 +61,7 @@ function rebased(
   source: string,
   content: ContentLookup,
 ): string | undefined {
-  if (!base || !entryAt(source)?.isFile()) return undefined
+  if (!base || !statsAt(source)?.isFile()) return undefined
   const original = { data: readFileSync(source), mode: base.mode }
   if (!mine) return unifiedDiff(name, original, undefined)
   const [old, own, theirs] = [content(base.hash), content(mine.hash), original.data].map(splitText)

@@ -11,14 +11,14 @@ import { directoryOf } from '../store/place.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { findBase, hasOrigin } from '../sync/base/known.ts'
 import { LINK_NOTE } from '../sync/decide.ts'
-import { Workbench } from '../sync/workbench.ts'
+import { ContentCache } from '../sync/content-cache.ts'
 
 const MOST_CARRIED_SHOWN = 100
 
 /** How every skill in the home differs from what was installed. New versions enter History. */
 export async function readStatus(home: Home, options: ObserveOptions = {}): Promise<SkillStatus[]> {
   const { state, skills } = await observe(home, options)
-  const bench = new Workbench(home)
+  const cache = new ContentCache(home)
   const live = new Map(skills.map((skill) => [skill.key, skill]))
   const withCarried = (status: SkillStatus): SkillStatus => {
     const carried = live
@@ -36,11 +36,11 @@ export async function readStatus(home: Home, options: ObserveOptions = {}): Prom
     if (base && !pending && !orphaned && busy.length === 0 && isSameTree(base, tree))
       return { ...plain, state: 'clean' }
     try {
-      return examine(bench, record).status
+      return examine(cache, record).status
     } catch (error) {
       return { ...plain, state: 'unreadable', problem: toProblem(error) }
     } finally {
-      bench.retain()
+      cache.retain()
     }
   })
   const others = skills
@@ -60,15 +60,15 @@ export interface Examined {
   readonly base: Tree | null
 }
 
-export function examine(bench: Workbench, record: ItemRecord): Examined {
-  const live = bench.readLive(record.key, record)
+export function examine(cache: ContentCache, record: ItemRecord): Examined {
+  const live = cache.readLive(record.key, record)
   if (fileIn(live, ''))
     throw new SatchelError('in-the-way', `${record.name} cannot be compared.`, LINK_NOTE)
-  const base = findBase(bench, record, live ?? [])
+  const base = findBase(cache, record, live ?? [])
   // Without a base, the manifest can still tell whether SKILL.md is as it was installed.
-  const isMainEdited = !base && record.originHash !== '' && !hasOrigin(bench, record, live ?? [])
+  const isMainEdited = !base && record.originHash !== '' && !hasOrigin(cache, record, live ?? [])
   const files = base
-    ? bench.edits(base, live ?? [])
+    ? cache.edits(base, live ?? [])
     : isMainEdited
       ? [
           {
@@ -78,7 +78,7 @@ export function examine(bench: Workbench, record: ItemRecord): Examined {
         ]
       : []
   const status: SkillStatus = {
-    ...describe(bench.home, record.key, record.name),
+    ...describe(cache.home, record.key, record.name),
     entry: record.entry,
     state: isAbsent(live) ? 'missing' : conditionOf(record, files.length > 0),
     hasBase: base !== null,

@@ -5,7 +5,7 @@ import { replaceFile } from '../base/files.ts'
 import { sha256 } from '../base/hash.ts'
 import { readOptionalJson } from '../base/text/json.ts'
 import type { Home } from '../hermes/home.ts'
-import { borrowedAnswer, type Answer } from './model-call.ts'
+import { borrowedAnswer, type ModelAnswer } from './model-call.ts'
 import { composeFolder } from './settings.ts'
 
 const MAX_ANSWERS = 400
@@ -13,7 +13,7 @@ const MAX_ANSWERS = 400
 export class AnswerCache {
   readonly #folder: string
   /** An answer may repeat the request, so with recording off it stays in memory. */
-  readonly #unrecorded = new Map<string, Answer>()
+  readonly #unrecorded = new Map<string, ModelAnswer>()
 
   constructor(home: Home) {
     this.#folder = path.join(composeFolder(home), 'answers')
@@ -23,12 +23,12 @@ export class AnswerCache {
     return sha256(JSON.stringify(parts))
   }
 
-  get(key: string): Answer | undefined {
+  get(key: string): ModelAnswer | undefined {
     const stored = readOptionalJson(path.join(this.#folder, key))
     return typeof stored.text === 'string' ? borrowedAnswer(stored) : this.#unrecorded.get(key)
   }
 
-  set(key: string, answer: Answer, mayRecord: boolean): void {
+  set(key: string, answer: ModelAnswer, mayRecord: boolean): void {
     if (this.#unrecorded.size > MAX_ANSWERS) this.#unrecorded.clear()
     if (!mayRecord) return void this.#unrecorded.set(key, answer)
     try {

@@ -2,10 +2,10 @@
 import { CONFIDENCES, LOAD_AS, type SkillPick } from '../../../shared/compose.ts'
 import { jsonValuesIn } from '../base/text/json-in-text.ts'
 import { asText, isFields, type Fields } from '../base/text/json.ts'
-import type { Answer } from './model-call.ts'
+import type { ModelAnswer } from './model-call.ts'
 import { oneLine } from './prompt.ts'
 
-export interface Choice extends SkillPick {
+export interface ModelPick extends SkillPick {
   readonly phase?: string
 }
 
@@ -13,14 +13,14 @@ const REASON_LENGTH = 140
 const MAX_LENGTH = 60_000
 
 /** Undefined if it holds no choice, not even that of none. */
-export function readAnswer({ text, reasoning }: Answer): Choice[] | undefined {
+export function readAnswer({ text, reasoning }: ModelAnswer): ModelPick[] | undefined {
   const spoken = text
     .replace(/^[^]*<\/(?:think|thinking|reasoning)>/i, '')
     .replace(/<think(?:ing)?>[^]*$/i, '')
   return choicesIn(spoken) ?? choicesIn(reasoning ?? '')
 }
 
-function choicesIn(text: string): Choice[] | undefined {
+function choicesIn(text: string): ModelPick[] | undefined {
   const values = jsonValuesIn(text.slice(-MAX_LENGTH))
   const lists = values
     .map((value) => ({
@@ -44,7 +44,7 @@ function choicesIn(text: string): Choice[] | undefined {
 }
 
 /** Picks may be grouped by phase, under its name as a key or as a field. */
-function choicesOf(value: unknown, phase?: string): Choice[] {
+function choicesOf(value: unknown, phase?: string): ModelPick[] {
   if (Array.isArray(value))
     return value.flatMap((item: unknown) =>
       choicesOf(typeof item === 'string' ? { name: item } : item, phase),
@@ -58,7 +58,7 @@ function choicesOf(value: unknown, phase?: string): Choice[] {
     : Object.entries(value).flatMap(([key, own]) => choicesOf(own, key))
 }
 
-function choiceOf(name: string, fields: Fields, phase?: string): Choice {
+function choiceOf(name: string, fields: Fields, phase?: string): ModelPick {
   const among = <T extends string>(words: readonly T[], value: unknown): T | undefined =>
     words.find((word) => word === asText(value)?.trim().toLowerCase())
   return {

@@ -1,7 +1,7 @@
 // The ranking as one asker sees it: without what they cannot use, and nudged by feedback.
 import type { Candidate, Mode, Ranking, Standing } from '../../../shared/compose.ts'
 import { SatchelError } from '../base/errors.ts'
-import type { IndexEntry } from '../index/entry.ts'
+import type { IndexedSkill } from '../index/indexed-skill.ts'
 import type { Search } from '../index/ranker.ts'
 import type { SkillIndex } from '../index/skill-index.ts'
 import type { Feedback } from './feedback.ts'
@@ -16,7 +16,7 @@ const SHOWN_WORDS = 12
 
 export class Candidates {
   readonly #index: SkillIndex
-  readonly #search: Search<IndexEntry>
+  readonly #search: Search<IndexedSkill>
   readonly #nudges: ReadonlyMap<string, number>
   readonly #disabled: ReadonlySet<string>
   readonly #canDelegate: boolean
@@ -83,10 +83,10 @@ export class Candidates {
     }
   }
 
-  readonly #factor = (entry: IndexEntry): number =>
+  readonly #factor = (entry: IndexedSkill): number =>
     this.#whyNot(entry) ? 0 : (this.#nudges.get(entry.name) ?? 1)
 
-  #whyNot({ name, delegates }: IndexEntry): string | undefined {
+  #whyNot({ name, delegates }: IndexedSkill): string | undefined {
     if (this.#disabled.has(name)) return 'It is disabled on this platform of Hermes.'
     return delegates && !this.#canDelegate ? 'It delegates, which a subagent cannot.' : undefined
   }

@@ -13,13 +13,19 @@ import type { Home } from '../hermes/home.ts'
 import { askHermes } from '../hermes/program.ts'
 import { LiveIndex } from '../index/live-index.ts'
 import { AnswerCache } from './answer-cache.ts'
-import { readAnswer, type Choice } from './answer.ts'
+import { readAnswer, type ModelPick } from './answer.ts'
 import { isSmallTalk, pickByRanking } from './by-ranking.ts'
 import { Candidates, type Asker } from './candidates.ts'
 import { Feedback } from './feedback.ts'
 import { renderHint } from './hint.ts'
 import { logCompose, logUse } from './log.ts'
-import { askDirectly, borrowedAnswer, type Answer, type Ask, type Question } from './model-call.ts'
+import {
+  askDirectly,
+  borrowedAnswer,
+  type ModelAnswer,
+  type Ask,
+  type ModelQuestion,
+} from './model-call.ts'
 import { findModel, OVERRIDES, type ModelChoice } from './model-choice.ts'
 import { cleanPhases, PhasedRanking, uniquePicks } from './phases.ts'
 import { buildPrompt, MAX_PICKS, promptTokens } from './prompt.ts'
@@ -46,9 +52,9 @@ export interface ComposeOptions extends Asker {
 const PATIENCE_SECONDS = 30
 const ANSWER_TOKENS = 1500
 
-interface Outcome {
+interface ComposeOutcome {
   /** Undefined if the ranking has to choose. */
-  readonly choices?: readonly Choice[]
+  readonly choices?: readonly ModelPick[]
   readonly note?: string
   readonly call?: ModelCall
   readonly missedDeadline?: boolean
@@ -81,7 +87,7 @@ export class Composer implements Disposable {
     const phased = phases && new PhasedRanking(request, phases, rank)
     const ranking = phased?.ranking ?? rank(request, CANDIDATES)
 
-    const outcome: Outcome =
+    const outcome: ComposeOutcome =
       !phases && isSmallTalk(request)
         ? { choices: [], note: 'This is small talk.' }
         : ranking.candidates.length === 0
@@ -178,7 +184,7 @@ export class Composer implements Disposable {
     candidates: Composition['ranking']['candidates'],
     options: ComposeOptions,
     deadline: number,
-  ): Promise<Outcome> {
+  ): Promise<ComposeOutcome> {
     const variables = hermesVariables(this.#home)
     const { isDisabled, temperature, recordsQueries } = readOptions(this.#home, variables)
     const choice = findModel(this.#home, variables)
@@ -196,7 +202,7 @@ export class Composer implements Disposable {
     )
     const cached = options.fresh ? undefined : this.#cache.get(key)
     const start = performance.now()
-    const callOf = (answer?: Answer, dropped: string[] = []): ModelCall => ({
+    const callOf = (answer?: ModelAnswer, dropped: string[] = []): ModelCall => ({
       model: choice.model,
       prompt: messages,
       answer: answer && [answer.reasoning, answer.text].filter(Boolean).join('\n\n'),
@@ -209,7 +215,7 @@ export class Composer implements Disposable {
       dropped,
     })
 
-    let answer: Answer
+    let answer: ModelAnswer
     try {
       const question = {
         messages,
@@ -252,7 +258,11 @@ export class Composer implements Disposable {
 class MissedDeadline extends Error {}
 
 /** Ends at the deadline even if `ask` takes no notice of its signal. */
-async function within(question: Question, ask: Ask, outer?: AbortSignal): Promise<Answer> {
+async function within(
+  question: ModelQuestion,
+  ask: Ask,
+  outer?: AbortSignal,
+): Promise<ModelAnswer> {
   const controller = new AbortController()
   const signal = outer ? AbortSignal.any([outer, controller.signal]) : controller.signal
   const late = Promise.withResolvers<never>()

@@ -18,7 +18,7 @@ const ELSEWHERE = 0.15
 const MAX_TERMS = 40
 const MAX_MARKS = 2000
 
-interface Mark {
+interface FeedbackMark {
   readonly name: string
   readonly worth: number
   readonly terms: readonly Term[]
@@ -26,7 +26,7 @@ interface Mark {
 
 export class Feedback {
   readonly #file: string
-  #marks: { stamp: string; byName: Map<string, Mark[]> } = { stamp: '', byName: new Map() }
+  #marks: { stamp: string; byName: Map<string, FeedbackMark[]> } = { stamp: '', byName: new Map() }
 
   constructor(home: Home) {
     this.#file = path.join(composeFolder(home), 'feedback.jsonl')
@@ -46,7 +46,7 @@ export class Feedback {
   /** The factor for each skill that has marks. */
   nudges(request: readonly Term[]): Map<string, number> {
     const asked = new Set(request)
-    const weight = ({ worth, terms }: Mark): number =>
+    const weight = ({ worth, terms }: FeedbackMark): number =>
       worth *
       Math.max(ELSEWHERE, terms.filter((term) => asked.has(term)).length / (terms.length || 1))
     return new Map(
@@ -57,12 +57,12 @@ export class Feedback {
     )
   }
 
-  #read(): Map<string, Mark[]> {
+  #read(): Map<string, FeedbackMark[]> {
     const stamp = stampOf(this.#file)
     if (stamp === this.#marks.stamp) return this.#marks.byName
     const marks = readLines(this.#file)
       .slice(-MAX_MARKS)
-      .map(({ name, signal, terms }): Mark => ({
+      .map(({ name, signal, terms }): FeedbackMark => ({
         name: String(name),
         worth: WORTH[String(signal)] ?? 0,
         terms: Array.isArray(terms) ? terms : [],

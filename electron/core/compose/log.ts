@@ -11,7 +11,7 @@ import {
 import { appendLines, readLines } from '../base/text/json-lines.ts'
 import { asText, asTextList } from '../base/text/json.ts'
 import type { Home } from '../hermes/home.ts'
-import { shorten } from '../index/query.ts'
+import { shortenRequest } from '../index/query.ts'
 import { pauseFile } from './settings.ts'
 
 const REQUEST_LENGTH = 8000
@@ -46,7 +46,7 @@ export function logCompose(
       event: source === 'model' ? 'success' : missedDeadline ? 'timeout' : 'fallback',
       detail: note ?? `${bundle.length} skills`,
       query: request.slice(0, 100).toWellFormed(),
-      request: shorten(request, REQUEST_LENGTH),
+      request: shortenRequest(request, REQUEST_LENGTH),
       mode,
       phases: request ? phases?.map(({ phase }) => phase) : undefined,
       suggested: bundle.map(({ name }) => name),

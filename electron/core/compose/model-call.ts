@@ -4,14 +4,14 @@ import { errorMessage } from '../base/errors.ts'
 import { asFields, asText } from '../base/text/json.ts'
 import type { Endpoint } from './model-choice.ts'
 
-export interface Question {
+export interface ModelQuestion {
   readonly messages: readonly ChatMessage[]
   readonly temperature: number
   readonly maxTokens: number
   readonly seconds: number
 }
 
-export interface Answer {
+export interface ModelAnswer {
   readonly text: string
   /** Some servers put the whole answer here. */
   readonly reasoning?: string
@@ -19,7 +19,7 @@ export interface Answer {
   readonly answerTokens?: number
 }
 
-export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer>
+export type Ask = (question: ModelQuestion, signal: AbortSignal) => Promise<ModelAnswer>
 
 const STATUS_WORDS: Readonly<Record<number, string>> = {
   401: 'refused the key',
@@ -80,7 +80,7 @@ function withoutAmbientHeaders(): Record<string, null> {
   return Object.fromEntries(names.map((name) => [name.trim(), null]))
 }
 
-function answerIn(reply: unknown): Answer {
+function answerIn(reply: unknown): ModelAnswer {
   const { choices, usage } = asFields(reply)
   const { content, reasoning_content, reasoning } = asFields(
     asFields(Array.isArray(choices) ? choices[0] : undefined).message,
@@ -98,7 +98,7 @@ function answerIn(reply: unknown): Answer {
 }
 
 /** Reads what a Python helper passes on from Hermes' own model. */
-export function borrowedAnswer(reply: unknown): Answer {
+export function borrowedAnswer(reply: unknown): ModelAnswer {
   const { text, reasoning, error, promptTokens, answerTokens } = asFields(reply)
   if (typeof text !== 'string')
     throw new Error(`Hermes' model failed: ${asText(error) ?? 'no reply'}.`)

@@ -6,7 +6,7 @@ import {
   type Ranking,
 } from '../../../shared/compose.ts'
 import { SatchelError } from '../base/errors.ts'
-import type { Choice } from './answer.ts'
+import type { ModelPick } from './answer.ts'
 import { pickByRanking } from './by-ranking.ts'
 import { oneLine } from './prompt.ts'
 
@@ -52,7 +52,7 @@ export class PhasedRanking {
     this.ranking = { ...overall, candidates, ms: performance.now() - start }
   }
 
-  withoutModel(): Choice[] {
+  withoutModel(): ModelPick[] {
     return [...this.#byPhase].flatMap(([phase, candidates]) =>
       pickByRanking(candidates)
         .slice(0, PICKS_PER_PHASE)
@@ -60,7 +60,7 @@ export class PhasedRanking {
     )
   }
 
-  arrange(choices: readonly Choice[]): Pick<Composition, 'phases' | 'uncovered'> {
+  arrange(choices: readonly ModelPick[]): Pick<Composition, 'phases' | 'uncovered'> {
     const phases = [...this.#byPhase.keys()].map((phase) => {
       const own = choices.filter((choice) => this.#phaseOf(choice) === phase)
       return { phase, bundle: uniquePicks(own) }
@@ -72,7 +72,7 @@ export class PhasedRanking {
   }
 
   /** A choice that names no phase goes to the one that ranks it highest. */
-  #phaseOf({ name, phase }: Choice): string | undefined {
+  #phaseOf({ name, phase }: ModelPick): string | undefined {
     const places = [...this.#byPhase].map(([own, candidates]) => {
       const place = candidates.findIndex((one) => one.name === name)
       return {
@@ -89,7 +89,7 @@ export class PhasedRanking {
   }
 }
 
-export function uniquePicks(choices: readonly Choice[]): Composition['bundle'] {
+export function uniquePicks(choices: readonly ModelPick[]): Composition['bundle'] {
   return choices
     .filter(({ name }, at) => choices.findIndex((one) => one.name === name) === at)
     .map(({ name, load_as, confidence, reason }) => ({ name, load_as, confidence, reason }))

@@ -1,6 +1,6 @@
 import type { Candidate, ChatMessage } from '../../../shared/compose.ts'
 import { estimateTokens } from '../../../shared/tokens.ts'
-import { shorten } from '../index/query.ts'
+import { shortenRequest } from '../index/query.ts'
 
 export const MAX_PICKS = 20
 export const PROMPT_TOKENS = 5000
@@ -30,7 +30,7 @@ export function buildPrompt(
   candidates: readonly Candidate[],
   phases?: readonly string[],
 ): ChatMessage[] {
-  const excerpt = shorten(
+  const excerpt = shortenRequest(
     request,
     Math.floor((request.length * REQUEST_TOKENS) / Math.max(1, estimateTokens(request))),
   )

@@ -41,7 +41,7 @@ export function editHermesConfig(home: Home, change: (config: Fields) => Fields)
 }
 
 /** A copy with the value at `keys` replaced. Undefined removes it, and any parent that is then empty. */
-export function withValue(
+export function withSetting(
   fields: Fields,
   [key = '', ...rest]: readonly string[],
   value: unknown,
@@ -58,7 +58,7 @@ export function withValue(
     (rest.length > 0 ? !Object.hasOwn(asFields(own), rest[0] ?? '') : own === undefined)
   )
     return fields
-  const next = rest.length > 0 ? withValue(asFields(own), rest, value) : value
+  const next = rest.length > 0 ? withSetting(asFields(own), rest, value) : value
   const isGone = next === undefined || (rest.length > 0 && Object.keys(asFields(next)).length === 0)
   return Object.fromEntries(
     Object.entries({ ...fields, [key]: next }).filter(([name]) => name !== key || !isGone),
@@ -84,7 +84,7 @@ export function withList(
   const [had, stays] = [new Set(names), new Set(wanted)]
   const kept = [own].flat().filter((item) => typeof item !== 'string' || stays.has(item))
   const list = [...kept, ...wanted.filter((name) => !had.has(name))]
-  return withValue(fields, keys, list.length > 0 ? list : undefined)
+  return withSetting(fields, keys, list.length > 0 ? list : undefined)
 }
 
 /**

@@ -76,9 +76,11 @@ export class Doctor {
     const chosen =
       ids.length > 0 ? ids.map((id) => requireFixable(faults, id)) : faults.filter(isSafe)
     // The two sides of a clash share one fix.
-    const fixes = [...new Map(chosen.map((fault) => [fault.mend ?? fault.plan, fault])).values()]
+    const fixes = [
+      ...new Map(chosen.map((fault) => [fault.applyFix ?? fault.plan, fault])).values(),
+    ]
     const edits = new SkillEdits(this.#home)
-    for (const { mend } of fixes) mend?.(edits)
+    for (const { applyFix } of fixes) applyFix?.(edits)
     const [only] = fixes
     let transaction = edits.transaction(
       only && fixes.length === 1 ? `Fix ${only.name}` : `Fix ${count(chosen.length, 'finding')}`,
@@ -200,20 +202,20 @@ function examineText(directory: string, data: Buffer, names: NameClashes): Omit<
   }
   if (text.includes('\0'))
     return { faults: [{ ...notText, advice: 'Restore it from History, or remove it.' }] }
-  const conversion: Fault['mend'] = (edits) => rewriteSkill(edits, directory, (same) => same)
+  const conversion: Fault['applyFix'] = (edits) => rewriteSkill(edits, directory, (same) => same)
   // Any other fix would rest on the same guess, so those wait.
   if (!isText(data)) {
     const fix = 'Convert it, taking what is not UTF-8 for Windows-1252. That is a guess.'
-    return { faults: [{ ...notText, fix, isChoice: true, mend: conversion }] }
+    return { faults: [{ ...notText, fix, isChoice: true, applyFix: conversion }] }
   }
   const faults: Fault[] = textFaults(text, path.basename(directory), (name) =>
     names.free(name, directory),
   ).map(({ rewrite, ...fault }) => ({
     ...fault,
-    mend: rewrite && ((edits) => rewriteSkill(edits, directory, rewrite)),
+    applyFix: rewrite && ((edits) => rewriteSkill(edits, directory, rewrite)),
   }))
   if (!isUtf8Text(data))
-    faults.unshift({ ...notText, fix: 'Convert it from UTF-16.', mend: conversion })
+    faults.unshift({ ...notText, fix: 'Convert it from UTF-16.', applyFix: conversion })
   try {
     const document = parseMarkdown(text)
     return { faults, needs: needsOf(document), sketch: sketchOf(document) }

@@ -6,7 +6,7 @@ import type { Transaction } from '../store/transaction.ts'
 export interface Fault extends Diagnosis {
   /** The fix is a matter of judgement, and is made only when asked for by itself. */
   readonly isChoice?: boolean
-  readonly mend?: (edits: SkillEdits) => void
+  readonly applyFix?: (edits: SkillEdits) => void
   /** For a fix outside the skills' files. */
   readonly plan?: () => Transaction | Promise<Transaction>
 }

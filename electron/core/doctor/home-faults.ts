@@ -89,7 +89,7 @@ function entryFaults(
         fix: isOwn ? 'Remove the link.' : null,
         advice: 'If its target is on a drive that is away, connect that.',
         isChoice: true,
-        mend: (edits) => edits.write(file, null),
+        applyFix: (edits) => edits.write(file, null),
       },
     ]
   if (isInSkill || entry.name.toLowerCase() !== SKILL_FILE.toLowerCase() || !entry.isFile())
@@ -103,7 +103,7 @@ function entryFaults(
       message: `Its file is called ${entry.name}, and Hermes looks only for ${SKILL_FILE}.`,
       // Outside `skills/` the files change one by one, and on many disks both names are one file.
       fix: isOwn ? `Rename it to ${SKILL_FILE}.` : null,
-      mend: (edits) => edits.move(file, path.join(path.dirname(file), SKILL_FILE)),
+      applyFix: (edits) => edits.move(file, path.join(path.dirname(file), SKILL_FILE)),
     },
   ]
 }

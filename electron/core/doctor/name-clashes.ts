@@ -2,7 +2,7 @@
 import path from 'node:path'
 import type { LibrarySkill } from '../../../shared/library.ts'
 import { readIfExists } from '../base/files.ts'
-import { contains, entryAt, realLocation, toSlashes } from '../base/paths.ts'
+import { contains, statsAt, realLocation, toSlashes } from '../base/paths.ts'
 import { isText } from '../base/text/encoding.ts'
 import { withField } from '../base/text/frontmatter.ts'
 import type { Home } from '../hermes/home.ts'
@@ -10,7 +10,7 @@ import type { Claim, Namespace } from '../hermes/namespace.ts'
 import { BUNDLED_SKILLS } from '../hermes/reserved.ts'
 import { MAX_NAME_LENGTH, SKILL_FILE } from '../hermes/rules.ts'
 import type { SkillEdits } from '../library/skill-edits.ts'
-import { shorten, slug } from '../sync/naming/candidates.ts'
+import { shortenName, slug } from '../sync/naming/candidates.ts'
 import type { Fault, PlacedFault } from './fault.ts'
 import { otherFileNaming, withMentionsMoved } from './mentions.ts'
 import { rewriteSkill, rewriting } from './rewrite.ts'
@@ -18,7 +18,7 @@ import { rewriteSkill, rewriting } from './rewrite.ts'
 /** Whose name stays: that of the skill which someone else would put back, or which is used most. */
 const STANDING = ['bundled', 'hub', 'external', 'plugin', 'agent', 'local']
 
-type Remedy = Pick<Fault, 'fix' | 'mend' | 'advice' | 'isChoice'>
+type Remedy = Pick<Fault, 'fix' | 'applyFix' | 'advice' | 'isChoice'>
 
 export class NameClashes {
   readonly #home: Home
@@ -41,7 +41,7 @@ export class NameClashes {
       !BUNDLED_SKILLS.has(name)
     let name = wanted
     for (let number = 2; !isFree(name); number += 1)
-      name = shorten(`${wanted}-${number}`, MAX_NAME_LENGTH)
+      name = shortenName(`${wanted}-${number}`, MAX_NAME_LENGTH)
     this.#promised.set(name, directory)
     return name
   }
@@ -141,13 +141,13 @@ export class NameClashes {
           ? `${group === 'skills' ? 'my' : group}-${name}`
           : folder
         : skill.name
-    const better = this.free(shorten(slug(wanted), MAX_NAME_LENGTH), directory)
-    if (movesFolder && entryAt(path.join(path.dirname(directory), better)))
+    const better = this.free(shortenName(slug(wanted), MAX_NAME_LENGTH), directory)
+    if (movesFolder && statsAt(path.join(path.dirname(directory), better)))
       return { fix: null, advice: 'Rename one of the two folders.' }
     return {
       fix: `Rename ${skill.name === name ? '' : 'the folder '}${this.#short(directory)} to ${better}.`,
       isChoice: !this.#isSafeToEdit(directory),
-      mend(edits) {
+      applyFix(edits) {
         if (skill.name === name)
           rewriteSkill(
             edits,
@@ -162,7 +162,7 @@ export class NameClashes {
   #settingAside({ directory }: LibrarySkill): Remedy {
     return {
       fix: `Move ${this.#short(directory)} to satchel/set-aside.`,
-      mend: (edits) => edits.setAside(directory),
+      applyFix: (edits) => edits.setAside(directory),
     }
   }
 
@@ -172,7 +172,7 @@ export class NameClashes {
       path.dirname(file),
       `${this.free(`${path.basename(file, '.md')}-notes`, file)}.md`,
     )
-    if (!holder && entryAt(file)?.isSymbolicLink())
+    if (!holder && statsAt(file)?.isSymbolicLink())
       return { fix: null, advice: 'Rename that link.' }
     const inside = (location: string): string => toSlashes(path.relative(holder ?? '', location))
     const dependent = holder && otherFileNaming(holder, inside(file))
@@ -182,7 +182,7 @@ export class NameClashes {
         dependent &&
         `Rename it by hand, along with its mention in ${dependent}, which the fix leaves as it is.`,
       fix: `Rename ${this.#short(file)} to ${path.basename(target)}${holder ? `, in its ${SKILL_FILE} too` : ''}.`,
-      mend(edits: SkillEdits) {
+      applyFix(edits: SkillEdits) {
         edits.move(file, target)
         if (holder)
           rewriteSkill(edits, holder, (text) =>

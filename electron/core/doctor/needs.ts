@@ -86,7 +86,7 @@ function deadLink(directory: string | undefined, link: string): Fault | false {
   return {
     ...fault,
     fix: `Link to ${found} instead.`,
-    mend: (edits) =>
+    applyFix: (edits) =>
       rewriteSkill(edits, directory, (text) =>
         text.replace(LINK, (whole, own) =>
           own === link ? whole.replace(link, () => found) : whole,

@@ -11,7 +11,7 @@ import { asFields, asText, isFields } from '../base/text/json.ts'
 import { isLoadableName, MAX_NAME_LENGTH } from '../hermes/rules.ts'
 import { isForThisSystem, SYSTEMS } from '../hermes/skill-listing.ts'
 import { firstParagraph } from '../sources/items.ts'
-import { shorten, slug } from '../sync/naming/candidates.ts'
+import { shortenName, slug } from '../sync/naming/candidates.ts'
 import { cutDescription, withoutMisreadKeys } from '../sync/translate/skill-document.ts'
 import type { TextFault } from './fault.ts'
 import { frontmatterFaults } from './frontmatter-faults.ts'
@@ -62,7 +62,7 @@ function nameFaults(
   const isLong = typeof name === 'string' && name.length > MAX_NAME_LENGTH
   const written = fieldText(document, 'name') ?? folder
   const better = freeName(
-    isLong && isLoadableName(folder) ? folder : shorten(slug(written), MAX_NAME_LENGTH),
+    isLong && isLoadableName(folder) ? folder : shortenName(slug(written), MAX_NAME_LENGTH),
   )
   return [
     {

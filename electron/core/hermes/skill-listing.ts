@@ -3,7 +3,7 @@ import path from 'node:path'
 import { toProblem } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
 import { readPlainFile } from '../base/read-file.ts'
-import { decodeText, detached } from '../base/text/encoding.ts'
+import { decodeText, copyString } from '../base/text/encoding.ts'
 import { asText, asTextList, type Fields } from '../base/text/json.ts'
 import { parseMapping } from '../base/text/yaml.ts'
 import { LISTING_WINDOW, MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, SKILL_FILE } from './rules.ts'
@@ -46,8 +46,8 @@ export function listingOf(data: Buffer, folder: string): Listing {
       .find((line) => line.trim() && !line.trim().startsWith('#'))
       ?.trim()
   return {
-    name: detached(name.slice(0, MAX_NAME_LENGTH)),
-    description: detached(description?.slice(0, MAX_DESCRIPTION_LENGTH) ?? ''),
+    name: copyString(name.slice(0, MAX_NAME_LENGTH)),
+    description: copyString(description?.slice(0, MAX_DESCRIPTION_LENGTH) ?? ''),
     fault: faultOf(fields, name),
   }
 }
@@ -84,7 +84,7 @@ export function readPromptEntry(
       environments.length > 0 && environments.every((name) => ENVIRONMENTS.test(name))
     if (isForElsewhere || !isForThisSystem(fields.platforms)) return undefined
     return {
-      name: detached(asText(fields.name) ?? folder),
+      name: copyString(asText(fields.name) ?? folder),
       description: asText(fields.description) ?? '',
     }
   } catch {

@@ -3,7 +3,7 @@ import type { VersionSide } from '../../../shared/history.ts'
 import { isPresent } from '../base/folders.ts'
 import type { Home } from '../hermes/home.ts'
 import { setAsideRoot } from '../store/carry-over.ts'
-import { readDatabase, type Touch } from '../store/database.ts'
+import { readDatabase, type OperationSkill } from '../store/database.ts'
 import { Objects } from '../store/objects.ts'
 import type { Operation, SkillChange } from '../store/records.ts'
 import { skillFolder } from '../store/staging.ts'
@@ -18,7 +18,7 @@ export class CarriedFiles {
   readonly #operations = new Map<number, Operation | undefined>()
 
   /** `operation` is the entry that is gone back to, as it is recorded. */
-  constructor(home: Home, operation: Operation, touches: readonly Touch[]) {
+  constructor(home: Home, operation: Operation, touches: readonly OperationSkill[]) {
     this.#home = home
     this.#operation = operation
     this.#latest = new Map(touches.map((touch) => [touch.after, touch.operation]))

@@ -8,7 +8,7 @@ import { applyChange } from '../actions/run.ts'
 import { planDraft } from '../library/edit.ts'
 import { Library } from '../library/library.ts'
 import { listReview } from '../review/review.ts'
-import { listHistory } from './entries.ts'
+import { listHistory } from './operations.ts'
 import { HistorySearch } from './search.ts'
 
 test.for(['kit/a', 'own'])(

@@ -10,7 +10,7 @@ import { applyOnce } from '../actions/run.ts'
 import { sha256 } from '../base/hash.ts'
 import { readConfig } from '../config/file.ts'
 import { Objects } from '../store/objects.ts'
-import { listHistory, readEntry } from './entries.ts'
+import { listHistory, readOperation } from './operations.ts'
 import { planKeepDays, readStorage } from './retention.ts'
 
 const version = (number: number) => ({
@@ -32,7 +32,7 @@ describe('entries', () => {
 
     expect(titles(box)).toEqual(['Sync kit', 'Sync kit'])
     const [before, after] = [1, 2].map((number) => sha256(version(number)['skills/a/SKILL.md']))
-    expect(readEntry(box.home, operation ?? 0)).toMatchObject({
+    expect(readOperation(box.home, operation ?? 0)).toMatchObject({
       commits: [{ entry: 'kit', from, to }],
       skills: [{ name: 'a', files: [{ path: 'SKILL.md', before, after }] }],
     })

@@ -8,7 +8,7 @@ import { Sandbox } from '../../../testing/sandbox.ts'
 import { forceReversal, perform, resolve, states, sync } from '../../../testing/test.ts'
 import { SatchelError } from '../base/errors.ts'
 import { sha256 } from '../base/hash.ts'
-import { listHistory, readEntry } from './entries.ts'
+import { listHistory, readOperation } from './operations.ts'
 
 const NAMES = ['a', 'b', 'c']
 const name = fc.constantFrom(...NAMES)
@@ -101,7 +101,7 @@ class Life {
     }
     await states(box)
     const versions = listHistory(box.home).flatMap(({ id }) =>
-      readEntry(box.home, id).skills.flatMap(({ key, files }) =>
+      readOperation(box.home, id).skills.flatMap(({ key, files }) =>
         files.flatMap((file) =>
           (['before', 'after'] as const).map((side) => ({ id, key, side, hash: file[side] })),
         ),

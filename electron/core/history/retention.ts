@@ -1,7 +1,7 @@
 // Which stored contents may go. Entries themselves are small, and always stay.
 import type { Amount, Storage } from '../../../shared/history.ts'
 import { count } from '../../../shared/words.ts'
-import { entryAt } from '../base/paths.ts'
+import { statsAt } from '../base/paths.ts'
 import { hasContent, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { readDatabase, type StateDatabase } from '../store/database.ts'
@@ -30,7 +30,7 @@ export function readStorage(home: Home, keepDays = readSettings(home).keepDays):
     const sizes = new Objects(home).sizes()
     const { expired, onlyCopies } = classify(home, database, sizes, keepDays)
     return {
-      bytes: amountOf(sizes).bytes + (entryAt(journalFile(home))?.size ?? 0),
+      bytes: amountOf(sizes).bytes + (statsAt(journalFile(home))?.size ?? 0),
       entries: database.history().length,
       keepDays,
       expired: amountOf(expired),

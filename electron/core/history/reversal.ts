@@ -8,7 +8,7 @@ import { sha256 } from '../base/hash.ts'
 import { isAbsent, isSameTree, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { conflictsOf, mergedTree, mergeTrees } from '../merge/trees.ts'
-import { readDatabase, type StateDatabase, type Touch } from '../store/database.ts'
+import { readDatabase, type StateDatabase, type OperationSkill } from '../store/database.ts'
 import { Objects } from '../store/objects.ts'
 import {
   NO_CHANGES,
@@ -24,9 +24,9 @@ import { stateOf } from '../store/state.ts'
 import { isWorthListing } from '../store/summary.ts'
 import type { Transaction } from '../store/transaction.ts'
 import { requireNotRefused } from '../sync/gate/refusals.ts'
-import { Workbench } from '../sync/workbench.ts'
+import { ContentCache } from '../sync/content-cache.ts'
 import { CarriedFiles } from './carried-files.ts'
-import { isKept, keyAfterMoves, nameIn, requireEntry, versionsBetween } from './entries.ts'
+import { isKept, keyAfterMoves, nameIn, requireEntry, versionsBetween } from './operations.ts'
 import { withoutStoredCarried } from './stored-carried.ts'
 import { undoFile } from './undo-file.ts'
 import { undoMarks } from './undo-marks.ts'
@@ -36,14 +36,14 @@ export interface PreparedReversal extends Reversal {
 }
 
 interface Context {
-  readonly bench: Workbench
+  readonly cache: ContentCache
   readonly state: State
   readonly operation: Operation
-  readonly moves: readonly Touch[]
+  readonly moves: readonly OperationSkill[]
   readonly carried: CarriedFiles
 }
 
-type Draft = Changes &
+type ReversalDraft = Changes &
   Pick<Transaction, 'title' | 'undoes' | 'contents'> &
   Pick<Reversal, 'inTheWay'>
 
@@ -63,7 +63,7 @@ export function planReversal(home: Home, request: ReversalRequest): PreparedReve
     const { operation } = requireEntry(database, request.id ?? lastOperation(database))
     const touches = database.touches()
     return {
-      bench: new Workbench(home),
+      cache: new ContentCache(home),
       state: stateOf(home, database),
       operation: withoutStoredCarried(operation, new Objects(home)),
       moves: touches.filter(({ before, after }) => before !== after),
@@ -90,14 +90,14 @@ function lastOperation(database: StateDatabase): number {
 }
 
 /** The skill that the operation left at `key`, as it is now. */
-function currentState({ bench, state, operation, moves }: Context, formerKey: string): SkillState {
+function currentState({ cache, state, operation, moves }: Context, formerKey: string): SkillState {
   const key = keyAfterMoves(moves, operation.id, formerKey)
   const record = state.items.get(key) ?? null
-  return { key, tree: bench.readLive(key, record), record }
+  return { key, tree: cache.readLive(key, record), record }
 }
 
-function draftUndo(context: Context): Draft {
-  const { bench, state, operation } = context
+function draftUndo(context: Context): ReversalDraft {
+  const { cache, state, operation } = context
   if (operation.observed === 'found') {
     throw new SatchelError(
       'bad-input',
@@ -111,23 +111,23 @@ function draftUndo(context: Context): Draft {
     (change, position): SkillChange[] => {
       const now = currentState(context, change.after.key)
       const { after, isForced } = operation.observed
-        ? withoutEdit(bench, change, now, contents)
+        ? withoutEdit(cache, change, now, contents)
         : (withoutOwnEdit(context, change, now, contents) ?? withoutChange(change, now))
-      const files = isForced ? versionsBetween(change.after.tree, now.tree, bench.content) : []
+      const files = isForced ? versionsBetween(change.after.tree, now.tree, cache.content) : []
       const isUndoneAlready = isSameTree(now.tree, after.tree)
       if (files.length > 0 && !isUndoneAlready) inTheWay.push({ name: nameIn(change), files })
-      bench.retain()
+      cache.retain()
       const undone = context.carried.bringBack({ before: now, after }, position, 'before')
       return isDeepStrictEqual(now, undone.after) ? [] : [undone]
     },
   )
 
   const files = operation.files.flatMap((change) => {
-    const undone = undoFile(change, bench.content, contents)
+    const undone = undoFile(change, cache.content, contents)
     if (undone.later) inTheWay.push({ name: path.basename(change.path), files: [undone.later] })
     return undone.change.before === undone.change.after ? [] : [undone.change]
   })
-  const isAt = (folder: string): boolean => existsSync(path.join(bench.home.root, folder))
+  const isAt = (folder: string): boolean => existsSync(path.join(cache.home.root, folder))
   return {
     title: operation.title.startsWith('Undo: ')
       ? operation.title.replace('Undo', 'Redo')
@@ -152,7 +152,7 @@ interface Undone {
 
 /** Undefined if the change was no edit, or if later ones conflict with taking it out. */
 function withoutOwnEdit(
-  { bench, state }: Context,
+  { cache, state }: Context,
   change: Change<SkillState>,
   now: SkillState,
   contents: Map<string, Buffer>,
@@ -161,7 +161,7 @@ function withoutOwnEdit(
   // The merged tree is one that nobody has ruled on, so the gate is asked about what goes into it.
   const back = { before: now, after: { ...now, tree: change.before.tree } }
   requireNotRefused(state.marks, { skills: [back], marks: [] })
-  const undone = withoutEdit(bench, change, now, contents)
+  const undone = withoutEdit(cache, change, now, contents)
   return undone.isForced ? undefined : undone
 }
 
@@ -186,21 +186,21 @@ function withoutChange(change: Change<SkillState>, now: SkillState): Undone {
 
 /** An edit is merged out again, so that the updates and edits since then stay. */
 function withoutEdit(
-  bench: Workbench,
+  cache: ContentCache,
   { before, after }: Change<SkillState>,
   now: SkillState,
   contents: Map<string, Buffer>,
 ): Undone {
   if (!before.tree || !after.tree || !now.tree || isSameTree(now.tree, after.tree))
     return { after: { ...now, tree: before.tree }, isForced: true }
-  const files = mergeTrees(after.tree, now.tree, before.tree, bench)
+  const files = mergeTrees(after.tree, now.tree, before.tree, cache)
   const tree = mergedTree(
     files,
     (hash, data) => contents.set(hash, data),
     () => 'theirs',
   )
   for (const { hash } of tree) {
-    const data = bench.content(hash)
+    const data = cache.content(hash)
     if (data) contents.set(hash, data)
   }
   return { after: { ...now, tree }, isForced: files.some((file) => conflictsOf(file).length > 0) }
@@ -242,8 +242,8 @@ function withEntries(
 function draftRestore(
   context: Context,
   { key, side }: ReversalRequest & { type: 'restore' },
-): Draft {
-  const { bench, operation } = context
+): ReversalDraft {
+  const { cache, operation } = context
   const position = operation.skills.findIndex(({ after }) => after.key === key)
   const change = operation.skills[position]
   const tree: Tree | null | undefined = change?.[side].tree
@@ -258,8 +258,8 @@ function draftRestore(
   const name = now.record?.name ?? nameIn(change)
   const isEdited =
     !isAbsent(now.tree) &&
-    (!now.record?.base || bench.edits(now.record.base, now.tree ?? []).length > 0)
-  const files = isEdited ? versionsBetween(tree, now.tree, bench.content) : []
+    (!now.record?.base || cache.edits(now.record.base, now.tree ?? []).length > 0)
+  const files = isEdited ? versionsBetween(tree, now.tree, cache.content) : []
   const restored = context.carried.bringBack(
     { before: now, after: { ...now, tree } },
     position,
@@ -276,7 +276,7 @@ function draftRestore(
 
 function requireFeasible(
   home: Home,
-  { skills, entries, marks, files, moves, contents }: Omit<Draft, 'inTheWay'>,
+  { skills, entries, marks, files, moves, contents }: Omit<ReversalDraft, 'inTheWay'>,
 ): void {
   if (entries.length + marks.length + files.length + moves.length + skills.length === 0) {
     throw new SatchelError(

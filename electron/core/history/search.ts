@@ -3,7 +3,7 @@ import type { Home } from '../hermes/home.ts'
 import { readDatabase } from '../store/database.ts'
 import type { Operation } from '../store/records.ts'
 import { describeMark, isWorthListing } from '../store/summary.ts'
-import { nameIn } from './entries.ts'
+import { nameIn } from './operations.ts'
 
 /** Finds entries by their title, their commits, or any skill in them. Keep one around while someone types. */
 export class HistorySearch {

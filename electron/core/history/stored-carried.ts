@@ -5,7 +5,7 @@ import { closeSync, openSync, readlinkSync, readSync } from 'node:fs'
 import { attempt } from '../base/errors.ts'
 import { isPresent } from '../base/folders.ts'
 import { sha256 } from '../base/hash.ts'
-import { entryAt, nativePath } from '../base/paths.ts'
+import { statsAt, nativePath } from '../base/paths.ts'
 import { hasContent, sortTree, type Tree } from '../base/tree.ts'
 import { isFormat1, splitTree, withContentBases, type StoredCarried } from '../store/format-1.ts'
 import type { Objects } from '../store/objects.ts'
@@ -61,7 +61,7 @@ export class LiveCopies {
 }
 
 function hashInPieces(file: string): string | undefined {
-  const stats = entryAt(file)
+  const stats = statsAt(file)
   if (stats?.isSymbolicLink()) return sha256(readlinkSync(file, 'buffer'))
   if (!stats?.isFile()) return undefined
   const [digest, piece] = [createHash('sha256'), Buffer.allocUnsafe(65_536)]

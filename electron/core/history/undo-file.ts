@@ -8,7 +8,7 @@ import { editConfig } from '../config/edit.ts'
 import { parseConfig } from '../config/parse.ts'
 import type { FileChange } from '../store/records.ts'
 import { readTracked } from '../store/tracked-file.ts'
-import { fileVersions } from './entries.ts'
+import { fileVersions } from './operations.ts'
 import { undoSettings } from './undo-settings.ts'
 
 /** Takes back a change to a file outside `skills/`. `later` is what that would replace. */

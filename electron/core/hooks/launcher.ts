@@ -9,7 +9,7 @@ export function launcherFile(home: Home): string {
 }
 
 /** Points the launcher at this very Satchel, whose command line is `script`, if the plugin is there. */
-export function keepLauncher(home: Home, script: string): void {
+export function refreshLauncher(home: Home, script: string): void {
   if (!existsSync(path.join(home.plugins, 'satchel-composer'))) return
   const launcher = {
     command: [process.execPath, script, '--hermes-home', home.root, 'serve'],

@@ -6,7 +6,7 @@ import { makeOwnFolder } from '../base/files.ts'
 import { openSqlite, type Sqlite } from '../base/sqlite.ts'
 import type { Home } from '../hermes/home.ts'
 import { packAnalysis, unpackAnalysis } from './document.ts'
-import type { IndexEntry } from './entry.ts'
+import type { IndexedSkill } from './indexed-skill.ts'
 
 /** Raise it whenever a skill would be read or cut into terms differently. */
 const VERSION = 1
@@ -21,8 +21,8 @@ export function indexFile(home: Home): string {
   return path.join(home.satchel, 'index.db')
 }
 
-export function loadEntries(home: Home): Map<string, IndexEntry> {
-  const entries = new Map<string, IndexEntry>()
+export function loadIndexed(home: Home): Map<string, IndexedSkill> {
+  const entries = new Map<string, IndexedSkill>()
   if (!existsSync(indexFile(home))) return entries
   withIndexFile(home, (sql) => {
     if (!isCurrent(sql)) return
@@ -35,9 +35,9 @@ export function loadEntries(home: Home): Map<string, IndexEntry> {
   return entries
 }
 
-export function saveEntries(
+export function saveIndexed(
   home: Home,
-  changed: readonly IndexEntry[],
+  changed: readonly IndexedSkill[],
   removed: readonly string[],
 ): void {
   if (changed.length + removed.length === 0) return

@@ -29,7 +29,7 @@ const MAX_CORRECTED_WORDS = 25
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz'.split('')
 
 export function parseQuery(text: string, vocabulary: Vocabulary): Query {
-  const typed = wordsOf(shorten(text, MAX_LENGTH))
+  const typed = wordsOf(shortenRequest(text, MAX_LENGTH))
   const unknown = (typed.length > MAX_CORRECTED_WORDS ? [] : [...new Set(typed)])
     .filter((word) => /^[a-z]{5,20}$/.test(word) && !vocabulary.has(termOf(word)))
     .slice(0, MAX_CORRECTIONS)
@@ -46,7 +46,7 @@ export function parseQuery(text: string, vocabulary: Vocabulary): Query {
 }
 
 /** The middle goes, since a long request says what it wants at its start or its end. */
-export function shorten(text: string, length: number): string {
+export function shortenRequest(text: string, length: number): string {
   if (text.length <= length) return text
   return `${text.slice(0, length * 0.65)}\n…\n${text.slice(-length * 0.35)}`.toWellFormed()
 }

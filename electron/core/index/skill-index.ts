@@ -7,24 +7,24 @@ import type { Home } from '../hermes/home.ts'
 import { DISABLED, isDisabledBy, type SkillSettings } from '../hermes/settings.ts'
 import { HermesView } from '../hermes/view.ts'
 import { CapabilityTree } from './capability-tree.ts'
-import { readEntry, type IndexEntry } from './entry.ts'
-import { indexFile, loadEntries, saveEntries } from './index-file.ts'
+import { indexSkill, type IndexedSkill } from './indexed-skill.ts'
+import { indexFile, loadIndexed, saveIndexed } from './index-file.ts'
 import { Ranker } from './ranker.ts'
 
 export class SkillIndex {
   readonly home: Home
-  readonly ranker = new Ranker<IndexEntry>()
+  readonly ranker = new Ranker<IndexedSkill>()
   tree: CapabilityTree
   readonly #isKept: boolean
-  readonly #entries: Map<string, IndexEntry>
+  readonly #entries: Map<string, IndexedSkill>
   #view: HermesView
-  #leftOut = new Map<IndexEntry, string>()
+  #leftOut = new Map<IndexedSkill, string>()
 
   /** Without `isKept` it reads every skill, and writes nothing. */
   constructor(home: Home, { isKept = true } = {}) {
     this.home = home
     this.#isKept = isKept
-    this.#entries = isKept ? loadEntries(home) : new Map()
+    this.#entries = isKept ? loadIndexed(home) : new Map()
     this.tree = CapabilityTree.of(home)
     this.#view = new HermesView(home, { skills: this.#entries })
     this.#catchUp()
@@ -55,7 +55,7 @@ export class SkillIndex {
     this.#catchUp()
   }
 
-  find(name: string): { entry: IndexEntry; leftOut?: string } | undefined {
+  find(name: string): { entry: IndexedSkill; leftOut?: string } | undefined {
     const named = [...this.#entries.values()].filter((entry) => entry.name === name)
     const entry = named.find((one) => !this.#leftOut.has(one)) ?? named[0]
     return entry && { entry, leftOut: this.#leftOut.get(entry) }
@@ -80,15 +80,15 @@ export class SkillIndex {
     const { skills } = this.#view
     const fresh = [...skills.values()]
       .filter(({ directory, stamp }) => stamp !== this.#entries.get(directory)?.stamp)
-      .map(readEntry)
+      .map(indexSkill)
     const removed = [...this.#entries.keys()].filter((directory) => !skills.has(directory))
     for (const entry of fresh) this.#entries.set(entry.directory, entry)
     for (const directory of removed) this.#entries.delete(directory)
-    if (this.#isKept) saveEntries(this.home, fresh, removed)
+    if (this.#isKept) saveIndexed(this.home, fresh, removed)
     this.ranker.update(this.#loadable(), this.tree)
   }
 
-  #loadable(): IndexEntry[] {
+  #loadable(): IndexedSkill[] {
     const names = new Set<string>()
     this.#leftOut = new Map()
     return [...this.#entries.values()].filter((entry) => {

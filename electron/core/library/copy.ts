@@ -5,7 +5,7 @@ import { byteSize } from '../../../shared/words.ts'
 import { carriedKind } from '../base/carried.ts'
 import { ifExists } from '../base/errors.ts'
 import { LIMITS, overLimit } from '../base/limits.ts'
-import { ancestorsOf, contains, entryAt, joinPath, realLocation, toSlashes } from '../base/paths.ts'
+import { ancestorsOf, contains, statsAt, joinPath, realLocation, toSlashes } from '../base/paths.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import type { FolderFile } from '../store/folder-changes.ts'
@@ -60,7 +60,7 @@ export function filesToCopy(
         continue
       }
       const location = path.join(root, relative)
-      const real = entryAt(location)?.isSymbolicLink() ? realLocation(location) : location
+      const real = statsAt(location)?.isSymbolicLink() ? realLocation(location) : location
       const stats = ifExists(() => statSync(real))
       if (!stats || above.includes(real) || (!contains(root, real) && relative !== SKILL_FILE))
         notes.push(`${relative} was left out: it is a link that leads out of the skill.`)

@@ -2,7 +2,7 @@
 import path from 'node:path'
 import type { SkillDraft } from '../../../shared/library.ts'
 import { SatchelError } from '../base/errors.ts'
-import { entryAt, isPortableName } from '../base/paths.ts'
+import { statsAt, isPortableName } from '../base/paths.ts'
 import { readPlainFile } from '../base/read-file.ts'
 import {
   decodeText,
@@ -81,7 +81,7 @@ export function planDraft(
 export function newNameFault(home: Home, namespace: Namespace, name: string): string | undefined {
   if (!/^[a-z0-9][a-z0-9._-]*$/.test(name) || !isPortableName(name) || SKIPPED_FOLDERS.has(name))
     return 'It needs a name of lower-case letters, digits and hyphens.'
-  const isTaken = BUNDLED_SKILLS.has(name) || entryAt(path.join(home.skills, name)) !== undefined
+  const isTaken = BUNDLED_SKILLS.has(name) || statsAt(path.join(home.skills, name)) !== undefined
   return isTaken ? `The name ${name} is taken.` : nameClash(namespace, name)
 }
 

@@ -6,8 +6,8 @@ import { recordedBundledSkills } from '../hermes/reserved.ts'
 import { DISABLED, isDisabledBy } from '../hermes/settings.ts'
 import { readUsage, type Usage } from '../hermes/usage.ts'
 import { HermesView } from '../hermes/view.ts'
-import type { Outline } from '../store/records.ts'
-import { readOutline } from '../store/state.ts'
+import type { StateSummary } from '../store/records.ts'
+import { readStateSummary } from '../store/state.ts'
 
 /** Every skill that Hermes sees. Keep one around: it reads again only the files that changed. */
 export class Library {
@@ -52,7 +52,7 @@ export class Library {
   #read(): LibrarySkill[] {
     const home = this.#home
     const { skills, namespace, settings } = this.look()
-    const state = readOutline(home)
+    const state = readStateSummary(home)
     const usage = readUsage(home)
     const originOf = originsIn(home, state, usage)
     return [...skills.values()].map(({ root, key, owner, directory, name, description, fault }) => {
@@ -75,7 +75,7 @@ export class Library {
 
 function originsIn(
   home: Home,
-  state: Outline,
+  state: StateSummary,
   usage: ReadonlyMap<string, Usage>,
 ): (key: string, name: string) => SkillOrigin {
   const bundled = new Set(recordedBundledSkills(home))

@@ -4,7 +4,7 @@ import {
   ancestorsOf,
   below,
   contains,
-  entryAt,
+  statsAt,
   isWithin,
   joinPath,
   parentOf,
@@ -78,7 +78,7 @@ export class SkillEdits {
     for (const [file, data] of this.#files) {
       const key = this.#ownerOf(file)
       // External and linked skills have no versions in History, nor have carried files.
-      if (key === undefined || isCarried(key, file) || (data && entryAt(file)?.isSymbolicLink())) {
+      if (key === undefined || isCarried(key, file) || (data && statsAt(file)?.isSymbolicLink())) {
         plain.push({ path: file, data })
         continue
       }
@@ -125,11 +125,11 @@ export class SkillEdits {
     const key = this.#keyOf(file)
     const folders = ancestorsOf(key).slice(0, -1)
     const at = (...parts: string[]): string => path.join(this.#home.skills, ...parts)
-    if (folders.some((folder) => entryAt(at(folder))?.isSymbolicLink())) return undefined
+    if (folders.some((folder) => statsAt(at(folder))?.isSymbolicLink())) return undefined
     return (
       folders.findLast(
-        (folder) => entryAt(at(folder, SKILL_FILE)) ?? this.#files.has(at(folder, SKILL_FILE)),
-      ) ?? (entryAt(file)?.isSymbolicLink() ? key : undefined)
+        (folder) => statsAt(at(folder, SKILL_FILE)) ?? this.#files.has(at(folder, SKILL_FILE)),
+      ) ?? (statsAt(file)?.isSymbolicLink() ? key : undefined)
     )
   }
 }

@@ -7,7 +7,7 @@ import {
   type Tree,
   type TreeFile,
 } from '../base/tree.ts'
-import { essenceOf, mostAlike } from './similarity.ts'
+import { significantLines, mostAlike } from './similarity.ts'
 
 export interface FileTriple {
   /** Where the file belongs after the merge. */
@@ -52,7 +52,9 @@ function followRenames(
     )
     const renamed =
       added.find(({ hash }) => hash === original.hash) ??
-      mostAlike(essenceOf(content(original.hash)), added, ({ hash }) => essenceOf(content(hash)))
+      mostAlike(significantLines(content(original.hash)), added, ({ hash }) =>
+        significantLines(content(hash)),
+      )
     if (!renamed) continue
     base.set(renamed.path, original).delete(path)
     editor.set(renamed.path, edited).delete(path)

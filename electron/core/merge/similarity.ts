@@ -5,7 +5,7 @@ import { splitFrontmatter, splitText } from './text.ts'
 const ALIKE = 0.5
 
 /** The lines that make a text what it is: not its frontmatter, nor an agent's generated header. */
-export function essenceOf(data: Buffer | undefined): ReadonlySet<string> {
+export function significantLines(data: Buffer | undefined): ReadonlySet<string> {
   const lines = splitText(data)?.lines ?? []
   const body = splitFrontmatter(lines)?.body ?? lines
   const own = body.slice(body.indexOf(PERSONA_HEADING) + 1)

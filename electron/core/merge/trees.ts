@@ -19,7 +19,7 @@ export interface FileMerge extends FileTriple {
   readonly toBytes?: TextMerge['toBytes']
 }
 
-type Outcome = Pick<FileMerge, 'result' | 'toBytes'>
+type FileOutcome = Pick<FileMerge, 'result' | 'toBytes'>
 
 /** Without a base, every difference is a conflict. */
 export function mergeTrees(
@@ -63,11 +63,11 @@ export function mergedTree(
   return sortTree(merged)
 }
 
-function mergeFile(triple: FileTriple, hasBase: boolean, content: ContentLookup): Outcome {
+function mergeFile(triple: FileTriple, hasBase: boolean, content: ContentLookup): FileOutcome {
   const { path, base, mine, theirs } = triple
   const isSame = (a?: TreeFile, b?: TreeFile): boolean =>
     a && b ? hasSameContent(a, b, content) : a === b
-  const either = (reason: string): Outcome => ({
+  const either = (reason: string): FileOutcome => ({
     result: { type: 'either', id: idOf(path, mine, theirs), reason },
   })
 
@@ -96,7 +96,7 @@ function mergeFile(triple: FileTriple, hasBase: boolean, content: ContentLookup)
   return { result: { type: 'merged', segments: withIds(path, segments) }, toBytes }
 }
 
-function taken(side: 'mine' | 'theirs'): Outcome {
+function taken(side: 'mine' | 'theirs'): FileOutcome {
   return { result: { type: 'taken', side } }
 }
 

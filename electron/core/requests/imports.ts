@@ -11,10 +11,10 @@ import { readItems } from '../sources/discover.ts'
 import { pathOf, type SourceItem } from '../sources/items.ts'
 import { sameRepositoryKey } from '../sources/reference.ts'
 import { entryNameFault } from '../store/entry-name.ts'
-import { shorten, slug } from '../sync/naming/candidates.ts'
+import { shortenName, slug } from '../sync/naming/candidates.ts'
 import type { PlanningContext } from '../sync/planner.ts'
 import { changedSelection, newSelection, selectItems } from '../sync/selection.ts'
-import { lastKnownIn } from '../sync/survey.ts'
+import { lastKnownIn } from '../sync/entry-comparison.ts'
 
 /** One entry for each plugin. Ticking more of a plugin that has an entry adds to that entry. */
 export async function entriesFor(
@@ -30,7 +30,7 @@ export async function entriesFor(
       entries.push(keepSelection ? existing : await withSelection(existing, wanted, context))
     } else {
       const entry = {
-        name: freeName(context.bench.home, plugin, [...known, ...entries]),
+        name: freeName(context.cache.home, plugin, [...known, ...entries]),
         ...source,
       }
       entries.push({
@@ -65,7 +65,7 @@ export async function itemsOf(
 }
 
 export function entryNameFor(plugin: string): string {
-  const name = shorten(slug(plugin), 48)
+  const name = shortenName(slug(plugin), 48)
   return entryNameFault(name) ? `${name}-plugin` : name
 }
 

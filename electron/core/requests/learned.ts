@@ -12,18 +12,18 @@ import { SKILL_FILE } from '../hermes/rules.ts'
 import { askAdk, jsonBetweenNotices } from '../sources/adk.ts'
 import { keptSources } from '../sources/fetcher.ts'
 import { standardName } from '../sync/naming/candidates.ts'
-import type { Intent } from '../sync/plan.ts'
+import type { PlanDraft } from '../sync/plan.ts'
 import { planEntries, type PlanningContext } from '../sync/planner.ts'
 import { cutDescription } from '../sync/translate/skill-document.ts'
 import { freeName } from './imports.ts'
 
 /** Without `text`, adk is asked. Skills of earlier imports stay. */
-export async function interpretLearned(
+export async function draftLearned(
   text: string | undefined,
   known: readonly Entry[],
   context: PlanningContext,
-): Promise<Intent> {
-  const { home } = context.bench
+): Promise<PlanDraft> {
+  const { home } = context.cache
   const skills = learnedSkills(
     text === undefined
       ? await askAdk(['skills', 'export'], context.task.signal)

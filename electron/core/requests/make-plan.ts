@@ -12,14 +12,14 @@ import {
   editedConfig,
   entryNamed,
   knownEntries,
-  type Intent,
+  type PlanDraft,
   type PreparedPlan,
 } from '../sync/plan.ts'
 import { emptyPlan, planEntries, planRemoval, type PlanningContext } from '../sync/planner.ts'
-import { Workbench } from '../sync/workbench.ts'
+import { ContentCache } from '../sync/content-cache.ts'
 import { entriesFor, withSelection } from './imports.ts'
-import { interpretInstall, interpretTakeover, interpretUninstall } from './install/install.ts'
-import { interpretLearned } from './learned.ts'
+import { draftInstall, draftTakeover, draftUninstall } from './install/install.ts'
+import { draftLearned } from './learned.ts'
 
 export interface PlanOptions extends Task {
   /** In place of the home's own config file. */
@@ -45,18 +45,18 @@ export async function makePlan(
     baseFolder: path.dirname(configPath),
     temporary: options.dryRun,
   })
-  const bench = new Workbench(home, skills)
+  const cache = new ContentCache(home, skills)
   const { signal, onProgress, proxyFor, fetcher = ownFetcher } = options
 
   const context = {
-    bench,
+    cache,
     state,
     fetcher,
     task: { signal, onProgress, proxyFor },
     gate: { allowCommunity: options.allowCommunity },
     isDryRun: options.dryRun,
   }
-  const { title, work, configEdit } = await interpret(request, config?.entries ?? [], context)
+  const { title, work, configEdit } = await draftPlan(request, config?.entries ?? [], context)
   const editsConfig = config !== undefined && editedConfig(config, configEdit) !== undefined
   const warnings = [...(config?.warnings ?? [])]
   if (work.length === 0) warnings.push(`${configPath} has no entries, so there is nothing to do.`)
@@ -71,20 +71,20 @@ export async function makePlan(
     revision: state.revision,
     isDryRun: options.dryRun ?? false,
     work,
-    contents: bench.needed,
-    repairs: bench.repairs,
+    contents: cache.needed,
+    repairs: cache.repairs,
     config,
     configEdit,
   }
 }
 
-async function interpret(
+async function draftPlan(
   request: PlanRequest,
   configured: readonly Entry[],
   context: PlanningContext,
-): Promise<Intent> {
+): Promise<PlanDraft> {
   const known = knownEntries(configured, context.state)
-  const change = async (title: string, entries: Entry[]): Promise<Intent> => ({
+  const change = async (title: string, entries: Entry[]): Promise<PlanDraft> => ({
     title,
     work: await planEntries(entries, context),
     configEdit: { put: entries },
@@ -110,13 +110,13 @@ async function interpret(
       )
     }
     case 'install':
-      return interpretInstall(request, known, context)
+      return draftInstall(request, known, context)
     case 'learned':
-      return interpretLearned(request.text, known, context)
+      return draftLearned(request.text, known, context)
     case 'take-over':
-      return interpretTakeover(request.name, known, context)
+      return draftTakeover(request.name, known, context)
     case 'uninstall':
-      return interpretUninstall(request.key, known, context)
+      return draftUninstall(request.key, known, context)
     case 'review': {
       const entry = entryNamed(known, request.name)
       const record = context.state.entries.get(entry.name) ?? null

@@ -6,9 +6,9 @@ import { readCatalog, type LastKnown } from '../sources/catalog.ts'
 import type { Fetcher } from '../sources/fetcher.ts'
 import { readItem } from '../sources/items.ts'
 import { readState } from '../store/state.ts'
-import { Preparer } from '../sync/arrivals.ts'
+import { ItemTranslator } from '../sync/arrivals.ts'
 import { ItemFiles } from '../sync/translate/item-files.ts'
-import { Workbench } from '../sync/workbench.ts'
+import { ContentCache } from '../sync/content-cache.ts'
 import { entryNameFor } from './imports.ts'
 
 /** One item beside what it becomes, if it were the only one imported. */
@@ -37,15 +37,15 @@ export async function previewItem(
   const record = [...state.items.values()].find(
     ({ upstream }) => upstream.path === item.path && upstream.plugin === item.plugin.name,
   )
-  const applicant = {
+  const upstream = {
     entry: record?.entry ?? entryNameFor(item.plugin.name),
     item,
     record,
     isLeaving: () => false,
   }
   const itemFiles = await ItemFiles.of(item)
-  const { notes } = await new Preparer(new Workbench(home), state, [applicant]).prepare(
-    applicant,
+  const { notes } = await new ItemTranslator(new ContentCache(home), state, [upstream]).prepare(
+    upstream,
     itemFiles,
   )
   return {

@@ -7,7 +7,7 @@ import { hasContent } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import type { Namespace } from '../hermes/namespace.ts'
 import { lastSetAside } from '../history/carried-files.ts'
-import { touchesOf } from '../history/entries.ts'
+import { touchesOf } from '../history/operations.ts'
 import { findingsIn } from '../scan/tree.ts'
 import { readDatabase } from '../store/database.ts'
 import { withContentBases } from '../store/format-1.ts'
@@ -31,19 +31,19 @@ import { decideArrival } from '../sync/decide.ts'
 import { decisionsIn, heldVerdict, mayEnter } from '../sync/gate/gate.ts'
 import { readTrusted, trustedEntryFor } from '../sync/gate/policy.ts'
 import { readClaims, waitingIn } from '../sync/naming/claims.ts'
-import { Workbench } from '../sync/workbench.ts'
+import { ContentCache } from '../sync/content-cache.ts'
 import { requireHeld } from './review.ts'
 
 /** Allows exactly the bytes that were shown, and installs them. A dangerous item has to come alone. */
 export function planAllow(
   home: Home,
   approvals: readonly Approval[],
-  { isDeliberate = false } = {},
+  { confirmsDangerous = false } = {},
 ): Transaction {
   const state = readState(home)
   const items = approvals.map((approval) => requireShown(state, approval))
   const dangerous = items.find((held) => heldVerdict(state, held) === 'dangerous')
-  if (dangerous && (items.length > 1 || !isDeliberate))
+  if (dangerous && (items.length > 1 || !confirmsDangerous))
     throw new SatchelError(
       'refused',
       `${dangerous.offer.name} is dangerous.`,
@@ -65,10 +65,10 @@ export function planReject(home: Home, approvals: readonly Approval[]): Transact
 /** Takes an installed skill away from Hermes, with any edits, which History keeps. */
 export function planRevoke(home: Home, key: string): Transaction {
   const state = readState(home)
-  const bench = new Workbench(home)
+  const cache = new ContentCache(home)
   const record = state.items.get(key)
-  const live = record ? bench.readLive(key, record) : null
-  const base = record && (findBase(bench, record, live ?? []) ?? live?.filter(hasContent))
+  const live = record ? cache.readLive(key, record) : null
+  const base = record && (findBase(cache, record, live ?? []) ?? live?.filter(hasContent))
   if (!record || !base)
     throw new SatchelError(
       'not-found',
@@ -89,16 +89,16 @@ export function planRevoke(home: Home, key: string): Transaction {
     offer,
     digest: digestOf(base),
     origin: { address: record.address ?? record.sourcePath, commit: record.commit },
-    findings: findingsIn(base, bench.content),
+    findings: findingsIn(base, cache.content),
     notes: [],
     locked: [...new Set([key, ...formerKeys])],
   }
-  const hasEdits = live && bench.edits(base, live).length > 0
-  bench.retain({ held })
+  const hasEdits = live && cache.edits(base, live).length > 0
+  cache.retain({ held })
   return {
     ...emptyTransaction(state, `Revoke ${record.name}`),
     isRevocation: true,
-    contents: bench.needed,
+    contents: cache.needed,
     skills: [{ before: { key, tree: live, record }, after: { key, tree: null, record: null } }],
     marks: [{ before: heldAt(state, key) ?? null, after: held }, ruling(state, held, false)],
     notes: hasEdits ? ['Your edits to it are in History.'] : [],
@@ -190,7 +190,7 @@ function requireShown(state: State, { key, digest }: Approval): Held {
 }
 
 function install(home: Home, state: State, title: string, items: readonly Held[]): Transaction {
-  const bench = new Workbench(home)
+  const cache = new ContentCache(home)
   const [notes, missed]: [string[], Missed[]] = [[], []]
   let claims: Namespace | undefined
   /** They go on waiting, and the next sync offers them under another name. */
@@ -203,8 +203,8 @@ function install(home: Home, state: State, title: string, items: readonly Held[]
         `The plugin ${offer.entry} has been removed.`,
         `Import it again to get ${offer.name}.`,
       )
-    const decision = decideArrival(bench, { record: offer, untranslated: [], notes: [] }, record)
-    bench.retain(decision)
+    const decision = decideArrival(cache, { record: offer, untranslated: [], notes: [] }, record)
+    cache.retain(decision)
     const isNamed = record?.name === offer.name || isOutsideHome(offer.key)
     const isFree =
       isNamed ||
@@ -232,7 +232,7 @@ function install(home: Home, state: State, title: string, items: readonly Held[]
   const marks = items
     .filter(({ key }) => !nameless.has(key))
     .flatMap((held) => [{ before: held, after: null }, ruling(state, held, true)])
-  const changes = { skills, marks, contents: bench.needed }
+  const changes = { skills, marks, contents: cache.needed }
   return { ...emptyTransaction(state, title), ...changes, notes, missed, isDivisible: true }
 }
 

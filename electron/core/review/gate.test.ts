@@ -4,7 +4,7 @@ import type { Sandbox } from '../../../testing/sandbox.ts'
 import { forceReversal, perform, resolve, states, sync, test } from '../../../testing/test.ts'
 import { applyOnce } from '../actions/run.ts'
 import { sha256 } from '../base/hash.ts'
-import { listHistory, readEntry } from '../history/entries.ts'
+import { listHistory, readOperation } from '../history/operations.ts'
 import { isTrusted } from '../sync/gate/trusted-address.ts'
 import {
   planAllow,
@@ -246,7 +246,7 @@ describe('decisions', () => {
     upstream.commit(version(2))
     await sync(box)
     const { operation } = await applyOnce(box.home, planReject(box.home, waiting(box)))
-    expect(readEntry(box.home, operation ?? 0)).toMatchObject({
+    expect(readOperation(box.home, operation ?? 0)).toMatchObject({
       title: 'Reject a',
       decisions: [expect.stringMatching(/^Turned down a/)],
     })

@@ -14,7 +14,7 @@ import { SatchelError } from '../base/errors.ts'
 import { planResolve, planRevert } from '../changes/actions.ts'
 import { openSkill } from '../changes/edited-skill.ts'
 import { readConfig } from '../config/file.ts'
-import { listHistory, readEntry } from '../history/entries.ts'
+import { listHistory, readOperation } from '../history/operations.ts'
 import { Objects } from '../store/objects.ts'
 import { readState } from '../store/state.ts'
 import { readTrusted } from '../sync/gate/policy.ts'
@@ -177,7 +177,7 @@ class Life {
       case 'restore': {
         await states(this.box)
         const id = oneOf(listHistory(home).slice(0, 3), pick)?.id ?? 0
-        const key = oneOf(readEntry(home, id).skills, pick)?.key ?? ''
+        const key = oneOf(readOperation(home, id).skills, pick)?.key ?? ''
         return forceReversal(
           this.box,
           type === 'undo' ? { type, id } : { type, id, key, side: 'before' },

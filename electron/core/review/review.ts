@@ -7,12 +7,12 @@ import { fileIn } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { listingOf } from '../hermes/skill-listing.ts'
-import { versionsBetween } from '../history/entries.ts'
+import { versionsBetween } from '../history/operations.ts'
 import { scanTree } from '../scan/tree.ts'
 import { dismissalId, heldAt, heldItems, type Held } from '../store/marks.ts'
 import { Objects } from '../store/objects.ts'
-import type { Outline, State } from '../store/records.ts'
-import { readOutline, readState } from '../store/state.ts'
+import type { StateSummary, State } from '../store/records.ts'
+import { readStateSummary, readState } from '../store/state.ts'
 import { targetKind } from '../store/targets.ts'
 import { heldVerdict } from '../sync/gate/gate.ts'
 import { readTrusted } from '../sync/gate/policy.ts'
@@ -20,7 +20,7 @@ import { isTrusted, placeOf } from '../sync/gate/trusted-address.ts'
 
 /** The worst first. What was rejected or revoked comes last. */
 export function listReview(home: Home): ReviewItem[] {
-  const state = readOutline(home)
+  const state = readStateSummary(home)
   const rank = ({ state: stage, verdict }: ReviewItem): number =>
     stage === 'waiting' ? -VERDICTS.indexOf(verdict) : 1
   // A revocation outlives its entry, but there is nothing left to decide.
@@ -30,7 +30,7 @@ export function listReview(home: Home): ReviewItem[] {
     .toSorted((a, b) => rank(a) - rank(b) || compareText(a.key, b.key))
 }
 
-function reviewItem(state: Outline, held: Held): ReviewItem {
+function reviewItem(state: StateSummary, held: Held): ReviewItem {
   const { key, offer, digest, origin } = held
   const { name, entry, kind } = offer
   return {

@@ -1,12 +1,12 @@
 import { SatchelError } from '../base/errors.ts'
-import { findPrograms, runProgram, type Finished, type RunOptions } from '../base/programs.ts'
-import { brief } from '../base/text/quoting.ts'
+import { findPrograms, runProgram, type Finished, type ProgramOptions } from '../base/programs.ts'
+import { redactAndTruncate } from '../base/text/quoting.ts'
 
 export function findAdk(): string | undefined {
   return findPrograms('adk')[0]
 }
 
-export function runAdk(args: readonly string[], options: RunOptions): Promise<Finished> {
+export function runAdk(args: readonly string[], options: ProgramOptions): Promise<Finished> {
   const program = findAdk()
   if (!program)
     throw new SatchelError(
@@ -29,7 +29,7 @@ export async function askAdk(args: readonly string[], signal?: AbortSignal): Pro
     /^.*error:.*/im.exec(stdout + stderr)?.[0] ?? (stderr || stdout).trim().split('\n').at(-1)
   throw new SatchelError(
     'program-failed',
-    `"adk ${args.slice(0, 2).join(' ')}" failed: ${brief(said || 'it printed nothing')}.`,
+    `"adk ${args.slice(0, 2).join(' ')}" failed: ${redactAndTruncate(said || 'it printed nothing')}.`,
     "Try it in a terminal, and check that this adk is Aitherium's.",
   )
 }

@@ -11,18 +11,18 @@ import {
   findListing,
   PLUGIN_MANIFEST,
   readMarketplace,
-  type Listing,
+  type MarketplacePlugin,
   type Marketplace,
 } from './manifests.ts'
 import { gitUrlOf, sameRepositoryKey } from './reference.ts'
-import { decoyReason, scanFolder } from './scan.ts'
+import { decoyReason, findItems } from './find-items.ts'
 import { unsupportedParts } from './unsupported.ts'
 
 export interface Catalog {
   /** The source that was asked for. A remote plugin has a snapshot of its own. */
   readonly snapshot: Snapshot
   readonly plugins: readonly Plugin[]
-  readonly remote: readonly Listing[]
+  readonly remote: readonly MarketplacePlugin[]
   readonly leftOut: readonly LeftOut[]
   /** Plugins whose manifest is broken. Their installed items must not be taken for removed. */
   readonly broken: readonly { name: string; error: SatchelError }[]
@@ -54,7 +54,7 @@ export async function readCatalog(
 ): Promise<Catalog> {
   const snapshot = await fetcher.open(source, options)
   const root = resolveInside('', source.subdir ?? '')
-  if (root === undefined || snapshot.tree.resolve(root).type === 'outside') {
+  if (root === undefined || snapshot.fileSystem.resolve(root).type === 'outside') {
     throw new SatchelError(
       'bad-source',
       `The subdir "${source.subdir}" leads out of ${snapshot.label}.`,
@@ -85,7 +85,7 @@ async function listingFor(
   root: string,
   wanted: string | undefined,
   knownAs: readonly string[],
-): Promise<Listing | undefined> {
+): Promise<MarketplacePlugin | undefined> {
   const own = await readMarketplace(snapshot, root)
   if (own && !wanted && knownAs.length === 0) return undefined
   const above = await Promise.all(
@@ -118,14 +118,14 @@ async function listingFor(
 }
 
 async function ownPluginName(snapshot: Snapshot, root: string): Promise<string | undefined> {
-  if (!snapshot.tree.has(joinPath(root, PLUGIN_MANIFEST))) return undefined
+  if (!snapshot.fileSystem.has(joinPath(root, PLUGIN_MANIFEST))) return undefined
   return (await declaredPlugin(snapshot, root)).name
 }
 
 async function listedCatalog(
   fetcher: Fetcher,
   snapshot: Snapshot,
-  listing: Listing,
+  listing: MarketplacePlugin,
   options: CatalogOptions,
 ): Promise<Catalog> {
   const { location } = listing
@@ -161,7 +161,7 @@ function held(source: Source & { readonly git: string }, { pinned }: LastKnown):
 function movementNotes(
   source: Source,
   root: string,
-  { name, location }: Listing,
+  { name, location }: MarketplacePlugin,
   knownAs?: string,
 ): string[] {
   const oldName = source.plugin ?? knownAs
@@ -175,9 +175,9 @@ function movementNotes(
 }
 
 function requireFolder(snapshot: Snapshot, root: string): void {
-  if (snapshot.tree.isFolder(root)) return
-  const parent = ancestorsOf(root).find((folder) => snapshot.tree.isFolder(folder)) ?? ''
-  const folders = snapshot.tree
+  if (snapshot.fileSystem.isFolder(root)) return
+  const parent = ancestorsOf(root).find((folder) => snapshot.fileSystem.isFolder(folder)) ?? ''
+  const folders = snapshot.fileSystem
     .children(parent)
     .filter(([name, entry]) => entry.type === 'folder' && !name.startsWith('.'))
     .map(([name]) => joinPath(parent, name))
@@ -192,11 +192,11 @@ async function folderCatalog(snapshot: Snapshot, root: string): Promise<Catalog>
   requireFolder(snapshot, root)
   const marketplace = await readMarketplace(snapshot, root)
   if (marketplace) return marketplaceCatalog(snapshot, marketplace)
-  if (snapshot.tree.has(joinPath(root, PLUGIN_MANIFEST))) {
+  if (snapshot.fileSystem.has(joinPath(root, PLUGIN_MANIFEST))) {
     return catalogOf(snapshot, { plugins: [await declaredPlugin(snapshot, root)] })
   }
 
-  const scan = await scanFolder(snapshot, root)
+  const scan = await findItems(snapshot, root)
   const roots = scan.pluginRoots.filter((folder) => !decoyReason(below(folder, root)))
   const nested = await readPlugins(
     snapshot,
@@ -228,7 +228,7 @@ async function marketplaceCatalog(
 
 async function readPlugins(
   snapshot: Snapshot,
-  places: readonly { root: string; listing?: Listing }[],
+  places: readonly { root: string; listing?: MarketplacePlugin }[],
 ): Promise<Pick<Catalog, 'plugins' | 'broken'>> {
   const broken: Catalog['broken'][number][] = []
   const plugins = await Promise.all(
@@ -244,7 +244,7 @@ async function readPlugins(
 }
 
 function scannedPlugin(snapshot: Snapshot, root: string, items: readonly FoundItem[]): Plugin {
-  const leftOut = unsupportedParts(snapshot.tree, root, [])
+  const leftOut = unsupportedParts(snapshot.fileSystem, root, [])
   return { name: nameOf(root) || snapshot.name, description: '', snapshot, root, items, leftOut }
 }
 
@@ -254,7 +254,7 @@ async function withUndeclared(
   snapshot: Snapshot,
   root: string,
 ): Promise<Plugin[]> {
-  const scan = await scanFolder(snapshot, root)
+  const scan = await findItems(snapshot, root)
   const known = new Set(plugins.flatMap(({ items }) => items.map(({ path }) => path)))
   const extras = scan.items
     .filter(({ path }) => ![path, ...ancestorsOf(path)].some((folder) => known.has(folder)))

@@ -5,8 +5,8 @@ import { asFields, asText, asTextList, isFields, type Fields } from '../base/tex
 import { SKILL_FILE } from '../hermes/rules.ts'
 import type { Snapshot } from './fetcher.ts'
 import { fileItem, isItemFile, skillAt, type FoundItem, type Plugin } from './items.ts'
-import { PLUGIN_MANIFEST, readManifest, type Listing } from './manifests.ts'
-import type { SourceTree } from './source-tree.ts'
+import { PLUGIN_MANIFEST, readPluginJson, type MarketplacePlugin } from './manifests.ts'
+import type { SourceFileSystem } from './file-system.ts'
 import { unsupportedParts } from './unsupported.ts'
 
 const MAX_GROUP_DEPTH = 8
@@ -14,13 +14,13 @@ const MAX_GROUP_DEPTH = 8
 export async function declaredPlugin(
   snapshot: Snapshot,
   root: string,
-  listing?: Listing,
+  listing?: MarketplacePlugin,
 ): Promise<Plugin> {
-  const { tree } = snapshot
-  const manifest = (await readManifest(snapshot, joinPath(root, PLUGIN_MANIFEST))) ?? {}
+  const { fileSystem } = snapshot
+  const manifest = (await readPluginJson(snapshot, joinPath(root, PLUGIN_MANIFEST))) ?? {}
   const listed = listing?.fields ?? {}
   const definitions = listed.strict === false ? [listed] : [manifest, listed]
-  const leftOut: LeftOut[] = unsupportedParts(tree, root, definitions)
+  const leftOut: LeftOut[] = unsupportedParts(fileSystem, root, definitions)
 
   function pathsOf(field: string, from: readonly Fields[] = definitions): string[] | undefined {
     const values = from.map((fields) => fields[field]).filter((value) => value !== undefined)
@@ -28,7 +28,7 @@ export async function declaredPlugin(
     return values.flatMap(pathList).flatMap((given) => {
       const path = resolveInside(root, given)
       const isInside = path !== undefined && isWithin(path, root)
-      if (isInside && tree.has(path)) return [path]
+      if (isInside && fileSystem.has(path)) return [path]
       const why = isInside ? 'It does not exist.' : 'It leads out of the plugin.'
       leftOut.push({ what: `The ${field} path ${given}`, why })
       return []
@@ -39,16 +39,16 @@ export async function declaredPlugin(
   const customSkills = ownSkillList ?? pathsOf('skills')
   const skillsFolder = joinPath(root, 'skills')
   const isOneSkill =
-    !customSkills && !tree.has(skillsFolder) && tree.has(joinPath(root, SKILL_FILE))
-  const defaultSkills = isOneSkill ? [skillAt(root)] : skillsUnder(tree, skillsFolder)
+    !customSkills && !fileSystem.has(skillsFolder) && fileSystem.has(joinPath(root, SKILL_FILE))
+  const defaultSkills = isOneSkill ? [skillAt(root)] : skillsUnder(fileSystem, skillsFolder)
   const filesOf = (kind: ItemKind): FoundItem[] =>
     (pathsOf(`${kind}s`) ?? [joinPath(root, `${kind}s`)]).flatMap((path) =>
-      itemFiles(tree, kind, path),
+      itemFiles(fileSystem, kind, path),
     )
 
   const found = [
     ...(ownSkillList ? [] : defaultSkills),
-    ...(customSkills ?? []).flatMap((path) => skillsAt(tree, path)),
+    ...(customSkills ?? []).flatMap((path) => skillsAt(fileSystem, path)),
     ...filesOf('command'),
     ...filesOf('agent'),
   ]
@@ -60,7 +60,7 @@ export async function declaredPlugin(
     root,
     listedAs: listing?.name,
     items: [...distinct.values()].filter((item) => {
-      const leaves = tree.resolve(item.file).type === 'outside'
+      const leaves = fileSystem.resolve(item.file).type === 'outside'
       if (leaves)
         leftOut.push({ what: item.path, why: 'It is a link that leads out of the source.' })
       return !leaves
@@ -77,35 +77,37 @@ function pathList(value: unknown): string[] {
 }
 
 /** A declared path is one skill or a folder of them. */
-function skillsAt(tree: SourceTree, path: string): FoundItem[] {
+function skillsAt(fileSystem: SourceFileSystem, path: string): FoundItem[] {
   if (nameOf(path) === SKILL_FILE) return [skillAt(parentOf(path))]
-  if (tree.resolve(path).type === 'file') return [fileItem('skill', path)]
-  return tree.has(joinPath(path, SKILL_FILE)) ? [skillAt(path)] : skillsUnder(tree, path)
+  if (fileSystem.resolve(path).type === 'file') return [fileItem('skill', path)]
+  return fileSystem.has(joinPath(path, SKILL_FILE))
+    ? [skillAt(path)]
+    : skillsUnder(fileSystem, path)
 }
 
-function skillsUnder(tree: SourceTree, folder: string): FoundItem[] {
-  return tree
+function skillsUnder(fileSystem: SourceFileSystem, folder: string): FoundItem[] {
+  return fileSystem
     .children(folder)
     .map(([name]) => skillAt(joinPath(folder, name)))
-    .filter(({ file }) => !['missing', 'submodule'].includes(tree.resolve(file).type))
+    .filter(({ file }) => !['missing', 'submodule'].includes(fileSystem.resolve(file).type))
 }
 
 function itemFiles(
-  tree: SourceTree,
+  fileSystem: SourceFileSystem,
   kind: ItemKind,
   path: string,
   above: string[] = [],
 ): FoundItem[] {
-  const entry = tree.resolve(path)
+  const entry = fileSystem.resolve(path)
   if (entry.type !== 'folder') {
     return entry.type !== 'missing' && /\.md$/i.test(path) ? [fileItem(kind, path)] : []
   }
   if (above.includes(entry.path) || above.length > MAX_GROUP_DEPTH) return []
-  if (above.length > 0 && tree.has(joinPath(path, SKILL_FILE))) return [skillAt(path)]
-  return tree
+  if (above.length > 0 && fileSystem.has(joinPath(path, SKILL_FILE))) return [skillAt(path)]
+  return fileSystem
     .children(path)
     .filter(([name, child]) =>
       child.type === 'folder' ? !name.startsWith('.') : isItemFile(name, kind),
     )
-    .flatMap(([name]) => itemFiles(tree, kind, joinPath(path, name), [...above, entry.path]))
+    .flatMap(([name]) => itemFiles(fileSystem, kind, joinPath(path, name), [...above, entry.path]))
 }

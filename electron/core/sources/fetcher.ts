@@ -13,7 +13,7 @@ import type { Task } from '../base/task.ts'
 import { temporaryFolder, type TemporaryFolder } from '../base/temporary-folder.ts'
 import type { Home } from '../hermes/home.ts'
 import { currentInstall } from './claude-code.ts'
-import { folderTree } from './folder-tree.ts'
+import { folderFileSystem } from './folder-file-system.ts'
 import { GitCache } from './git/cache.ts'
 import type { RemoteRefs } from './git/remote.ts'
 import { openLoneFile } from './lone-file.ts'
@@ -28,11 +28,11 @@ import {
   sameRepositoryKey,
   splitPage,
 } from './reference.ts'
-import type { SourceTree } from './source-tree.ts'
+import type { SourceFileSystem } from './file-system.ts'
 
 /** A source at one moment: a commit, or a folder as it is now. */
 export interface Snapshot {
-  readonly tree: SourceTree
+  readonly fileSystem: SourceFileSystem
   /** The URL or folder, fit to be shown. */
   readonly label: string
   readonly name: string
@@ -148,7 +148,7 @@ export class Fetcher implements AsyncDisposable {
     const folder = realLocation(given)
     this.#refuseOverlap(folder, true)
     return {
-      tree: folderTree(folder),
+      fileSystem: folderFileSystem(folder),
       label: given,
       name: path.basename(given),
       isLocal: true,
@@ -194,7 +194,7 @@ export class Fetcher implements AsyncDisposable {
       folder: cache.checkoutFolder(source),
       async *versions(paths, options) {
         for (const version of await cache.log(fetched.commit, paths, options))
-          yield { ...snapshot, ...version, tree: await cache.treeAt(version.commit) }
+          yield { ...snapshot, ...version, fileSystem: await cache.fileSystemAt(version.commit) }
       },
       isPublished: async (options) =>
         !source.commit || (isPublished ??= await cache.isPublished(fetched.commit, options)),

@@ -3,7 +3,7 @@ import { byteSize } from '../../../shared/words.ts'
 import { SatchelError } from '../base/errors.ts'
 import { LIMITS, overLimit } from '../base/limits.ts'
 import { joinPath, nameOf, stemOf } from '../base/paths.ts'
-import { decodeText, detached, isText } from '../base/text/encoding.ts'
+import { decodeText, copyString, isText } from '../base/text/encoding.ts'
 import { fieldText, parseMarkdown, type MarkdownDocument } from '../base/text/frontmatter.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import type { Snapshot } from './fetcher.ts'
@@ -90,8 +90,8 @@ export async function readItem(plugin: Plugin, found: FoundItem): Promise<Source
       : stemOf(found.path)
   try {
     const { document } = await readContent(plugin.snapshot, found.file)
-    const name = detached(fieldText(document, 'name') ?? stem)
-    const description = detached(
+    const name = copyString(fieldText(document, 'name') ?? stem)
+    const description = copyString(
       fieldText(document, 'description') ??
         (found.kind === 'agent' ? '' : firstParagraph(document.body)),
     )
@@ -102,8 +102,8 @@ export async function readItem(plugin: Plugin, found: FoundItem): Promise<Source
   }
 }
 
-export async function readContent({ tree }: Snapshot, path: string): Promise<ItemContent> {
-  const file = tree.resolve(path)
+export async function readContent({ fileSystem }: Snapshot, path: string): Promise<ItemContent> {
+  const file = fileSystem.resolve(path)
   if (file.type === 'misnamed') {
     throw new SatchelError(
       'bad-item',

@@ -9,7 +9,7 @@ import type { Task } from '../base/task.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import type { Snapshot } from './fetcher.ts'
 import { hideCredentials } from './reference.ts'
-import { SourceTree } from './source-tree.ts'
+import { SourceFileSystem } from './file-system.ts'
 
 const MAX_REDIRECTS = 5
 const SILENCE_MS = 30_000
@@ -34,7 +34,7 @@ export async function openLoneFile(address: string, task: Task): Promise<Snapsho
     ],
   ])
   return {
-    tree: new SourceTree((folder) => (folder === '' ? files : new Map())),
+    fileSystem: new SourceFileSystem((folder) => (folder === '' ? files : new Map())),
     label,
     name: new URL(address).pathname.split('/').at(-2) || 'skill',
     isLocal: false,

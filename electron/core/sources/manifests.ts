@@ -12,16 +12,16 @@ export const MARKETPLACE_MANIFEST = '.claude-plugin/marketplace.json'
 /** The digests of what Satchel exported, so that the next export can tell it from someone's work. */
 export const EXPORT_RECEIPT = '.satchel-export.json'
 
-export type Location =
+export type PluginLocation =
   | { readonly type: 'local'; readonly root: string }
   | { readonly type: 'remote'; readonly source: Source & { readonly git: string } }
   | { readonly type: 'refused'; readonly why: string }
 
 /** One plugin as a marketplace lists it. */
-export interface Listing {
+export interface MarketplacePlugin {
   readonly name: string
   readonly description: string
-  readonly location: Location
+  readonly location: PluginLocation
   readonly fields: Fields
   /** Its source is the marketplace's own folder, which other plugins may share. */
   readonly sharesRoot: boolean
@@ -29,15 +29,18 @@ export interface Listing {
 
 export interface Marketplace {
   readonly root: string
-  readonly listings: readonly Listing[]
+  readonly listings: readonly MarketplacePlugin[]
   readonly renames: Fields
 }
 
 const marketplaces = new WeakMap<Snapshot, Map<string, Promise<Marketplace | undefined>>>()
 
 /** Undefined if the file does not exist. */
-export async function readManifest(snapshot: Snapshot, path: string): Promise<Fields | undefined> {
-  const file = snapshot.tree.resolve(path)
+export async function readPluginJson(
+  snapshot: Snapshot,
+  path: string,
+): Promise<Fields | undefined> {
+  const file = snapshot.fileSystem.resolve(path)
   if (file.type === 'missing') return undefined
   const broken = (cause: string): SatchelError =>
     new SatchelError(
@@ -70,7 +73,10 @@ export function readMarketplace(
 }
 
 /** Finds a plugin by its name, or by a name that it used to have. */
-export function findListing({ listings, renames }: Marketplace, name: string): Listing | undefined {
+export function findListing(
+  { listings, renames }: Marketplace,
+  name: string,
+): MarketplacePlugin | undefined {
   const tried = new Set<string>()
   for (
     let next: string | undefined = name;
@@ -88,11 +94,11 @@ async function parseMarketplace(
   snapshot: Snapshot,
   root: string,
 ): Promise<Marketplace | undefined> {
-  const manifest = await readManifest(snapshot, joinPath(root, MARKETPLACE_MANIFEST))
+  const manifest = await readPluginJson(snapshot, joinPath(root, MARKETPLACE_MANIFEST))
   if (!manifest) return undefined
   const pluginRoot = asText(asFields(manifest.metadata).pluginRoot) ?? ''
   const plugins = Array.isArray(manifest.plugins) ? manifest.plugins.map(asFields) : []
-  const listings = plugins.map((fields, index): Listing => {
+  const listings = plugins.map((fields, index): MarketplacePlugin => {
     const location =
       typeof fields.source === 'string'
         ? localLocation(snapshot, root, pluginRoot, fields.source)
@@ -113,20 +119,20 @@ function localLocation(
   base: string,
   pluginRoot: string,
   source: string,
-): Location {
+): PluginLocation {
   if (isGitUrl(source)) return remoteLocation(snapshot, { source: 'url', url: source })
   const underPluginRoot = pluginRoot ? `${pluginRoot}/${source}` : source
   const spellings = source.startsWith('.') ? [source, underPluginRoot] : [underPluginRoot, source]
   const roots = spellings.map((spelling) => resolveInside(base, spelling))
-  const root = roots.find((folder) => folder !== undefined && snapshot.tree.isFolder(folder))
+  const root = roots.find((folder) => folder !== undefined && snapshot.fileSystem.isFolder(folder))
   if (root !== undefined) return { type: 'local', root }
-  const leaves = roots[0] === undefined || snapshot.tree.resolve(roots[0]).type === 'outside'
+  const leaves = roots[0] === undefined || snapshot.fileSystem.resolve(roots[0]).type === 'outside'
   return refused(
     `Its source ${source} ${leaves ? 'leads out of the repository' : 'does not exist'}.`,
   )
 }
 
-function remoteLocation(snapshot: Snapshot, source: Fields): Location {
+function remoteLocation(snapshot: Snapshot, source: Fields): PluginLocation {
   const kind = asText(source.source)
   if (kind === 'command') return refused('Its source is a program to run, and Satchel runs none.')
   if (!kind) return refused('It has no source.')
@@ -147,6 +153,6 @@ function remoteLocation(snapshot: Snapshot, source: Fields): Location {
   }
 }
 
-function refused(why: string): Location {
+function refused(why: string): PluginLocation {
   return { type: 'refused', why }
 }

@@ -1,7 +1,7 @@
 import type { LeftOut } from '../../../shared/sources.ts'
 import { joinPath } from '../base/paths.ts'
 import type { Fields } from '../base/text/json.ts'
-import type { SourceTree } from './source-tree.ts'
+import type { SourceFileSystem } from './file-system.ts'
 
 const PARTS = [
   {
@@ -32,12 +32,12 @@ const PARTS = [
 
 /** The parts of a plugin that have no counterpart among Hermes' skills. */
 export function unsupportedParts(
-  tree: SourceTree,
+  fileSystem: SourceFileSystem,
   root: string,
   definitions: readonly Fields[],
 ): LeftOut[] {
   return PARTS.filter(
     ({ field, file }) =>
-      definitions.some((fields) => fields[field]) || tree.has(joinPath(root, file)),
+      definitions.some((fields) => fields[field]) || fileSystem.has(joinPath(root, file)),
   ).map(({ what, why }) => ({ what, why }))
 }

@@ -6,7 +6,7 @@ import type { Home } from '../hermes/home.ts'
 import { readListing } from '../hermes/skill-listing.ts'
 import { entryNameFault } from './entry-name.ts'
 import { PLUGINS_KEY, readManifest } from './manifest.ts'
-import type { EntryRecord, ItemRecord, Outline, State } from './records.ts'
+import type { EntryRecord, ItemRecord, StateSummary, State } from './records.ts'
 
 export interface Adopted {
   readonly entries: EntryRecord[]
@@ -15,7 +15,7 @@ export interface Adopted {
 
 const OWN_CACHE = /\/satchel\/cache\/[^/]+\/[^/]+(?:\/|$)/
 
-export function findUnrecorded(home: Home, state: Outline): Adopted {
+export function findUnrecorded(home: Home, state: StateSummary): Adopted {
   const manifest = readManifest(home)
   if (typeof manifest === 'string') return { entries: [], items: [] }
   const plugins = asFields(manifest[PLUGINS_KEY])

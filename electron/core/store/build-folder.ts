@@ -11,7 +11,7 @@ import {
   filesOf,
   hasContent,
   hasSameMode,
-  isFolderEntry,
+  isFolderNode,
   type Tree,
   type TreeFile,
 } from '../base/tree.ts'
@@ -100,7 +100,7 @@ function folderModes({ tree, liveTree }: FolderPlan): Map<string, number | undef
   const files = new Set(filesOf(tree).map((file) => file.path))
   const holding = new Set(liveTree.flatMap((entry) => ancestorsOf(entry.path.replace(/\/$/, ''))))
   const empty = liveTree.filter(
-    (entry) => isFolderEntry(entry) && !holding.has(entry.path.slice(0, -1)),
+    (entry) => isFolderNode(entry) && !holding.has(entry.path.slice(0, -1)),
   )
   const wanted = [...tree, ...empty]
     .map((entry) => ancestorsOf(entry.path))
@@ -108,7 +108,7 @@ function folderModes({ tree, liveTree }: FolderPlan): Map<string, number | undef
   const modesIn = (entries: Tree): [string, number][] =>
     entries.flatMap((entry) =>
       // Journal format 1 has no mode for a folder.
-      isFolderEntry(entry) && entry.mode && entry.mode !== 'link'
+      isFolderNode(entry) && entry.mode && entry.mode !== 'link'
         ? [[entry.path.slice(0, -1), entry.mode]]
         : [],
     )

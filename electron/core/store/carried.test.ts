@@ -19,7 +19,7 @@ import type { Sandbox } from '../../../testing/sandbox.ts'
 import { forceReversal, perform, states, sync, test } from '../../../testing/test.ts'
 import { interceptWrites } from '../../../testing/write-faults.ts'
 import { LIMITS } from '../base/limits.ts'
-import { listHistory } from '../history/entries.ts'
+import { listHistory } from '../history/operations.ts'
 import { listReview } from '../review/review.ts'
 import { Objects } from './objects.ts'
 

@@ -6,7 +6,7 @@ import { carriedKind } from '../base/carried.ts'
 import { flushFolder } from '../base/flush.ts'
 import { inside, isPresent, madeWritable, moveEntry, PERMISSION_BITS } from '../base/folders.ts'
 import { giveTo, makeFolder, ownerFor } from '../base/owner.ts'
-import { ancestorsOf, entryAt, joinPath, nameOf, nativePath } from '../base/paths.ts'
+import { ancestorsOf, statsAt, joinPath, nameOf, nativePath } from '../base/paths.ts'
 import type { Patience } from '../base/patience.ts'
 import { hasContent, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
@@ -42,12 +42,12 @@ export function extrasIn(location: string, tree: Tree): Extra[] {
       const relative = joinPath(folder, name.toString())
       if (files.has(relative)) return []
       const isKnown =
-        folders.has(relative) && entryAt(nativePath(location, relative))?.isDirectory()
+        folders.has(relative) && statsAt(nativePath(location, relative))?.isDirectory()
       return isKnown ? visit(relative) : [{ folder, name }]
     })
   }
 
-  return entryAt(location)?.isDirectory() ? visit('') : []
+  return statsAt(location)?.isDirectory() ? visit('') : []
 }
 
 /**
@@ -66,7 +66,7 @@ export function moveExtras(
 
   function moveOne({ folder, name }: Extra): void {
     const [source, target] = [nativePath(from, folder), nativePath(to, folder)]
-    const [own, other] = [entryAt(inside(source, name)), entryAt(inside(target, name))]
+    const [own, other] = [statsAt(inside(source, name)), statsAt(inside(target, name))]
     const kind = carriedKind(name.toString())
     try {
       if (!makeWay(from, to, folder)) left.push({ folder, name })
@@ -97,13 +97,13 @@ function makeWay(from: string, to: string, folder: string): boolean {
   if (!isPresent(to)) makeFolder(to, 0o700)
   for (const step of ancestorsOf(joinPath(folder, 'file')).toReversed()) {
     const target = nativePath(to, step)
-    const existing = entryAt(target)
+    const existing = statsAt(target)
     if (existing?.isDirectory() === false) return false
     if (existing) continue
     using _ = madeWritable(path.dirname(target))
     mkdirSync(target)
     giveTo(ownerFor(path.dirname(target)), target)
-    chmodSync(target, (entryAt(nativePath(from, step))?.mode ?? 0o700) & PERMISSION_BITS)
+    chmodSync(target, (statsAt(nativePath(from, step))?.mode ?? 0o700) & PERMISSION_BITS)
   }
   return true
 }

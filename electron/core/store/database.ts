@@ -1,14 +1,14 @@
 // `state.db` is the journal folded into tables. It can be deleted at any time.
 import { existsSync, rmSync, statSync } from 'node:fs'
 import path from 'node:path'
-import type { HistoryEntry } from '../../../shared/history.ts'
+import type { OperationSummary } from '../../../shared/history.ts'
 import type { ItemKind } from '../../../shared/sources.ts'
 import { errorCode } from '../base/errors.ts'
 import { replaceFile } from '../base/files.ts'
 import { openSqlite, runEach, selectColumn, selectJson, type Sqlite } from '../base/sqlite.ts'
 import type { Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
-import { fold } from './fold.ts'
+import { applyJournalRecord } from './apply-record.ts'
 import { withContentBases } from './format-1.ts'
 import {
   appendToJournal,
@@ -25,7 +25,7 @@ import type {
   FileChange,
   ItemRecord,
   Operation,
-  Outline,
+  StateSummary,
   SkillState,
   State,
 } from './records.ts'
@@ -61,7 +61,7 @@ const EMPTY = `
   UPDATE progress SET journal_offset = 0, revision = 0;
 `
 
-export interface Seen {
+export interface LastSeen {
   readonly key: string
   readonly tree: Tree
   readonly stamp: string | null
@@ -69,7 +69,7 @@ export interface Seen {
 }
 
 /** One skill in one operation. The keys differ if its folder was moved. */
-export interface Touch {
+export interface OperationSkill {
   readonly operation: number
   readonly before: string
   readonly after: string
@@ -147,7 +147,7 @@ export class StateDatabase {
     const { records, end } = readJournal(this.#home, offset)
     if (end === offset) return
     this.#sql.transaction(() => {
-      for (const record of records) fold(this.#sql, record)
+      for (const record of records) applyJournalRecord(this.#sql, record)
       runEach(this.#sql, 'UPDATE progress SET journal_offset = ?', [[end]])
     })()
   }
@@ -208,7 +208,7 @@ export class StateDatabase {
   }
 
   /** Many times faster than `state`, since it reads an index of the items, and no rulings. */
-  outline(): Outline {
+  summary(): StateSummary {
     const query = `SELECT json_array(json ->> 'entry', json ->> 'kind', json_group_array(key))
       FROM items GROUP BY json ->> 'entry', json ->> 'kind'`
     return this.#sql.transaction(() => {
@@ -253,7 +253,7 @@ export class StateDatabase {
   listedAfter(records: readonly JournalRecord[]): Listed {
     this.#sql.exec('BEGIN')
     try {
-      for (const record of records) fold(this.#sql, record)
+      for (const record of records) applyJournalRecord(this.#sql, record)
       const query = `SELECT key, json ->> 'kind' AS kind, json ->> 'entry' AS entry,
         json ->> 'originHash' AS originHash, json ->> 'sourcePath' AS sourcePath FROM items`
       return { ...this.#basics(), items: this.#sql.prepare<[], ListedItem>(query).all() }
@@ -296,7 +296,7 @@ export class StateDatabase {
   }
 
   /** Newest first. */
-  history(): HistoryEntry[] {
+  history(): OperationSummary[] {
     return selectJson(
       this.#sql,
       'SELECT summary FROM operations WHERE summary NOT NULL ORDER BY id DESC',
@@ -304,8 +304,8 @@ export class StateDatabase {
   }
 
   /** Oldest first. */
-  touches(): Touch[] {
-    return this.#sql.prepare<[], Touch>('SELECT * FROM touches ORDER BY operation').all()
+  touches(): OperationSkill[] {
+    return this.#sql.prepare<[], OperationSkill>('SELECT * FROM touches ORDER BY operation').all()
   }
 
   /** The operation that a crash interrupted. */
@@ -313,12 +313,12 @@ export class StateDatabase {
     return selectJson<Operation>(this.#sql, 'SELECT json FROM unfinished')[0]
   }
 
-  seen(): Map<string, Seen> {
-    const rows = this.#sql.prepare<[], Seen & { tree: string }>('SELECT * FROM seen').all()
+  seen(): Map<string, LastSeen> {
+    const rows = this.#sql.prepare<[], LastSeen & { tree: string }>('SELECT * FROM seen').all()
     return new Map(rows.map((row) => [row.key, { ...row, tree: JSON.parse(row.tree) }]))
   }
 
-  stamp(skills: readonly Omit<Seen, 'tree'>[]): void {
+  stamp(skills: readonly Omit<LastSeen, 'tree'>[]): void {
     const rows = skills.map(({ key, stamp, name }) => [stamp, name, key])
     if (rows.length > 0)
       this.#sql.transaction(() =>

@@ -2,7 +2,7 @@ import { readlinkSync } from 'node:fs'
 import path from 'node:path'
 import type { Proposal } from '../../../shared/proposal.ts'
 import { readIfExists } from '../base/files.ts'
-import { entryAt } from '../base/paths.ts'
+import { statsAt } from '../base/paths.ts'
 import { decodeText } from '../base/text/encoding.ts'
 import { compareTrees, fileIn } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
@@ -41,6 +41,6 @@ export function describeTransaction(
 }
 
 function textAt(file: string): string {
-  if (entryAt(file)?.isSymbolicLink()) return `A link to ${readlinkSync(file)}`
+  if (statsAt(file)?.isSymbolicLink()) return `A link to ${readlinkSync(file)}`
   return decodeText(readIfExists(file) ?? Buffer.alloc(0))
 }

@@ -14,7 +14,7 @@ import type { Sandbox } from '../../../testing/sandbox.ts'
 import { forceReversal, perform, states, sync, test } from '../../../testing/test.ts'
 import { interceptWrites, type Write } from '../../../testing/write-faults.ts'
 import { toProblem } from '../base/errors.ts'
-import { listHistory } from '../history/entries.ts'
+import { listHistory } from '../history/operations.ts'
 import { readState } from './state.ts'
 
 const SELECT = {

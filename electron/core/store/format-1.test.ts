@@ -11,7 +11,7 @@ import type { Sandbox } from '../../../testing/sandbox.ts'
 import { forceReversal, perform, states, sync, test } from '../../../testing/test.ts'
 import { prune } from '../actions/prune.ts'
 import { toSlashes } from '../base/paths.ts'
-import { listHistory } from '../history/entries.ts'
+import { listHistory } from '../history/operations.ts'
 import { listReview } from '../review/review.ts'
 import { readState } from './state.ts'
 

@@ -10,7 +10,7 @@ import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
 import { findSkillFolders } from '../hermes/skill-folders.ts'
 import { readListing } from '../hermes/skill-listing.ts'
-import type { Seen } from './database.ts'
+import type { LastSeen } from './database.ts'
 import { directoryOf, isOutsideHome } from './place.ts'
 import type { State } from './records.ts'
 import { listSkillFolder, stampOfFolder, treeOf, type ListedFile } from './skill-folder.ts'
@@ -33,7 +33,7 @@ const REST_MS = 86_400_000
 export function readLiveSkills(
   home: Home,
   { items }: State,
-  seen: ReadonlyMap<string, Seen>,
+  seen: ReadonlyMap<string, LastSeen>,
   keep?: KeepContent,
 ): LiveSkill[] {
   const skills: LiveSkill[] = []

@@ -4,7 +4,7 @@ import { ifExists, SatchelError } from '../base/errors.ts'
 import { flushFile, flushFolder } from '../base/flush.ts'
 import { sha256 } from '../base/hash.ts'
 import { giveTo, makeFolder, ownerFor, type Owner } from '../base/owner.ts'
-import { entryAt } from '../base/paths.ts'
+import { statsAt } from '../base/paths.ts'
 import type { Home } from '../hermes/home.ts'
 
 /** File contents, each stored once under its hash: the bases, and every version replaced. */
@@ -30,11 +30,11 @@ export class Objects {
   /** The size of every content, by hash. */
   sizes(): Map<string, number> {
     const hashes = ifExists(() => readdirSync(this.#root)) ?? []
-    return new Map(hashes.map((hash) => [hash, entryAt(this.#file(hash))?.size ?? 0]))
+    return new Map(hashes.map((hash) => [hash, statsAt(this.#file(hash))?.size ?? 0]))
   }
 
   sizeOf(hash: string): number | undefined {
-    return hash ? entryAt(this.#file(hash))?.size : undefined
+    return hash ? statsAt(this.#file(hash))?.size : undefined
   }
 
   delete(hash: string): void {

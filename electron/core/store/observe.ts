@@ -57,7 +57,12 @@ function record(home: Home, store: Store): Observation {
   const stranded = store.leftovers.flatMap((leftover) => leftover.stranded ?? [])
   const present = new Set([...skills, ...stranded].map(({ key }) => key))
 
-  const sighting = (key: string, name: string, tree: Tree | null, carried?: Carried): Sighting => {
+  const externalEdit = (
+    key: string,
+    name: string,
+    tree: Tree | null,
+    carried?: Carried,
+  ): ExternalEdit => {
     const known = seen.get(key)?.tree
     return {
       name,
@@ -69,20 +74,22 @@ function record(home: Home, store: Store): Observation {
       after: { key, tree, record: null },
     }
   }
-  const isNews = ({ before, after }: Sighting): boolean =>
+  const isNews = ({ before, after }: ExternalEdit): boolean =>
     !before.tree ||
     compareTrees(before.tree, after.tree ?? [], (hash) => objects.get(hash)).length > 0
   const changed = skills
     .filter(({ key, tree }) => tree && tree !== seen.get(key)?.tree)
-    .map(({ key, name, tree = null, carried }) => sighting(key, name, tree, carried))
+    .map(({ key, name, tree = null, carried }) => externalEdit(key, name, tree, carried))
     .filter(isNews)
   const deleted = [...seen.values()]
     .filter(({ key }) => !present.has(key))
-    .map(({ key, name }) => sighting(key, state.items.get(key)?.name ?? name ?? nameOf(key), null))
+    .map(({ key, name }) =>
+      externalEdit(key, state.items.get(key)?.name ?? name ?? nameOf(key), null),
+    )
 
   const edited = changed.filter(({ before }) => before.tree)
-  const batches = (sightings: Sighting[]): Sighting[][] =>
-    sightings.length > MOST_SEPARATE_ENTRIES ? [sightings] : sightings.map((one) => [one])
+  const batches = (edits: ExternalEdit[]): ExternalEdit[][] =>
+    edits.length > MOST_SEPARATE_ENTRIES ? [edits] : edits.map((one) => [one])
   store.recordSeen([
     ...entryFor(
       'found',
@@ -105,19 +112,19 @@ function besides(known: Tree, carried: Carried = [], now: Tree | null): Tree {
   return known.filter(({ path }) => ![path, ...ancestorsOf(path)].some((one) => roots.has(one)))
 }
 
-interface Sighting extends Change<SkillState> {
+interface ExternalEdit extends Change<SkillState> {
   readonly name: string
 }
 
 function entryFor(
   observed: Operation['observed'],
   what: string,
-  sightings: readonly Sighting[],
+  edits: readonly ExternalEdit[],
 ): Pick<Operation, 'title' | 'observed' | 'skills'>[] {
-  if (sightings.length === 0) return []
+  if (edits.length === 0) return []
   const title = `${what}: ${someOf(
-    sightings.map(({ name }) => name),
+    edits.map(({ name }) => name),
     3,
   )}`
-  return [{ title, observed, skills: sightings.map(({ before, after }) => ({ before, after })) }]
+  return [{ title, observed, skills: edits.map(({ before, after }) => ({ before, after })) }]
 }

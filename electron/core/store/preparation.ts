@@ -3,11 +3,11 @@ import { accessSync, constants, existsSync, readdirSync, renameSync } from 'node
 import path from 'node:path'
 import type { Missed } from '../../../shared/plan.ts'
 import { carriedKind } from '../base/carried.ts'
-import { isSameEntry, Mounts } from '../base/disks.ts'
+import { isSameFile, Mounts } from '../base/disks.ts'
 import { changedMeanwhile, errorCode, ifExists, SatchelError, toProblem } from '../base/errors.ts'
 import { isPresent, remove } from '../base/folders.ts'
 import { sha256 } from '../base/hash.ts'
-import { entryAt, nameOf, nativePath, parentOf } from '../base/paths.ts'
+import { statsAt, nameOf, nativePath, parentOf } from '../base/paths.ts'
 import type { Task } from '../base/task.ts'
 import { isSameTree, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
@@ -35,7 +35,7 @@ export function checkInputs(home: Home, { skills, files, moves }: Changes): void
       throw changedMeanwhile(from)
     if (!after.tree || vacated.has(after.key) || !isOccupied(to)) continue
     // On many disks, a name in other capitals is the same folder.
-    if (!before.tree || !isSameEntry(from, to)) throw changedMeanwhile(to)
+    if (!before.tree || !isSameFile(from, to)) throw changedMeanwhile(to)
   }
   for (const file of files) {
     if (trackedHash(file) !== file.before) throw changedMeanwhile(file.path)
@@ -139,7 +139,7 @@ function requireMovable(folder: SkillFolder, mounts: Mounts): void {
     throw refuse(mount, 'is mounted there', 'Unmount it for the change, or use a link instead.')
   for (const relative of carried.filter((one) => carriedKind(nameOf(one)) !== 'litter')) {
     const place = nativePath(location, relative)
-    const stats = entryAt(place)
+    const stats = statsAt(place)
     // Moving a folder takes the right to write to it, which its owner can always get.
     if (!stats?.isDirectory() || [0, stats.uid].includes(process.geteuid?.() ?? 0)) continue
     try {
@@ -194,7 +194,7 @@ function hashesOf(tree: Tree | null | undefined): string[] {
 }
 
 function isOccupied(folder: string): boolean {
-  const stats = entryAt(folder)
+  const stats = statsAt(folder)
   return stats !== undefined && (!stats.isDirectory() || readdirSync(folder).length > 0)
 }
 

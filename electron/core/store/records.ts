@@ -146,7 +146,7 @@ export interface State {
 }
 
 /** For those who only count or label the items. Its marks leave out the rulings. */
-export interface Outline extends Omit<State, 'items'> {
+export interface StateSummary extends Omit<State, 'items'> {
   readonly items: ReadonlyMap<string, Pick<ItemRecord, 'entry' | 'kind'>>
 }
 

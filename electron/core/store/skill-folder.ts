@@ -8,7 +8,7 @@ import { errorCode, ifExists } from '../base/errors.ts'
 import { PERMISSION_BITS } from '../base/folders.ts'
 import { sha256 } from '../base/hash.ts'
 import { LIMITS } from '../base/limits.ts'
-import { ancestorsOf, entryAt, joinPath, nativePath, parentOf } from '../base/paths.ts'
+import { ancestorsOf, statsAt, joinPath, nativePath, parentOf } from '../base/paths.ts'
 import { Patience } from '../base/patience.ts'
 import { CARRIED_HASH, FILE_MODE, FOLDER_MODE, sortTree } from '../base/tree.ts'
 import type { KeepContent, Tree, TreeFile } from '../base/tree.ts'
@@ -73,7 +73,7 @@ export function stampOfFolder({ files, others }: SkillFolder, lookedAt: number):
 }
 
 export function listSkillFolder(location: string, record: Installed): SkillFolder | null {
-  const root = entryAt(location)
+  const root = statsAt(location)
   if (!root) return null
   if (!root.isDirectory()) {
     const isContent = isVersionable(root)
@@ -97,7 +97,7 @@ export function listSkillFolder(location: string, record: Installed): SkillFolde
 
   // By number first, so that a folder of ten thousand files costs no look at any of them.
   const listed = fitting(walked.files, LIMITS.addedFiles, () => 1).flatMap(({ path }) => {
-    const stats = entryAt(nativePath(location, path))
+    const stats = statsAt(nativePath(location, path))
     if (stats && isVersionable(stats)) return [{ path, stats }]
     if (stats) carried.push(path)
     if (stats && installed.has(path)) others.push({ path, hash: CARRIED_HASH, mode: FILE_MODE })

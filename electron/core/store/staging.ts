@@ -7,7 +7,7 @@ import { SatchelError } from '../base/errors.ts'
 import { replaceFile } from '../base/files.ts'
 import { remove, removeEmptyFolders } from '../base/folders.ts'
 import { makeFolder } from '../base/owner.ts'
-import { ancestorsOf, entryAt, isConfined } from '../base/paths.ts'
+import { ancestorsOf, statsAt, isConfined } from '../base/paths.ts'
 import { readOwnJson } from '../base/text/json.ts'
 import { isSameTree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
@@ -26,7 +26,7 @@ export function swapsFolder({ before, after }: Change<SkillState>): boolean {
 export function skillFolder(home: Home, key: string): string {
   const { root, path: inside } = placeOfKey(home, key)
   const linked = ancestorsOf(inside).find(
-    (folder) => folder && entryAt(path.join(root, folder))?.isDirectory() === false,
+    (folder) => folder && statsAt(path.join(root, folder))?.isDirectory() === false,
   )
   if (isConfined(inside) && !linked) return path.join(root, inside)
   throw new SatchelError(

@@ -3,17 +3,17 @@ import type { Home } from '../hermes/home.ts'
 import { findUnrecorded, hasAny, withAdopted, type Adopted } from './adoption.ts'
 import { readDatabase, type StateDatabase } from './database.ts'
 import { manifestFile } from './manifest.ts'
-import type { Outline, State } from './records.ts'
+import type { StateSummary, State } from './records.ts'
 
 /** What is installed. It writes nothing and takes no lock. */
 export function readState(home: Home): State {
   return readDatabase(home, (database) => stateOf(home, database))
 }
 
-export function readOutline(home: Home): Outline {
+export function readStateSummary(home: Home): StateSummary {
   return readDatabase(home, (database) => {
     const adopted = unrecordedIn(home, database)
-    return hasAny(adopted) ? withAdopted(database.state(), adopted) : database.outline()
+    return hasAny(adopted) ? withAdopted(database.state(), adopted) : database.summary()
   })
 }
 
@@ -29,5 +29,5 @@ export function stateOf(home: Home, database: StateDatabase): State {
 export function unrecordedIn(home: Home, database: StateDatabase): Adopted {
   return database.manifestStamp() === stampOf(manifestFile(home))
     ? { entries: [], items: [] }
-    : findUnrecorded(home, database.outline())
+    : findUnrecorded(home, database.summary())
 }

@@ -85,12 +85,12 @@ export class Store {
   }
 
   /** Adds changes that someone else made to History. */
-  recordSeen(sightings: readonly Pick<Operation, 'title' | 'observed' | 'skills'>[]): void {
+  recordSeen(edits: readonly Pick<Operation, 'title' | 'observed' | 'skills'>[]): void {
     const [first, at] = [this.database.nextId(), timestamp()]
     this.#record(
-      ...sightings.map((sighting, index) => ({
+      ...edits.map((externalEdit, index) => ({
         type: 'seen' as const,
-        operation: { ...NO_CHANGES, ...sighting, id: first + index, at },
+        operation: { ...NO_CHANGES, ...externalEdit, id: first + index, at },
       })),
     )
   }

@@ -1,12 +1,12 @@
 // How an operation appears in History.
-import type { HistoryEntry } from '../../../shared/history.ts'
+import type { OperationSummary } from '../../../shared/history.ts'
 import { isSameTree } from '../base/tree.ts'
 import type { Mark } from './marks.ts'
 import type { Change, Operation, SkillState } from './records.ts'
 import { swapsFolder } from './staging.ts'
 
 /** Undefined for mere bookkeeping, such as a new commit that changed no skill. */
-export function summarise(operation: Operation): HistoryEntry | undefined {
+export function summarise(operation: Operation): OperationSummary | undefined {
   const { id, at, title, observed, undoes, entries, marks, files, moves } = operation
   const skillCount = operation.skills.filter(isWorthListing).length
   const addsOrRemovesEntry = entries.some(({ before, after }) => !before || !after)

@@ -5,7 +5,7 @@ import path from 'node:path'
 import { attempt, changedMeanwhile, errorCode } from '../base/errors.ts'
 import { flushFolder } from '../base/flush.ts'
 import { copyMissing, isPresent, move, removeEmptyFolders, rename } from '../base/folders.ts'
-import { entryAt, nativePath, parentOf } from '../base/paths.ts'
+import { statsAt, nativePath, parentOf } from '../base/paths.ts'
 import type { Patience } from '../base/patience.ts'
 import { compareTrees, fileIn, isSameTree, type KeepContent, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
@@ -87,7 +87,7 @@ export class Swap {
       if (!after.tree) return
       const folder = listSkillFolder(this.staged, after.record)
       // Windows renames onto no folder, not even an empty one.
-      if (entryAt(to)?.isDirectory()) rmdirSync(to)
+      if (statsAt(to)?.isDirectory()) rmdirSync(to)
       this.stamp = folder && stampOfFolder(folder, Date.now())
       rename(this.staged, to, patience)
     } catch (error) {
@@ -133,7 +133,7 @@ export class Swap {
 
   /** The names at the top of what was set aside. */
   listSetAside(): string[] {
-    const stats = entryAt(this.setAside)
+    const stats = statsAt(this.setAside)
     if (!stats?.isDirectory()) return stats ? [path.basename(this.setAside)] : []
     return readdirSync(this.setAside).toSorted()
   }
@@ -156,7 +156,7 @@ export class Swap {
     const { old, setAside } = this
     const { patience } = this.#context
     // A pipe or a huge file lay where the skill's folder belongs.
-    if (tree.length === 0 && !entryAt(old)?.isDirectory())
+    if (tree.length === 0 && !statsAt(old)?.isDirectory())
       return move(old, setAside, path.dirname(setAside), patience)
     const extras = [...extrasIn(old, tree), ...(live ? this.#unmadeLinks(tree, live) : [])]
     const left = live ? moveExtras(extras, old, live, patience) : extras

@@ -1,9 +1,9 @@
 // Names, translates and decides on every item that upstream offers.
 import path from 'node:path'
 import { inBatches } from '../base/batches.ts'
-import { isSameEntry } from '../base/disks.ts'
+import { isSameFile } from '../base/disks.ts'
 import { SatchelError, toProblem } from '../base/errors.ts'
-import { ancestorsOf, below, entryAt, joinPath, linkFrom } from '../base/paths.ts'
+import { ancestorsOf, below, statsAt, joinPath, linkFrom } from '../base/paths.ts'
 import type { Task } from '../base/task.ts'
 import { fileIn, type Tree } from '../base/tree.ts'
 import type { Namespace } from '../hermes/namespace.ts'
@@ -12,48 +12,53 @@ import { readListing } from '../hermes/skill-listing.ts'
 import { isFolderItem, type SourceItem } from '../sources/items.ts'
 import { heldAt } from '../store/marks.ts'
 import type { State } from '../store/records.ts'
-import { searchBase, type Search } from './base/search.ts'
-import { decideArrival, isEdited, type Decision, type Incoming } from './decide.ts'
+import { searchBase, type BaseSearch } from './base/search.ts'
+import { decideArrival, isEdited, type Decision, type TranslatedItem } from './decide.ts'
 import type { Admission, Provenance } from './gate/admission.ts'
 import { identityOf } from './matching.ts'
-import { assignPlaces, describePlacement, type Applicant, type Placement } from './naming/assign.ts'
+import {
+  assignPlaces,
+  describePlacement,
+  type SelectedItem,
+  type Placement,
+} from './naming/assign.ts'
 import { foreignKey, naturalKey, naturalName } from './naming/candidates.ts'
 import { HERMES, readClaims } from './naming/claims.ts'
 import { ItemFiles } from './translate/item-files.ts'
 import type { SiblingPath } from './translate/links.ts'
 import { completeFrontmatter, noteMissingFiles } from './translate/plain-copy.ts'
 import { translate } from './translate/translate.ts'
-import type { Workbench } from './workbench.ts'
+import type { ContentCache } from './content-cache.ts'
 
-export type Arrival = Applicant & { readonly provenance: Provenance }
+export type Arrival = SelectedItem & { readonly provenance: Provenance }
 
 export async function decideArrivals(
-  bench: Workbench,
+  cache: ContentCache,
   state: State,
-  applicants: readonly Arrival[],
+  selection: readonly Arrival[],
   admission: Admission,
   task: Task,
-): Promise<Map<Applicant, Decision>> {
-  const preparer = new Preparer(bench, state, applicants)
-  const decisions = new Map<Applicant, Decision>()
+): Promise<Map<SelectedItem, Decision>> {
+  const translator = new ItemTranslator(cache, state, selection)
+  const decisions = new Map<SelectedItem, Decision>()
   const message = 'Comparing with what is installed'
-  for await (const some of inBatches(applicants, { ...task, message })) {
-    const batch = some.map((applicant) => ({ applicant, itemFiles: ItemFiles.of(applicant.item) }))
+  for await (const some of inBatches(selection, { ...task, message })) {
+    const batch = some.map((selected) => ({ selected, itemFiles: ItemFiles.of(selected.item) }))
     await Promise.allSettled(batch.map(({ itemFiles }) => itemFiles))
-    for (const { applicant, itemFiles } of batch) {
+    for (const { selected, itemFiles } of batch) {
       try {
-        const incoming = await preparer.prepare(applicant, await itemFiles)
-        const wanted = await decide(bench, preparer, applicant, incoming, task)
+        const translated = await translator.prepare(selected, await itemFiles)
+        const wanted = await decide(cache, translator, selected, translated, task)
         const decision = await admission.admit(
           wanted,
-          incoming,
-          applicant.record,
-          applicant.provenance,
+          translated,
+          selected.record,
+          selected.provenance,
         )
-        bench.retain(decision)
-        decisions.set(applicant, { ...decision, offered: incoming.record })
+        cache.retain(decision)
+        decisions.set(selected, { ...decision, offered: translated.record })
       } catch (error) {
-        decisions.set(applicant, failure(applicant, error))
+        decisions.set(selected, failure(selected, error))
       }
     }
   }
@@ -61,33 +66,33 @@ export async function decideArrivals(
 }
 
 async function decide(
-  bench: Workbench,
-  preparer: Preparer,
-  applicant: Applicant,
-  incoming: Incoming,
+  cache: ContentCache,
+  translator: ItemTranslator,
+  selected: SelectedItem,
+  translated: TranslatedItem,
   task: Task,
 ): Promise<Decision> {
-  const { item, record } = applicant
+  const { item, record } = selected
   const search = (): Promise<Tree | undefined> => {
-    const treesOf: Search['treesOf'] = async (version) => {
-      const past = await preparer.prepare(applicant, await ItemFiles.of(version), version)
+    const treesOf: BaseSearch['treesOf'] = async (version) => {
+      const past = await translator.prepare(selected, await ItemFiles.of(version), version)
       return [past.untranslated, past.record.base]
     }
-    const { key } = record ?? incoming.record
+    const { key } = record ?? translated.record
     return searchBase(
-      bench,
+      cache,
       { key, kind: item.kind, record, plugin: item.plugin, path: item.path, treesOf },
       task,
     )
   }
 
-  let first = decideArrival(bench, incoming, record)
-  if (record && isEdited(first) && !bench.repair(record)) {
+  let first = decideArrival(cache, translated, record)
+  if (record && isEdited(first) && !cache.repair(record)) {
     await search()
-    bench.repair(record)
-    first = decideArrival(bench, incoming, record)
+    cache.repair(record)
+    first = decideArrival(cache, translated, record)
   }
-  if (record && first.plan.action === 'add' && !preparer.isNameFree(applicant)) {
+  if (record && first.plan.action === 'add' && !translator.isNameFree(selected)) {
     const notes = [
       'Its folder is gone, and another skill has its name. Move that one back to get updates again.',
     ]
@@ -97,7 +102,7 @@ async function decide(
   if (!first.lacksBase || !first.change) return first
 
   const base = await search()
-  const { plan, ...rest } = decideArrival(bench, incoming, record, { base: base ?? null })
+  const { plan, ...rest } = decideArrival(cache, translated, record, { base: base ?? null })
   const notes = [
     ...plan.notes,
     ...(base ? ["What was installed was worked out from the source's history."] : []),
@@ -108,28 +113,28 @@ async function decide(
 }
 
 /** Knows where all the items of a plan go, and so can translate any one of them. */
-export class Preparer {
-  readonly #bench: Workbench
+export class ItemTranslator {
+  readonly #cache: ContentCache
   readonly #claims: () => Namespace
-  readonly #placements: Map<Applicant, Placement>
+  readonly #placements: Map<SelectedItem, Placement>
   /** By entry and source path. */
   readonly #keys = new Map<string, { key: string; item: SourceItem }>()
 
-  constructor(bench: Workbench, state: State, applicants: readonly Applicant[]) {
-    const { home } = bench
+  constructor(cache: ContentCache, state: State, selection: readonly SelectedItem[]) {
+    const { home } = cache
     let claims: Namespace | undefined
-    this.#bench = bench
+    this.#cache = cache
     this.#claims = () => (claims ??= readClaims(home, state))
     this.#placements = assignPlaces(
-      applicants.filter(({ item, target }) => !target && !item.fault),
+      selection.filter(({ item, target }) => !target && !item.fault),
       {
         claims: this.#claims,
         isSameFolder: (key, other) =>
-          isSameEntry(path.join(home.skills, key), path.join(home.skills, other)),
+          isSameFile(path.join(home.skills, key), path.join(home.skills, other)),
         isManaged: (key) => state.items.has(key),
         listedName: (key) => {
           const folder = path.join(home.skills, key)
-          return entryAt(folder) && readListing(folder).name
+          return statsAt(folder) && readListing(folder).name
         },
       },
     )
@@ -137,48 +142,48 @@ export class Preparer {
       this.#keys.set(joinPath(entry, item.path), { key, item })
 
     const taken = new Set<string>()
-    for (const applicant of applicants) {
-      const { entry, item, record, target } = applicant
+    for (const selected of selection) {
+      const { entry, item, record, target } = selected
       const key = target && item.kind === 'skill' && foreignKey(target, item)
       if (!key || taken.has(key) || (state.items.has(key) && record?.key !== key)) continue
       const held = heldAt(state, key)?.offer.entry
       if (held !== undefined && held !== entry && state.entries.has(held)) continue
       taken.add(key)
-      this.#placements.set(applicant, { name: item.name, key, owner: key, exempt: () => true })
+      this.#placements.set(selected, { name: item.name, key, owner: key, exempt: () => true })
     }
   }
 
-  isNameFree(applicant: Applicant): boolean {
-    const placement = this.#placements.get(applicant)
+  isNameFree(selected: SelectedItem): boolean {
+    const placement = this.#placements.get(selected)
     // Weaker than being free for a newcomer, and enough to keep a name that was given.
     const exempt = (owner: string): boolean => owner === HERMES || !!placement?.exempt(owner)
     return placement !== undefined && this.#claims().isCommandFree(placement.name, exempt)
   }
 
-  /** `item` may be an earlier version of the applicant's. */
+  /** `item` may be an earlier version of the selected one. */
   async prepare(
-    applicant: Applicant,
+    selected: SelectedItem,
     itemFiles: ItemFiles,
-    item = applicant.item,
-  ): Promise<Incoming> {
-    const { entry, record } = applicant
+    item = selected.item,
+  ): Promise<TranslatedItem> {
+    const { entry, record } = selected
     const { plugin } = item
-    const placement = this.#placements.get(applicant)
+    const placement = this.#placements.get(selected)
     if (!placement) {
       throw new SatchelError(
         'in-the-way',
-        applicant.target
-          ? `Only a skill with a name of its own can go to ${applicant.target}.`
+        selected.target
+          ? `Only a skill with a name of its own can go to ${selected.target}.`
           : 'Every name that it could get is taken.',
-        applicant.target ? 'Leave this item out.' : 'Give the entry another name.',
+        selected.target ? 'Leave this item out.' : 'Give the entry another name.',
       )
     }
 
-    const { home, keep } = this.#bench
+    const { home, keep } = this.#cache
     // Only a skill that Satchel has not written yet can be hermetic's plain copy.
     const untranslated = !record?.base || record.fromHermetic ? itemFiles.toTree(keep) : []
     const siblingPath = this.#siblingPaths(entry, placement.key)
-    if (applicant.target) completeFrontmatter(itemFiles, item)
+    if (selected.target) completeFrontmatter(itemFiles, item)
     else
       await translate(itemFiles, {
         home,
@@ -194,7 +199,7 @@ export class Preparer {
       untranslated,
       sourceDigest: () => itemFiles.sourceDigest(),
       notes: [
-        ...(applicant.target ? [] : describePlacement(applicant, placement)),
+        ...(selected.target ? [] : describePlacement(selected, placement)),
         ...itemFiles.notes,
       ],
       record: {
@@ -226,7 +231,7 @@ export class Preparer {
   }
 }
 
-function failure({ entry, item, record }: Applicant, error: unknown): Decision {
+function failure({ entry, item, record }: SelectedItem, error: unknown): Decision {
   const name = record?.name ?? naturalName(entry, item)
   const key = record?.key ?? naturalKey(entry, item)
   return {

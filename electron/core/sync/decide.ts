@@ -8,13 +8,13 @@ import { conflictsOf, mergedTree, mergeTrees } from '../merge/trees.ts'
 import type { Held, Mark } from '../store/marks.ts'
 import type { Change, ItemRecord, Offer, SkillState } from '../store/records.ts'
 import { findBase, looksUntouched } from './base/known.ts'
-import type { Workbench } from './workbench.ts'
+import type { ContentCache } from './content-cache.ts'
 
 export const LINK_NOTE =
   'Its folder is a link, and Satchel writes through none. Put a real folder there to get updates.'
 
 /** An item as upstream has it now. */
-export interface Incoming {
+export interface TranslatedItem {
   readonly record: Offer
   /** Its files before translation, which is how hermetic copied a skill. */
   readonly untranslated: Tree
@@ -60,14 +60,14 @@ export function isEdited({ plan }: Decision): boolean {
  * `assumed` takes the folder for the item, even without a record, and gives its base.
  */
 export function decideArrival(
-  bench: Workbench,
-  incoming: Incoming,
+  cache: ContentCache,
+  translated: TranslatedItem,
   record?: ItemRecord,
   assumed?: { readonly base: Tree | null },
 ): Decision {
-  const next = incoming.record
+  const next = translated.record
   const key = record?.key ?? next.key
-  const before: SkillState = { key, tree: bench.readLive(key, record), record: record ?? null }
+  const before: SkillState = { key, tree: cache.readLive(key, record), record: record ?? null }
   const live = before.tree
   const moved = key === next.key ? [] : [`Its folder was ${key}.`]
   const write = (action: ItemAction, notes: readonly string[] = [], tree = next.base): Decision =>
@@ -75,7 +75,7 @@ export function decideArrival(
       action,
       before,
       { key: next.key, tree, record: next },
-      [...notes, ...incoming.notes],
+      [...notes, ...translated.notes],
       compareTrees(live ?? [], tree),
     )
   const keep = (
@@ -89,8 +89,8 @@ export function decideArrival(
   if (record && fileIn(live, '')) return keep('skip', record, [LINK_NOTE])
   const settled = record ? 'unchanged' : 'adopt'
   const isInPlace = key === next.key
-  const base = assumed?.base ?? (record ? findBase(bench, record, live, incoming) : null)
-  const edits = base && bench.edits(base, live)
+  const base = assumed?.base ?? (record ? findBase(cache, record, live, translated) : null)
+  const edits = base && cache.edits(base, live)
   const isClean = edits?.length === 0
   const isUpToDate = base && isInPlace && compareTrees(base, next.base).length === 0
   const current = { ...next, commit: record?.commit ?? next.commit }
@@ -100,7 +100,7 @@ export function decideArrival(
   const differences = compareTrees(
     live,
     next.base,
-    record?.base && isClean ? undefined : bench.content,
+    record?.base && isClean ? undefined : cache.content,
   )
   if (isInPlace && differences.length === 0) return keep(settled, next)
 
@@ -111,23 +111,23 @@ export function decideArrival(
     next.name === next.upstream.name &&
     (record?.fromHermetic ?? !record) &&
     tree !== null &&
-    bench.edits(incoming.untranslated, tree).length === 0
-  if (isPlainCopy(live)) return keep(settled, plainCopyRecord(current, incoming))
+    cache.edits(translated.untranslated, tree).length === 0
+  if (isPlainCopy(live)) return keep(settled, plainCopyRecord(current, translated))
   if (!record && !assumed) return { ...write('replace'), lacksBase: true }
   if (isClean) return write('update', moved)
   if (edits && (isUpToDate || isPlainCopy(base))) {
-    const kept = isUpToDate ? current : plainCopyRecord(current, incoming)
+    const kept = isUpToDate ? current : plainCopyRecord(current, translated)
     return keep('skip', kept, ['You have changed it.'], edits)
   }
 
-  const files = mergeTrees(base, live, next.base, bench)
+  const files = mergeTrees(base, live, next.base, cache)
   const conflicts = files.filter((file) => conflictsOf(file).length > 0).map(({ path }) => path)
   if (base && conflicts.length === 0) {
     const note = `Your changes to ${someOf(
       (edits ?? []).map(({ path }) => path),
       3,
     )} are kept.`
-    return write('merge', [note, ...moved], mergedTree(files, bench.keep))
+    return write('merge', [note, ...moved], mergedTree(files, cache.keep))
   }
 
   const { pending, orphaned: _, ...installed } = record ?? { ...next, commit: null, originHash: '' }
@@ -148,16 +148,16 @@ export function decideArrival(
 
 /** For an installed item that is no longer wanted. With `forget`, one that stays is let go of. */
 export function decideDeparture(
-  bench: Workbench,
+  cache: ContentCache,
   record: ItemRecord,
   { forget = false, foundBase }: { forget?: boolean; foundBase?: Tree } = {},
 ): Decision {
   const { key } = record
-  const before: SkillState = { key, tree: bench.readLive(key, record), record }
+  const before: SkillState = { key, tree: cache.readLive(key, record), record }
   const live = before.tree ?? []
-  const base = isAbsent(live) ? live : (foundBase ?? findBase(bench, record, live))
-  const edits = base && bench.edits(base, live)
-  if (edits ? edits.length === 0 : forget && looksUntouched(bench, record, live))
+  const base = isAbsent(live) ? live : (foundBase ?? findBase(cache, record, live))
+  const edits = base && cache.edits(base, live)
+  if (edits ? edits.length === 0 : forget && looksUntouched(cache, record, live))
     return decision('remove', before, { key, tree: null, record: null }, [], compareTrees(live, []))
 
   const { pending: _, ...installed } = record
@@ -170,7 +170,7 @@ export function decideDeparture(
   return { ...decision('skip', before, after, [note], edits ?? []), lacksBase: !base }
 }
 
-function plainCopyRecord(record: ItemRecord, { untranslated }: Incoming): ItemRecord {
+function plainCopyRecord(record: ItemRecord, { untranslated }: TranslatedItem): ItemRecord {
   const originHash = fileIn(untranslated, SKILL_FILE)?.hash ?? record.originHash
   return { ...record, base: untranslated, originHash, fromHermetic: true }
 }

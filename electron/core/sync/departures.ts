@@ -4,55 +4,55 @@ import type { ItemRecord } from '../store/records.ts'
 import { searchBase } from './base/search.ts'
 import { decideDeparture, type Decision } from './decide.ts'
 import type { Admission } from './gate/admission.ts'
-import { provenanceOf, type Survey } from './survey.ts'
+import { provenanceOf, type EntryComparison } from './entry-comparison.ts'
 import { ItemFiles } from './translate/item-files.ts'
-import type { Workbench } from './workbench.ts'
+import type { ContentCache } from './content-cache.ts'
 
 /** Decides on the items that upstream no longer offers. */
 export async function decideDepartures(
-  bench: Workbench,
-  survey: Survey,
+  cache: ContentCache,
+  comparison: EntryComparison,
   admission: Admission,
   task: Task,
 ): Promise<Decision[]> {
-  const { gone, catalog } = survey
+  const { gone, catalog } = comparison
   const [plugin] = catalog.plugins
   const decisions: Decision[] = []
   for (const record of gone) {
-    const decision = depart(bench, record)
+    const decision = depart(cache, record)
     const { key, kind, orphaned } = record
     const foundBase =
       decision.lacksBase && plugin && !orphaned
         ? await searchBase(
-            bench,
+            cache,
             {
               key,
               kind,
               record,
               plugin,
               treesOf: async (item) => {
-                const tree = (await ItemFiles.of(item)).toTree(bench.keep)
+                const tree = (await ItemFiles.of(item)).toTree(cache.keep)
                 return [tree, tree]
               },
             },
             task,
           )
         : undefined
-    const informed = foundBase ? depart(bench, record, { foundBase }) : decision
-    const provenance = provenanceOf(survey, plugin?.snapshot ?? catalog.snapshot)
+    const informed = foundBase ? depart(cache, record, { foundBase }) : decision
+    const provenance = provenanceOf(comparison, plugin?.snapshot ?? catalog.snapshot)
     decisions.push(await admission.admitBase(informed, provenance))
   }
   return decisions
 }
 
 export function depart(
-  bench: Workbench,
+  cache: ContentCache,
   record: ItemRecord,
   options?: Parameters<typeof decideDeparture>[2],
 ): Decision {
   try {
-    const decision = decideDeparture(bench, record, options)
-    bench.retain(decision)
+    const decision = decideDeparture(cache, record, options)
+    cache.retain(decision)
     return decision
   } catch (error) {
     const { kind, name, key } = record

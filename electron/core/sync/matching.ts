@@ -1,9 +1,9 @@
 import { fileIn } from '../base/tree.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
-import { essenceOf, mostAlike } from '../merge/similarity.ts'
+import { significantLines, mostAlike } from '../merge/similarity.ts'
 import { readContent, type SourceItem } from '../sources/items.ts'
 import type { ItemRecord } from '../store/records.ts'
-import type { Workbench } from './workbench.ts'
+import type { ContentCache } from './content-cache.ts'
 
 interface Identity {
   readonly plugin?: string
@@ -53,22 +53,22 @@ export function matchRecords(
  * there are edits to carry over, or with `isReviewed`, an approved version to keep live meanwhile.
  */
 export async function followRenames(
-  bench: Workbench,
+  cache: ContentCache,
   { offered, selected, records, isReviewed }: Candidates,
   matches: Map<SourceItem, ItemRecord>,
 ): Promise<void> {
   const newcomers = new Set(selected.filter((item) => !matches.has(item)))
   if (newcomers.size === 0 || records.length === 0) return
-  const essences = new Map<SourceItem, ReadonlySet<string>>()
+  const linesByItem = new Map<SourceItem, ReadonlySet<string>>()
   const closest = async (
     original: ReadonlySet<string>,
     items: readonly SourceItem[],
   ): Promise<SourceItem | undefined> => {
-    for (const item of items.filter((one) => !essences.has(one))) {
+    for (const item of items.filter((one) => !linesByItem.has(one))) {
       const content = await readContent(item.plugin.snapshot, item.file).catch(() => undefined)
-      essences.set(item, essenceOf(content?.data))
+      linesByItem.set(item, significantLines(content?.data))
     }
-    return mostAlike(original, items, (item) => essences.get(item) ?? new Set())
+    return mostAlike(original, items, (item) => linesByItem.get(item) ?? new Set())
   }
   // An item that was merely unticked is still there under its own name.
   const namesakes = new Map(
@@ -76,7 +76,7 @@ export async function followRenames(
   )
   for (const record of records) {
     const namesake = namesakes.get(record)
-    const original = originalOf(bench, record, isReviewed && !namesake)
+    const original = originalOf(cache, record, isReviewed && !namesake)
     if (!original || (namesake && (await closest(original, [namesake])))) continue
     const item = await closest(
       original,
@@ -98,19 +98,21 @@ interface Candidates {
 
 /** The SKILL.md of an edited item as installed, or as it is now where that is not known. */
 function originalOf(
-  bench: Workbench,
+  cache: ContentCache,
   { key, base }: ItemRecord,
   evenUnedited: boolean,
 ): ReadonlySet<string> | undefined {
   try {
-    const live = bench.readLive(key, { base })
+    const live = cache.readLive(key, { base })
     const main = fileIn(base ?? live, SKILL_FILE)
-    const isEdited = live && (!base || bench.edits(base, live).length > 0)
-    return main && (isEdited || evenUnedited) ? essenceOf(bench.content(main.hash)) : undefined
+    const isEdited = live && (!base || cache.edits(base, live).length > 0)
+    return main && (isEdited || evenUnedited)
+      ? significantLines(cache.content(main.hash))
+      : undefined
   } catch {
     // The failure is reported when the item is decided on.
     return undefined
   } finally {
-    bench.retain()
+    cache.retain()
   }
 }

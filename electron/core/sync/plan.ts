@@ -26,7 +26,7 @@ export interface ConfigEdit {
   readonly remove?: readonly string[]
 }
 
-export interface Intent {
+export interface PlanDraft {
   readonly title: string
   readonly work: EntryWork[]
   readonly configEdit: ConfigEdit

@@ -19,8 +19,8 @@ import { Admission, type AdmissionOptions } from './gate/admission.ts'
 import { removalQuestion, unmanagedQuestions } from './questions.ts'
 import { selectItems } from './selection.ts'
 import { decideWithoutSource, fingerprint } from './shortcut.ts'
-import { provenanceOf, surveyEntry, type Survey } from './survey.ts'
-import type { Workbench } from './workbench.ts'
+import { provenanceOf, compareEntry, type EntryComparison } from './entry-comparison.ts'
+import type { ContentCache } from './content-cache.ts'
 
 /** The plan for one entry, with the changes that carry it out. */
 export interface EntryWork {
@@ -33,7 +33,7 @@ export interface EntryWork {
 }
 
 export interface PlanningContext {
-  readonly bench: Workbench
+  readonly cache: ContentCache
   readonly state: State
   readonly fetcher: Fetcher
   readonly task: Task
@@ -41,8 +41,8 @@ export interface PlanningContext {
   readonly isDryRun?: boolean
 }
 
-interface Draft {
-  readonly survey: Survey
+interface EntryDraft {
+  readonly comparison: EntryComparison
   readonly departures: readonly Decision[]
   readonly question?: Question
 }
@@ -51,10 +51,10 @@ export async function planEntries(
   entries: readonly Entry[],
   context: PlanningContext,
 ): Promise<EntryWork[]> {
-  const { bench, state, fetcher, task } = context
+  const { cache, state, fetcher, task } = context
   const recordsOf = Map.groupBy(state.items.values(), ({ entry }) => entry)
   const work = new Map<string, EntryWork>()
-  const surveys: Survey[] = []
+  const comparisons: EntryComparison[] = []
 
   await mapLimited(entries, async (entry) => {
     const previous = state.entries.get(entry.name)
@@ -70,7 +70,7 @@ export async function planEntries(
         work.set(entry.name, { plan, decisions, record: { before: previous, after: previous } })
         return
       }
-      surveys.push(await surveyEntry(bench, fetcher, entry, previous, records, task))
+      comparisons.push(await compareEntry(cache, fetcher, entry, previous, records, task))
     } catch (error) {
       task.signal?.throwIfAborted()
       const plan = { ...emptyPlan(entry.name, previous), problems: [toProblem(error)] }
@@ -78,31 +78,32 @@ export async function planEntries(
     }
   })
 
-  // One at a time from here on, since they share the workbench.
-  const admission = new Admission(bench, state, { ...task, ...context.gate })
-  const drafts: Draft[] = []
-  for (const survey of surveys.toSorted((a, b) => compareText(a.entry.name, b.entry.name))) {
-    const departures = await decideDepartures(bench, survey, admission, task)
-    const question = removalQuestion(survey, departures)
-    drafts.push({ survey, departures, question })
+  // One at a time from here on, since they share the content cache.
+  const admission = new Admission(cache, state, { ...task, ...context.gate })
+  const drafts: EntryDraft[] = []
+  for (const comparison of comparisons.toSorted((a, b) =>
+    compareText(a.entry.name, b.entry.name),
+  )) {
+    const departures = await decideDepartures(cache, comparison, admission, task)
+    const question = removalQuestion(comparison, departures)
+    drafts.push({ comparison, departures, question })
   }
-  const applicants = applicantsOf(drafts)
+  const selection = arrivalsOf(drafts)
   const arrivals = await decideArrivals(
-    bench,
+    cache,
     state,
-    [...applicants.values()].flat(),
+    [...selection.values()].flat(),
     admission,
     task,
   )
   for (const draft of drafts) {
-    const decisions = (applicants.get(draft) ?? []).flatMap(
-      (applicant) => arrivals.get(applicant) ?? [],
+    const decisions = (selection.get(draft) ?? []).flatMap(
+      (selected) => arrivals.get(selected) ?? [],
     )
-    const newcomers = (applicants.get(draft) ?? []).flatMap((applicant) => {
-      const { action, name = '' } = arrivals.get(applicant)?.plan ?? {}
-      const isNew =
-        !applicant.record && !applicant.target && (action === 'add' || action === 'hold')
-      return isNew ? [{ name, description: applicant.item.description }] : []
+    const newcomers = (selection.get(draft) ?? []).flatMap((selected) => {
+      const { action, name = '' } = arrivals.get(selected)?.plan ?? {}
+      const isNew = !selected.record && !selected.target && (action === 'add' || action === 'hold')
+      return isNew ? [{ name, description: selected.item.description }] : []
     })
     const finished = finishEntry(draft, decisions, context)
     const plan = { ...finished.plan, addedTokens: estimateCost(newcomers) || undefined }
@@ -114,16 +115,16 @@ export async function planEntries(
 /** Removes what the entry installed. An edited skill stays, and is the user's own from then on. */
 export function planRemoval(
   name: string,
-  { bench, state }: Pick<PlanningContext, 'bench' | 'state'>,
+  { cache, state }: Pick<PlanningContext, 'cache' | 'state'>,
 ): EntryWork {
   const previous = state.entries.get(name)
   const { own = [], others = [] } = Object.groupBy(state.items.values(), ({ entry }) =>
     entry === name ? 'own' : 'others',
   )
   // Journal format 1 could record one folder under two spellings, and it is still the other's.
-  const shared = new Set(bench.ignoresCase ? others.map(({ key }) => key.toLowerCase()) : [])
+  const shared = new Set(cache.ignoresCase ? others.map(({ key }) => key.toLowerCase()) : [])
   const decisions = own.map((record) =>
-    shared.has(record.key.toLowerCase()) ? letGo(record) : depart(bench, record, { forget: true }),
+    shared.has(record.key.toLowerCase()) ? letGo(record) : depart(cache, record, { forget: true }),
   )
   return {
     plan: { ...emptyPlan(name, previous), items: decisions.map(({ plan }) => plan) },
@@ -160,13 +161,13 @@ async function mapLimited<T>(
 }
 
 /** A name that waits on a question is free only to its own entry, which waits along with it. */
-function applicantsOf(drafts: readonly Draft[]): Map<Draft, Arrival[]> {
-  const removedBy = ({ departures }: Draft): string[] =>
+function arrivalsOf(drafts: readonly EntryDraft[]): Map<EntryDraft, Arrival[]> {
+  const removedBy = ({ departures }: EntryDraft): string[] =>
     departures.filter(({ plan }) => plan.action === 'remove').map(({ plan }) => plan.key)
   const certain = new Set(drafts.filter(({ question }) => !question).flatMap(removedBy))
   return new Map(
     drafts.map((draft) => {
-      const { entry, items, matches } = draft.survey
+      const { entry, items, matches } = draft.comparison
       const own = new Set(removedBy(draft))
       const requested = new Set(selectItems(items, { include: entry.requested ?? [] }).items)
       const isLeaving = (owner: string): boolean => certain.has(owner) || own.has(owner)
@@ -181,7 +182,7 @@ function applicantsOf(drafts: readonly Draft[]): Map<Draft, Arrival[]> {
             isLeaving,
             target,
             provenance: {
-              ...provenanceOf(draft.survey, item.plugin.snapshot),
+              ...provenanceOf(draft.comparison, item.plugin.snapshot),
               isRequested: requested.has(item),
             },
           }
@@ -192,17 +193,17 @@ function applicantsOf(drafts: readonly Draft[]): Map<Draft, Arrival[]> {
 }
 
 function finishEntry(
-  { survey, departures, question }: Draft,
+  { comparison, departures, question }: EntryDraft,
   arrivals: readonly Decision[],
-  { bench, state }: PlanningContext,
+  { cache, state }: PlanningContext,
 ): EntryWork {
-  const { entry, previous, catalog } = survey
+  const { entry, previous, catalog } = comparison
   // With no record of the entry, a folder that matches upstream shows that the records were lost.
   const hasLostRecords =
-    survey.records.length === 0 &&
+    comparison.records.length === 0 &&
     arrivals.some(({ asEditedCopy }) => asEditedCopy) &&
     (arrivals.some(({ plan }) => plan.action === 'adopt' || plan.action === 'update') ||
-      readManifest(bench.home) === 'corrupt')
+      readManifest(cache.home) === 'corrupt')
   const decisions = [
     ...arrivals.map((decision) => (hasLostRecords && decision.asEditedCopy) || decision),
     ...departures,
@@ -214,7 +215,7 @@ function finishEntry(
     before?.type !== 'held' ||
     !before.needsApproval ||
     items.some(({ key }) => key === before.key)
-  const record = entryRecord(survey, fingerprintOf(survey, arrivals, bench))
+  const record = entryRecord(comparison, fingerprintOf(comparison, arrivals, cache))
   const pluginsLeftOut = catalog.plugins.flatMap(({ name, leftOut }) =>
     leftOut.map(({ what, why }) => ({
       what: catalog.plugins.length > 1 ? `${what} of ${name}` : what,
@@ -226,7 +227,7 @@ function finishEntry(
       ...emptyPlan(entry.name, previous),
       commit: record.commit,
       items,
-      notes: survey.notes,
+      notes: comparison.notes,
       leftOut: [...catalog.leftOut, ...pluginsLeftOut],
       questions: [...(question ? [question] : []), ...unmanagedQuestions(items)],
       problems: catalog.broken.map(({ error }) => toProblem(error)),
@@ -242,9 +243,9 @@ function finishEntry(
 
 /** None where the commit alone does not decide the result, or where something must be said again. */
 function fingerprintOf(
-  { entry, catalog }: Survey,
+  { entry, catalog }: EntryComparison,
   arrivals: readonly Decision[],
-  { home }: Workbench,
+  { home }: ContentCache,
 ): string | undefined {
   const { snapshot, plugins, broken } = catalog
   const offered = arrivals.flatMap((decision) => decision.offered ?? [])
@@ -256,7 +257,7 @@ function fingerprintOf(
 }
 
 function entryRecord(
-  { entry, previous, catalog: { snapshot, listedAs, fetchedRemote } }: Survey,
+  { entry, previous, catalog: { snapshot, listedAs, fetchedRemote } }: EntryComparison,
   digest?: string,
 ): EntryRecord {
   // Stored so that it means the same without its config file, and gives away no password.

@@ -2,11 +2,11 @@
 import type { ItemPlan, Question } from '../../../shared/plan.ts'
 import { count } from '../../../shared/words.ts'
 import type { Decision } from './decide.ts'
-import type { Survey } from './survey.ts'
+import type { EntryComparison } from './entry-comparison.ts'
 
-/** `departures` are the decisions on `survey.gone`. */
+/** `departures` are the decisions on `comparison.gone`. */
 export function removalQuestion(
-  { entry, previous, items, records, catalog }: Survey,
+  { entry, previous, items, records, catalog }: EntryComparison,
   departures: readonly Decision[],
 ): Question | undefined {
   const removed = departures.filter(({ plan }) => plan.action === 'remove').length

@@ -38,7 +38,7 @@ export function newSelection(items: readonly SourceItem[], paths: ReadonlySet<st
   const ticked = items.filter((item) => paths.has(pathOf(item)))
   const declared = (some: readonly SourceItem[]): number =>
     some.filter(({ undeclared }) => !undeclared).length
-  if (2 * declared(ticked) <= declared(items)) return { include: spell(items, ticked) }
+  if (2 * declared(ticked) <= declared(items)) return { include: toPatterns(items, ticked) }
   return changedSelection(items, {}, paths)
 }
 
@@ -56,7 +56,7 @@ export function changedSelection(
   const covered = new Set(selectItems(items, { include: kept }).items)
   const include = [
     ...kept,
-    ...spell(
+    ...toPatterns(
       items,
       items.filter((item) => isWanted(item) && !covered.has(item)),
     ),
@@ -67,7 +67,7 @@ export function changedSelection(
   const surplus = selectItems(items, { include, exclude: exclusions }).items.filter(
     (item) => !isWanted(item),
   )
-  const exclude = [...exclusions, ...spell(items, surplus)]
+  const exclude = [...exclusions, ...toPatterns(items, surplus)]
   return {
     include: !old.include && include.length === 1 ? undefined : include,
     exclude: exclude.length > 0 ? exclude : undefined,
@@ -75,7 +75,7 @@ export function changedSelection(
 }
 
 /** A name survives a move upstream, so it is preferred wherever it can mean only this item. */
-export function spell(items: readonly SourceItem[], chosen: readonly SourceItem[]): string[] {
+export function toPatterns(items: readonly SourceItem[], chosen: readonly SourceItem[]): string[] {
   const uses = Map.groupBy(
     items.flatMap(({ name, stem }) => [...new Set([name, stem])]),
     (word) => word,

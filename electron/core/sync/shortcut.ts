@@ -39,10 +39,10 @@ export function fingerprint(
 export async function decideWithoutSource(
   entry: Entry,
   records: readonly ItemRecord[],
-  { bench, state, fetcher, task }: PlanningContext,
+  { cache, state, fetcher, task }: PlanningContext,
 ): Promise<Decision[] | undefined> {
   const { commit, fingerprint: expected } = state.entries.get(entry.name) ?? {}
-  if (!commit || expected !== fingerprint(bench.home, entry, commit, records)) return undefined
+  if (!commit || expected !== fingerprint(cache.home, entry, commit, records)) return undefined
   const location = locationOf(entry)
   if (location?.type !== 'git') return undefined
   if (!location.commit && (await fetcher.tipOf(location, task)) !== commit) return undefined
@@ -52,9 +52,9 @@ export async function decideWithoutSource(
     const { base } = record
     const decision =
       base &&
-      decideArrival(bench, { record: { ...record, base }, untranslated: [], notes: [] }, record)
-    const isSettled = decision && !decision.change && (!isEdited(decision) || bench.repair(record))
-    bench.retain()
+      decideArrival(cache, { record: { ...record, base }, untranslated: [], notes: [] }, record)
+    const isSettled = decision && !decision.change && (!isEdited(decision) || cache.repair(record))
+    cache.retain()
     if (!isSettled) return undefined
     decisions.push(decision)
   }

@@ -20,7 +20,7 @@ import {
   type SourceItem,
 } from '../sources/items.ts'
 import { githubUrl } from '../sources/reference.ts'
-import { scanFolder } from '../sources/scan.ts'
+import { findItems } from '../sources/find-items.ts'
 import { timestamp } from '../store/records.ts'
 
 const TAP_LISTING = z.object({
@@ -83,13 +83,13 @@ export async function fetchListing(fetcher: Fetcher, tap: Tap, task: Task): Prom
 }
 
 async function skillsUnder(snapshot: Snapshot, root: string): Promise<SourceItem[]> {
-  const { tree } = snapshot
+  const { fileSystem } = snapshot
   // As Hermes lists a tap: every folder with a SKILL.md, even where the root has one too.
-  const direct = tree
+  const direct = fileSystem
     .children(root)
     .map(([name]) => skillAt(joinPath(root, name)))
-    .filter(({ file }) => tree.has(file))
-  const scanned = (await scanFolder(snapshot, root)).items.filter(
+    .filter(({ file }) => fileSystem.has(file))
+  const scanned = (await findItems(snapshot, root)).items.filter(
     ({ kind, undeclared }) => kind === 'skill' && !undeclared,
   )
   const found = new Map(
@@ -115,7 +115,7 @@ async function licenseOf(item: SourceItem): Promise<string | undefined> {
 
 async function licenseIn(snapshot: Snapshot, folder: string): Promise<string | undefined> {
   const [name] =
-    snapshot.tree
+    snapshot.fileSystem
       .children(folder)
       .find(([file]) => /^(?:LICEN[CS]E|COPYING)(?:\.\w+)?$/i.test(file)) ?? []
   const content =

@@ -22,7 +22,10 @@ export async function readTapSkill(
   const snapshot = await fetcher.open({ git: githubUrl(source), commit }, task)
   const plugin = barePlugin(snapshot)
   const itemFiles = await ItemFiles.of(
-    await readItem(plugin, snapshot.tree.isFolder(path) ? skillAt(path) : fileItem('skill', path)),
+    await readItem(
+      plugin,
+      snapshot.fileSystem.isFolder(path) ? skillAt(path) : fileItem('skill', path),
+    ),
   )
   const files = [...itemFiles.files]
     .map(([file, { data, executable }]) => ({ path: file, data, isExecutable: executable }))

@@ -52,9 +52,9 @@ export async function prepareTap(
       'Give owner/repo. Any other source can be imported as a plugin.',
     )
   }
-  const { tree } = await fetcher.open({ git: githubUrl(repo) }, task)
+  const { fileSystem } = await fetcher.open({ git: githubUrl(repo) }, task)
   const given = folder ?? source.subdir ?? known.find((tap) => isSameRepo(tap.repo, repo))?.path
-  const root = resolveInside('', given ?? (tree.isFolder('skills') ? 'skills' : ''))
+  const root = resolveInside('', given ?? (fileSystem.isFolder('skills') ? 'skills' : ''))
   const tap: Tap = { repo, path: root ? `${root}/` : '' }
   const listing = root === undefined ? undefined : await fetchListing(fetcher, tap, task)
   if (!listing?.skills.length)

@@ -147,7 +147,7 @@ function ServerRow({
 }
 
 function TrustNotice(): ReactElement | null {
-  const heeds = useQuery('mcp.heedsTrust', undefined)
+  const heeds = useQuery('mcp.supportsTrust', undefined)
   if (!heeds?.ok || heeds.value) return null
   return (
     <Notice tone="caution" title={heeds.value === null ? MAY_IGNORE_TRUST : IGNORES_TRUST}>

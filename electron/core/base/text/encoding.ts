@@ -36,6 +36,6 @@ export function lineEndOf(text: string): string {
 }
 
 /** A copy, since a part of a text keeps all of it in memory. */
-export function detached(part: string): string {
+export function copyString(part: string): string {
   return ` ${part}`.slice(1)
 }

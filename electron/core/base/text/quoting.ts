@@ -1,7 +1,7 @@
 import { replaceSecretsInText } from './secrets.ts'
 
 /** A stranger's words, fit to be quoted in a message. */
-export function brief(text: string, secrets: readonly string[] = []): string {
+export function redactAndTruncate(text: string, secrets: readonly string[] = []): string {
   const hidden = secrets
     .filter(({ length }) => length >= 4)
     .reduce((done, secret) => done.replaceAll(secret, '•••'), text)

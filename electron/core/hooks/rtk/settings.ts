@@ -18,6 +18,8 @@ const RTK_SETTINGS = z.object({
 
 type RtkSettings = z.output<typeof RTK_SETTINGS>
 
+const CHARACTERS_PER_TOKEN = 4
+
 export const rtkFolder = (home: Home): string => path.join(home.satchel, 'rtk')
 export const savingsFile = (home: Home): string => path.join(rtkFolder(home), 'savings.jsonl')
 const settingsFile = (home: Home): string => path.join(rtkFolder(home), 'settings.json')

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { HOSTED_COMMANDS, type HostedId } from '../../../../shared/agents.ts'
 import { SatchelError } from '../../base/errors.ts'
 import type { Task } from '../../base/task.ts'
-import { brief } from '../../base/text/quoting.ts'
+import { redactAndTruncate } from '../../base/text/quoting.ts'
 import { replaceSecretsInText } from '../../base/text/secrets.ts'
 import { runAdk } from '../../sources/adk.ts'
 import { requireWebUrl } from '../agents/card.ts'
@@ -57,7 +57,7 @@ export async function runHosted(
   const lines = output.trim().split('\n')
   throw new SatchelError(
     'program-failed',
-    `${command} failed: ${brief(lines.findLast((line) => !/^\s*Retry:/.test(line)) || `exit code ${code}`)}.`,
+    `${command} failed: ${redactAndTruncate(lines.findLast((line) => !/^\s*Retry:/.test(line)) || `exit code ${code}`)}.`,
     (id === 'mesh-join' && MESH_ADVICE[code ?? 0]) ||
       'Check your sign-in and your network, and try again.',
   )

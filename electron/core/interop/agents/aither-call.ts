@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto'
 import { SatchelError } from '../../base/errors.ts'
 import { asFields, asText, isFields, parseFields, type Fields } from '../../base/text/json.ts'
-import { brief } from '../../base/text/quoting.ts'
+import { redactAndTruncate } from '../../base/text/quoting.ts'
 import { fetchFor, type Contact } from './card.ts'
 import { failedAt } from './failures.ts'
 import type { Signer } from './keys.ts'
@@ -54,7 +54,7 @@ async function request(
   })
   const { result, error, reason } = parseFields(await response.text())
   if (response.status === 403) {
-    const cause = brief(asText(reason) ?? asText(error) ?? 'no reason given')
+    const cause = redactAndTruncate(asText(reason) ?? asText(error) ?? 'no reason given')
     throw new SatchelError(
       'no-access',
       `${contact.name} refused the call: ${cause}.`,

@@ -1,6 +1,6 @@
 import { SatchelError } from '../../base/errors.ts'
 import { asFields, asText } from '../../base/text/json.ts'
-import { brief } from '../../base/text/quoting.ts'
+import { redactAndTruncate } from '../../base/text/quoting.ts'
 import { causeOf } from '../exchange.ts'
 import type { Contact } from './card.ts'
 
@@ -27,7 +27,7 @@ export async function explaining<T>(
       failure ??
       (status >= 400
         ? `answered with the status ${status}`
-        : `sent a malformed reply: ${brief(causeOf(error), [token])}`)
+        : `sent a malformed reply: ${redactAndTruncate(causeOf(error), [token])}`)
     throw new SatchelError('network', `${name} ${cause}.`, `Check that it runs at ${contact.url}.`)
   }
 }
@@ -40,7 +40,7 @@ export function failedAt(
   const text = asText(said) ?? asText(asFields(said).message) ?? JSON.stringify(said)
   return new SatchelError(
     'program-failed',
-    `${name} reports an error: ${brief(text, [token])}.`,
+    `${name} reports an error: ${redactAndTruncate(text, [token])}.`,
     hint,
   )
 }

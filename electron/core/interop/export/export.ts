@@ -6,7 +6,7 @@ import { count, someOf } from '../../../../shared/words.ts'
 import { SatchelError } from '../../base/errors.ts'
 import { hashOfFile } from '../../base/files.ts'
 import { sha256 } from '../../base/hash.ts'
-import { contains, entryAt, expandTilde, realLocation, toSlashes } from '../../base/paths.ts'
+import { contains, statsAt, expandTilde, realLocation, toSlashes } from '../../base/paths.ts'
 import { asFields, readOptionalJson, type Fields } from '../../base/text/json.ts'
 import {
   FILE_MODE,
@@ -142,16 +142,16 @@ function planFolders(
     ...folderChange(toSlashes(path.join(folder, name)), files),
   }))
   const changed = copies.filter(
-    ({ change }) => digestOf(change.before.tree) !== digestOf(change.after.tree),
+    ({ change }) => receiptDigest(change.before.tree) !== receiptDigest(change.after.tree),
   )
   const inTheWay = changed.filter(
     ({ place, change: { before } }) =>
-      !isAbsent(before.tree) && digestOf(before.tree) !== earlier[place],
+      !isAbsent(before.tree) && receiptDigest(before.tree) !== earlier[place],
   )
   const names = packed.skills.map(({ name }) => name)
   return {
     digests: Object.fromEntries(
-      copies.map(({ place, change }) => [place, digestOf(change.after.tree)]),
+      copies.map(({ place, change }) => [place, receiptDigest(change.after.tree)]),
     ),
     report: {
       folder: path.normalize(folder),
@@ -181,11 +181,11 @@ function requirePlace(home: Home, folder: string): void {
       `Hermes reads its skills from ${own}.`,
       'It would see each of them twice. Choose a folder outside it.',
     )
-  const file = [real, path.dirname(real)].find((place) => entryAt(place)?.isDirectory() === false)
+  const file = [real, path.dirname(real)].find((place) => statsAt(place)?.isDirectory() === false)
   if (file) throw new SatchelError('bad-input', `${file} is not a folder.`, 'Choose another place.')
 }
 
-function digestOf(tree: Tree | null): string {
+function receiptDigest(tree: Tree | null): string {
   const isExecutable = (file: TreeFile): boolean => !hasSameMode(file, { ...file, mode: FILE_MODE })
   const files = filesOf(tree ?? [])
   return sha256(JSON.stringify(files.map((file) => [file.path, file.hash, isExecutable(file)])))

@@ -4,7 +4,7 @@ import type { McpChange, McpDraft, McpPaste } from '../../../../shared/mcp.ts'
 import { someOf } from '../../../../shared/words.ts'
 import { SatchelError } from '../../base/errors.ts'
 import type { Fields } from '../../base/text/json.ts'
-import { editHermesConfig, withValue } from '../../config/hermes-config.ts'
+import { editHermesConfig, withSetting } from '../../config/hermes-config.ts'
 import { hermesVariables, requireHermesConfig } from '../../hermes/config.ts'
 import type { Home } from '../../hermes/home.ts'
 import { fileTransaction } from '../../store/file-changes.ts'
@@ -49,7 +49,7 @@ export function planMcpChange(home: Home, change: McpChange): Transaction {
       return put('Remove')
     case 'switch':
       return change.enabled
-        ? put('Enable', withValue(old, ['enabled'], old.enabled === true ? true : undefined))
+        ? put('Enable', withSetting(old, ['enabled'], old.enabled === true ? true : undefined))
         : put('Disable', { ...old, enabled: false })
     case 'tools': {
       if (change.tools?.length === 0)
@@ -58,8 +58,8 @@ export function planMcpChange(home: Home, change: McpChange): Transaction {
           'To Hermes, an empty list of tools means all of them.',
           'Choose at least one, or disable the server.',
         )
-      const included = withValue(old, ['tools', 'include'], change.tools ?? undefined)
-      return put('Choose the tools of', withValue(included, ['tools', 'exclude'], undefined))
+      const included = withSetting(old, ['tools', 'include'], change.tools ?? undefined)
+      return put('Choose the tools of', withSetting(included, ['tools', 'exclude'], undefined))
     }
   }
 }
@@ -130,7 +130,7 @@ export function planWrites(
   }))
   const config = editHermesConfig(home, (fields) =>
     writes.reduce(
-      (edited, { name, definition }) => withValue(edited, ['mcp_servers', name], definition),
+      (edited, { name, definition }) => withSetting(edited, ['mcp_servers', name], definition),
       fields,
     ),
   )

@@ -10,7 +10,7 @@ import type { McpServer, McpTest } from '../../../../shared/mcp.ts'
 import { SatchelError } from '../../base/errors.ts'
 import type { Task } from '../../base/task.ts'
 import type { Fields } from '../../base/text/json.ts'
-import { brief } from '../../base/text/quoting.ts'
+import { redactAndTruncate } from '../../base/text/quoting.ts'
 import { hermesVariables, type Variables } from '../../hermes/config.ts'
 import type { Home } from '../../hermes/home.ts'
 import { causeOf, Exchange } from '../exchange.ts'
@@ -109,9 +109,11 @@ function explain(
     const last = (stderr.trim() || stdout.trim()).split('\n').slice(-3).join(' ')
     return fail(
       'program-failed',
-      transport.ending ?? exchange.failure ?? `failed: ${brief(causeOf(error), secrets)}`,
+      transport.ending ??
+        exchange.failure ??
+        `failed: ${redactAndTruncate(causeOf(error), secrets)}`,
       last
-        ? `Its last output was: ${brief(last, secrets)}`
+        ? `Its last output was: ${redactAndTruncate(last, secrets)}`
         : 'Check its command, and that it is an MCP server.',
     )
   }
@@ -126,7 +128,7 @@ function explain(
     exchange.failure ??
     (status && status >= 300
       ? `answered with the status ${status}`
-      : `does not speak MCP: ${brief(causeOf(error), secrets)}`)
+      : `does not speak MCP: ${redactAndTruncate(causeOf(error), secrets)}`)
   return fail('network', cause, 'Check its URL, and that it is running.')
 }
 

@@ -4,7 +4,7 @@ import { LIMITS, overLimit } from '../../base/limits.ts'
 import { below, isWithin, joinPath, resolveInside } from '../../base/paths.ts'
 import { asFields } from '../../base/text/json.ts'
 import type { Plugin } from '../../sources/items.ts'
-import { readManifest } from '../../sources/manifests.ts'
+import { readPluginJson } from '../../sources/manifests.ts'
 import type { FolderFile } from '../../store/folder-changes.ts'
 import { serversIn } from './paste.ts'
 
@@ -20,7 +20,9 @@ export async function declaredServers({
       if (typeof declaration !== 'string') return asFields(declaration)
       const file = resolveInside(root, declaration)
       return (
-        (file?.endsWith('.json') && isWithin(file, root) && (await readManifest(snapshot, file))) ||
+        (file?.endsWith('.json') &&
+          isWithin(file, root) &&
+          (await readPluginJson(snapshot, file))) ||
         {}
       )
     }),
@@ -30,13 +32,13 @@ export async function declaredServers({
 
 /** All of the plugin, apart from the folders of its items that the declaration does not name. */
 export async function filesOfServer(
-  { snapshot: { tree }, root, name }: Plugin,
+  { snapshot: { fileSystem }, root, name }: Plugin,
   declaration: string,
 ): Promise<FolderFile[]> {
   const files: FolderFile[] = []
   let bytes = 0
   async function visit(folder: string, depth: number): Promise<void> {
-    for (const [child, node] of tree.children(folder)) {
+    for (const [child, node] of fileSystem.children(folder)) {
       const file = joinPath(folder, child)
       if (depth === 0 && ITEM_FOLDERS.includes(child) && !declaration.includes(`/${child}/`))
         continue

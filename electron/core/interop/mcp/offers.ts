@@ -19,11 +19,11 @@ import { folderChange, type FolderFile } from '../../store/folder-changes.ts'
 import { rulingId } from '../../store/marks.ts'
 import { readState } from '../../store/state.ts'
 import type { Transaction } from '../../store/transaction.ts'
-import { decisionsIn, enters, mayEnter, type Answer } from '../../sync/gate/gate.ts'
+import { decisionsIn, enters, mayEnter, type GateAnswer } from '../../sync/gate/gate.ts'
 import { imitatedOwner, readTrusted } from '../../sync/gate/policy.ts'
 import { isTrusted } from '../../sync/gate/trusted-address.ts'
 import { knownEntries } from '../../sync/plan.ts'
-import { lastKnownIn } from '../../sync/survey.ts'
+import { lastKnownIn } from '../../sync/entry-comparison.ts'
 import { planAdd } from './changes.ts'
 import { declaredServers, filesOfServer } from './declared.ts'
 import {
@@ -35,7 +35,7 @@ import {
   variablesIn,
   withoutDefaults,
 } from './definition.ts'
-import { heedsTrust } from './servers.ts'
+import { supportsTrust } from './servers.ts'
 
 /** The declaration, as the scan and its findings name it. */
 const DECLARATION = '(its command)'
@@ -148,7 +148,7 @@ export function pickOffer(
 }
 
 /** What the gate says of a server that has not been approved in this run. */
-export function answerFor(home: Home, offer: McpOffer, allowCommunity = false): Answer {
+export function answerFor(home: Home, offer: McpOffer, allowCommunity = false): GateAnswer {
   return mayEnter(
     { digest: offer.digest, verdict: () => offer.report.verdict },
     { type: 'source', address: offer.address, isPublished: offer.isTrusted },
@@ -183,7 +183,7 @@ export async function planOffer(
     { name, definition: { ...placed, ...(!offer.isTrusted && { trust: 'untrusted' }) } },
   ])
   const copy = files.length > 0 ? folderChange(toSlashes(folder), files) : undefined
-  const heeds = offer.isTrusted || (await heedsTrust(home))
+  const heeds = offer.isTrusted || (await supportsTrust(home))
   return {
     ...proposed,
     marks: isDecision ? [{ before: null, after: approval }] : [],

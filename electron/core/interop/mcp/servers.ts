@@ -96,7 +96,7 @@ export function serversAsJson(home: Home, names: readonly string[]): string {
 }
 
 /** Whether the installed Hermes acts on `trust: untrusted`. Null if it cannot be asked. */
-export async function heedsTrust(home: Home): Promise<boolean | null> {
+export async function supportsTrust(home: Home): Promise<boolean | null> {
   const { heeds } = await askHermes(home, 'trust', {}).catch((): Fields => ({}))
   return typeof heeds === 'boolean' ? heeds : null
 }

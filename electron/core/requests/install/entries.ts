@@ -13,7 +13,7 @@ import { targetFolder, targetKind } from '../../store/targets.ts'
 import { placeOf } from '../../sync/gate/trusted-address.ts'
 import { foreignKey } from '../../sync/naming/candidates.ts'
 import type { PlanningContext } from '../../sync/planner.ts'
-import { spell } from '../../sync/selection.ts'
+import { toPatterns } from '../../sync/selection.ts'
 import { freeName, itemsOf } from '../imports.ts'
 import type { SkillReference } from './reference.ts'
 
@@ -29,7 +29,7 @@ export async function entryForSkill(
   known: readonly Entry[],
   context: PlanningContext,
 ): Promise<Located> {
-  const { state, bench } = context
+  const { state, cache } = context
   const { item, selection } = await locate(reference, context)
   const { label } = item.plugin.snapshot
   const key = target === undefined ? undefined : foreignKey(targetFolder(target), item)
@@ -71,7 +71,7 @@ export async function entryForSkill(
     item.name,
     target === undefined ? (owner ? undefined : 'skill') : targetKind(target),
   ]
-  const name = freeName(bench.home, words.filter(Boolean).join('-'), known)
+  const name = freeName(cache.home, words.filter(Boolean).join('-'), known)
   return { entry: { name, ...reference.source, ...selection, target, trust: 'review' }, item }
 }
 
@@ -79,11 +79,11 @@ async function locate(
   { source, paths, name }: SkillReference,
   context: PlanningContext,
 ): Promise<{ item: SourceItem; selection: Partial<Entry> }> {
-  const { tree, label } = await context.fetcher.open(source, context.task)
+  const { fileSystem, label } = await context.fetcher.open(source, context.task)
   const skillsIn = async (subdir?: string): Promise<SourceItem[]> =>
     (await itemsOf({ name: '', ...source, subdir }, context)).filter(({ kind }) => kind === 'skill')
   const folder = (paths.length > 0 ? paths : ['']).find((path) =>
-    tree.has(joinPath(path, SKILL_FILE)),
+    fileSystem.has(joinPath(path, SKILL_FILE)),
   )
   // Seen from the root, a skill gets the files that it needs from its plugin.
   const all = await itemsOf({ name: '', ...source }, context).catch((error: unknown) => {
@@ -106,7 +106,10 @@ async function locate(
 
   const [item] = candidates
   if (item && candidates.length === 1)
-    return { item, selection: all.length > 1 || source.git ? { include: spell(all, [item]) } : {} }
+    return {
+      item,
+      selection: all.length > 1 || source.git ? { include: toPatterns(all, [item]) } : {},
+    }
   const alone = folder ? (await skillsIn(folder)).find(({ path }) => path === folder) : undefined
   if (alone) return { item: alone, selection: { subdir: folder, include: [`./${folder}`] } }
   throw new SatchelError(

@@ -17,13 +17,13 @@ export async function recordOfHubCopy(
   { entry, item }: Located,
   context: PlanningContext,
 ): Promise<ItemRecord> {
-  const { bench } = context
-  const live = filesOf(bench.readLive(hub.key, null) ?? [])
+  const { cache } = context
+  const live = filesOf(cache.readLive(hub.key, null) ?? [])
   const base =
-    hubHash(live, bench.content) === hub.contentHash
+    hubHash(live, cache.content) === hub.contentHash
       ? live
       : await versionInstalled(hub, { entry, item }, context)
-  for (const { hash } of base ?? []) bench.needed.set(hash, bench.content(hash) ?? Buffer.alloc(0))
+  for (const { hash } of base ?? []) cache.needed.set(hash, cache.content(hash) ?? Buffer.alloc(0))
   return {
     key: hub.key,
     entry: entry.name,
@@ -42,7 +42,7 @@ export async function recordOfHubCopy(
 async function versionInstalled(
   hub: HubInstall,
   { entry, item }: Located,
-  { bench, fetcher, task }: PlanningContext,
+  { cache, fetcher, task }: PlanningContext,
 ): Promise<Tree | null> {
   const commit = hub.revision && isCommitId(hub.revision) ? hub.revision : undefined
   try {
@@ -50,8 +50,8 @@ async function versionInstalled(
     const itemFiles = await ItemFiles.of(
       await readItem({ ...item.plugin, snapshot }, skillAt(item.path)),
     )
-    const tree = itemFiles.toTree(bench.keep).filter((file) => hub.files.includes(file.path))
-    return hubHash(tree, bench.content) === hub.contentHash ? tree : null
+    const tree = itemFiles.toTree(cache.keep).filter((file) => hub.files.includes(file.path))
+    return hubHash(tree, cache.content) === hub.contentHash ? tree : null
   } catch {
     task.signal?.throwIfAborted()
     return null

@@ -16,24 +16,24 @@ import { targetKind, targetValue } from '../../store/targets.ts'
 import { depart } from '../../sync/departures.ts'
 import { readTrusted } from '../../sync/gate/policy.ts'
 import { isTrusted, placeOf } from '../../sync/gate/trusted-address.ts'
-import type { Intent } from '../../sync/plan.ts'
+import type { PlanDraft } from '../../sync/plan.ts'
 import { emptyPlan, planEntries, planRemoval, type PlanningContext } from '../../sync/planner.ts'
 import { entryForSkill, type Located } from './entries.ts'
 import { asTakeover, recordOfHubCopy } from './hub.ts'
 import { resolveReference } from './reference.ts'
 import { requireAsShown } from './shown.ts'
 
-export async function interpretInstall(
+export async function draftInstall(
   request: PlanRequest & { type: 'install' },
   known: readonly Entry[],
   context: PlanningContext,
-): Promise<Intent> {
-  const { bench, fetcher, task } = context
+): Promise<PlanDraft> {
+  const { cache, fetcher, task } = context
   const target = targetValue(request.target ?? 'hermes', request.project)
-  const [found, failed]: [Located[], Intent['work']] = [[], []]
+  const [found, failed]: [Located[], PlanDraft['work']] = [[], []]
   for (const text of request.references) {
     try {
-      const reference = await resolveReference(bench.home, fetcher, text, {
+      const reference = await resolveReference(cache.home, fetcher, text, {
         ...task,
         dryRun: context.isDryRun,
       })
@@ -43,7 +43,7 @@ export async function interpretInstall(
         [...known, ...found.map(({ entry }) => entry)],
         context,
       )
-      if (target === undefined) refuseHubDuplicate(bench.home, located)
+      if (target === undefined) refuseHubDuplicate(cache.home, located)
       if (request.shownAt) await requireAsShown(located, request.shownAt, context)
       // On the entry, so that it holds whatever becomes of the item upstream, and in another home.
       const isNew = ![...known, ...found.map(({ entry }) => entry)].includes(located.entry)
@@ -76,7 +76,7 @@ export async function interpretInstall(
 }
 
 /** A skill that cannot be installed is an error, and leaves no entry behind. */
-function requireProgress([work]: Intent['work'], [located]: readonly Located[]): void {
+function requireProgress([work]: PlanDraft['work'], [located]: readonly Located[]): void {
   const items = work?.plan.items ?? []
   const item = items.length > 1 ? items.find(({ name }) => name === located?.item.name) : items[0]
   if (item?.problem)
@@ -109,13 +109,13 @@ function refuseHubDuplicate(home: Home, { item }: Located): void {
   )
 }
 
-export async function interpretTakeover(
+export async function draftTakeover(
   name: string,
   known: readonly Entry[],
   context: PlanningContext,
-): Promise<Intent> {
-  const { bench, state, fetcher, task } = context
-  const hub = liveHubInstalls(bench.home).find(
+): Promise<PlanDraft> {
+  const { cache, state, fetcher, task } = context
+  const hub = liveHubInstalls(cache.home).find(
     (install) => [install.name, install.key].includes(name) && !state.items.has(install.key),
   )
   if (!hub?.reference) {
@@ -128,7 +128,7 @@ export async function interpretTakeover(
     )
   }
   const reference = await resolveReference(
-    bench.home,
+    cache.home,
     fetcher,
     `agentskills:${hub.reference}`,
     task,
@@ -145,18 +145,18 @@ export async function interpretTakeover(
   const work = await planEntries([located.entry], { ...context, state: { ...state, items } })
   return {
     title: `Take over ${hub.name}`,
-    work: work.map((one) => asTakeover(one, hub, record, bench.readLive(hub.key, null))),
+    work: work.map((one) => asTakeover(one, hub, record, cache.readLive(hub.key, null))),
     configEdit: { put: [located.entry] },
   }
 }
 
 /** Removes one skill, and its entry too if that brought nothing else. One with edits stays. */
-export function interpretUninstall(
+export function draftUninstall(
   key: string,
   known: readonly Entry[],
   context: PlanningContext,
-): Intent {
-  const { state, bench } = context
+): PlanDraft {
+  const { state, cache } = context
   const [record, held] = [state.items.get(key), heldAt(state, key)]
   const item = record ?? held?.offer
   if (!item)
@@ -176,7 +176,7 @@ export function interpretUninstall(
 
   const previous = state.entries.get(entry.name) ?? null
   const exclude = [...(entry.exclude ?? []), `./${item.upstream.path || '.'}`]
-  const decisions = record ? [depart(bench, record, { forget: true })] : []
+  const decisions = record ? [depart(cache, record, { forget: true })] : []
   const work = {
     plan: {
       ...emptyPlan(entry.name, previous ?? undefined),

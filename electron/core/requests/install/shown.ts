@@ -12,7 +12,7 @@ import type { Located } from './entries.ts'
 export async function requireAsShown(
   { item }: Located,
   commit: string,
-  { bench: { home }, fetcher, task }: PlanningContext,
+  { cache: { home }, fetcher, task }: PlanningContext,
 ): Promise<void> {
   const { snapshot } = item.plugin
   if (snapshot.commit === commit) return

@@ -7,10 +7,10 @@ import { withTemporaryLock } from '../../base/lock.ts'
 import { giveToFolderOwner } from '../../base/owner.ts'
 import type { Task } from '../../base/task.ts'
 import { hideCredentials, repositoryName, sameRepositoryKey } from '../reference.ts'
-import type { SourceTree } from '../source-tree.ts'
+import type { SourceFileSystem } from '../file-system.ts'
 import { BlobReader } from './blob-reader.ts'
 import { checkOut, INERT_ATTRIBUTES } from './checkout.ts'
-import { commitTree } from './commit-tree.ts'
+import { commitFileSystem } from './commit-file-system.ts'
 import { explainGitError } from './explain.ts'
 import { removeAll, removeLeftovers } from './leftovers.ts'
 import { RemoteRefs } from './remote.ts'
@@ -23,7 +23,7 @@ export interface Revision {
 }
 
 export interface FetchedCommit {
-  readonly tree: SourceTree
+  readonly fileSystem: SourceFileSystem
   readonly commit: string
   readonly branch: string | null
 }
@@ -78,7 +78,7 @@ export class GitCache implements AsyncDisposable {
   readonly #folder: string
   readonly #repository: string
   readonly #blobs: BlobReader
-  readonly #recentTrees = new Map<string, SourceTree>()
+  readonly #recentTrees = new Map<string, SourceFileSystem>()
   readonly #disposal = new AbortController()
   readonly #underWay: Promise<unknown>[] = []
   #remote?: RemoteRefs
@@ -107,7 +107,11 @@ export class GitCache implements AsyncDisposable {
       const { commit, branch } = revision.commit
         ? { commit: await this.#pinned(revision.commit, options), branch: revision.branch ?? null }
         : await this.#tip(revision.branch, isNew, options)
-      return { tree: await commitTree(this.#repository, commit, this.#blobs), commit, branch }
+      return {
+        fileSystem: await commitFileSystem(this.#repository, commit, this.#blobs),
+        commit,
+        branch,
+      }
     })
   }
 
@@ -152,13 +156,14 @@ export class GitCache implements AsyncDisposable {
   }
 
   /** The items of one plugin share their commits, so the last few are kept. */
-  async treeAt(commit: string): Promise<SourceTree> {
-    const tree =
-      this.#recentTrees.get(commit) ?? (await commitTree(this.#repository, commit, this.#blobs))
+  async fileSystemAt(commit: string): Promise<SourceFileSystem> {
+    const fileSystem =
+      this.#recentTrees.get(commit) ??
+      (await commitFileSystem(this.#repository, commit, this.#blobs))
     this.#recentTrees.delete(commit)
-    const [oldest = ''] = this.#recentTrees.set(commit, tree).keys()
+    const [oldest = ''] = this.#recentTrees.set(commit, fileSystem).keys()
     if (this.#recentTrees.size > MAX_RECENT_TREES) this.#recentTrees.delete(oldest)
-    return tree
+    return fileSystem
   }
 
   checkoutFolder({ branch, commit }: Revision): string {
@@ -227,7 +232,7 @@ export class GitCache implements AsyncDisposable {
     name: string | undefined,
     isNew: boolean,
     options: TransferOptions,
-  ): Promise<Omit<FetchedCommit, 'tree'>> {
+  ): Promise<Omit<FetchedCommit, 'fileSystem'>> {
     // An empty cache needs a download whatever the answer is, so both can run at once.
     const early =
       isNew && !name ? this.#download('HEAD', options).catch(() => undefined) : undefined

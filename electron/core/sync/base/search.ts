@@ -1,20 +1,20 @@
 // Looks for a lost base among the versions that a source has had.
 import { diffLines } from '../../../../shared/line-diff.ts'
 import type { ItemKind } from '../../../../shared/sources.ts'
-import { entryAt } from '../../base/paths.ts'
+import { statsAt } from '../../base/paths.ts'
 import type { Task } from '../../base/task.ts'
 import { fileIn, filesOf, isSameTree, sortTree, type Tree } from '../../base/tree.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
-import { essenceOf, mostAlike } from '../../merge/similarity.ts'
+import { significantLines, mostAlike } from '../../merge/similarity.ts'
 import { splitText } from '../../merge/text.ts'
 import type { Snapshot } from '../../sources/fetcher.ts'
 import { fileItem, readItem, skillAt, type Plugin, type SourceItem } from '../../sources/items.ts'
 import type { ItemRecord } from '../../store/records.ts'
 import { skillFolder } from '../../store/staging.ts'
-import type { Workbench } from '../workbench.ts'
+import type { ContentCache } from '../content-cache.ts'
 import { asInstalled, hasOrigin } from './known.ts'
 
-export interface Search {
+export interface BaseSearch {
   readonly key: string
   readonly kind: ItemKind
   /** Missing if the manifest was lost too. */
@@ -30,12 +30,12 @@ export interface Search {
 const GIT_CLOCK_MS = 1000
 
 export async function searchBase(
-  bench: Workbench,
-  search: Search,
+  cache: ContentCache,
+  search: BaseSearch,
   task: Task,
 ): Promise<Tree | undefined> {
   const { record, plugin } = search
-  const live = filesOf(bench.readLive(search.key, record) ?? [])
+  const live = filesOf(cache.readLive(search.key, record) ?? [])
   const paths = [...new Set([record?.upstream.path, search.path])].filter(
     (path) => path !== undefined,
   )
@@ -43,7 +43,7 @@ export async function searchBase(
   // hermetic left other files as they were for as long as SKILL.md did not change.
   const installedAt = record?.fromHermetic
     ? 0
-    : writtenAt(skillFolder(bench.home, search.key), live)
+    : writtenAt(skillFolder(cache.home, search.key), live)
   try {
     for await (const snapshot of plugin.snapshot.versions(paths, task)) {
       const item = await itemIn(snapshot, paths, search)
@@ -51,13 +51,13 @@ export async function searchBase(
       if (!trees) continue
       for (const tree of [
         trees[1],
-        record ? asInstalled(bench, record, live, trees[0]) : trees[0],
+        record ? asInstalled(cache, record, live, trees[0]) : trees[0],
       ]) {
-        if (bench.edits(tree, live).length === 0) return tree
+        if (cache.edits(tree, live).length === 0) return tree
         if (!versions.some((known) => isSameTree(known, tree))) versions.push(tree)
       }
       // This one was out when the skill was installed, so a likeness to an older one is an edit.
-      const fits = !record?.originHash || versions.some((tree) => hasOrigin(bench, record, tree))
+      const fits = !record?.originHash || versions.some((tree) => hasOrigin(cache, record, tree))
       if (fits && snapshot.committedAt + GIT_CLOCK_MS <= installedAt) break
     }
   } catch {
@@ -66,48 +66,48 @@ export async function searchBase(
     return undefined
   }
   return record?.originHash
-    ? vouchedBase(bench, record, live, versions)
-    : likelyBase(bench, live, versions)
+    ? vouchedBase(cache, record, live, versions)
+    : likelyBase(cache, live, versions)
 }
 
 /** The earliest time that the folder shows. */
 function writtenAt(folder: string, live: Tree): number {
-  const times = live.map(({ path }) => entryAt(`${folder}/${path}`)?.mtimeMs ?? Infinity)
-  return times.reduce((a, b) => Math.min(a, b), entryAt(folder)?.birthtimeMs || Infinity)
+  const times = live.map(({ path }) => statsAt(`${folder}/${path}`)?.mtimeMs ?? Infinity)
+  return times.reduce((a, b) => Math.min(a, b), statsAt(folder)?.birthtimeMs || Infinity)
 }
 
 /** The manifest says which SKILL.md was installed. The other files narrow that down. */
 function vouchedBase(
-  bench: Workbench,
+  cache: ContentCache,
   record: ItemRecord,
   live: Tree,
   versions: readonly Tree[],
 ): Tree | undefined {
-  const matching = versions.filter((tree) => hasOrigin(bench, record, tree))
+  const matching = versions.filter((tree) => hasOrigin(cache, record, tree))
   // Of equals the oldest, which at worst shows a conflict where there is none.
-  if (matching.length > 0) return closest(bench, live, matching).at(-1)
+  if (matching.length > 0) return closest(cache, live, matching).at(-1)
   const main = fileIn(live, SKILL_FILE)
-  const nearest = closest(bench, live, versions).at(-1)
-  if (!main || !nearest || !hasOrigin(bench, record, live)) return undefined
+  const nearest = closest(cache, live, versions).at(-1)
+  if (!main || !nearest || !hasOrigin(cache, record, live)) return undefined
   return sortTree([main, ...nearest.filter(({ path }) => path !== SKILL_FILE)])
 }
 
 /** A wrong guess loses nothing that the user wrote: only text that upstream once had is replaced. */
-function likelyBase(bench: Workbench, live: Tree, versions: readonly Tree[]): Tree | undefined {
+function likelyBase(cache: ContentCache, live: Tree, versions: readonly Tree[]): Tree | undefined {
   const essence = (tree: Tree): ReadonlySet<string> =>
-    essenceOf(bench.content(fileIn(tree, SKILL_FILE)?.hash ?? ''))
-  const nearest = closest(bench, live, versions)
+    significantLines(cache.content(fileIn(tree, SKILL_FILE)?.hash ?? ''))
+  const nearest = closest(cache, live, versions)
   return nearest.length === 1 ? mostAlike(essence(live), nearest, essence) : undefined
 }
 
 /** The versions from which the fewest lines have to change to give the live one. */
-function closest(bench: Workbench, live: Tree, versions: readonly Tree[]): Tree[] {
+function closest(cache: ContentCache, live: Tree, versions: readonly Tree[]): Tree[] {
   const linesOf = (tree: Tree, path: string): readonly string[] => {
     const file = fileIn(tree, path)
-    return file ? (splitText(bench.content(file.hash))?.lines ?? [file.hash]) : []
+    return file ? (splitText(cache.content(file.hash))?.lines ?? [file.hash]) : []
   }
   const distances = versions.map((tree) =>
-    bench
+    cache
       .edits(tree, live)
       .flatMap(({ path }) => diffLines(linesOf(tree, path), linesOf(live, path)))
       .reduce((sum, hunk) => sum + hunk.aEnd - hunk.aStart + hunk.bEnd - hunk.bStart, 0),
@@ -118,11 +118,11 @@ function closest(bench: Workbench, live: Tree, versions: readonly Tree[]): Tree[
 async function itemIn(
   snapshot: Snapshot,
   paths: readonly string[],
-  { kind, plugin, path: current }: Search,
+  { kind, plugin, path: current }: BaseSearch,
 ): Promise<SourceItem | undefined> {
   const found = paths
-    .map((path) => (snapshot.tree.isFolder(path) ? skillAt(path) : fileItem(kind, path)))
-    .find(({ file }) => snapshot.tree.has(file))
+    .map((path) => (snapshot.fileSystem.isFolder(path) ? skillAt(path) : fileItem(kind, path)))
+    .find(({ file }) => snapshot.fileSystem.has(file))
   if (!found) return undefined
   // The plugin may have lain elsewhere then.
   const root =

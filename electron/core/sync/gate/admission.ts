@@ -17,11 +17,11 @@ import {
   type Held,
 } from '../../store/marks.ts'
 import type { ItemRecord, Offer, SkillState, State } from '../../store/records.ts'
-import type { Decision, Incoming } from '../decide.ts'
-import type { Workbench } from '../workbench.ts'
+import type { Decision, TranslatedItem } from '../decide.ts'
+import type { ContentCache } from '../content-cache.ts'
 import { formerTargetsIn } from './former-approvals.ts'
 import { decisionsIn, enters, heldVerdict, mayEnter, turnsDown } from './gate.ts'
-import type { Answer, Content, Decisions } from './gate.ts'
+import type { GateAnswer, Content, Decisions } from './gate.ts'
 import { imitatedOwner, readTrusted } from './policy.ts'
 import { newBasesOf } from './refusals.ts'
 
@@ -45,7 +45,7 @@ export interface Provenance {
 }
 
 /** One tree for one item, as it is put to the gate. */
-interface Question {
+interface GateQuestion {
   readonly content: Content
   readonly item: ItemRecord
   readonly keys: readonly string[]
@@ -56,19 +56,19 @@ interface Question {
 const INSTALLS = new Set(['add', 'update', 'merge', 'conflict', 'replace'])
 
 export class Admission {
-  readonly #bench: Workbench
+  readonly #cache: ContentCache
   readonly #state: State
   readonly #options: AdmissionOptions
   readonly #decisions: Decisions
   readonly #held: ReadonlyMap<string, readonly Held[]>
 
-  constructor(bench: Workbench, state: State, options: AdmissionOptions) {
-    this.#bench = bench
+  constructor(cache: ContentCache, state: State, options: AdmissionOptions) {
+    this.#cache = cache
     this.#state = state
     this.#options = options
     this.#decisions = {
-      ...decisionsIn(state.marks, readTrusted(bench.home)),
-      formerTargets: formerTargetsIn(bench.home),
+      ...decisionsIn(state.marks, readTrusted(cache.home)),
+      formerTargets: formerTargetsIn(cache.home),
     }
     this.#held = Map.groupBy(heldItems(state), ({ offer }) => offer.entry)
   }
@@ -76,11 +76,11 @@ export class Admission {
   /** The decision itself, or in its place one that holds the item back. */
   async admit(
     decision: Decision,
-    incoming: Incoming,
+    translated: TranslatedItem,
     record: ItemRecord | undefined,
     provenance: Provenance,
   ): Promise<Decision> {
-    const offer = incoming.record
+    const offer = translated.record
     const bringsOffer =
       INSTALLS.has(decision.plan.action) ||
       newBasesOf(decision.change).some((base) => isSameTree(base, offer.base))
@@ -92,12 +92,12 @@ export class Admission {
     const isSame = previous?.digest === digest
     let found = isSame && previous.origin.address === origin.address ? previous.findings : undefined
     const findings = (): Held['findings'] =>
-      (found ??= findingsIn(offer.base, this.#bench.content, origin))
+      (found ??= findingsIn(offer.base, this.#cache.content, origin))
     const content: Content = {
       digest,
       isPresent: isPresent(offer.base, decision.change?.before ?? { tree: null, record }),
       verdict: () => heldVerdict(this.#state, { key, findings: findings() }),
-      sourceDigest: incoming.sourceDigest,
+      sourceDigest: translated.sourceDigest,
     }
     const needsApproval =
       (this.#options.reviewAll && this.#isAskedFor(offer)) || (provenance.isRequested && !record)
@@ -129,10 +129,10 @@ export class Admission {
         // The same bytes at a later commit are no news.
         offer: isSame ? { ...offer, commit: previous.offer.commit } : offer,
         digest,
-        sourceDigest: incoming.sourceDigest?.(),
+        sourceDigest: translated.sourceDigest?.(),
         origin: isSame ? { ...origin, commit: previous.origin.commit } : origin,
         findings: findings(),
-        notes: incoming.notes,
+        notes: translated.notes,
         needsApproval: needsApproval || previous?.needsApproval || undefined,
         locked: previous?.locked && [...new Set([...previous.locked, key])],
       } satisfies Held),
@@ -144,7 +144,7 @@ export class Admission {
         action: held.state === 'waiting' ? 'hold' : 'refuse',
         key,
         name: offer.name,
-        notes: incoming.notes,
+        notes: translated.notes,
         verdict: content.verdict(),
         digest,
       },
@@ -162,7 +162,7 @@ export class Admission {
       return decision
     const { key } = change.before
     const findings = (): Held['findings'] =>
-      findingsIn(base, this.#bench.content, this.#originOf(provenance.snapshot))
+      findingsIn(base, this.#cache.content, this.#originOf(provenance.snapshot))
     const content: Content = {
       digest: digestOf(base),
       isPresent: isPresent(base, change.before),
@@ -174,9 +174,15 @@ export class Admission {
     return { ...decision, change: isNews ? { ...change, after } : undefined }
   }
 
-  async #ask({ content, item, keys, provenance, needsApproval }: Question): Promise<Answer> {
+  async #ask({
+    content,
+    item,
+    keys,
+    provenance,
+    needsApproval,
+  }: GateQuestion): Promise<GateAnswer> {
     const { entry, snapshot, isElsewhere } = provenance
-    const supposing = (isPublished: boolean): Answer =>
+    const supposing = (isPublished: boolean): GateAnswer =>
       mayEnter(
         content,
         {

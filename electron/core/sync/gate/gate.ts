@@ -57,7 +57,7 @@ export interface Decisions {
   readonly allowCommunity?: boolean
 }
 
-export type Answer =
+export type GateAnswer =
   /** Transaction on before, or there already. */
   | 'known'
   /** New, and from a source that needs no review. */
@@ -76,7 +76,7 @@ export function mayEnter(
   origin: ContentOrigin,
   { target, keys }: Destination,
   decisions: Decisions,
-): Answer {
+): GateAnswer {
   const held = keys.flatMap((key) => heldAt(decisions, key) ?? [])
   const isAllowed = rulingOn(content, target, decisions)
   if (isAllowed === false || held.some((one) => turnsDown(one, content))) return 'refused'
@@ -90,7 +90,7 @@ export function mayEnter(
   return isVouched ? 'vouched' : 'waits'
 }
 
-export function enters(answer: Answer): boolean {
+export function enters(answer: GateAnswer): boolean {
   return answer !== 'waits' && answer !== 'refused'
 }
 

@@ -9,7 +9,8 @@ import type { ItemRecord } from '../../store/records.ts'
 import { keyCandidates, nameCandidates, naturalKey, naturalName } from './candidates.ts'
 import { waitingIn } from './claims.ts'
 
-export interface Applicant {
+/** An item of a source that an entry takes, beside its record if it is installed. */
+export interface SelectedItem {
   readonly entry: string
   readonly item: SourceItem
   readonly record?: ItemRecord
@@ -38,8 +39,8 @@ export interface Surroundings {
   readonly isManaged: (key: string) => boolean
 }
 
-interface Draft {
-  readonly applicant: Applicant
+interface PlacementDraft {
+  readonly selected: SelectedItem
   /** The folder that it has on disk now. */
   current?: string
   name?: string
@@ -51,10 +52,10 @@ interface Draft {
  * before stays. Among newcomers, skills go before commands and agents, then by source path.
  */
 export function assignPlaces(
-  applicants: readonly Applicant[],
+  selection: readonly SelectedItem[],
   surroundings: Surroundings,
-): Map<Applicant, Placement> {
-  const drafts = applicants.toSorted(byPriority).map(startDraft)
+): Map<SelectedItem, Placement> {
+  const drafts = selection.toSorted(byPriority).map(startDraft)
   findFormerFolders(drafts, surroundings)
   for (const draft of drafts) draft.name ??= formerName(draft, surroundings)
 
@@ -68,16 +69,19 @@ export function assignPlaces(
 
   return new Map(
     drafts.flatMap((draft) => {
-      const { applicant, name, key } = draft
+      const { selected, name, key } = draft
       const placement = name &&
         key && { name, key, owner: ownerOf(draft), exempt: exemptFor(draft) }
-      return placement ? [[applicant, placement] as const] : []
+      return placement ? [[selected, placement] as const] : []
     }),
   )
 }
 
 /** Says how a placement differs from what the item asked for. */
-export function describePlacement({ entry, item }: Applicant, { name, key }: Placement): string[] {
+export function describePlacement(
+  { entry, item }: SelectedItem,
+  { name, key }: Placement,
+): string[] {
   const [wantedName, wantedKey] = [naturalName(entry, item), naturalKey(entry, item)]
   const notes: string[] = []
   if (name !== wantedName) {
@@ -95,7 +99,7 @@ export function describePlacement({ entry, item }: Applicant, { name, key }: Pla
   return notes
 }
 
-function byPriority(a: Applicant, b: Applicant): number {
+function byPriority(a: SelectedItem, b: SelectedItem): number {
   return (
     ITEM_KINDS.indexOf(a.item.kind) - ITEM_KINDS.indexOf(b.item.kind) ||
     compareText(a.item.path, b.item.path) ||
@@ -103,10 +107,10 @@ function byPriority(a: Applicant, b: Applicant): number {
   )
 }
 
-function startDraft(applicant: Applicant): Draft {
-  const { item, record } = applicant
+function startDraft(selected: SelectedItem): PlacementDraft {
+  const { item, record } = selected
   return {
-    applicant,
+    selected,
     current: record?.key,
     name: record?.upstream.name === item.name ? record.name : undefined,
     key: record?.upstream.stem === item.stem ? record.key : undefined,
@@ -115,14 +119,14 @@ function startDraft(applicant: Applicant): Draft {
 
 /** A folder that is there without a record may be this item from before the records were lost. */
 function findFormerFolders(
-  drafts: readonly Draft[],
+  drafts: readonly PlacementDraft[],
   { listedName, isManaged }: Surroundings,
 ): void {
   const taken = new Set<string>()
   const newcomers = drafts.filter(({ current }) => current === undefined)
   for (const tries of [1, Infinity]) {
     for (const draft of newcomers.filter(({ key }) => key === undefined)) {
-      const { entry, item } = draft.applicant
+      const { entry, item } = draft.selected
       draft.key = draft.current = keyCandidates(entry, item)
         .take(tries)
         .find((key) => !taken.has(key) && !isManaged(key) && listedName(key) !== undefined)
@@ -133,16 +137,16 @@ function findFormerFolders(
 
 /** Where no name was recorded, the one on disk stays if Satchel could have given it. */
 function formerName(
-  { applicant, current }: Draft,
+  { selected, current }: PlacementDraft,
   { listedName }: Surroundings,
 ): string | undefined {
-  if (!current || applicant.record?.upstream.name !== undefined) return undefined
+  if (!current || selected.record?.upstream.name !== undefined) return undefined
   const listed = listedName(current)
-  return nameCandidates(applicant.entry, applicant.item).find((name) => name === listed)
+  return nameCandidates(selected.entry, selected.item).find((name) => name === listed)
 }
 
-function takeName(draft: Draft, claims: Namespace, tries: number): string | undefined {
-  const { entry, item } = draft.applicant
+function takeName(draft: PlacementDraft, claims: Namespace, tries: number): string | undefined {
+  const { entry, item } = draft.selected
   const name = nameCandidates(entry, item)
     .take(tries)
     // A command is of no use under a slash command that Hermes keeps for itself.
@@ -153,11 +157,11 @@ function takeName(draft: Draft, claims: Namespace, tries: number): string | unde
 }
 
 function takeKey(
-  draft: Draft,
+  draft: PlacementDraft,
   { claims, listedName, isSameFolder }: Surroundings,
   tries: number,
 ): string | undefined {
-  const { entry, item } = draft.applicant
+  const { entry, item } = draft.selected
   const exempt = exemptFor(draft)
   const isOwn = (folder: string): boolean =>
     draft.current !== undefined && isSameFolder(folder, draft.current)
@@ -172,13 +176,13 @@ function takeKey(
   return key
 }
 
-function ownerOf({ applicant: { entry, item } }: Draft): string {
+function ownerOf({ selected: { entry, item } }: PlacementDraft): string {
   return `(${entry}: ${item.file})`
 }
 
-function exemptFor(draft: Draft): Exempt {
+function exemptFor(draft: PlacementDraft): Exempt {
   // All that waits in its entry is being placed again along with it.
-  const own = [ownerOf(draft), waitingIn(draft.applicant.entry)]
+  const own = [ownerOf(draft), waitingIn(draft.selected.entry)]
   return (owner) =>
-    own.includes(owner) || owner === draft.current || draft.applicant.isLeaving(owner)
+    own.includes(owner) || owner === draft.current || draft.selected.isLeaving(owner)
 }

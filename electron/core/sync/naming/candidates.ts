@@ -25,7 +25,7 @@ export function naturalKey(entry: string, item: SourceItem): string {
 }
 
 export function foreignKey(folder: string, item: SourceItem): string {
-  return `${folder}/${shorten(slug(item.name), MAX_NAME_LENGTH)}`
+  return `${folder}/${shortenName(slug(item.name), MAX_NAME_LENGTH)}`
 }
 
 export function nameCandidates(entry: string, item: SourceItem): IteratorObject<string> {
@@ -34,7 +34,7 @@ export function nameCandidates(entry: string, item: SourceItem): IteratorObject<
     : slug(item.name)
   return variants(base, entry, item)
     .map((name) =>
-      item.kind === 'agent' ? agentName(entry, name) : shorten(name, MAX_NAME_LENGTH),
+      item.kind === 'agent' ? agentName(entry, name) : shortenName(name, MAX_NAME_LENGTH),
     )
     .filter(isLoadableName)
 }
@@ -48,7 +48,7 @@ export function keyCandidates(
   const base = isPortableName(item.stem) && !item.stem.startsWith('.') ? item.stem : slug(item.stem)
   const followsName = name !== undefined && item.kind !== 'agent' && item.name === item.stem
   return variants(base, entry, item, followsName ? name : undefined)
-    .map((folder) => shorten(folder, MAX_NAME_LENGTH))
+    .map((folder) => shortenName(folder, MAX_NAME_LENGTH))
     .filter(
       (folder) => isPortableName(folder) && !folder.startsWith('.') && !SKIPPED_FOLDERS.has(folder),
     )
@@ -75,13 +75,13 @@ function* variants(
 function agentName(entry: string, agent: string): string {
   const prefix = `${isLoadableName(entry) ? entry : slug(entry)}/agent/`
   if (prefix.length + agent.length <= MAX_NAME_LENGTH) return prefix + agent
-  const shortPrefix = `${shorten(prefix.slice(0, -'/agent/'.length), 32)}/agent/`
+  const shortPrefix = `${shortenName(prefix.slice(0, -'/agent/'.length), 32)}/agent/`
   const bare = agent.startsWith(`${entry}-`) ? agent.slice(entry.length + 1) : agent
-  return shortPrefix + shorten(bare, MAX_NAME_LENGTH - shortPrefix.length)
+  return shortPrefix + shortenName(bare, MAX_NAME_LENGTH - shortPrefix.length)
 }
 
 /** Ends in a hash, so that long names with one beginning stay apart. */
-export function shorten(text: string, most: number): string {
+export function shortenName(text: string, most: number): string {
   if (text.length <= most) return text
   const head = text.slice(0, most - 5).replace(/[-/:. \uD800-\uDBFF]+$/, '')
   return `${head}-${sha256(text).slice(0, 4)}`
@@ -90,5 +90,5 @@ export function shorten(text: string, most: number): string {
 /** As the Agent Skills standard wants it. */
 export function standardName(name: string): string {
   const plain = slug(name.normalize('NFKC'))
-  return shorten(isPortableName(plain) ? plain : `${plain}-skill`, MAX_NAME_LENGTH)
+  return shortenName(isPortableName(plain) ? plain : `${plain}-skill`, MAX_NAME_LENGTH)
 }

@@ -18,9 +18,9 @@ import {
   type ItemContent,
   type SourceItem,
 } from '../../sources/items.ts'
-import type { FileNode, SourceTree } from '../../sources/source-tree.ts'
+import type { FileNode, SourceFileSystem } from '../../sources/file-system.ts'
 
-export interface BundleFile {
+export interface ItemFile {
   readonly data: Buffer
   readonly executable: boolean
   /** Its path in the source. */
@@ -29,27 +29,27 @@ export interface BundleFile {
 
 /** A skill folder in the making. */
 export class ItemFiles {
-  readonly files = new Map<string, BundleFile>()
+  readonly files = new Map<string, ItemFile>()
   readonly notes = new Set<string>()
   /** The item's defining file, as it is upstream. */
   readonly content: ItemContent
-  readonly #tree: SourceTree
+  readonly #fileSystem: SourceFileSystem
   /** Every upstream file that went into it, by its path in the source. */
-  readonly #originals = new Map<string, BundleFile>()
+  readonly #originals = new Map<string, ItemFile>()
   #bytes = 0
   #count = 0
 
-  private constructor(tree: SourceTree, content: ItemContent) {
+  private constructor(fileSystem: SourceFileSystem, content: ItemContent) {
     this.content = content
-    this.#tree = tree
+    this.#fileSystem = fileSystem
   }
 
   /** The item's own files, as they are upstream. */
   static async of(item: SourceItem): Promise<ItemFiles> {
     if (item.fault) throw item.fault
     const content = await readContent(item.plugin.snapshot, item.file)
-    const { tree } = item.plugin.snapshot
-    const itemFiles = new ItemFiles(tree, content)
+    const { fileSystem } = item.plugin.snapshot
+    const itemFiles = new ItemFiles(fileSystem, content)
     if (isFolderItem(item)) {
       // A plugin that is one skill also holds its manifest, and perhaps items that stand alone.
       const { root, items } = item.plugin
@@ -63,7 +63,7 @@ export class ItemFiles {
       const isOwn = (path: string): boolean => path !== SKILL_FILE && !notOwn.includes(path)
       await itemFiles.add(item.path, '', { filter: isOwn, strict: true })
     }
-    const main = tree.resolve(item.file)
+    const main = fileSystem.resolve(item.file)
     const executable = isFolderItem(item) && main.type === 'file' && main.executable
     itemFiles.#put(SKILL_FILE, { data: content.data, executable, source: item.file })
     return itemFiles
@@ -78,7 +78,7 @@ export class ItemFiles {
     const found: { path: string; from: string; node: FileNode }[] = []
     const visit = (from: string, path: string, above: readonly string[]): void => {
       if (this.files.has(path) || filter?.(path) === false) return
-      const node = this.#tree.resolve(from)
+      const node = this.#fileSystem.resolve(from)
       const carried = this.#carriedKind(from, path, node.type === 'folder')
       if (carried) this.notes.add(`${from} was left out: ${WHY_NOT_CONTENT[carried]}.`)
       else if (node.type === 'file') {
@@ -88,7 +88,7 @@ export class ItemFiles {
         if (above.length > LIMITS.depth)
           throw overLimit(`${source} has folders more than ${LIMITS.depth} deep.`)
         this.#admit(from)
-        for (const [name] of this.#tree.children(from)) {
+        for (const [name] of this.#fileSystem.children(from)) {
           visit(joinPath(from, name), joinPath(path, name), [...above, node.path])
         }
       } else if (node.type === 'dangling' && strict) throw brokenLink(from, false)
@@ -127,7 +127,7 @@ export class ItemFiles {
     return sha256(JSON.stringify(files.toSorted()))
   }
 
-  #put(path: string, file: BundleFile): void {
+  #put(path: string, file: ItemFile): void {
     this.files.set(path, file)
     this.#originals.set(file.source, file)
   }
@@ -137,7 +137,7 @@ export class ItemFiles {
     if (path === '') return undefined
     const isEnvironment =
       isFolder &&
-      [...ENVIRONMENT_MARKERS].some((marker) => this.#tree.has(joinPath(source, marker)))
+      [...ENVIRONMENT_MARKERS].some((marker) => this.#fileSystem.has(joinPath(source, marker)))
     return (
       path.split('/').map(carriedKind).find(Boolean) ?? (isEnvironment ? 'packages' : undefined)
     )

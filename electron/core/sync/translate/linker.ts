@@ -1,6 +1,6 @@
 import { below, isWithin, joinPath, parentOf } from '../../base/paths.ts'
 import { isFolderItem, type SourceItem } from '../../sources/items.ts'
-import type { SourceTree } from '../../sources/source-tree.ts'
+import type { SourceFileSystem } from '../../sources/file-system.ts'
 import type { ItemFiles } from './item-files.ts'
 
 /** A support folder, so that nothing copied into it claims a name. */
@@ -10,7 +10,7 @@ const ITEM_FOLDERS = /^(\.[^/]*|skills|agents|commands|tests?|docs|node_modules)
 
 /** Says where a path of the source ends up, and fetches what the item needs from its plugin. */
 export class Linker {
-  readonly tree: SourceTree
+  readonly fileSystem: SourceFileSystem
   readonly pluginRoot: string
   /** The folder that the item's own relative paths start from. */
   readonly itemFolder: string
@@ -21,7 +21,7 @@ export class Linker {
 
   constructor(item: SourceItem, moves: ReadonlyMap<string, string>) {
     this.#item = item
-    this.tree = item.plugin.snapshot.tree
+    this.fileSystem = item.plugin.snapshot.fileSystem
     this.pluginRoot = item.plugin.root
     this.itemFolder = parentOf(item.file)
     this.moves = moves
@@ -36,7 +36,7 @@ export class Linker {
 
   /** Asks for a copy of something else in the plugin. Undefined if there is no such thing. */
   request(source: string): string | undefined {
-    const { type } = this.tree.resolve(source)
+    const { type } = this.fileSystem.resolve(source)
     if (!isWithin(source, this.pluginRoot) || (type !== 'file' && type !== 'folder'))
       return undefined
     for (const needed of type === 'file' ? this.#withNeighbours(source) : [source])
@@ -49,7 +49,7 @@ export class Linker {
     if (file.endsWith('.md')) return [file]
     if (parentOf(file) !== this.pluginRoot) return [parentOf(file)]
     const extension = /\.(py|[cm]?[jt]s|sh|rb)$/.exec(file)?.[0]
-    const others = this.tree
+    const others = this.fileSystem
       .children(this.pluginRoot)
       .filter(([name]) => extension && name.endsWith(extension))
     return [file, ...others.map(([name]) => joinPath(this.pluginRoot, name))]

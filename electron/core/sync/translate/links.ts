@@ -57,7 +57,7 @@ function installedTarget(
   sibling: SiblingPath,
 ): string | undefined {
   const source = resolveInside(parentOf(file.source), token)
-  if (source === undefined || !linker.tree.has(source)) return undefined
+  if (source === undefined || !linker.fileSystem.has(source)) return undefined
   const own = linker.ownPath(source)
   if (own !== undefined) return own
   if (!isLink && !token.startsWith('../')) return undefined
@@ -69,7 +69,7 @@ function installedTarget(
     (isWithin(source, parentOf(file.source)) && parentOf(file.source) !== linker.pluginRoot)
   return (
     sibling(source) ??
-    (staysClose && !linker.tree.isFolder(source) ? linker.request(source) : undefined)
+    (staysClose && !linker.fileSystem.isFolder(source) ? linker.request(source) : undefined)
   )
 }
 
@@ -83,7 +83,7 @@ export function rewriteClimbs(
   return text.replace(/(?<!\.\.\/)(?:\.\.\/){1,16}\w[\w.-]*(?:\/\w[\w.-]*){0,16}/g, (climb) => {
     const source = resolveInside(parentOf(file.source), climb) ?? ''
     // The end may be no path as it stands, such as a module without its extension.
-    const found = [source, ...ancestorsOf(source)].find((path) => linker.tree.has(path))
+    const found = [source, ...ancestorsOf(source)].find((path) => linker.fileSystem.has(path))
     if (!found || isWithin(file.source, found)) return climb
     const isCopy = isWithin(file.path, PLUGIN_FILES)
     if (!isCopy && linker.ownPath(found) !== undefined) return climb

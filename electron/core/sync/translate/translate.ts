@@ -61,7 +61,7 @@ export async function translate(itemFiles: ItemFiles, translation: Translation):
 }
 
 function isExported({ kind, plugin: { snapshot, root } }: SourceItem): boolean {
-  return kind === 'skill' && snapshot.tree.has(joinPath(root, EXPORT_RECEIPT))
+  return kind === 'skill' && snapshot.fileSystem.has(joinPath(root, EXPORT_RECEIPT))
 }
 
 /** What Satchel exported was written for Hermes, and a second translation would only harm it. */

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs'
 import path from 'node:path'
 import type { Entry } from '../../../shared/sources.ts'
 import { count } from '../../../shared/words.ts'
-import { isSameEntry } from '../base/disks.ts'
+import { isSameFile } from '../base/disks.ts'
 import { SatchelError } from '../base/errors.ts'
 import { nameOf } from '../base/paths.ts'
 import type { Task } from '../base/task.ts'
@@ -18,10 +18,10 @@ import { skillFolder } from '../store/staging.ts'
 import type { Provenance } from './gate/admission.ts'
 import { followRenames, matchRecords } from './matching.ts'
 import { selectItems } from './selection.ts'
-import type { Workbench } from './workbench.ts'
+import type { ContentCache } from './content-cache.ts'
 
 /** What one entry has upstream, beside what it has installed. */
-export interface Survey {
+export interface EntryComparison {
   readonly entry: Entry
   readonly previous?: EntryRecord
   readonly catalog: Catalog
@@ -33,15 +33,15 @@ export interface Survey {
   readonly notes: readonly string[]
 }
 
-export async function surveyEntry(
-  bench: Workbench,
+export async function compareEntry(
+  cache: ContentCache,
   fetcher: Fetcher,
   entry: Entry,
   previous: EntryRecord | undefined,
   records: readonly ItemRecord[],
   task: Task,
-): Promise<Survey> {
-  if (!entry.target) requireOwnFolder(bench.home, entry.name, records)
+): Promise<EntryComparison> {
+  if (!entry.target) requireOwnFolder(cache.home, entry.name, records)
   const options = { ...task, ...lastKnown(entry, previous, records) }
   const catalog = await readCatalog(fetcher, entry, {
     ...options,
@@ -51,7 +51,7 @@ export async function surveyEntry(
   const { items, unmatched } = selectItems(offered, entry)
   const matches = matchRecords(items, records)
   await followRenames(
-    bench,
+    cache,
     { offered, selected: items, records, isReviewed: entry.trust === 'review' },
     matches,
   )
@@ -77,7 +77,7 @@ export async function surveyEntry(
   return { entry, previous, catalog, items, matches, records, gone, notes }
 }
 
-export function provenanceOf({ entry, catalog }: Survey, snapshot: Snapshot): Provenance {
+export function provenanceOf({ entry, catalog }: EntryComparison, snapshot: Snapshot): Provenance {
   const isElsewhere =
     sameRepositoryKey(snapshot.label) !== sameRepositoryKey(catalog.snapshot.label)
   return { entry, snapshot, isElsewhere }
@@ -119,7 +119,7 @@ function requireOwnFolder(home: Home, name: string, records: readonly ItemRecord
   const skillFile = skillFolder(home, `${name}/${SKILL_FILE}`)
   if (records.length > 0 || !existsSync(path.dirname(skillFile))) return
   const spelling = readdirSync(home.skills).find((other) =>
-    isSameEntry(path.join(home.skills, other), path.dirname(skillFile)),
+    isSameFile(path.join(home.skills, other), path.dirname(skillFile)),
   )
   // Two spellings would be two records of one folder, and removing either would delete it.
   if (spelling !== undefined && spelling.normalize() !== name.normalize())

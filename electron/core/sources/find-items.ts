@@ -30,8 +30,8 @@ const DECOY_FOLDERS: readonly (readonly [folder: RegExp, reason: string])[] = [
 ]
 const OTHER_TOOL = "It lies in a tool's own folder, as a copy or for the repository's contributors."
 
-export async function scanFolder(snapshot: Snapshot, root: string): Promise<Scan> {
-  const { tree } = snapshot
+export async function findItems(snapshot: Snapshot, root: string): Promise<Scan> {
+  const { fileSystem } = snapshot
   const items: FoundItem[] = []
   const pluginRoots: string[] = []
   const loose: string[] = []
@@ -39,17 +39,18 @@ export async function scanFolder(snapshot: Snapshot, root: string): Promise<Scan
   const linked: string[] = []
 
   function walk(folder: string): void {
-    const real = tree.resolve(folder)
+    const real = fileSystem.resolve(folder)
     if (real.type !== 'folder' || visited.has(real.path)) return
     if (below(folder, root).split('/').length > LIMITS.depth) return
     visited.add(real.path)
-    if (folder !== root && tree.has(joinPath(folder, PLUGIN_MANIFEST))) pluginRoots.push(folder)
-    const isSkill = tree.has(joinPath(folder, SKILL_FILE))
-    if (isSkill && (folder !== root || !tree.isFolder(joinPath(root, 'skills')))) {
+    if (folder !== root && fileSystem.has(joinPath(folder, PLUGIN_MANIFEST)))
+      pluginRoots.push(folder)
+    const isSkill = fileSystem.has(joinPath(folder, SKILL_FILE))
+    if (isSkill && (folder !== root || !fileSystem.isFolder(joinPath(root, 'skills')))) {
       items.push(skillAt(folder))
       return
     }
-    for (const [name, entry] of tree.children(folder)) {
+    for (const [name, entry] of fileSystem.children(folder)) {
       const path = joinPath(folder, name)
       if (entry.type !== 'folder') {
         if (
@@ -60,7 +61,7 @@ export async function scanFolder(snapshot: Snapshot, root: string): Promise<Scan
       } else if (
         name === '.github' ||
         !SKIPPED_FOLDERS.has(name) ||
-        tree.has(joinPath(path, SKILL_FILE))
+        fileSystem.has(joinPath(path, SKILL_FILE))
       ) {
         if (entry.path === joinPath(real.path, name)) walk(path)
         else linked.push(path)
@@ -97,7 +98,7 @@ async function classifyFile(
     .find((folder) => /^(docs?|skills|commands|(sub-?)?agents)$/i.test(folder))
   if (/^docs?$/i.test(outermost ?? '')) return undefined
   if (folders.at(-1) === 'skills') {
-    const isCopy = snapshot.tree.has(joinPath(parentOf(path), stemOf(path), SKILL_FILE))
+    const isCopy = snapshot.fileSystem.has(joinPath(parentOf(path), stemOf(path), SKILL_FILE))
     return {
       ...fileItem('skill', path),
       undeclared: isCopy ? 'The folder beside it has the same skill.' : undefined,

@@ -6,7 +6,7 @@ import { isOutsideHome } from './place.ts'
 import type { EntryRecord, ItemRecord, Operation } from './records.ts'
 import { isWorthListing, summarise } from './summary.ts'
 
-export function fold(sql: Sqlite, record: JournalRecord): void {
+export function applyJournalRecord(sql: Sqlite, record: JournalRecord): void {
   switch (record.type) {
     case 'begin':
       return runEach(sql, 'REPLACE INTO unfinished VALUES (?, ?)', [

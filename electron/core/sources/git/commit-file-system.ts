@@ -1,5 +1,5 @@
 import { nameOf, parentOf } from '../../base/paths.ts'
-import { isMisnamed, SourceTree, type TreeNode } from '../source-tree.ts'
+import { isMisnamed, SourceFileSystem, type TreeNode } from '../file-system.ts'
 import type { BlobReader } from './blob-reader.ts'
 import { runGit } from './run.ts'
 
@@ -7,11 +7,11 @@ const LISTING_LINE = /^(\d+) \w+ (\w+) +(\S+)\t([^]*)$/
 const MAX_LINK_BYTES = 4096
 
 /** A commit as a source, read straight from git's objects: no filter or hook gets to run. */
-export async function commitTree(
+export async function commitFileSystem(
   repository: string,
   commit: string,
   blobs: BlobReader,
-): Promise<SourceTree> {
+): Promise<SourceFileSystem> {
   const listing = await runGit(repository, ['ls-tree', '-r', '-t', '-l', '-z', commit])
   const folders = new Map<string, Map<string, TreeNode>>()
   const links: Promise<void>[] = []
@@ -33,5 +33,5 @@ export async function commitTree(
     } else add(path, { type: 'file', size: Number(size), executable: mode === '100755', read })
   }
   await Promise.all(links)
-  return new SourceTree((folder) => folders.get(folder) ?? new Map())
+  return new SourceFileSystem((folder) => folders.get(folder) ?? new Map())
 }

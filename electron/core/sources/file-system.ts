@@ -32,7 +32,7 @@ export function isMisnamed(path: string): boolean {
 }
 
 /** The files of a commit or a local folder. No path or link can lead out of it. */
-export class SourceTree {
+export class SourceFileSystem {
   readonly #list: ListFolder
 
   constructor(list: ListFolder) {

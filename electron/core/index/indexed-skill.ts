@@ -18,14 +18,20 @@ export interface SkillFacts {
   readonly delegates?: boolean
 }
 
-export interface IndexEntry extends SkillFacts {
+export interface IndexedSkill extends SkillFacts {
   readonly directory: string
   /** Changes with every write to its SKILL.md. */
   readonly stamp: string
   readonly analysis: Analysis
 }
 
-export function readEntry({ directory, stamp, name, description, fault }: ListedSkill): IndexEntry {
+export function indexSkill({
+  directory,
+  stamp,
+  name,
+  description,
+  fault,
+}: ListedSkill): IndexedSkill {
   const document = fault ? undefined : readDocument(directory)
   const leftOut = fault ?? reasonToLeaveOut(name, document)
   if (leftOut || !document)

@@ -1,14 +1,14 @@
 import type {
   FileVersions,
   HistoryDetail,
-  HistoryEntry,
+  OperationSummary,
   SkillVersions,
 } from '../../../shared/history.ts'
 import { SatchelError } from '../base/errors.ts'
 import { nameOf } from '../base/paths.ts'
 import { compareTrees, hasContent, type ContentLookup, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
-import { readDatabase, type StateDatabase, type Touch } from '../store/database.ts'
+import { readDatabase, type StateDatabase, type OperationSkill } from '../store/database.ts'
 import { Objects } from '../store/objects.ts'
 import type { Change, FileChange, Operation, SkillState } from '../store/records.ts'
 import { describeSetAside } from '../store/settlement.ts'
@@ -17,7 +17,7 @@ import { describeChange, describeMark, summarise } from '../store/summary.ts'
 import { withoutStoredCarried } from './stored-carried.ts'
 
 /** Newest first. With a key, only the entries of that skill, under the folders that it has had. */
-export function listHistory(home: Home, key?: string): HistoryEntry[] {
+export function listHistory(home: Home, key?: string): OperationSummary[] {
   return readDatabase(home, (database) => {
     if (key === undefined) return database.history()
     const ids = new Set(touchesOf(database.touches(), key).map(({ operation }) => operation))
@@ -33,7 +33,7 @@ export function formerKeys(home: Home): string[] {
 }
 
 /** Newest first. */
-export function touchesOf(touches: readonly Touch[], key: string): Touch[] {
+export function touchesOf(touches: readonly OperationSkill[], key: string): OperationSkill[] {
   let current = key
   return touches.toReversed().filter(({ before, after }) => {
     if (after !== current) return false
@@ -43,7 +43,7 @@ export function touchesOf(touches: readonly Touch[], key: string): Touch[] {
 }
 
 /** Where the skill that lay at `key` after operation `id` is now. */
-export function keyAfterMoves(touches: readonly Touch[], id: number, key: string): string {
+export function keyAfterMoves(touches: readonly OperationSkill[], id: number, key: string): string {
   return touches
     .filter(({ operation }) => operation > id)
     .reduce((current, { before, after }) => (before === current ? after : current), key)
@@ -58,7 +58,7 @@ export function keyInEntry(home: Home, id: number, key: string): string | undefi
 export function requireEntry(
   database: StateDatabase,
   id: number,
-): { operation: Operation; entry: HistoryEntry } {
+): { operation: Operation; entry: OperationSummary } {
   const operation = database.operation(id)
   const entry = operation && summarise(operation)
   if (operation && entry) return { operation, entry }
@@ -70,7 +70,7 @@ export function requireEntry(
 }
 
 /** With a key, only that skill's part of the entry. */
-export function readEntry(home: Home, id: number, key?: string): HistoryDetail {
+export function readOperation(home: Home, id: number, key?: string): HistoryDetail {
   const objects = new Objects(home)
   return readDatabase(home, (database) => {
     const { operation: recorded, entry } = requireEntry(database, id)

@@ -2,10 +2,10 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import path from 'node:path'
 import { carriedKind } from '../base/carried.ts'
 import { joinPath, realLocation, toSlashes } from '../base/paths.ts'
-import { isMisnamed, SourceTree, type TreeNode } from './source-tree.ts'
+import { isMisnamed, SourceFileSystem, type TreeNode } from './file-system.ts'
 
 /** A local folder as a source. Each subfolder is listed once, when it is first needed. */
-export function folderTree(root: string): SourceTree {
+export function folderFileSystem(root: string): SourceFileSystem {
   const listed = new Map<string, Map<string, TreeNode>>()
   // Only its bytes open a misnamed folder, and several may read as one name.
   const rawFolders = new Map<string, Buffer[]>()
@@ -29,7 +29,7 @@ export function folderTree(root: string): SourceTree {
     return nodes
   }
 
-  return new SourceTree((folder) => {
+  return new SourceFileSystem((folder) => {
     const nodes = listed.get(folder) ?? list(folder)
     listed.set(folder, nodes)
     return nodes

@@ -10,7 +10,7 @@ import { skillFolder } from '../store/staging.ts'
 import type { Decision } from './decide.ts'
 
 /** The file contents that one plan works with: upstream's, the live ones and the stored ones. */
-export class Workbench {
+export class ContentCache {
   readonly home: Home
   /** What the plan will hand to the store. */
   readonly needed = new Map<string, Buffer>()
