@@ -124,7 +124,9 @@ test('a fetch that fails leaves no clone or lock', async ({ box }) => {
 test('asking a remote for its branches leaves no empty repository', async ({ box }) => {
   const upstream = box.upstream(KIT)
   await using fetcher = new Fetcher(box.home)
-  expect(await fetcher.tipOf({ git: upstream.url })).toBe(upstream.git('rev-parse', 'HEAD'))
+  expect(await fetcher.tipOf({ type: 'git', address: upstream.url })).toBe(
+    upstream.git('rev-parse', 'HEAD'),
+  )
   expect(cacheContents(box)).toEqual([])
 })
 
