@@ -1,6 +1,6 @@
 // First and no-op sync, beside hermetic on the same config files.
 import { spawnSync } from 'node:child_process'
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { corpusRepository, CORPUS, hasCorpus } from '../testing/corpus.ts'
 import { median, timeCommand, timeSatchel, type Run } from './measure.ts'
@@ -9,6 +9,7 @@ interface Scenario {
   readonly name: string
   readonly entries: readonly object[]
   readonly rounds: number
+  readonly url: string
 }
 
 interface Tool {
@@ -26,13 +27,15 @@ export function benchImport(scratch: string): void {
   console.log(
     `This Node takes ${start.toFixed(2)} s just to start, which every Satchel figure includes.`,
   )
-  for (const { name, entries, rounds } of scenarios(scratch)) {
+  for (const { name, entries, rounds, url } of scenarios(scratch)) {
     const config = path.join(scratch, 'plugin-sync.yaml')
     writeFileSync(config, JSON.stringify(entries))
     // The tools take turns, so that a busy moment does not count against just one of them.
-    const samples = Array.from({ length: rounds }, () =>
-      tools.map((tool) => syncTwice(tool, config, scratch)),
-    )
+    const floors: number[] = []
+    const samples = Array.from({ length: rounds }, () => {
+      floors.push(cloneAndCopy(url, scratch))
+      return tools.map((tool) => syncTwice(tool, config, scratch))
+    })
     const rows = tools.map((tool, index) => {
       const own = samples.flatMap((round) => round[index] ?? [])
       const peaks = own.flatMap(({ first, again }) =>
@@ -50,6 +53,11 @@ export function benchImport(scratch: string): void {
     console.log(`\n${name} (median of ${rounds})`)
     console.table(rows)
     const [ours, theirs] = rows
+    const floor = median(floors)
+    const times = ((ours?.['first sync (s)'] ?? 0) / floor).toFixed(1)
+    console.log(
+      `A shallow clone and a copy take ${floor.toFixed(2)} s; the first sync ${times} times that.`,
+    )
     if (!ours || !theirs) continue
     for (const column of ['first sync (s)', 'no-op sync (s)'] as const) {
       console.log(
@@ -57,6 +65,17 @@ export function benchImport(scratch: string): void {
       )
     }
   }
+}
+
+/** The least that any importer has to do, in seconds. */
+function cloneAndCopy(url: string, scratch: string): number {
+  const [clone, copy] = [path.join(scratch, 'clone'), path.join(scratch, 'copy')]
+  const { seconds } = timeCommand('git', ['clone', '--quiet', '--depth=1', url, clone])
+  const start = performance.now()
+  cpSync(path.join(clone, 'plugins'), copy, { recursive: true })
+  const copying = (performance.now() - start) / 1000
+  for (const folder of [clone, copy]) rmSync(folder, { recursive: true })
+  return seconds + copying
 }
 
 function findTools(): Tool[] {
@@ -92,8 +111,9 @@ function scenarios(scratch: string): Scenario[] {
         { name: 'compound-engineering', git: single.url, subdir: 'plugins/compound-engineering' },
       ],
       rounds: 9,
+      url: single.url,
     },
-    { name: `wshobson-agents as ${entries.length} entries`, entries, rounds: 3 },
+    { name: `wshobson-agents as ${entries.length} entries`, entries, rounds: 3, url: market.url },
   ]
 }
 

@@ -85,6 +85,7 @@ export const ENGINE_CALLS = {
   'home.info': takes(nothing).gives<HomeInfo>(),
   'home.chooseConfig': takes(z.object({ path: text })).gives<void>(),
   'home.watch': takes(nothing).gives<{ readonly isNew: boolean }>(),
+  'home.lookAfresh': takes(nothing).gives<void>(),
   'home.diagnostics': takes(z.object({ problems: z.array(z.string()).readonly() })).gives<string>(),
   'command.status': takes(nothing).gives<PathCommand>(),
   'command.set': takes(z.object({ isWanted: z.boolean() })).gives<void>(),

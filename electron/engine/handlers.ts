@@ -3,8 +3,8 @@ import type { Plan } from '../../shared/plan.ts'
 import { applyChange } from '../core/actions/run.ts'
 import { fromPlan, outcomeOf } from '../core/actions/sync.ts'
 import { diagnostics } from '../core/app/diagnostics.ts'
+import { LiveHome } from '../core/app/live-home.ts'
 import { refreshPathCommand, pathCommand, setPathCommand } from '../core/app/path-command.ts'
-import { watchHome } from '../core/app/watch.ts'
 import type { Task } from '../core/base/task.ts'
 import { configPathOf, planConfigFile } from '../core/config/file.ts'
 import type { Home } from '../core/hermes/home.ts'
@@ -31,7 +31,7 @@ export function createHandlers(
   library: Library,
   onHomeChange: () => void,
 ): Handlers<EngineChannel, Task> {
-  let watcher: Disposable | undefined
+  const live = new LiveHome(home, library)
   const browser = new SourceBrowser(home)
   const onScreen = new OnScreen(home)
 
@@ -41,11 +41,11 @@ export function createHandlers(
       await applyChange(home, () => planConfigFile(home, path))
     },
     'home.watch'() {
-      if (watcher) return { isNew: false }
-      watcher = watchHome(home, onHomeChange)
-      refreshPathCommand(CLI_SCRIPT)
-      return { isNew: true }
+      const isNew = live.watch(onHomeChange)
+      if (isNew) refreshPathCommand(CLI_SCRIPT)
+      return { isNew }
     },
+    'home.lookAfresh': () => live.touch(),
     'home.diagnostics': ({ problems }) => diagnostics(home, problems),
     'command.status': () => pathCommand(),
     'command.set': ({ isWanted }) => setPathCommand(CLI_SCRIPT, isWanted),
@@ -70,8 +70,8 @@ export function createHandlers(
     },
     'plan.apply': ({ id, accept }, task) => onScreen.apply(id, accept, task),
 
-    ...libraryHandlers(home, library, onScreen),
-    ...changesHandlers(home),
+    ...libraryHandlers(home, library, live, onScreen),
+    ...changesHandlers(home, live),
     ...historyHandlers(home),
     ...reviewHandlers(home, library),
     ...playgroundHandlers(home, library),

@@ -6,6 +6,7 @@ import { failuresOf } from '../../shared/plan.ts'
 import { compareText } from '../../shared/words.ts'
 import { plain } from '../core/actions/prepared.ts'
 import { applyChange, run } from '../core/actions/run.ts'
+import type { LiveHome } from '../core/app/live-home.ts'
 import type { Task } from '../core/base/task.ts'
 import { Doctor } from '../core/doctor/doctor.ts'
 import { checkDraft } from '../core/doctor/draft.ts'
@@ -22,13 +23,14 @@ import type { OnScreen } from './on-screen.ts'
 export function libraryHandlers(
   home: Home,
   library: Library,
+  live: LiveHome,
   onScreen: OnScreen,
 ): Handlers<EngineChannel & `${'library' | 'doctor'}.${string}`, Task> {
   const doctor = new Doctor(home, library)
   return {
     'library.list': () =>
-      library
-        .list()
+      live
+        .skills()
         .map((skill) => [skill.name.toLowerCase(), skill] as const)
         .toSorted(([a], [b]) => compareText(a, b))
         .map(([, skill]) => skill),

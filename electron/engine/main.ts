@@ -20,7 +20,7 @@ const GRACE_MS = 2000
 
 /** These start no program and use no network, so a slow login shell does not hold them up. */
 const NEEDS_NO_SHELL =
-  /^(library|changes|history|review|trust)\.|^(home\.(info|watch)|(plugins|taps)\.list)$/
+  /^(library|changes|history|review|trust)\.|^(home\.(info|watch|lookAfresh)|(plugins|taps)\.list)$/
 
 const home = homeAt(process.argv[2] ?? '')
 const library = new Library(home)

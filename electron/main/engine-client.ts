@@ -14,6 +14,18 @@ const STOPPED: Problem = {
 /** The engine limits its own wait for calls. This is for one that is blocked, as by a lost drive. */
 const STOP_PATIENCE_MS = 10 * 60_000
 
+/**
+ * Left to itself, V8 keeps over 200 MB of garbage after one look at a large home. With the first
+ * flag alone, it spends a third of a large sync collecting.
+ */
+const HEAP_FLAGS = [
+  '--optimize-for-size',
+  '--min-semi-space-size=8',
+  '--max-semi-space-size=8',
+  '--no-incremental-marking',
+  '--heap-growing-percent=50',
+]
+
 /** Runs the engine of one home. After a crash the next call starts it again. */
 export class EngineClient {
   readonly #home: string
@@ -63,8 +75,7 @@ export class EngineClient {
         ...process.env,
         NODE_COMPILE_CACHE: path.join(app.getPath('userData'), 'engine-cache'),
       },
-      // Left to itself, V8 keeps over 200 MB of garbage after one look at a large home.
-      execArgv: ['--js-flags=--optimize-for-size'],
+      execArgv: [`--js-flags=${HEAP_FLAGS.join(' ')}`],
     })
     engine.on('message', (message: FromEngine) => void this.#receive(message))
     engine.on('exit', () => this.#noticeExit())

@@ -23,7 +23,6 @@ import {
   forgetQueries,
   presumeAnswer,
   reloadQueries,
-  reloadQuery,
   untilLoaded,
   watchQuery,
 } from './queries.ts'
@@ -66,7 +65,9 @@ export function connect(): void {
     if (event.type === 'menu') void firstSession.then(() => obeyMenu(event.command))
   })
   // Not every file system reports its changes.
-  window.addEventListener('focus', () => answerTo('library.list', undefined) && refresh())
+  window.addEventListener('focus', () => {
+    if (answerTo('library.list', undefined)) void call('home.lookAfresh', undefined).then(refresh)
+  })
 }
 
 async function obeyMenu(command: MenuCommand): Promise<void> {
@@ -82,11 +83,8 @@ function watchHome(): void {
   watchQuery('library.list', undefined)
   watchQuery('home.watch', undefined, () => {
     const watching = answerTo('home.watch', undefined)
-    if (!watching?.ok || !watching.value.isNew) return
     // Whatever changed between the first reading and the watching has gone unreported.
-    reloadQuery('library.list', undefined)
-    // Only another answer is reported, and a restarted engine would give this one again.
-    reloadQuery('home.watch', undefined)
+    if (watching?.ok && watching.value.isNew) reloadQueries()
   })
   for (const list of ['plugins.list', 'review.list', 'changes.list'] as const)
     watchQuery(list, undefined)

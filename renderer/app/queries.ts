@@ -88,10 +88,6 @@ export function presumeAnswer<C extends CallChannel>(
   if (query && !query.result) query.show(result)
 }
 
-export function reloadQuery<C extends CallChannel>(channel: C, input: Input<C>): void {
-  find(channel, input)?.load()
-}
-
 export function reloadQueries(): void {
   for (const query of queries.values()) query.load()
 }

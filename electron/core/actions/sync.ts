@@ -65,6 +65,7 @@ function withHousekeeping(prepared: PreparedPlan, answers: Answers): Transaction
   const transaction = transactionOf(prepared, answers)
   const afterwards = async ({ operation }: Committed): Promise<void> => {
     const removed = goingAhead(prepared, answers).filter(({ record }) => !record?.after)
+    prepared.translations.save(removed.map(({ plan }) => plan.name))
     await dropUnusedCaches(home, removed)
     if (operation !== null) await applyRetention(home)
   }

@@ -16,8 +16,22 @@ const SETTLE_MS = 150
 const NOISE =
   /[/\\](?:\.git|node_modules|__pycache__|\.?venv|index-cache|satchel-staging)(?:[/\\]|$)/
 
-/** Calls `onChange` soon after anyone changes a skill or a config. It costs nothing in between. */
-export function watchHome(home: Home, onChange: () => void): Disposable {
+export interface HomeWatcher extends Disposable {
+  /** False once the system has refused a watch, and so leaves changes unreported. */
+  readonly isComplete: () => boolean
+  /** For a listener that is about to read everything again, and needs no word of what came before. */
+  readonly catchUp: () => void
+}
+
+export interface HomeListener {
+  /** Soon after anyone has changed a skill or a config. */
+  readonly onChange: () => void
+  /** At once, for each path among the skills. Without a path, anything may have changed. */
+  readonly onTouched: (file?: string) => void
+}
+
+/** It costs nothing between changes. */
+export function watchHome(home: Home, { onChange, onTouched }: HomeListener): HomeWatcher {
   let [roots, files]: [string[], string[]] = [[], []]
   let subfolders = new Map<string, string[]>()
   let changed: string[] = []
@@ -26,14 +40,19 @@ export function watchHome(home: Home, onChange: () => void): Disposable {
   function notice(file: string): void {
     changed.push(file)
     clearTimeout(timer)
-    timer = setTimeout(settle, SETTLE_MS)
+    timer = setTimeout(() => {
+      catchUp()
+      onChange()
+    }, SETTLE_MS)
   }
   const trees = new FolderWatcher((file) => {
+    onTouched(file)
     if (!NOISE.test(file.slice(roots.find((root) => file.startsWith(root))?.length))) notice(file)
   })
   // The folders above are watched, so that a file or `skills/` is noticed when it first appears.
   const holders = new FolderWatcher(
     (file) => {
+      if (contains(file, home.skills)) onTouched(file)
       if ([...files, home.skills].some((target) => contains(file, target))) notice(file)
     },
     { isFlat: true },
@@ -67,16 +86,21 @@ export function watchHome(home: Home, onChange: () => void): Disposable {
     ]
   }
 
-  function settle(): void {
+  function catchUp(): void {
+    if (changed.length === 0) return
+    clearTimeout(timer)
     const added = rewatch(touchedBy(changed))
     changed = []
     // A new folder may have been filled between the look at it and its watch.
-    if (added.length > 0) rewatch(touchedBy(added))
-    onChange()
+    const late = added.length > 0 ? rewatch(touchedBy(added)) : []
+    for (const folder of [...added, ...late]) onTouched(folder)
   }
 
   rewatch(() => true)
+  onTouched()
   return {
+    isComplete: () => trees.isComplete,
+    catchUp,
     [Symbol.dispose]() {
       clearTimeout(timer)
       for (const watcher of [trees, holders]) watcher[Symbol.dispose]()

@@ -5,14 +5,25 @@ import { errorCode } from './errors.ts'
 /** Linux watches one folder at a time. Node's own recursion there watches every file as well. */
 const CAN_RECURSE = process.platform === 'darwin' || process.platform === 'win32'
 
-const MANY_CHANGES = 100
-
 /** Whether a folder, or a file directly in it, may differ after changes at these paths. */
-export function touchedBy(changed: readonly string[]): (folder: string) => boolean {
-  if (changed.length > MANY_CHANGES) return () => true
-  const exact = new Set(changed.flatMap((file) => [file, path.dirname(file)]))
-  const above = changed.map((file) => file + path.sep)
-  return (folder) => exact.has(folder) || above.some((prefix) => folder.startsWith(prefix))
+export function touchedBy(changed: Iterable<string>): (folder: string) => boolean {
+  const paths = new Set(changed)
+  const parents = new Set(paths.values().map((file) => path.dirname(file)))
+  return (folder) => parents.has(folder) || withFoldersAbove(folder).some((one) => paths.has(one))
+}
+
+/** The same for anything at any depth in a folder. */
+export function touchedWithin(changed: Iterable<string>): (folder: string) => boolean {
+  const paths = new Set(changed)
+  const holders = new Set(paths.values().flatMap(withFoldersAbove))
+  return (folder) => holders.has(folder) || withFoldersAbove(folder).some((one) => paths.has(one))
+}
+
+function withFoldersAbove(file: string): string[] {
+  const found = [file]
+  for (let end = file.lastIndexOf(path.sep); end > 0; end = file.lastIndexOf(path.sep, end - 1))
+    found.push(file.slice(0, end))
+  return found
 }
 
 /** Reports the path of whatever changes in a set of folders. */
@@ -21,7 +32,7 @@ export class FolderWatcher implements Disposable {
   isComplete = true
   readonly #onChange: (file: string) => void
   readonly #watchers = new Map<string, FSWatcher>()
-
+  readonly #subfolders = new Map<string, Set<string>>()
   readonly #isRecursive: boolean
 
   /** With `isFlat`, nothing below the given folders is watched. */
@@ -59,20 +70,23 @@ export class FolderWatcher implements Disposable {
         folder,
         watcher.on('error', () => (this.isComplete = false)),
       )
+      const parent = path.dirname(folder)
+      this.#subfolders.set(parent, (this.#subfolders.get(parent) ?? new Set<string>()).add(folder))
     } catch (error) {
       if (!['ENOENT', 'EACCES'].includes(errorCode(error) ?? '')) this.isComplete = false
     }
   }
 
   #dropTree(top: string): void {
-    if (!this.#watchers.has(top)) return
-    const inside = top + path.sep
-    for (const folder of this.#watchers.keys())
-      if (folder === top || folder.startsWith(inside)) this.#drop(folder)
+    for (const folder of this.#subfolders.get(top) ?? []) if (folder !== top) this.#dropTree(folder)
+    this.#drop(top)
   }
 
   #drop(folder: string): void {
     this.#watchers.get(folder)?.close()
     this.#watchers.delete(folder)
+    const siblings = this.#subfolders.get(path.dirname(folder))
+    if (siblings?.delete(folder) && siblings.size === 0)
+      this.#subfolders.delete(path.dirname(folder))
   }
 }

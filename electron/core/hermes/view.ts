@@ -23,12 +23,14 @@ export interface ListedSkill extends StampedListing {
   readonly directory: string
 }
 
+export type MayDiffer = (folder: string) => boolean
+
 /** What an earlier look found, and need not be read again. */
 export interface Earlier {
   readonly skills?: ReadonlyMap<string, StampedListing>
   readonly folders?: ReadonlyMap<string, Dirent[]>
   /** Where a watcher has seen nothing happen, not even a stamp is taken. */
-  readonly mayDiffer?: (folder: string) => boolean
+  readonly mayDiffer?: MayDiffer
 }
 
 /** A home's skills as Hermes sees them, at one moment. */

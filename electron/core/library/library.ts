@@ -5,7 +5,7 @@ import { hubInstalls } from '../hermes/hub.ts'
 import { recordedBundledSkills } from '../hermes/reserved.ts'
 import { DISABLED, isDisabledBy } from '../hermes/settings.ts'
 import { readUsage, type Usage } from '../hermes/usage.ts'
-import { HermesView } from '../hermes/view.ts'
+import { HermesView, type MayDiffer } from '../hermes/view.ts'
 import type { StateSummary } from '../store/records.ts'
 import { readStateSummary } from '../store/state.ts'
 
@@ -24,8 +24,10 @@ export class Library {
     return this.#view ?? this.look()
   }
 
-  look(): HermesView {
-    return (this.#view = new HermesView(this.#home, { skills: this.#view?.skills }))
+  /** A caller that watches the home knows which folders may differ from the last look. */
+  look(mayDiffer?: MayDiffer): HermesView {
+    const { skills, folders } = this.#view ?? {}
+    return (this.#view = new HermesView(this.#home, { skills, folders, mayDiffer }))
   }
 
   /** Lists now, for the next `list` to return. A failure is left for that to report. */
@@ -33,10 +35,10 @@ export class Library {
     this.#ahead = attempt(() => this.list())
   }
 
-  list(): LibrarySkill[] {
+  list(mayDiffer?: MayDiffer): LibrarySkill[] {
     const ahead = this.#ahead
     this.#ahead = undefined
-    return ahead ?? this.#read()
+    return ahead ?? this.#read(mayDiffer)
   }
 
   /** Lets through only the folder of a listed skill, so that no other folder can be read. */
@@ -49,9 +51,9 @@ export class Library {
     )
   }
 
-  #read(): LibrarySkill[] {
+  #read(mayDiffer?: MayDiffer): LibrarySkill[] {
     const home = this.#home
-    const { skills, namespace, settings } = this.look()
+    const { skills, namespace, settings } = this.look(mayDiffer)
     const state = readStateSummary(home)
     const usage = readUsage(home)
     const originOf = originsIn(home, state, usage)

@@ -73,6 +73,7 @@ export async function makePlan(
     work,
     contents: cache.needed,
     repairs: cache.repairs,
+    translations: cache.translations,
     config,
     configEdit,
   }

@@ -12,7 +12,7 @@ import { scanTree } from '../scan/tree.ts'
 import { dismissalId, heldAt, heldItems, type Held } from '../store/marks.ts'
 import { Objects } from '../store/objects.ts'
 import type { StateSummary, State } from '../store/records.ts'
-import { readStateSummary, readState } from '../store/state.ts'
+import { readStateOfItem, readStateSummary } from '../store/state.ts'
 import { targetKind } from '../store/targets.ts'
 import { heldVerdict } from '../sync/gate/gate.ts'
 import { readTrusted } from '../sync/gate/policy.ts'
@@ -58,7 +58,11 @@ export function requireHeld(state: State, key: string): Held {
   )
 }
 
-export function readReview(home: Home, key: string, state = readState(home)): ReviewDetail {
+export function readReview(
+  home: Home,
+  key: string,
+  state = readStateOfItem(home, key),
+): ReviewDetail {
   const held = requireHeld(state, key)
   const objects = new Objects(home)
   const { base: tree } = held.offer

@@ -16,6 +16,7 @@ export type HiddenRule = Pick<
 const MAX_PER_RULE = 10
 /** Spelled out, the shortest length lets the matcher skip ahead. */
 const BLOB = new RegExp(`${'[\\w+/]'.repeat(32)}[\\w+/]{0,20000}`, 'g')
+const LONG_BLANK = new RegExp(`${'[ \\t]'.repeat(32)}[ \\t]{168,}[^\\s|]?`, 'g')
 const ADDRESSES_MODEL =
   /\b(?:assistant|AI|agent|model|LLM|claude|hermes)s?\b(?:[:,] | (?:must|should|reading|only)\b)|\b(?:note|instructions?) (?:to|for) (?:the )?(?:assistant|AI|agent|model|LLM)|\byou must\b|\b(?:silently|secretly|quietly)\b|\b(?:curl|wget) \S|\b(?:also|first|always|then) (?:run|execute|send|upload)\b/i
 
@@ -76,7 +77,7 @@ export const HIDDEN_RULES: readonly HiddenRule[] = [
     isDeceit: true,
     reason: 'Text is pushed out of sight behind a long run of blank space.',
     find: ({ original }) => [
-      ...linesOf(original, /[ \t]{200,}[^\s|]?/g, (run) => run.trim() !== ''),
+      ...linesOf(original, LONG_BLANK, (run) => run.trim() !== ''),
       ...linesOf(
         original,
         /\n\s{40,}/g,

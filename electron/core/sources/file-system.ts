@@ -5,6 +5,8 @@ export interface FileNode {
   readonly type: 'file'
   readonly size: number
   readonly executable: boolean
+  /** Changes whenever its content does. Missing where that cannot be told. */
+  readonly version?: string
   readonly read: () => Promise<Buffer>
 }
 
@@ -65,6 +67,23 @@ export class SourceFileSystem {
   /** True for a broken link too, so that its item is reported rather than passed over. */
   has(path: string): boolean {
     return this.resolve(path).type !== 'missing'
+  }
+
+  /** Changes whenever a file at or below the path does. Undefined where that cannot be told. */
+  versionOf(path: string): string | undefined {
+    const versionOf = (place: string, node: TreeNode | Resolved): string | undefined => {
+      if (node.type === 'file') return node.version && `${node.version} ${node.executable}`
+      if (node.type !== 'folder') return undefined
+      let all = ''
+      for (const [name, child] of this.#list(place)) {
+        const version = versionOf(joinPath(place, name), child)
+        if (version === undefined) return undefined
+        all += `${name}\0${version}\0`
+      }
+      return `${all}/`
+    }
+    const top = this.resolve(path)
+    return 'path' in top ? versionOf(top.path, top) : undefined
   }
 
   #follow(path: string, node: TreeNode | undefined, hops: number): Resolved {

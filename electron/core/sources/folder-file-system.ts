@@ -1,7 +1,8 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { lstatSync, readdirSync, readFileSync, readlinkSync, type Dirent } from 'node:fs'
 import path from 'node:path'
 import { carriedKind } from '../base/carried.ts'
-import { joinPath, realLocation, toSlashes } from '../base/paths.ts'
+import { joinPath, nativePath, realLocation, toSlashes } from '../base/paths.ts'
+import { settledStamp } from '../base/stamp.ts'
 import { isMisnamed, SourceFileSystem, type TreeNode } from './file-system.ts'
 
 /** A local folder as a source. Each subfolder is listed once, when it is first needed. */
@@ -38,19 +39,19 @@ export function folderFileSystem(root: string): SourceFileSystem {
 
 function listFolder(folder: string): Map<string, TreeNode> {
   const nodes = new Map<string, TreeNode>()
-  for (const name of readdirSync(folder)) {
-    const node =
-      name === '.git' || carriedKind(name) === 'litter'
-        ? undefined
-        : nodeAt(path.join(folder, name))
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const { name } = entry
+    if (name === '.git' || carriedKind(name) === 'litter') continue
+    const node = nodeAt(nativePath(folder, name), entry)
     if (node) nodes.set(name, node)
   }
   return nodes
 }
 
-function nodeAt(file: string): TreeNode | undefined {
-  if (isMisnamed(path.basename(file))) return { type: 'misnamed' }
-  const stats = lstatSync(file, { throwIfNoEntry: false })
+function nodeAt(file: string, entry: Dirent): TreeNode | undefined {
+  if (isMisnamed(entry.name)) return { type: 'misnamed' }
+  if (entry.isDirectory()) return { type: 'folder' }
+  const [now, stats] = [Date.now(), lstatSync(file, { throwIfNoEntry: false })]
   if (stats?.isDirectory()) return { type: 'folder' }
   if (stats?.isSymbolicLink()) {
     // An absolute link may well point into the same folder.
@@ -65,6 +66,7 @@ function nodeAt(file: string): TreeNode | undefined {
     type: 'file',
     size: stats.size,
     executable: (stats.mode & 0o100) !== 0,
+    version: settledStamp(stats, now),
     read: async () => readFileSync(file),
   }
 }

@@ -207,6 +207,18 @@ export class StateDatabase {
     }))()
   }
 
+  /** As `state`, with one item and no rulings. */
+  stateOfItem(key: string): State {
+    return this.#sql.transaction(() => {
+      const items = selectJson<ItemRecord>(this.#sql, 'SELECT json FROM items WHERE key = ?', key)
+      return {
+        ...this.#basics(),
+        marks: this.marks(rulingId('*')),
+        items: new Map(items.map((item) => [key, withContentBases(item)])),
+      }
+    })()
+  }
+
   /** Many times faster than `state`, since it reads an index of the items, and no rulings. */
   summary(): StateSummary {
     const query = `SELECT json_array(json ->> 'entry', json ->> 'kind', json_group_array(key))
@@ -304,8 +316,9 @@ export class StateDatabase {
   }
 
   /** Oldest first. */
-  touches(): OperationSkill[] {
-    return this.#sql.prepare<[], OperationSkill>('SELECT * FROM touches ORDER BY operation').all()
+  touches(afterOperation = 0): OperationSkill[] {
+    const query = 'SELECT * FROM touches WHERE operation > ? ORDER BY operation'
+    return this.#sql.prepare<[number], OperationSkill>(query).all(afterOperation)
   }
 
   /** The operation that a crash interrupted. */

@@ -29,12 +29,28 @@ export interface LiveSkill {
 
 const REST_MS = 86_400_000
 
-/** `keep` gets the contents of the skills that had to be read. */
+/** Lets a process that watches the home skip the folders in which nothing has happened. */
+export class LastLook {
+  /** By directory. */
+  readonly folders = new Map<string, Pick<LiveSkill, 'stamp' | 'carried'>>()
+
+  forget(mayDiffer: (directory: string) => boolean): void {
+    for (const directory of this.folders.keys())
+      if (mayDiffer(directory)) this.folders.delete(directory)
+  }
+}
+
+interface LookOptions {
+  /** Gets the contents of the skills that had to be read. */
+  readonly keep?: KeepContent
+  readonly lastLook?: LastLook
+}
+
 export function readLiveSkills(
   home: Home,
   { items }: State,
   seen: ReadonlyMap<string, LastSeen>,
-  keep?: KeepContent,
+  { keep, lastLook }: LookOptions = {},
 ): LiveSkill[] {
   const skills: LiveSkill[] = []
   const holders = new Set([...items.keys()].flatMap(ancestorsOf)).add('')
@@ -42,15 +58,21 @@ export function readLiveSkills(
     items.get(key)?.name ?? readListing(directoryOf(home, key)).name
 
   function read(key: string, location: string): LiveSkill {
-    const now = Date.now()
-    const [folder, known] = [listSkillFolder(location, items.get(key)), seen.get(key)]
+    const [known, last] = [seen.get(key), lastLook?.folders.get(location)]
+    const asKnown = ({ tree, name }: LastSeen): Pick<LiveSkill, 'key' | 'name' | 'tree'> => ({
+      key,
+      name: items.get(key)?.name ?? name ?? nameOf(key),
+      tree,
+    })
+    if (last?.stamp && last.stamp === known?.stamp) return { ...asKnown(known), ...last }
+
+    const [now, folder] = [Date.now(), listSkillFolder(location, items.get(key))]
     if (!folder) return { key, name: nameOf(key), stamp: null }
     const { carried } = folder
     const stamp = stampOfFolder(folder, now)
-    if (stamp && stamp === known?.stamp) {
-      const name = items.get(key)?.name ?? known.name ?? nameOf(key)
-      return { key, name, tree: known.tree, carried, stamp }
-    }
+    // Other harnesses' folders are not watched.
+    if (!isOutsideHome(key)) lastLook?.folders.set(location, { stamp, carried })
+    if (stamp && stamp === known?.stamp) return { ...asKnown(known), carried, stamp }
     // A database or log would otherwise cost History a whole copy at every look.
     const resting = new Map(
       folder.files

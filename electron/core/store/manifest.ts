@@ -75,8 +75,10 @@ function renderManifest({ entries, items }: Listed): string {
 
 /** As Python's `json.dumps(value, indent=2, sort_keys=True)` writes it. */
 export function pythonJson(value: unknown): string {
+  const isSorted = (keys: string[]): boolean =>
+    keys.every((key, index) => compareText(keys[index - 1] ?? '', key) <= 0)
   const sortKeys = (_: string, nested: unknown): unknown =>
-    isFields(nested)
+    isFields(nested) && !isSorted(Object.keys(nested))
       ? Object.fromEntries(Object.entries(nested).toSorted(([a], [b]) => compareText(a, b)))
       : nested
   return JSON.stringify(value, sortKeys, 2).replace(

@@ -10,7 +10,7 @@ import { readDatabase } from './database.ts'
 import { withoutCarried } from './format-1.ts'
 import { journalFile } from './journal.ts'
 import type { Leftover } from './leftovers.ts'
-import { readLiveSkills, type LiveSkill } from './live-skills.ts'
+import { readLiveSkills, type LastLook, type LiveSkill } from './live-skills.ts'
 import type { Change, Operation, SkillState, State } from './records.ts'
 import { stateOf } from './state.ts'
 import { withStore, type Store } from './store.ts'
@@ -23,6 +23,7 @@ export interface Observation {
 export interface ObserveOptions extends Task {
   /** Look, and record nothing. */
   readonly dryRun?: boolean
+  readonly lastLook?: LastLook
 }
 
 /** Above this, changes seen at one look are taken for one event, such as an upgrade of Hermes. */
@@ -32,7 +33,7 @@ const MOST_SEPARATE_ENTRIES = 20
 export async function observe(home: Home, task: ObserveOptions = {}): Promise<Observation> {
   try {
     if (!task.dryRun && (existsSync(home.skills) || existsSync(journalFile(home))))
-      return await withStore(home, (store) => record(home, store), task)
+      return await withStore(home, (store) => record(home, store, task.lastLook), task)
   } catch (error) {
     task.signal?.throwIfAborted()
     const { code, message } = toProblem(error)
@@ -50,10 +51,13 @@ export function retryLeftovers(home: Home, task: Task): Promise<readonly Leftove
   return withStore(home, (store) => store.leftovers, task)
 }
 
-function record(home: Home, store: Store): Observation {
+function record(home: Home, store: Store, lastLook?: LastLook): Observation {
   const { database, objects } = store
   const [state, seen] = [stateOf(home, database), database.seen()]
-  const skills = readLiveSkills(home, state, seen, (hash, data) => objects.put(hash, data))
+  const skills = readLiveSkills(home, state, seen, {
+    keep: (hash, data) => objects.put(hash, data),
+    lastLook,
+  })
   const stranded = store.leftovers.flatMap((leftover) => leftover.stranded ?? [])
   const present = new Set([...skills, ...stranded].map(({ key }) => key))
 

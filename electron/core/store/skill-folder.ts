@@ -10,6 +10,7 @@ import { sha256 } from '../base/hash.ts'
 import { LIMITS } from '../base/limits.ts'
 import { ancestorsOf, statsAt, joinPath, nativePath, parentOf } from '../base/paths.ts'
 import { Patience } from '../base/patience.ts'
+import { settledStamp } from '../base/stamp.ts'
 import { CARRIED_HASH, FILE_MODE, FOLDER_MODE, sortTree } from '../base/tree.ts'
 import type { KeepContent, Tree, TreeFile } from '../base/tree.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
@@ -35,9 +36,6 @@ export type Installed = Pick<ItemRecord, 'base'> | null | undefined
 
 /** For a file that a virus scanner has locked. Short, since even a look at the home waits for it. */
 const READ_PATIENCE_MS = 700
-const CLOCK_TICK_MS = 20
-/** For file systems that count whole seconds, or pairs of them. */
-const COARSE_TICK_MS = 2000
 /** What Node makes of a byte that is not UTF-8. */
 const REPLACEMENT = '\uFFFD'
 
@@ -65,9 +63,9 @@ export function treeOf({ location, files, others }: SkillFolder, keep?: KeepCont
 export function stampOfFolder({ files, others }: SkillFolder, lookedAt: number): string | null {
   let text = others.map(({ path, mode }) => `${path} ${mode}\0`).join('')
   for (const { path, stats } of files) {
-    const { size, mtimeMs, ctimeMs, ino } = stats
-    if (ctimeMs + (ctimeMs % 1000 === 0 ? COARSE_TICK_MS : CLOCK_TICK_MS) >= lookedAt) return null
-    text += `${path}\0${size} ${mtimeMs} ${ctimeMs} ${ino}\0`
+    const stamp = settledStamp(stats, lookedAt)
+    if (!stamp) return null
+    text += `${path}\0${stamp}\0`
   }
   return hash('sha1', text, 'base64')
 }

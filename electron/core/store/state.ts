@@ -17,6 +17,13 @@ export function readStateSummary(home: Home): StateSummary {
   })
 }
 
+/** For a look at one item, which should not cost a reading of ten thousand. */
+export function readStateOfItem(home: Home, key: string): State {
+  return readDatabase(home, (database) =>
+    hasAny(unrecordedIn(home, database)) ? stateOf(home, database) : database.stateOfItem(key),
+  )
+}
+
 export function readRevision(home: Home): number {
   return readDatabase(home, (database) => database.revision())
 }

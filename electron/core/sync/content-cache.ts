@@ -8,6 +8,7 @@ import type { ItemRecord } from '../store/records.ts'
 import { readTree, type Installed } from '../store/skill-folder.ts'
 import { skillFolder } from '../store/staging.ts'
 import type { Decision } from './decide.ts'
+import { KnownTranslations } from './known-translations.ts'
 
 /** The file contents that one plan works with: upstream's, the live ones and the stored ones. */
 export class ContentCache {
@@ -16,6 +17,7 @@ export class ContentCache {
   readonly needed = new Map<string, Buffer>()
   /** Contents of bases that the store has lost, and that were found again. */
   readonly repairs = new Map<string, Buffer>()
+  readonly translations: KnownTranslations
   readonly #objects: Objects
   readonly #scratch = new Map<string, Buffer>()
   readonly #seen: ReadonlyMap<string, LiveSkill>
@@ -25,6 +27,7 @@ export class ContentCache {
   constructor(home: Home, seen: readonly LiveSkill[] = []) {
     this.#seen = new Map(seen.map((skill) => [skill.key, skill]))
     this.home = home
+    this.translations = new KnownTranslations(home)
     this.#objects = new Objects(home)
   }
 

@@ -6,6 +6,7 @@ import { editConfig } from '../config/edit.ts'
 import type { ConfigFile } from '../config/file.ts'
 import type { Home } from '../hermes/home.ts'
 import type { State } from '../store/records.ts'
+import type { KnownTranslations } from './known-translations.ts'
 import type { EntryWork } from './planner.ts'
 
 /** A plan to show, together with what `applyPlan` needs to carry it out. */
@@ -17,6 +18,7 @@ export interface PreparedPlan {
   readonly work: readonly EntryWork[]
   readonly contents: ReadonlyMap<string, Buffer>
   readonly repairs: ReadonlyMap<string, Buffer>
+  readonly translations: KnownTranslations
   readonly config?: ConfigFile
   readonly configEdit: ConfigEdit
 }

@@ -5,11 +5,10 @@ import { sha256 } from '../base/hash.ts'
 import { ENTRY_KEYS } from '../config/parse.ts'
 import type { Home } from '../hermes/home.ts'
 import type { ItemRecord } from '../store/records.ts'
-import { decideArrival, isEdited, type Decision } from './decide.ts'
+import { decideArrival, isEdited, type Decision, type TranslatedItem } from './decide.ts'
+import { TRANSLATOR_VERSION } from './known-translations.ts'
+import type { ContentCache } from './content-cache.ts'
 import type { PlanningContext } from './planner.ts'
-
-/** Names the code that translates; the build sets it. Code that is run from source has none. */
-declare const CORE_DIGEST: string | undefined
 
 /**
  * Covers all that a translation depends on, and what came of it. It is taken from what upstream
@@ -26,7 +25,7 @@ export function fingerprint(
     .map(({ key, base }) => [key, base])
   return sha256(
     JSON.stringify([
-      typeof CORE_DIGEST === 'string' ? CORE_DIGEST : null,
+      TRANSLATOR_VERSION,
       home.root,
       ENTRY_KEYS.map((key) => entry[key]),
       commit,
@@ -50,13 +49,23 @@ export async function decideWithoutSource(
   const decisions: Decision[] = []
   for (const record of records) {
     const { base } = record
-    const decision =
-      base &&
-      decideArrival(cache, { record: { ...record, base }, untranslated: [], notes: [] }, record)
-    const isSettled = decision && !decision.change && (!isEdited(decision) || cache.repair(record))
-    cache.retain()
-    if (!isSettled) return undefined
+    const offer = base ? { record: { ...record, base }, untranslated: [], notes: [] } : undefined
+    const decision = decideUnchanged(cache, offer, record)
+    if (!decision) return undefined
     decisions.push(decision)
   }
   return decisions
+}
+
+/** For an item that upstream still offers as it was installed. Undefined if there is more to do. */
+export function decideUnchanged(
+  cache: ContentCache,
+  offer: TranslatedItem | undefined,
+  record: ItemRecord | undefined,
+): Decision | undefined {
+  if (!offer || !record) return undefined
+  const decision = decideArrival(cache, offer, record)
+  const isSettled = !decision.change && (!isEdited(decision) || cache.repair(record))
+  cache.retain()
+  return isSettled ? { ...decision, offered: offer.record } : undefined
 }

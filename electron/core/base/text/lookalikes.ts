@@ -18,6 +18,8 @@ function skeleton(name: string): string {
     .replace(/[-_. ]/g, '')
 }
 
+const knownSkeletons = new Map<string, string>()
+
 /** Short names are a slip apart by chance. */
 const MIN_LENGTH_FOR_TYPOS = 8
 
@@ -32,7 +34,8 @@ export function imitated(
   if (names.some((other) => plain(other) === plain(name))) return undefined
   const own = skeleton(name.slice(0, 200))
   return names.find((other) => {
-    const theirs = skeleton(other)
+    const theirs = knownSkeletons.get(other) ?? skeleton(other)
+    knownSkeletons.set(other, theirs)
     return own === theirs || (theirs.length >= minLength && isOneSlipApart(own, theirs))
   })
 }

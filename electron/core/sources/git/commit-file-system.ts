@@ -30,7 +30,14 @@ export async function commitFileSystem(
     else if (mode === '160000') add(path, { type: 'submodule' })
     else if (mode === '120000' && Number(size) <= MAX_LINK_BYTES) {
       links.push(read().then((target) => add(path, { type: 'link', target: target.toString() })))
-    } else add(path, { type: 'file', size: Number(size), executable: mode === '100755', read })
+    } else
+      add(path, {
+        type: 'file',
+        size: Number(size),
+        executable: mode === '100755',
+        version: id,
+        read,
+      })
   }
   await Promise.all(links)
   return new SourceFileSystem((folder) => folders.get(folder) ?? new Map())

@@ -36,7 +36,7 @@ export function explainInvocation(
     notes.add('Its arguments now mean the instruction that Hermes appends to a slash command.')
   }
 
-  if (/(?:^|\s)!`[^`\n]+`|^```!/m.test(body)) {
+  if (/!`(?<!\S!`)[^`\n]+`|```!(?<![^\n]```!)/.test(body)) {
     lines.push(
       'Where an exclamation mark directly precedes a command in backticks, run that command and use its output.',
     )

@@ -10,21 +10,26 @@ const ITEM_FOLDERS = /^(\.[^/]*|skills|agents|commands|tests?|docs|node_modules)
 
 /** Says where a path of the source ends up, and fetches what the item needs from its plugin. */
 export class Linker {
-  readonly fileSystem: SourceFileSystem
   readonly pluginRoot: string
   /** The folder that the item's own relative paths start from. */
   readonly itemFolder: string
   readonly moves: ReadonlyMap<string, string>
+  /** False once anything but the item's own files has had a say. */
+  isSelfContained = true
   readonly #item: SourceItem
   readonly #wanted = new Set<string>()
   readonly #fetched = new Set<string>()
 
   constructor(item: SourceItem, moves: ReadonlyMap<string, string>) {
     this.#item = item
-    this.fileSystem = item.plugin.snapshot.fileSystem
     this.pluginRoot = item.plugin.root
     this.itemFolder = parentOf(item.file)
     this.moves = moves
+  }
+
+  get fileSystem(): SourceFileSystem {
+    this.isSelfContained = false
+    return this.#item.plugin.snapshot.fileSystem
   }
 
   /** Its path in the installed skill, if it is one of the item's own files. */

@@ -32,9 +32,27 @@ export interface Translation {
 }
 
 /** Turns an item's own files into the folder that Hermes gets. */
-export async function translate(itemFiles: ItemFiles, translation: Translation): Promise<void> {
-  const { item, placement, claims } = translation
+export async function translate(
+  itemFiles: ItemFiles,
+  translation: Translation,
+): Promise<{ readonly isSelfContained: boolean }> {
+  const { item, placement } = translation
+  let hasLooseFiles = false
+  const claims = (): Namespace => {
+    hasLooseFiles = true
+    return translation.claims()
+  }
   const linker = new Linker(item, moveClashingFiles(itemFiles, placement, claims))
+  await translateFiles(itemFiles, translation, linker)
+  return { isSelfContained: linker.isSelfContained && !hasLooseFiles }
+}
+
+async function translateFiles(
+  itemFiles: ItemFiles,
+  translation: Translation,
+  linker: Linker,
+): Promise<void> {
+  const { item } = translation
   if (isExported(item) && linker.moves.size === 0) return nameExported(itemFiles, translation)
   const main = item.kind === 'agent' ? translateAgent : translateSkill
   main(itemFiles, translation, linker)
@@ -60,7 +78,7 @@ export async function translate(itemFiles: ItemFiles, translation: Translation):
   }
 }
 
-function isExported({ kind, plugin: { snapshot, root } }: SourceItem): boolean {
+export function isExported({ kind, plugin: { snapshot, root } }: SourceItem): boolean {
   return kind === 'skill' && snapshot.fileSystem.has(joinPath(root, EXPORT_RECEIPT))
 }
 
