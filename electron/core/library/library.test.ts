@@ -44,6 +44,20 @@ test('a skill is shown as available exactly when Hermes lists and loads it', asy
   expect(Object.keys(available)).toHaveLength(7)
 })
 
+test('a name that only looks like a number or a boolean is text, as it is to Hermes', async ({
+  box,
+  needs,
+}) => {
+  needs('hermes')
+  const texts = ['n', 'Y', 'E2', '1e3', '2.5e3', '089']
+  const others = ['no', '1.5', '1.0e+3', '017']
+  for (const [index, name] of [...texts, ...others].entries())
+    box.edit({ [`s${index}/SKILL.md`]: `---\nname: ${name}\ndescription: d\n---\n` })
+  const available = new Library(box.home).list().filter(({ unavailable }) => !unavailable)
+  expect(available.map(({ name }) => name)).toEqual(texts)
+  expect(new Set((await new Hermes(box).list()).map(({ name }) => name))).toEqual(new Set(texts))
+})
+
 test('each skill has its origin', async ({ box }) => {
   box.entry({ 'skills/a/SKILL.md': skill('a') })
   await sync(box)
@@ -72,7 +86,7 @@ test('only the files of listed skills can be read', ({ box }) => {
 
 test('a skills folder that appears later is watched', async ({ box }) => {
   const onChange = vi.fn<() => void>()
-  using _ = watchHome(box.home, onChange)
+  using _ = watchHome(box.home, { onChange, onTouched() {} })
   for (const files of [
     { 'a/SKILL.md': skill('a') },
     { 'a/scripts/go.sh': 'true' },

@@ -12,7 +12,9 @@ import { digestOf } from '../store/marks.ts'
 /** Names the code that translates; the build sets it. Code that is run from source has none. */
 declare const CORE_DIGEST: string | undefined
 
-export const TRANSLATOR_VERSION = typeof CORE_DIGEST === 'string' ? CORE_DIGEST : null
+export function translatorVersion(): string | null {
+  return typeof CORE_DIGEST === 'string' ? CORE_DIGEST : null
+}
 
 /** By entry, a digest of each pair of inputs and result. A pair never goes stale, it only goes unused. */
 const STORED = z.record(z.string(), z.array(z.string()))
@@ -55,5 +57,5 @@ export class KnownTranslations {
 }
 
 function pairOf(inputs: string, result: Tree): string {
-  return sha256(`${TRANSLATOR_VERSION} ${digestOf(result)} ${inputs}`).slice(0, 24)
+  return sha256(`${translatorVersion()} ${digestOf(result)} ${inputs}`).slice(0, 24)
 }

@@ -6,7 +6,7 @@ import { ENTRY_KEYS } from '../config/parse.ts'
 import type { Home } from '../hermes/home.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { decideArrival, isEdited, type Decision, type TranslatedItem } from './decide.ts'
-import { TRANSLATOR_VERSION } from './known-translations.ts'
+import { translatorVersion } from './known-translations.ts'
 import type { ContentCache } from './content-cache.ts'
 import type { PlanningContext } from './planner.ts'
 
@@ -25,7 +25,7 @@ export function fingerprint(
     .map(({ key, base }) => [key, base])
   return sha256(
     JSON.stringify([
-      TRANSLATOR_VERSION,
+      translatorVersion(),
       home.root,
       ENTRY_KEYS.map((key) => entry[key]),
       commit,

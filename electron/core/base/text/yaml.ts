@@ -7,6 +7,8 @@ import { isFields, type Fields } from './json.ts'
 const UNPRINTABLE = /[\0-\x08\v\f\x0E-\x1F\x7F-\x9F\u2028\u2029\uFEFF\uFFFE\uFFFF]/g
 const SIMPLE_LINE = /^([a-z][\w-]{0,99}): (.+)$/
 const SPECIAL_WORD = /^(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$/i
+/** The library takes these for booleans and numbers. PyYAML does not. */
+const TEXT_TO_PYYAML = /^(?:[yn]|[-+]?(?:\.|[\d_]*e[-+]?\d+|[\d_.]*e\d+|0\d*[89]\d*))$/i
 
 /** Undefined unless the text is a mapping that PyYAML would accept. */
 export function parseMapping(text: string): Fields | undefined {
@@ -40,14 +42,10 @@ export function parseAnyMapping(text: string, isAsWritten = false): Fields | und
       if (isCollection(pair.key)) acceptable = false
     },
     Scalar(_, scalar) {
-      const { value, source } = scalar
-      if (
-        isAsWritten &&
-        value !== null &&
-        typeof value !== 'string' &&
-        JSON.stringify(value) !== source
-      )
-        scalar.value = source
+      const { value, source = '', tag } = scalar
+      if (value === null || typeof value === 'string') return
+      const isRespelled = isAsWritten && JSON.stringify(value) !== source
+      if (isRespelled || (!tag && TEXT_TO_PYYAML.test(source))) scalar.value = source
     },
     Alias(_, alias) {
       aliases += 1
