@@ -45,7 +45,7 @@ export function createHandlers(
       if (isNew) refreshPathCommand(CLI_SCRIPT)
       return { isNew }
     },
-    'home.lookAfresh': () => live.touch(),
+    'home.lookAfresh': () => live.lookAfresh(),
     'home.diagnostics': ({ problems }) => diagnostics(home, problems),
     'command.status': () => pathCommand(),
     'command.set': ({ isWanted }) => setPathCommand(CLI_SCRIPT, isWanted),

@@ -34,12 +34,17 @@ export class LiveHome implements Disposable {
   /** False if it was watching already. */
   watch(onChange: () => void): boolean {
     if (this.#watcher) return false
-    this.#watcher = watchHome(this.#home, { onChange, onTouched: (file) => this.touch(file) })
+    this.#watcher = watchHome(this.#home, { onChange, onTouched: (file) => this.#touch(file) })
     return true
   }
 
-  /** Without a path, the next lists look at everything: not every file system reports its changes. */
-  touch(file?: string): void {
+  /** The next lists look at everything: not every file system reports its changes. */
+  lookAfresh(): void {
+    this.#watcher?.lookAfresh()
+    this.#touch()
+  }
+
+  #touch(file?: string): void {
     for (const backlog of Object.values(this.#backlogs))
       if (file === undefined || (backlog.paths?.add(file).size ?? 0) > MOST_PATHS)
         backlog.paths = undefined
@@ -52,7 +57,7 @@ export class LiveHome implements Disposable {
     try {
       return this.#library.list(changed && touchedBy(changed))
     } catch (error) {
-      this.touch()
+      this.#touch()
       throw error
     }
   }

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs'
 import path from 'node:path'
+import { attempt } from '../base/errors.ts'
 import { FolderWatcher, touchedBy } from '../base/folder-watcher.ts'
 import { LIMITS } from '../base/limits.ts'
-import { contains, realLocation } from '../base/paths.ts'
+import { contains, isFolder, realLocation, statsAt } from '../base/paths.ts'
 import { composerFiles } from '../compose/log.ts'
 import { configPathOf } from '../config/file.ts'
 import { envFile, hermesConfigFile } from '../hermes/config.ts'
@@ -13,6 +14,8 @@ import { savingsFile } from '../hooks/rtk/settings.ts'
 import { journalFile } from '../store/journal.ts'
 
 const SETTLE_MS = 150
+/** A log that is written all the time must not keep every other change from being reported. */
+const LONGEST_WAIT_MS = 2000
 const NOISE =
   /[/\\](?:\.git|node_modules|__pycache__|\.?venv|index-cache|satchel-staging)(?:[/\\]|$)/
 
@@ -21,6 +24,8 @@ export interface HomeWatcher extends Disposable {
   readonly isComplete: () => boolean
   /** For a listener that is about to read everything again, and needs no word of what came before. */
   readonly catchUp: () => void
+  /** Looks for folders that have appeared without a word, such as the target of a link. */
+  readonly lookAfresh: () => void
 }
 
 export interface HomeListener {
@@ -36,9 +41,11 @@ export function watchHome(home: Home, { onChange, onTouched }: HomeListener): Ho
   let subfolders = new Map<string, string[]>()
   let changed: string[] = []
   let timer: NodeJS.Timeout | undefined
+  let firstChangeAt = 0
 
   function notice(file: string): void {
-    changed.push(file)
+    if (changed.push(file) === 1) firstChangeAt = performance.now()
+    if (performance.now() - firstChangeAt > LONGEST_WAIT_MS) return
     clearTimeout(timer)
     timer = setTimeout(() => {
       catchUp()
@@ -49,18 +56,21 @@ export function watchHome(home: Home, { onChange, onTouched }: HomeListener): Ho
     onTouched(file)
     if (!NOISE.test(file.slice(roots.find((root) => file.startsWith(root))?.length))) notice(file)
   })
-  // The folders above are watched, so that a file or `skills/` is noticed when it first appears.
+  // The folders above are watched, so that a file or a root is noticed when it appears or is replaced.
   const holders = new FolderWatcher(
     (file) => {
-      if (contains(file, home.skills)) onTouched(file)
-      if ([...files, home.skills].some((target) => contains(file, target))) notice(file)
+      const replaced = roots.filter((root) => contains(file, root))
+      for (const root of replaced) trees.forget(root)
+      if (replaced.length > 0) onTouched(file)
+      if (replaced.length > 0 || files.some((target) => contains(file, target))) notice(file)
     },
     { isFlat: true },
   )
 
   /** Gives the folders that were not watched before. */
   function rewatch(mayDiffer: (folder: string) => boolean): string[] {
-    roots = [home.skills, ...readSkillSettings(home).externalFolders]
+    const { externalFolders, missingFolders } = readSkillSettings(home)
+    roots = [home.skills, ...externalFolders, ...missingFolders]
     files = [
       hermesConfigFile(home),
       envFile(home),
@@ -68,8 +78,10 @@ export function watchHome(home: Home, { onChange, onTouched }: HomeListener): Ho
       journalFile(home),
       savingsFile(home),
       ...composerFiles(home),
-    ]
-    const above = [...new Set([home.root, ...files.map((file) => path.dirname(file))])]
+    ].flatMap((file) =>
+      statsAt(file)?.isSymbolicLink() ? [file, attempt(() => realLocation(file)) ?? file] : file,
+    )
+    const above = [...new Set([...roots, ...files].map(nearestFolderAbove))]
     const known = subfolders
     subfolders = new Map()
     const visit = (folder: string, depth: number): void => {
@@ -101,6 +113,7 @@ export function watchHome(home: Home, { onChange, onTouched }: HomeListener): Ho
   return {
     isComplete: () => trees.isComplete,
     catchUp,
+    lookAfresh: () => void rewatch(() => true),
     [Symbol.dispose]() {
       clearTimeout(timer)
       for (const watcher of [trees, holders]) watcher[Symbol.dispose]()
@@ -108,11 +121,16 @@ export function watchHome(home: Home, { onChange, onTouched }: HomeListener): Ho
   }
 }
 
+function nearestFolderAbove(file: string): string {
+  const parent = path.dirname(file)
+  return parent === file || attempt(() => isFolder(parent)) ? parent : nearestFolderAbove(parent)
+}
+
 function foldersIn(folder: string): string[] {
   return listFolder(folder).flatMap((entry) => {
     const child = folder + path.sep + entry.name
-    const isFolder = entry.isDirectory() || (entry.isSymbolicLink() && leadsOnward(child))
-    return isFolder && !NOISE.test(path.sep + entry.name) ? [child] : []
+    const leadsDown = entry.isDirectory() || (entry.isSymbolicLink() && leadsOnward(child))
+    return leadsDown && !NOISE.test(path.sep + entry.name) ? [child] : []
   })
 }
 

@@ -5,18 +5,34 @@ import { errorCode } from './errors.ts'
 /** Linux watches one folder at a time. Node's own recursion there watches every file as well. */
 const CAN_RECURSE = process.platform === 'darwin' || process.platform === 'win32'
 
+type IsTouched = (folder: string) => boolean
+
 /** Whether a folder, or a file directly in it, may differ after changes at these paths. */
-export function touchedBy(changed: Iterable<string>): (folder: string) => boolean {
+export function touchedBy(changed: Iterable<string>): IsTouched {
   const paths = new Set(changed)
   const parents = new Set(paths.values().map((file) => path.dirname(file)))
-  return (folder) => parents.has(folder) || withFoldersAbove(folder).some((one) => paths.has(one))
+  const isAtOrBelow = atOrBelow(paths)
+  return (folder) => parents.has(folder) || isAtOrBelow(folder)
 }
 
 /** The same for anything at any depth in a folder. */
-export function touchedWithin(changed: Iterable<string>): (folder: string) => boolean {
+export function touchedWithin(changed: Iterable<string>): IsTouched {
   const paths = new Set(changed)
   const holders = new Set(paths.values().flatMap(withFoldersAbove))
-  return (folder) => holders.has(folder) || withFoldersAbove(folder).some((one) => paths.has(one))
+  const isAtOrBelow = atOrBelow(paths)
+  return (folder) => holders.has(folder) || isAtOrBelow(folder)
+}
+
+/** Thousands of folders share a parent, so the answer for each parent is kept. */
+function atOrBelow(paths: ReadonlySet<string>): IsTouched {
+  const byParent = new Map<string, boolean>()
+  return (folder) => {
+    if (paths.has(folder)) return true
+    const parent = path.dirname(folder)
+    const isBelow = byParent.get(parent) ?? withFoldersAbove(parent).some((one) => paths.has(one))
+    byParent.set(parent, isBelow)
+    return isBelow
+  }
 }
 
 function withFoldersAbove(file: string): string[] {
@@ -50,6 +66,12 @@ export class FolderWatcher implements Disposable {
     return added.filter((folder) => this.#watchers.has(folder))
   }
 
+  /** A watch follows its folder when that is moved, and would miss the one put in its place. */
+  forget(top: string): void {
+    for (const folder of this.#subfolders.get(top) ?? []) if (folder !== top) this.forget(folder)
+    this.#drop(top)
+  }
+
   [Symbol.dispose](): void {
     for (const folder of this.#watchers.keys()) this.#drop(folder)
   }
@@ -61,8 +83,10 @@ export class FolderWatcher implements Disposable {
         { recursive: this.#isRecursive, persistent: false },
         (event, name) => {
           const file = path.join(folder, name ?? '')
-          // A watch follows its folder when that is moved, and would miss the one put in its place.
-          if (event === 'rename') this.#dropTree(file)
+          // Linux reports the end of the folder itself like that of a child with its name.
+          const mayBeItself = event === 'rename' && name === path.basename(folder)
+          if (event === 'rename') this.forget(mayBeItself ? folder : file)
+          if (mayBeItself) this.#onChange(folder)
           this.#onChange(file)
         },
       )
@@ -75,11 +99,6 @@ export class FolderWatcher implements Disposable {
     } catch (error) {
       if (!['ENOENT', 'EACCES'].includes(errorCode(error) ?? '')) this.isComplete = false
     }
-  }
-
-  #dropTree(top: string): void {
-    for (const folder of this.#subfolders.get(top) ?? []) if (folder !== top) this.#dropTree(folder)
-    this.#drop(top)
   }
 
   #drop(folder: string): void {

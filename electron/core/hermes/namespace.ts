@@ -24,16 +24,18 @@ type Match = Required<Claim>
 export class Namespace {
   readonly #lookups = new Claims()
   readonly #commands = new Claims()
+  /** Only an import asks about slash commands, so they are worked out when it does. */
+  readonly #awaitingCommand: Claim[] = []
 
   addName(name: string, owner: string, place?: string): void {
     const claim: Claim = { kind: 'name', text: name, owner, place }
     for (const lookup of lookupsOf(name)) this.#lookups.add(lookup, claim)
-    const command = slashCommand(name)
-    if (command) this.#commands.add(command, claim)
+    this.#awaitingCommand.push(claim)
   }
 
   addFolder(key: string, owner: string, place?: string): void {
-    for (const text of new Set([key, place ? path.basename(place) : nameOf(key)]))
+    const last = place ? path.basename(place) : nameOf(key)
+    for (const text of last === key ? [key] : [key, last])
       this.#lookups.add(text, { kind: 'folder', text, owner, place })
   }
 
@@ -77,6 +79,10 @@ export class Namespace {
 
   /** No other skill has the slash command that this name gives. */
   isCommandFree(name: string, exempt: Exempt): boolean {
+    for (const claim of this.#awaitingCommand.splice(0)) {
+      const command = slashCommand(claim.text)
+      if (command) this.#commands.add(command, claim)
+    }
     return this.#commands.of(slashCommand(name)).every(({ owner }) => exempt(owner))
   }
 

@@ -39,8 +39,10 @@ export function findSkillFolders(root: string, list = listFolder): SkillFolders 
   }
 
   walk('', undefined, true, [attempt(() => realpathSync(root)) ?? root])
-  found.skills.sort((a, b) => compareText(`${a.key}/${SKILL_FILE}`, `${b.key}/${SKILL_FILE}`))
-  return found
+  const inOrder = found.skills
+    .map((skill) => ({ skill, file: `${skill.key}/${SKILL_FILE}` }))
+    .toSorted((a, b) => compareText(a.file, b.file))
+  return { ...found, skills: inOrder.map(({ skill }) => skill) }
 }
 
 export function listFolder(folder: string): Dirent[] {

@@ -64,12 +64,17 @@ export class HermesView {
     for (const { key, owner } of skills) {
       const directory = nativePath(root, key)
       const known = earlier.skills?.get(directory)
-      const stamp =
-        known && !mayDiffer(directory) ? known.stamp : stampOf(nativePath(directory, SKILL_FILE))
+      // The target of a link changes without any sign in this folder.
+      const isUntouched = known && !mayDiffer(directory) && !this.#hasLinks(directory)
+      const stamp = isUntouched ? known.stamp : stampOf(nativePath(directory, SKILL_FILE))
       const { name, description, fault } = known?.stamp === stamp ? known : readListing(directory)
       this.skills.set(directory, { root, key, owner, directory, stamp, name, description, fault })
       this.namespace.addName(name, ownerOf(owner), directory)
       this.namespace.addFolder(key, ownerOf(owner), directory)
     }
+  }
+
+  #hasLinks(directory: string): boolean {
+    return this.folders.get(directory)?.some((entry) => entry.isSymbolicLink()) ?? false
   }
 }
