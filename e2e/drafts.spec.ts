@@ -1,5 +1,7 @@
+import { renameSync } from 'node:fs'
+import path from 'node:path'
 import { skill, writeFiles } from '../testing/files.ts'
-import { button, choose, confirm, expect, goTo, test } from './app.ts'
+import { button, choose, confirm, expect, goTo, openSource, pressMenu, test, tick } from './app.ts'
 
 test('typed text lasts until it is saved or discarded', async ({ box, launch }) => {
   const upstream = box.entry({ 'skills/tea/SKILL.md': skill('tea', 'Boil it.\n') })
@@ -11,7 +13,7 @@ test('typed text lasts until it is saved or discarded', async ({ box, launch }) 
   }
   await update('Theirs.\n')
   writeFiles(box.home.root, { 'profiles/work/config.yaml': '' })
-  const { page } = await launch()
+  const { page, electron } = await launch()
   const field = (label: string) => page.getByLabel(label, { exact: true })
   const stored = () => page.evaluate(() => JSON.stringify(localStorage))
   async function visitOtherProfile(): Promise<void> {
@@ -44,10 +46,18 @@ test('typed text lasts until it is saved or discarded', async ({ box, launch }) 
   await test.step('a conflict: another update, and one that ends the conflict', async () => {
     await goTo(page, 'Changes')
     await button(page, 'Edit').click()
-    await field('Your text for these lines').fill('Both of ours.')
+    await field('Your text for these lines').fill('Both')
     await update('Theirs again.\n')
     await expect(page.getByText('that has since changed')).toBeVisible()
+    await page.keyboard.type(' of')
+    await expect(field('Your text for these lines')).toHaveValue('Both of')
+    await page.keyboard.type(' ours.')
+    await button(page, 'Take theirs').click()
+    await button(page, 'Apply update').click()
+    await button(page, 'Undo').click()
     await page.getByText('Your text is under Edit').waitFor()
+    await update('Theirs once more.\n')
+    await expect(page.getByText('that has since changed')).toBeVisible()
     await button(page, 'Edit').click()
     await expect(field('Your text for these lines')).toHaveValue('Both of ours.')
     await expect(page.getByText('that has since changed')).toBeHidden()
@@ -70,6 +80,11 @@ test('typed text lasts until it is saved or discarded', async ({ box, launch }) 
     await expect(field('Model')).toHaveValue('half-typ')
     await expect(field('API key')).toHaveValue('hush-2')
     expect(await stored()).not.toContain('hush')
+    await field('Temperature').fill('1.5')
+    await pressMenu(electron, 'library')
+    await field('Temperature').waitFor({ state: 'detached' })
+    await goTo(page, 'Settings')
+    await expect(field('Temperature')).toHaveValue('1.5')
     await button(page, 'Discard').click()
     await expect(field('Model')).toHaveValue('')
   })
@@ -93,4 +108,47 @@ test('typed text lasts until it is saved or discarded', async ({ box, launch }) 
     await button(page, 'Add a server…').click()
     await expect(field('Command')).toHaveValue('')
   })
+})
+
+test('each draft is saved in its own place', async ({ box, launch }) => {
+  box.edit({ 'own/SKILL.md': skill('own'), '../config.yaml': 'skills: {disabled: [beta]}\n' })
+  const { page } = await launch()
+  const text = page.getByLabel('SKILL.md', { exact: true })
+  await button(page, 'Edit').click()
+  await text.fill(skill('own', 'Typed.\n'))
+  renameSync(path.join(box.home.skills, 'own'), path.join(box.home.skills, 'moved'))
+  await button(page, 'Edit that one with this text').click()
+  await confirm(page, 'Save')
+  await expect(page.getByRole('dialog')).toBeHidden()
+
+  await button(page, 'New skill').click()
+  await text.fill(skill('alpha'))
+  await confirm(page, 'Discard')
+  await button(page, 'New skill').click()
+  await text.fill(skill('beta'))
+  await page.getByText('Hermes will load it once you enable it.').waitFor()
+  await page.keyboard.press('Escape')
+  await button(page, 'Bring it back').click()
+  await confirm(page, 'Save')
+  await expect(page.getByRole('dialog')).toBeHidden()
+  await button(page, 'Continue editing').click()
+  await confirm(page, 'Save')
+  await expect(page.getByRole('dialog')).toBeHidden()
+  expect(box.skills()).toEqual({
+    'alpha/SKILL.md': skill('alpha'),
+    'beta/SKILL.md': skill('beta'),
+    'moved/SKILL.md': skill('own', 'Typed.\n'),
+  })
+})
+
+test("an import's ticks outlast one Escape too many", async ({ box, launch }) => {
+  const files = ['a', 'b', 'c'].map((name) => [`skills/${name}/SKILL.md`, skill(name)])
+  const source = writeFiles(box.path('source'), Object.fromEntries(files))
+  const { page } = await launch()
+  await openSource(page, source)
+  await tick(page, 'Import a')
+  await page.keyboard.press('Escape')
+  await expect(page.getByRole('dialog')).toBeHidden()
+  await openSource(page, source)
+  await expect(page.getByText('Ticked: 2 skills')).toBeVisible()
 })

@@ -122,3 +122,23 @@ test('without Hermes, the demo works offline', async ({ box, launch }) => {
   await expect(page.getByRole('option', { name: 'release-notes' })).toBeVisible()
   expect(box.skills()).toEqual({})
 })
+
+test('the remedy for a wrong branch or folder can be typed into the dialog', async ({
+  box,
+  launch,
+}) => {
+  box.serveAsGitHub()
+  box.upstream({ 'skills/a/SKILL.md': skill('a') }, 'o/kit.git')
+  const { page } = await launch()
+  const problem = page.getByRole('dialog').getByRole('alert')
+  async function tryAgain(source: string): Promise<void> {
+    await page.getByRole('textbox', { name: 'Source' }).fill(source)
+    await confirm(page, 'Continue')
+  }
+  await openSource(page, 'o/kit@mian')
+  await expect(problem).toContainText('It has main. Name one in the address, as in owner/repo@name')
+  await tryAgain('https://github.com/o/kit/tree/main/skils')
+  await expect(problem).toContainText(/Check the folder in the address.*near it: skills/)
+  await tryAgain('o/kit@main')
+  await expect(page.getByText('Ticked: 1 skill')).toBeVisible()
+})

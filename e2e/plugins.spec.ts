@@ -53,3 +53,18 @@ test('a mass removal needs a tick', async ({ box, launch }) => {
   await confirm(page, 'Update')
   await expect.poll(() => Object.keys(box.skills())).toEqual(['kit/c/SKILL.md'])
 })
+
+test('so does unticking most of a plugin', async ({ box, launch }) => {
+  box.entry(skills('a', 'b', 'c'))
+  await box.satchel('sync')
+  const { page } = await launch()
+  await goTo(page, 'Plugins')
+  await button(page, 'Change items…').click()
+  for (const name of ['a', 'b']) await tick(page, `Import ${name}`)
+  await confirm(page, 'Next…')
+  await expect(page.getByText('This removes 2 of the 3 items of kit.')).toBeVisible()
+  await expect(button(page, 'Apply')).toBeDisabled()
+  await tick(page, 'Go ahead')
+  await confirm(page, 'Apply')
+  await expect.poll(() => Object.keys(box.skills())).toEqual(['kit/c/SKILL.md'])
+})

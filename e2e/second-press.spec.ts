@@ -56,7 +56,7 @@ async function hastyHand({ electron, page }: App) {
     twice,
     sent,
     delayAnswers,
-    /** Both clicks go to one spot, whatever lies there by then. */
+    /** Both clicks go to where the button was, whatever lies there by then. The hand slips between them. */
     click: async (
       target: string | RegExp | Locator,
       channel: string,
@@ -73,7 +73,8 @@ async function hastyHand({ electron, page }: App) {
         width: 0,
         height: 0,
       }
-      await twice(() => page.mouse.click(x + width / 2, y + height / 2), channel, message)
+      const spots = [0.3, 0.7].map((share) => x + width * share)
+      await twice(() => page.mouse.click(spots.shift() ?? 0, y + height / 2), channel, message)
     },
   }
 }

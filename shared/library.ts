@@ -56,5 +56,6 @@ export interface SkillDraft {
 export interface DraftCheck {
   readonly name: string
   readonly description: string
+  readonly isDisabled: boolean
   readonly faults: readonly Omit<Diagnosis, 'fix'>[]
 }

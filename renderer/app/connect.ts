@@ -8,7 +8,7 @@ import { useDiscover } from '../discover/store.ts'
 import { useEditor } from '../editor/store.ts'
 import { useReversal } from '../history/announce.ts'
 import { useHistory } from '../history/store.ts'
-import { closeImport } from '../import/store.ts'
+import { closeImport, useImport } from '../import/store.ts'
 import { closeExport } from '../integrations/export/store.ts'
 import { useLibrary } from '../library/store.ts'
 import { closePlan } from '../plan/store.ts'
@@ -109,7 +109,6 @@ function offerRestart(): void {
 
 function forgetHome(): void {
   forgetQueries()
-  forgetChanges()
   closeImport()
   closePlan()
   closeProposal()
@@ -119,6 +118,7 @@ function forgetHome(): void {
     store.setState(store.getInitialState(), true)
   // The request was typed, and is as good for this home.
   usePlayground.setState(({ request }) => ({ ...usePlayground.getInitialState(), request }), true)
+  useImport.setState({ ownTicks: undefined })
   reset(useLibrary)
   reset(useEditor)
   reset(usePlugins)
@@ -129,4 +129,5 @@ function forgetHome(): void {
   reset(useReview)
   reset(useDiscover)
   reset(useToasts)
+  forgetChanges()
 }

@@ -2,10 +2,11 @@
 import type { Input, Output } from '../../shared/ipc.ts'
 import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
+import { count } from '../../shared/words.ts'
 import { send, type CallOptions } from '../api.ts'
 import type { ChangeChannel } from '../change-channels.ts'
 import { spendKey } from '../ui/second-press.ts'
-import { showProblem, showProgress } from '../ui/toasts.ts'
+import { dismissToasts, showProblem, showProgress, showToast, showWaiting } from '../ui/toasts.ts'
 import { untilLoaded } from './queries.ts'
 import { refresh } from './store.ts'
 
@@ -20,11 +21,13 @@ export interface ChangeOptions<C extends ChangeChannel> extends CallOptions {
 
 interface Queue {
   last: Promise<unknown>
+  /** How many have not had their turn. */
+  waiting: number
   /** The newest request, until the screen shows its result. Asking for it again does nothing. */
   newest?: { readonly request: string }
 }
 
-let queue: Queue = { last: Promise.resolve() }
+let queue: Queue = { last: Promise.resolve(), waiting: 0 }
 
 /** Changes run one at a time, in the order they were asked for. True if this one was made. */
 export async function runChange<C extends ChangeChannel>(
@@ -37,15 +40,20 @@ export async function runChange<C extends ChangeChannel>(
   if (own.newest?.request === asked.request) return false
   own.newest = asked
   spendKey()
+  // The user has seen these, and this may be their second try.
+  dismissToasts(({ isProblem = false }) => isProblem)
   const release = (): void => {
     if (own.newest === asked) own.newest = undefined
   }
   options.signal?.addEventListener('abort', release)
   options.onProgress?.({ message: options.working ?? 'Working' })
 
-  const turn = own.last.then(
-    () => own === queue && !options.signal?.aborted && perform(channel, input, options),
-  )
+  showWaiting(++own.waiting)
+  const turn = own.last.then(() => {
+    if (own !== queue) return false
+    showWaiting(--own.waiting)
+    return !options.signal?.aborted && perform(channel, input, options)
+  })
   own.last = turn.catch(release)
   const isMade = await turn
   if (isMade) void untilLoaded().then(release)
@@ -55,7 +63,13 @@ export async function runChange<C extends ChangeChannel>(
 
 /** For when the home is left: what waits was meant for that one, and what runs is never answered. */
 export function forgetChanges(): void {
-  queue = { last: Promise.resolve() }
+  if (queue.waiting > 0)
+    showToast({
+      title: `Satchel did not make ${count(queue.waiting, 'change')} in the profile that you left.`,
+      detail: 'An earlier change was still under way. Switch back, and ask again.',
+      isProblem: true,
+    })
+  queue = { last: Promise.resolve(), waiting: 0 }
 }
 
 async function perform<C extends ChangeChannel>(

@@ -12,6 +12,7 @@ import { Badge, Button } from '../ui/controls.tsx'
 import { EmptyState } from '../ui/feedback.tsx'
 import { Banner, DetailHeader, SplitView } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
+import { useCurrentRow } from '../ui/use-current-row.ts'
 import './budget.css'
 
 const ALL = 'All skills'
@@ -143,7 +144,7 @@ function Suggestion({
 
 function SkillCosts({ skills }: { skills: readonly SkillCost[] }): ReactElement {
   const [selected, setSelected] = useState<string>()
-  const current = skills.find(({ directory }) => directory === selected) ?? skills[0]
+  const current = useCurrentRow(skills, ({ directory }) => directory, selected)
   return (
     <>
       <div className="cost-row cost-heading muted" aria-hidden>

@@ -11,6 +11,7 @@ import { EmptyState, NoMatch } from '../ui/feedback.tsx'
 import { SplitView, UnderNotices } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import { withoutEntryPrefix } from '../ui/text.ts'
+import { useCurrentRow } from '../ui/use-current-row.ts'
 import { ConditionBadge } from './ConditionBadge.tsx'
 import { SkillChangesView } from './SkillChangesView.tsx'
 import { showHistoryOf } from '../history/store.ts'
@@ -59,7 +60,7 @@ function Skills({ skills }: { skills: readonly SkillStatus[] }): ReactElement {
   const shown = skills
     .filter(({ name, key, state }) => matches(name, key, state))
     .toSorted((a, b) => Number(b.state === 'conflict') - Number(a.state === 'conflict'))
-  const current = shown.find(({ key }) => key === selected) ?? shown[0]
+  const current = useCurrentRow(shown, ({ key }) => key, selected, query)
 
   return (
     <SplitView

@@ -75,6 +75,8 @@ export function ConflictCard({
   const isNear = useIsNear(card)
   const place = { skillKey, path, conflict, above }
   const typed = useTypedTexts(({ texts }) => typedAt(texts, place)?.text)
+  const [isTyping, setTyping] = useState(false)
+  const inField = typeof resolution === 'object' ? resolution.text : isTyping ? typed : undefined
   const excerpt = (lines: readonly string[]): string => [...above, ...lines, ...below].join('\n')
   const start = resolvedLines(conflict, resolution ?? (conflict.canKeepBoth ? 'both' : 'mine'))
 
@@ -87,9 +89,6 @@ export function ConflictCard({
       <header>
         {resolution ? <CircleCheck /> : <GitMerge />}
         <strong className="truncate spacer">Line {line}</strong>
-        {typed !== undefined && typeof resolution !== 'object' && (
-          <span className="muted truncate">Your text is under Edit</span>
-        )}
         <SideButtons
           sides={
             conflict.canKeepBoth ? ['mine', 'theirs', 'both', 'edit'] : ['mine', 'theirs', 'edit']
@@ -115,10 +114,11 @@ export function ConflictCard({
       ) : (
         <div className="conflict-placeholder" />
       )}
-      {typeof resolution === 'object' && (
+      {inField !== undefined && (
         <TextField
           aria-label="Your text for these lines"
-          value={resolution.text}
+          value={inField}
+          onFocusChange={setTyping}
           onChange={(text) => {
             keepTyped(place, text)
             onDecide({ text })
@@ -127,6 +127,9 @@ export function ConflictCard({
         >
           <TextArea />
         </TextField>
+      )}
+      {typed !== undefined && inField === undefined && (
+        <p className="muted kept-text-hint">Your text is under Edit.</p>
       )}
     </section>
   )

@@ -54,7 +54,8 @@ export function Conflicts({
     if ('id' in segment) {
       cards.push(
         <ConflictCard
-          key={segment.id}
+          // Not its id, or another update would take the field from under the user's fingers.
+          key={cards.length}
           skillKey={skillKey}
           path={path}
           conflict={segment}

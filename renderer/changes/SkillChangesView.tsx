@@ -8,6 +8,7 @@ import { showHistoryOf } from '../history/store.ts'
 import { Badge, Button } from '../ui/controls.tsx'
 import { Loaded } from '../ui/feedback.tsx'
 import { DetailHeader } from '../ui/panes.tsx'
+import { useCurrentRow } from '../ui/use-current-row.ts'
 import { ConditionBadge } from './ConditionBadge.tsx'
 import { FileChangesView } from './FileChangesView.tsx'
 import { NextStep } from './NextStep.tsx'
@@ -54,7 +55,7 @@ function Files({ skill }: { skill: SkillChanges }): ReactElement {
       file,
       marks: <Marks file={file} hasBase={skill.status.hasBase} resolutions={resolutions} />,
     }))
-  const current = rows.find(({ id }) => id === selected) ?? rows[0]
+  const current = useCurrentRow(rows, ({ id }) => id, selected)
 
   return (
     <>

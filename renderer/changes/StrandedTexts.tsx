@@ -17,7 +17,7 @@ export function StrandedTexts({
         <Notice
           key={`${typed.skillKey} ${typed.conflict.id}`}
           tone="accent"
-          title={`You typed this for a conflict in ${typed.skillKey}/${typed.path} that has since changed.`}
+          title={`You typed this for a conflict in ${typed.skillKey}/${typed.path} that has since changed or been resolved.`}
           action={
             <div className="cluster">
               <Button onPress={() => discardTyped((other) => other === typed)}>Discard</Button>

@@ -34,17 +34,16 @@ export function decide(key: string, ids: readonly string[], resolution?: Resolut
 }
 
 export async function resolve(
-  { status, digest, files }: SkillChanges,
+  { status, digest }: SkillChanges,
   answer: Input<'changes.resolve'>['answer'],
   doneMessage: string,
 ): Promise<void> {
   const onDone = announcing(doneMessage, RELOAD_NOTE)
   const isMade = await runChange('changes.resolve', { key: status.key, digest, answer }, { onDone })
   if (!isMade || typeof answer === 'string') return
-  const resolved = files.flatMap(({ conflicts }) => conflicts)
   decide(status.key, Object.keys(answer))
   discardTyped(
-    ({ skillKey, conflict }) => skillKey === status.key && resolved.includes(conflict.id),
+    ({ skillKey, conflict }) => skillKey === status.key && typeof answer[conflict.id] === 'object',
   )
 }
 

@@ -1,4 +1,4 @@
-// What was typed for conflicts. It stays until its conflict is resolved, or the user discards it.
+// What was typed for conflicts. It stays until it is applied, or the user discards it.
 import { create } from 'zustand'
 import type { Conflict } from '../../shared/changes.ts'
 

@@ -8,6 +8,7 @@ import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, NoMatch } from '../ui/feedback.tsx'
 import { SplitView } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
+import { useCurrentRow } from '../ui/use-current-row.ts'
 import { install, manageTaps, useDiscover } from './store.ts'
 import { TapsDialog } from './TapsDialog.tsx'
 import { TapSkillDetail } from './TapSkillDetail.tsx'
@@ -39,7 +40,7 @@ function Skills({
     () => searchSkills(skills, query, ({ reference }) => reference),
     [skills, query],
   )
-  const current = shown.find(({ reference }) => reference === selected) ?? shown[0]
+  const current = useCurrentRow(shown, ({ reference }) => reference, selected, query)
   const unfetched = taps.filter(({ fetchedAt }) => !fetchedAt).length
 
   return (

@@ -16,6 +16,7 @@ import { EmptyState, NoMatch, Notice } from '../ui/feedback.tsx'
 import { DetailBody, DetailHeader, Facts, SplitView } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import { REVEAL_LABEL } from '../ui/text.ts'
+import { useCurrentRow } from '../ui/use-current-row.ts'
 import { TONES } from './tones.ts'
 
 const GROUPS = { error: 'Will not load', warning: 'Needs attention', info: 'Worth knowing' }
@@ -73,7 +74,7 @@ function Findings({ findings }: { findings: readonly DoctorFinding[] }): ReactEl
     const matches = matcherFor(query)
     return findings.filter(({ name, code, message }) => matches(name, TITLES[code], message))
   }, [findings, query])
-  const current = shown.find(({ id }) => id === selected) ?? shown[0]
+  const current = useCurrentRow(shown, ({ id }) => id, selected, query)
   const safe = findings.filter(({ isSafe }) => isSafe).length
 
   return (

@@ -24,17 +24,24 @@ import { Dialog } from '../ui/Dialog.tsx'
 import { Notice, ProblemNotice } from '../ui/feedback.tsx'
 import { SourceView } from '../ui/MarkdownView.tsx'
 import { shortcut } from '../ui/text.ts'
-import { closeEditor, discardDraft, isEdited, noteSaved, useEditor } from './store.ts'
+import {
+  closeEditor,
+  discardDraft,
+  isEdited,
+  noteSaved,
+  useEditor,
+  type EditorDraft,
+} from './store.ts'
 import './editor.css'
 
 const TYPING_PAUSE_MS = 150
 
 export function SkillEditor(): ReactElement | null {
   const draft = useEditor((state) => state.draft)
-  return draft ? <Editing draft={draft} /> : null
+  return draft ? <Editing key={draft.id} draft={draft} /> : null
 }
 
-function Editing({ draft }: { draft: SkillDraft }): ReactElement {
+function Editing({ draft }: { draft: EditorDraft }): ReactElement {
   const { directory, text } = draft
   const holder = useRef<HTMLDivElement>(null)
   const saving = useChange('library.save')
@@ -103,14 +110,7 @@ function Editing({ draft }: { draft: SkillDraft }): ReactElement {
           {problem?.code === 'stale' && (
             <Button onPress={() => save({ directory, text })}>Save over it</Button>
           )}
-          {isGone && (
-            <>
-              <Notice tone="caution" title="This skill is no longer in its folder.">
-                Your text is safe here.
-              </Notice>
-              <Button onPress={() => save({ text })}>Save as a new skill</Button>
-            </>
-          )}
+          {isGone && <Homeless draft={draft} onSaveAsNew={() => save({ text })} />}
           {check && <Checks {...check} skill={skill} />}
         </section>
       </div>
@@ -118,9 +118,42 @@ function Editing({ draft }: { draft: SkillDraft }): ReactElement {
   )
 }
 
+/** For a draft whose folder has gone, perhaps only to another place. */
+function Homeless({
+  draft,
+  onSaveAsNew,
+}: {
+  draft: EditorDraft
+  onSaveAsNew: () => void
+}): ReactElement {
+  const opened = useCheck(undefined, draft.original ?? draft.text)
+  const library = useQuery('library.list', undefined)
+  const moved =
+    opened?.ok && library?.ok
+      ? library.value.find(({ name }) => name === opened.value.name)
+      : undefined
+  return (
+    <>
+      <Notice tone="caution" title="This skill is no longer in its folder.">
+        Your text is safe here.
+        {moved && ` A skill of its name is now in ${shortPath(moved.directory)}.`}
+      </Notice>
+      {moved && (
+        <Button
+          onPress={() => useEditor.setState({ draft: { ...draft, directory: moved.directory } })}
+        >
+          Edit that one with this text
+        </Button>
+      )}
+      <Button onPress={onSaveAsNew}>Save as a new skill</Button>
+    </>
+  )
+}
+
 function Checks({
   name,
   description,
+  isDisabled,
   faults,
   skill,
 }: DraftCheck & { skill?: LibrarySkill }): ReactElement {
@@ -133,7 +166,7 @@ function Checks({
         {count(estimateCost([{ name, description }]), 'token')} a turn. Start with when to use it.
       </p>
       <h3>Checks</h3>
-      {faults.length === 0 && <NoFaults skill={skill} />}
+      {faults.length === 0 && <NoFaults skill={skill} isDisabled={isDisabled} />}
       {faults.map(({ severity, message }) => (
         <Notice key={message} tone={TONES[severity]} title={message} />
       ))}
@@ -142,9 +175,14 @@ function Checks({
 }
 
 /** The checks see only the text, so what else keeps the skill from loading comes from the Library. */
-function NoFaults({ skill }: { skill?: LibrarySkill }): ReactElement {
-  if (skill?.isDisabled)
-    return <Notice tone="good" title="Hermes will load it once you enable it." />
+function NoFaults({
+  skill,
+  isDisabled,
+}: {
+  skill?: LibrarySkill
+  isDisabled: boolean
+}): ReactElement {
+  if (isDisabled) return <Notice tone="good" title="Hermes will load it once you enable it." />
   if (!skill?.unavailable) return <Notice tone="good" title="Hermes will load it." />
   return (
     <Notice

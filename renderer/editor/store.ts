@@ -15,23 +15,28 @@ description: Use when…
 1. First, …
 `
 
+export interface EditorDraft extends SkillDraft {
+  /** Two drafts can be of one skill, or both of a new one. */
+  readonly id: string
+}
+
 /** Both outlast a restart, and a crash. */
 interface EditorState {
   /** The editor is open while there is one. */
-  readonly draft?: SkillDraft
+  readonly draft?: EditorDraft
   /** Those that were closed unsaved. */
-  readonly kept: readonly SkillDraft[]
+  readonly kept: readonly EditorDraft[]
 }
 
 export const useEditor = create<EditorState>(() => ({ kept: [] }))
 
-export const isEdited = ({ text, original }: SkillDraft): boolean => text !== original
+export const isEdited = ({ text, original }: EditorDraft): boolean => text !== original
 
-const keptFor = (directory?: string): SkillDraft | undefined =>
+const keptFor = (directory?: string): EditorDraft | undefined =>
   useEditor.getState().kept.find((draft) => draft.directory === directory)
 
 export function writeNewSkill(): void {
-  resumeDraft(keptFor(undefined) ?? { text: TEMPLATE, original: TEMPLATE })
+  resumeDraft(keptFor(undefined) ?? { id: crypto.randomUUID(), text: TEMPLATE, original: TEMPLATE })
 }
 
 export async function editSkill(directory: string): Promise<void> {
@@ -48,10 +53,10 @@ export async function editSkill(directory: string): Promise<void> {
       hint: 'Ask the Doctor, or open it in your own editor.',
     })
   const { text } = result.value
-  resumeDraft({ directory, text, original: text })
+  resumeDraft({ id: crypto.randomUUID(), directory, text, original: text })
 }
 
-export function resumeDraft(draft: SkillDraft): void {
+export function resumeDraft(draft: EditorDraft): void {
   closeEditor()
   useEditor.setState(({ kept }) => ({ draft, kept: kept.filter((other) => other !== draft) }))
 }
@@ -63,7 +68,7 @@ export function closeEditor(): void {
   }))
 }
 
-export function discardDraft(unwanted: SkillDraft): void {
+export function discardDraft(unwanted: EditorDraft): void {
   useEditor.setState(({ draft, kept }) => ({
     draft: draft === unwanted ? undefined : draft,
     kept: kept.filter((other) => other !== unwanted),
@@ -75,10 +80,10 @@ export function discardDraft(unwanted: SkillDraft): void {
 }
 
 /** Whatever was typed while the draft was being saved stays a draft, of the skill in `directory`. */
-export function noteSaved({ directory: from, text }: SkillDraft, directory: string): void {
-  const rest = (draft: SkillDraft): SkillDraft[] => {
-    if (draft.directory !== from) return [draft]
-    return draft.text === text ? [] : [{ directory, text: draft.text, original: text }]
+export function noteSaved({ id, text }: EditorDraft, directory: string): void {
+  const rest = (draft: EditorDraft): EditorDraft[] => {
+    if (draft.id !== id) return [draft]
+    return draft.text === text ? [] : [{ id, directory, text: draft.text, original: text }]
   }
   useEditor.setState(({ draft, kept }) => ({
     draft: draft && rest(draft)[0],

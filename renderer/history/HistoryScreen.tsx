@@ -10,6 +10,7 @@ import { EmptyState, NoMatch } from '../ui/feedback.tsx'
 import { SplitView } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import { timeAgo } from '../ui/text.ts'
+import { useCurrentRow } from '../ui/use-current-row.ts'
 import { EntryDetail } from './EntryDetail.tsx'
 import { showHistoryOf, useHistory } from './store.ts'
 
@@ -53,7 +54,7 @@ function useMatching(
 function Entries({ entries }: { entries: readonly OperationSummary[] }): ReactElement {
   const { query, selected, skill } = useHistory()
   const shown = useMatching(entries, query)
-  const current = shown.find(({ id }) => id === selected) ?? shown[0]
+  const current = useCurrentRow(shown, ({ id }) => id, selected, query)
 
   return (
     <SplitView

@@ -33,6 +33,8 @@ interface ImportState {
   readonly text: string
   /** Set when the items of an installed plugin are being changed. */
   readonly plugin?: PluginSummary
+  /** What the user ticked and unticked in the source of this text. It outlasts the dialog. */
+  readonly ownTicks?: { readonly text: string; readonly byRow: ReadonlyMap<string, boolean> }
 }
 
 export const useImport = create<ImportState>(() => ({ text: '' }))
@@ -86,10 +88,12 @@ export async function fetchSource(): Promise<void> {
     plugin || !list?.ok ? undefined : installedFrom(result.value, list.value.plugins)
   // An import only adds, so a tick in a source that is in use would bring back what was left out.
   const included = installed ? new Set() : result.value.included && new Set(result.value.included)
+  const own = ownTicks()
   const ticked = groups.flatMap(({ name, rows }) =>
     rows.filter(
-      ({ item }) =>
-        item.plugin === name && (included?.has(item.path) ?? (item.selected && !item.problem)),
+      ({ id, item }) =>
+        own?.get(id) ??
+        (item.plugin === name && (included?.has(item.path) ?? (item.selected && !item.problem))),
     ),
   )
   useImport.setState({
@@ -123,7 +127,19 @@ function updateChoosing(update: (flow: Choosing) => Partial<Choosing>): void {
   )
 }
 
+/** None for an installed plugin, whose ticks have to show what it has. */
+function ownTicks(): ReadonlyMap<string, boolean> | undefined {
+  const { text, plugin, ownTicks: kept } = useImport.getState()
+  if (plugin) return undefined
+  return kept?.text === text ? kept.byRow : new Map()
+}
+
 export function setTicked(rows: readonly ItemRow[], isTicked: boolean): void {
+  const own = ownTicks()
+  if (own) {
+    const byRow = new Map([...own, ...rows.map(({ id }) => [id, isTicked] as const)])
+    useImport.setState(({ text }) => ({ ownTicks: { text, byRow } }))
+  }
   const ids = new Set(rows.map(({ id }) => id))
   updateChoosing(({ ticked }) => ({
     ticked: isTicked ? ticked.union(ids) : ticked.difference(ids),
@@ -177,7 +193,7 @@ export function reviewChoice({ groups, ticked }: Choosing): Promise<void> {
     idleMessage: 'All of that is installed already',
     onApplied({ entries }) {
       closeImport()
-      useImport.setState({ text: '' })
+      useImport.setState({ text: '', ownTicks: undefined })
       usePlugins.setState({ selected: entries[0]?.name, query: '' })
       showScreen('plugins')
     },

@@ -16,6 +16,7 @@ import { MenuButton } from '../ui/menus.tsx'
 import { SplitView, UnderNotices } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import { withoutEntryPrefix } from '../ui/text.ts'
+import { useCurrentRow } from '../ui/use-current-row.ts'
 import { sharingMenu, skillMenu, switchSkills } from './actions.ts'
 import { FilterButton } from './FilterButton.tsx'
 import { filterSkills } from './filters.ts'
@@ -71,7 +72,7 @@ function Skills({ skills }: { skills: readonly LibrarySkill[] }): ReactElement {
     [skills, filters, changes],
   )
   const shown = useMemo(() => search(query), [search, query])
-  const current = shown.find(({ directory }) => directory === selected) ?? shown[0]
+  const current = useCurrentRow(shown, ({ directory }) => directory, selected, query)
   const chosen = useMemo(
     () => (several.size > 1 ? shown.filter(({ directory }) => several.has(directory)) : []),
     [shown, several],

@@ -13,6 +13,7 @@ import { countKinds } from '../ui/KindIcon.tsx'
 import { SplitView, UnderNotices } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import { sourceLabel, timeAgo } from '../ui/text.ts'
+import { useCurrentRow } from '../ui/use-current-row.ts'
 import { PluginDetail } from './PluginDetail.tsx'
 import { checkForUpdates, hasUpdate, moveOldClones, removePlugin, usePlugins } from './store.ts'
 import './plugins.css'
@@ -79,7 +80,7 @@ function Plugins({ plugins }: { plugins: readonly PluginSummary[] }): ReactEleme
     const matches = matcherFor(query)
     return plugins.filter(({ entry }) => matches(entry.name, sourceLabel(entry)))
   }, [plugins, query])
-  const current = shown.find(({ entry }) => entry.name === selected) ?? shown[0]
+  const current = useCurrentRow(shown, ({ entry }) => entry.name, selected, query)
 
   return (
     <SplitView

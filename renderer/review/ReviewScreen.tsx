@@ -13,6 +13,7 @@ import { KindIcon } from '../ui/KindIcon.tsx'
 import { SplitView } from '../ui/panes.tsx'
 import { RowList } from '../ui/RowList.tsx'
 import { withoutEntryPrefix } from '../ui/text.ts'
+import { useCurrentRow } from '../ui/use-current-row.ts'
 import { AllowButton } from './AllowButton.tsx'
 import { ReviewDetailView } from './ReviewDetailView.tsx'
 import { allow, useReview } from './store.ts'
@@ -45,7 +46,7 @@ function Items({ items }: { items: readonly ReviewItem[] }): ReactElement {
     const matches = matcherFor(query)
     return items.filter(({ name, entry }) => matches(name, entry))
   }, [items, query])
-  const current = shown.find(({ key }) => key === selected) ?? shown[0]
+  const current = useCurrentRow(shown, ({ key }) => key, selected, query)
   const hasOtherTargets = items.some(({ target }) => target !== 'hermes')
   const clear = shown.filter(({ state, verdict }) => state === 'waiting' && verdict === 'clear')
 

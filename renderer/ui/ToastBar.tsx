@@ -1,10 +1,11 @@
 import { CircleAlert, CircleCheck, X } from 'lucide-react'
 import { useEffect, useState, type ReactElement } from 'react'
 import type { Progress } from '../../shared/progress.ts'
+import { count } from '../../shared/words.ts'
 import { Button } from './controls.tsx'
 import { useDialogStack } from './dialog-stack.ts'
 import { ProgressView } from './feedback.tsx'
-import { dismissToast, useToasts, type Toast } from './toasts.ts'
+import { dismissToasts, useToasts, type Toast } from './toasts.ts'
 import './toasts.css'
 
 const VISIBLE_MS = 12_000
@@ -15,18 +16,26 @@ const NOTICEABLE_MS = 500
  * was on top when it came, for as long as that is open.
  */
 export function ToastBar({ dialog }: { dialog?: HTMLElement }): ReactElement {
-  const { toast, raisedIn, progress } = useToasts()
+  const { toasts, progress, waiting } = useToasts()
   const open = useDialogStack((state) => state.open)
-  const isHere = open.find((one) => one === raisedIn) === dialog
+  const here = toasts.filter(({ raisedIn }) => open.find((one) => one === raisedIn) === dialog)
   return (
     <output className="toasts">
-      {progress && open.at(-1) === dialog && <SlowWork progress={progress} />}
-      {toast && isHere && <ToastView toast={toast} />}
+      {progress && open.at(-1) === dialog && <SlowWork progress={progress} waiting={waiting} />}
+      {here.map((toast, index) => (
+        <ToastView key={index} toast={toast} />
+      ))}
     </output>
   )
 }
 
-function SlowWork({ progress }: { progress: Progress }): ReactElement | null {
+function SlowWork({
+  progress,
+  waiting,
+}: {
+  progress: Progress
+  waiting: number
+}): ReactElement | null {
   const [isSlow, setSlow] = useState(false)
   useEffect(() => {
     const timer = setTimeout(() => setSlow(true), NOTICEABLE_MS)
@@ -36,9 +45,12 @@ function SlowWork({ progress }: { progress: Progress }): ReactElement | null {
   return (
     <div className="toast">
       <ProgressView progress={progress} />
+      {waiting > 0 && <span className="muted">{count(waiting, 'more change')} to follow</span>}
     </div>
   )
 }
+
+const dismissToast = (toast: Toast): void => dismissToasts((other) => other === toast)
 
 function ToastView({ toast }: { toast: Toast }): ReactElement {
   const { title, detail, isProblem, action } = toast

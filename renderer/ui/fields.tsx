@@ -1,5 +1,5 @@
 import { ChevronDown } from 'lucide-react'
-import type { ReactElement, ReactNode } from 'react'
+import { use, useEffect, useEffectEvent, type ReactElement, type ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
 import './fields.css'
 
@@ -41,9 +41,17 @@ export function NumberInput({ label, ...props }: NumberInputProps): ReactElement
   return (
     <Aria.NumberField {...props} className="labelled">
       <Aria.Label>{label}</Aria.Label>
-      <Aria.Input className="input" />
+      <NumberText />
     </Aria.NumberField>
   )
+}
+
+/** React Aria takes the number on blur, which never comes when a shortcut leaves the screen. */
+function NumberText(): ReactElement {
+  const state = use(Aria.NumberFieldStateContext)
+  const commit = useEffectEvent(() => state?.commit())
+  useEffect(() => () => commit(), [])
+  return <Aria.Input className="input" />
 }
 
 interface SelectProps<T extends string> {

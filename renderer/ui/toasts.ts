@@ -10,21 +10,34 @@ export interface Toast {
   readonly action?: { readonly label: string; readonly run: () => void }
 }
 
+const MOST_SHOWN = 3
 const KEPT_PROBLEMS = 5
 
-interface ToastState {
-  /** One at a time. What an older one offered to undo is in History. */
-  readonly toast?: Toast
+export interface RaisedToast extends Toast {
   /** The dialog that was on top when it came. */
   readonly raisedIn?: HTMLElement
-  /** Of a change that has no view of its own to show it. */
-  readonly progress?: Progress
 }
 
-export const useToasts = create<ToastState>(() => ({}))
+interface ToastState {
+  /** The newest, after the problems that are still unread. What an older one offered to undo is in History. */
+  readonly toasts: readonly RaisedToast[]
+  /** Of a change that has no view of its own to show it. */
+  readonly progress?: Progress
+  /** The changes that wait for that one. */
+  readonly waiting: number
+}
+
+export const useToasts = create<ToastState>(() => ({ toasts: [], waiting: 0 }))
 
 export function showToast(toast: Toast): void {
-  useToasts.setState({ toast, raisedIn: topDialog() })
+  useToasts.setState(({ toasts }) => {
+    const unread = toasts.filter(({ isProblem, title }) => isProblem && title !== toast.title)
+    return { toasts: [...unread, { ...toast, raisedIn: topDialog() }].slice(-MOST_SHOWN) }
+  })
+}
+
+export function showWaiting(waiting: number): void {
+  useToasts.setState({ waiting })
 }
 
 export function showProgress(progress: Progress | undefined): void {
@@ -45,6 +58,6 @@ export function showProblem({ message, hint }: Problem): void {
   showToast({ title: message, detail: hint, isProblem: true })
 }
 
-export function dismissToast(toast: Toast): void {
-  if (useToasts.getState().toast === toast) useToasts.setState({ toast: undefined })
+export function dismissToasts(isUnwanted: (toast: Toast) => boolean): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((toast) => !isUnwanted(toast)) }))
 }

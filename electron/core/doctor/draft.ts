@@ -5,6 +5,7 @@ import { parseMarkdown } from '../base/text/frontmatter.ts'
 import { hermesVariables } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import type { Namespace } from '../hermes/namespace.ts'
+import { isDisabledBy, readSkillSettings } from '../hermes/settings.ts'
 import { listingOf } from '../hermes/skill-listing.ts'
 import { nameClash, newNameFault } from '../library/edit.ts'
 import { needsOf, unmetNeeds } from './needs.ts'
@@ -36,6 +37,7 @@ export function checkDraft(
   return {
     name,
     description: own.some(({ code }) => code === 'no-description') ? '' : description,
+    isDisabled: isDisabledBy(readSkillSettings(home).disabled, name, directory ?? name),
     faults: faults.map(({ code, severity, message }) => ({ code, severity, message })),
   }
 }

@@ -10,11 +10,12 @@ const SHOWN_LENGTH = 200_000
 
 export function CallDialog({ peer, onClose }: { peer: Peer; onClose: () => void }): ReactElement {
   const { name, url, protocol, skills = [] } = peer
-  const { values, edit } = useDraft(
+  const draft = useDraft(
     `call to ${name}`,
     { skill: skills[0]?.id ?? '', message: '', lines: '', asAgent: '' },
     { mayHoldSecrets: true },
   )
+  const { values, edit } = draft
   const { skill, message, lines, asAgent } = values
   const invoke = useAction('agents.invoke', `Waiting for ${name}`)
   const args = lines.split('\n').filter((line) => line.trim())
@@ -29,6 +30,7 @@ export function CallDialog({ peer, onClose }: { peer: Peer; onClose: () => void 
       closeLabel="Close"
       canSubmit={skill.trim() !== ''}
       action={invoke}
+      draft={draft}
       renderAnswer={({ output }) => <Answer output={output} />}
       onSubmit={() =>
         void invoke.run({ peer: name, skill: skill.trim(), message, args, asAgent: asAgent.trim() })

@@ -2,6 +2,7 @@ import { ExternalLink, Square } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { deviceCodeIn, HOSTED_COMMANDS, HOSTED_IDS, type HostedId } from '../../../shared/agents.ts'
 import { call } from '../../api.ts'
+import { useDraft } from '../../app/use-draft.ts'
 import { useQuery } from '../../app/use-query.ts'
 import { Badge, Button } from '../../ui/controls.tsx'
 import { CopyButton } from '../../ui/CopyButton.tsx'
@@ -47,7 +48,9 @@ export function AitherPage(): ReactElement {
 function HostedCommand({ id, isDisabled }: { id: HostedId; isDisabled: boolean }): ReactElement {
   const { title, command, effects } = HOSTED_COMMANDS[id]
   const run = useHosted((runs) => runs[id])
-  const [url, setUrl] = useState<string>()
+  const [isAsking, setAsking] = useState(false)
+  const draft = useDraft(`service for ${id}`, { url: '' }, { mayHoldSecrets: true })
+  const { url } = draft.values
   const device = run?.state === 'running' ? deviceCodeIn(run.output) : undefined
   const page = device?.url
   return (
@@ -61,7 +64,7 @@ function HostedCommand({ id, isDisabled }: { id: HostedId; isDisabled: boolean }
             Stop
           </Button>
         ) : (
-          <Button isDisabled={isDisabled} onPress={() => setUrl('')}>
+          <Button isDisabled={isDisabled} onPress={() => setAsking(true)}>
             {title}…
           </Button>
         )}
@@ -84,17 +87,19 @@ function HostedCommand({ id, isDisabled }: { id: HostedId; isDisabled: boolean }
       )}
       {run?.problem && <ProblemNotice problem={run.problem} />}
       {run?.output.trim() && <SourceView text={run.output.replace(/^\s*\n/, '').trimEnd()} />}
-      {url !== undefined && (
+      {isAsking && (
         <FormDialog
           title={title}
           subtitle={`Runs ${command}`}
           verb="Run"
           canSubmit
+          draft={draft}
           onSubmit={() => {
             void runHosted(id, url.trim())
-            setUrl(undefined)
+            draft.discard()
+            setAsking(false)
           }}
-          onClose={() => setUrl(undefined)}
+          onClose={() => setAsking(false)}
         >
           {effects.map((effect) => (
             <p key={effect}>{effect}</p>
@@ -105,7 +110,7 @@ function HostedCommand({ id, isDisabled }: { id: HostedId; isDisabled: boolean }
             about="A URL, only if you host it yourself."
             isCode
             value={url}
-            onChange={setUrl}
+            onChange={(text) => draft.edit({ url: text })}
           />
         </FormDialog>
       )}
