@@ -40,12 +40,14 @@ test('a change behind a slow one is shown to wait, hides no failure, and is not 
 }) => {
   box.edit({ 'own/SKILL.md': skill('own'), '../profiles/work/config.yaml': '' })
   await using peer = await standardPeer()
-  let stall: PromiseWithResolvers<void> | undefined
-  await using front = await serve(async (request, response) => {
-    if (stall) return void stall.promise.then(() => response.writeHead(500).end())
-    const answer = await fetch(peer.url + request.url)
-    response.writeHead(answer.status, { 'content-type': 'application/json' })
-    response.end((await answer.text()).replaceAll(peer.url, front.url))
+  const card = await (await fetch(`${peer.url}/.well-known/agent-card.json`)).text()
+  let stall: Promise<void> | undefined
+  await using front = await serve((_, response) => {
+    if (stall) void stall.then(() => response.writeHead(500).end())
+    else
+      response
+        .setHeader('content-type', 'application/json')
+        .end(card.replaceAll(peer.url, front.url))
   })
   const { page } = await launch()
   await goTo(page, 'Integrations')
@@ -56,13 +58,14 @@ test('a change behind a slow one is shown to wait, hides no failure, and is not 
   await confirm(page, 'Add')
   await page.getByText('Added slow').waitFor()
   async function behindSlowChange(verb: string): Promise<() => void> {
-    stall = Promise.withResolvers()
+    let end: (() => void) | undefined
+    stall = new Promise((resolve) => (end = resolve))
     await goTo(page, 'Integrations')
     await choose(page, 'More for slow', 'Read its card again')
     await goTo(page, 'Library')
     await choose(page, 'More', verb)
     await page.getByText('1 more change to follow').waitFor()
-    return stall.resolve
+    return () => end?.()
   }
 
   const fail = await behindSlowChange('Disable')

@@ -42,7 +42,8 @@ export class Terminal {
 
   /** The values stay true, since what is escaped is escaped as JSON does it. */
   jsonText(json: string): void {
-    this.print(linesOf(json))
+    this.#clearProgress()
+    process.stdout.write(`${plainLines(json.trimEnd())}\n`)
   }
 
   log(level: LogLevel, lines: Lines): void {
@@ -114,7 +115,11 @@ function bar(fraction: number): string {
 
 /** Text from a repository must not be able to steer the terminal, or to start a line. */
 function plain(line: string): string {
-  return line.replace(/[^\P{Cc}\t]|[\u2028-\u202E\u2066-\u2069]/gu, escapeCharacter)
+  return plainLines(line).replaceAll('\n', escapeCharacter)
+}
+
+function plainLines(text: string): string {
+  return text.replace(/[^\P{Cc}\t\n]|[\u2028-\u202E\u2066-\u2069]/gu, escapeCharacter)
 }
 
 function shown(lines: Lines): string {

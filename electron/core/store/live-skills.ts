@@ -4,7 +4,7 @@ import path from 'node:path'
 import type { Problem } from '../../../shared/problem.ts'
 import { errorCode, toProblem } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
-import { ancestorsOf, joinPath } from '../base/paths.ts'
+import { ancestorsOf, joinPath, parentOf } from '../base/paths.ts'
 import { fileIn, type KeepContent, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
@@ -53,7 +53,9 @@ export function readLiveSkills(
   { keep, lastLook }: LookOptions = {},
 ): LiveSkill[] {
   const skills: LiveSkill[] = []
-  const holders = new Set([...items.keys()].flatMap(ancestorsOf)).add('')
+  const holders = new Set(
+    [...new Set(items.keys().map(parentOf))].flatMap((folder) => [folder, ...ancestorsOf(folder)]),
+  ).add('')
   const nameOf = (key: string): string =>
     items.get(key)?.name ?? readListing(directoryOf(home, key)).name
 

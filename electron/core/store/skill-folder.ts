@@ -94,24 +94,39 @@ export function listSkillFolder(location: string, record: Installed): SkillFolde
   }
 
   // By number first, so that a folder of ten thousand files costs no look at any of them.
-  const listed = fitting(walked.files, LIMITS.addedFiles, () => 1).flatMap(({ path }) => {
+  const listed: ListedFile[] = []
+  for (const { path } of fitting(walked.files, LIMITS.addedFiles, () => 1)) {
     const stats = statsAt(nativePath(location, path))
-    if (stats && isVersionable(stats)) return [{ path, stats }]
-    if (stats) carried.push(path)
-    if (stats && installed.has(path)) others.push({ path, hash: CARRIED_HASH, mode: FILE_MODE })
-    return []
-  })
+    if (stats && isVersionable(stats)) listed.push({ path, stats })
+    else if (stats) {
+      carried.push(path)
+      if (installed.has(path)) others.push({ path, hash: CARRIED_HASH, mode: FILE_MODE })
+    }
+  }
   const files = fitting(listed, LIMITS.itemBytes, ({ stats }) => stats.size)
 
+  const folders = notableFolders(folderMode(root), walked.folders, [...files, ...others], carried)
+  return { location, files, others: [...others, ...folders], carried }
+}
+
+/** A tree lists a folder only if it is empty, or has a mode of its own. */
+function notableFolders(
+  rootMode: number,
+  all: Walked['folders'],
+  files: readonly { path: string }[],
+  carried: readonly string[],
+): TreeFile[] {
+  const found: TreeFile[] =
+    rootMode === FOLDER_MODE ? [] : [{ path: '/', hash: '', mode: rootMode }]
+  if (all.length === 0) return found
   const away = new Set(carried)
-  const folders = walked.folders.filter(
+  const folders = all.filter(
     ({ path }) => away.size === 0 || ![path, ...ancestorsOf(path)].some((one) => away.has(one)),
   )
-  const filled = new Set([...files, ...others, ...folders].map(({ path }) => parentOf(path)))
-  for (const { path, mode } of [{ path: '', mode: folderMode(root) }, ...folders])
-    if (mode !== FOLDER_MODE || (path && !filled.has(path)))
-      others.push({ path: `${path}/`, hash: '', mode })
-  return { location, files, others, carried }
+  const filled = new Set([...files, ...folders].map(({ path }) => parentOf(path)))
+  for (const { path, mode } of folders)
+    if (mode !== FOLDER_MODE || !filled.has(path)) found.push({ path: `${path}/`, hash: '', mode })
+  return found
 }
 
 function isVersionable(stats: Stats): boolean {
@@ -175,11 +190,11 @@ function dropHeaviest<T extends { path: string }>(
   installed: InstalledPaths,
   limit: number,
   weigh: Weigh<T>,
-): { kept: T[]; dropped: Set<string> } {
+): { kept: T[]; dropped: Iterable<string> } {
   const weightOf = (some: readonly T[]): number => some.reduce((sum, one) => sum + weigh(one), 0)
-  const dropped = new Set<string>()
-  if (weightOf(files) <= limit) return { kept: files, dropped }
+  if (weightOf(files) <= limit) return { kept: files, dropped: [] }
 
+  const dropped = new Set<string>()
   const added = files.filter(({ path }) => path !== SKILL_FILE && !installed.has(path))
   const groups = [
     ...Map.groupBy(
@@ -205,7 +220,7 @@ function dropHeaviest<T extends { path: string }>(
 /** The files and folders of a base. Few skills ever need to ask, so it is built on first use. */
 class InstalledPaths {
   readonly #base: Tree
-  readonly #newFolders = new Map<string, string | undefined>()
+  #newFolders?: Map<string, string | undefined>
   #paths?: ReadonlySet<string>
 
   constructor(record: Installed) {
@@ -220,6 +235,7 @@ class InstalledPaths {
   /** The outermost folder above a file that upstream does not have. */
   newFolderOf(file: string): string | undefined {
     const parent = parentOf(file)
+    this.#newFolders ??= new Map()
     if (!this.#newFolders.has(parent))
       this.#newFolders.set(
         parent,
