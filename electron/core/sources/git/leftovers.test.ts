@@ -102,12 +102,18 @@ describe('a cancelled fetch', () => {
   })
 })
 
-test('a download reports how far it is', async ({ box }) => {
+test('a download reports how far it is, also when its reports arrive all at once', async ({
+  box,
+}) => {
   const { url } = box.upstream(KIT)
   const fractions: unknown[] = []
   await using fetcher = new Fetcher(box.home)
-  await fetcher.open({ git: url }, { onProgress: ({ fraction }) => fractions.push(fraction) })
-  expect(fractions).toContainEqual(expect.any(Number))
+  const busy = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50)
+  const timer = setInterval(busy)
+  await fetcher
+    .open({ git: url }, { onProgress: ({ fraction }) => fractions.push(fraction) })
+    .finally(() => clearInterval(timer))
+  expect(fractions).toContain(1)
 })
 
 test('a fetch that fails leaves no clone or lock', async ({ box }) => {

@@ -75,8 +75,9 @@ export async function runTransfer(
   git.stderr.setEncoding('utf8').on('data', (text: string) => {
     silence.refresh()
     errors = (errors + text).slice(-KEPT_ERROR_LENGTH)
-    const [, stage, percent] = /(\w+) \w+: +(\d+)% \(/.exec(text) ?? []
-    if (stage) onFraction(stage === 'Receiving' ? Number(percent) / 100 : undefined)
+    // One chunk may hold many reports, of several stages.
+    for (const [, stage, percent] of text.matchAll(/(\w+) \w+: +(\d+)% \(/g))
+      onFraction(stage === 'Receiving' ? Number(percent) / 100 : undefined)
   })
 
   const [code] = await once(git, 'close').catch((error: unknown) => {
