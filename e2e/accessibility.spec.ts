@@ -4,7 +4,7 @@ import type { Locator, Page } from '@playwright/test'
 import { SCREENS } from '../shared/commands.ts'
 import { longSkill, skill } from '../testing/files.ts'
 import { fillHome } from '../testing/full-home.ts'
-import { button, expect, goTo, pressMenu, test } from './app.ts'
+import { button, expect, expectOnDisk, goTo, pressMenu, test } from './app.ts'
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')
 
@@ -104,7 +104,7 @@ test('import, review, editing, a conflict, bulk changes and undo work by keyboar
   )
   await page.keyboard.type(' Mine.\n')
   await page.keyboard.press('ControlOrMeta+s')
-  await expect.poll(() => box.read('kit/a/SKILL.md')).toContain('Mine.')
+  await expectOnDisk(() => box.read('kit/a/SKILL.md')).toContain('Mine.')
 
   upstream.commit({ 'skills/a/SKILL.md': longSkill('a', { 9: 'Theirs.' }) })
   await command('Check for')
@@ -114,7 +114,7 @@ test('import, review, editing, a conflict, bulk changes and undo work by keyboar
   await command('Changes')
   await reach(page, button(page, 'Take theirs'), 'Enter')
   await reach(page, button(page, /^Apply/), 'Enter')
-  await expect.poll(() => box.read('kit/a/SKILL.md')).toContain('Theirs.')
+  await expectOnDisk(() => box.read('kit/a/SKILL.md')).toContain('Theirs.')
 
   await command('Library')
   await reach(page, list, 'Home', 'Shift+ArrowDown')

@@ -1,7 +1,17 @@
 import { mkdirSync } from 'node:fs'
 import path from 'node:path'
 import { readFiles, skill, writeFiles } from '../testing/files.ts'
-import { button, choose, confirm, expect, goTo, pressMenu, test, tick } from './app.ts'
+import {
+  button,
+  choose,
+  confirm,
+  expect,
+  expectOnDisk,
+  goTo,
+  pressMenu,
+  test,
+  tick,
+} from './app.ts'
 
 test('the window, the screen and the selection come back after a restart', async ({
   box,
@@ -62,9 +72,9 @@ test('a crash of the page or the engine loses nothing, and offers a restart', as
     }
     setTimeout(() => process.kill(webContents.getOSProcessId(), 'SIGKILL'), 100)
   }, box.path('out/report'))
-  await expect
-    .poll(() => readFiles(box.path('out')).report)
-    .toMatch(/^Restart,Quit [^]*Typed before the crash/)
+  await expectOnDisk(() => readFiles(box.path('out')).report).toMatch(
+    /^Restart,Quit [^]*Typed before the crash/,
+  )
 })
 
 test('profiles are switched, and skills copied between them', async ({ box, launch }) => {

@@ -1,10 +1,10 @@
 // Playwright's `test`, with a sandbox and the real Electron app in it.
-import { test as base, type ElectronApplication, type Page } from '@playwright/test'
+import { expect, test as base, type ElectronApplication, type Page } from '@playwright/test'
 import { launchApp } from '../testing/electron.ts'
 import { reasonToSkip, type Need } from '../testing/needs.ts'
 import { Sandbox } from '../testing/sandbox.ts'
 
-export { expect } from '@playwright/test'
+export { expect }
 
 /** Chromium styles text that is typed over a selection, and the page's policy rightly drops that. */
 const EDITING_STYLE = /^Applying inline style violates.*style attributes/s
@@ -93,6 +93,11 @@ export function tick(page: Page, name: string): Promise<void> {
 
 export function confirm(page: Page, verb: string): Promise<void> {
   return page.getByRole('dialog').last().getByRole('button', { name: verb, exact: true }).click()
+}
+
+/** Polls files that the app is changing, where one may vanish between being listed and read. */
+export function expectOnDisk(read: () => unknown) {
+  return expect.poll(() => Promise.try(read).catch((error: unknown) => error))
 }
 
 /** Makes the next native file dialog answer with this path. */

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { skill, writeFiles } from '../testing/files.ts'
-import { answerPicker, button, confirm, expect, goTo, test } from './app.ts'
+import { answerPicker, button, confirm, expect, expectOnDisk, goTo, test } from './app.ts'
 
 const recipe = ({
   water = 'Boil the water.',
@@ -108,7 +108,7 @@ test('edits can be copied as a patch, opened in an editor, and reverted by file'
     )
     .toContain('note.cjs')
   await button(page, 'Revert this file').click()
-  await expect.poll(() => box.skills()).toEqual({ 'kit/tea/SKILL.md': recipe({ end: 'Relax.' }) })
+  await expectOnDisk(() => box.skills()).toEqual({ 'kit/tea/SKILL.md': recipe({ end: 'Relax.' }) })
 })
 
 test('History shows later edits before an undo replaces them, and restores them', async ({
@@ -126,12 +126,12 @@ test('History shows later edits before an undo replaces them, and restores them'
   await button(page, 'Undo this').click()
   await expect(page.getByRole('dialog')).toContainText('Relax.')
   await confirm(page, 'Replace them')
-  await expect.poll(() => box.skills()).toEqual({})
+  await expectOnDisk(() => box.skills()).toEqual({})
 
   await page.getByRole('option', { name: 'Edited: tea' }).click()
   await button(page, 'Restore skill').click()
   await page.getByRole('menuitem', { name: 'As it was after this entry' }).click()
-  await expect.poll(() => box.skills()).toEqual({ 'source/tea/SKILL.md': mine })
+  await expectOnDisk(() => box.skills()).toEqual({ 'source/tea/SKILL.md': mine })
 
   await goTo(page, 'Settings')
   await page.getByRole('radio', { name: 'For ever' }).click()

@@ -7,7 +7,17 @@ import { Hermes } from '../testing/hermes.ts'
 import { SMALL_LIBRARY } from '../testing/library.ts'
 import { scriptedModel } from '../testing/model.ts'
 import { RTK } from '../testing/rtk.ts'
-import { allowAll, button, confirm, expect, goTo, needs, openSource, test } from './app.ts'
+import {
+  allowAll,
+  button,
+  confirm,
+  expect,
+  expectOnDisk,
+  goTo,
+  needs,
+  openSource,
+  test,
+} from './app.ts'
 
 const PROGRAMS: Record<string, string> = {
   darwin: 'Satchel.app/Contents/MacOS/Satchel',
@@ -123,9 +133,9 @@ test("a user's day with the packaged app, and then Hermes uses both hooks withou
     await electron.close()
     renameSync(box.path('Downloads'), box.path("My app's"))
     const moved = await launch({ program: box.path("My app's", PROGRAMS[process.platform]) })
-    await expect
-      .poll(() => readFileSync(path.join(box.user, '.local/bin/satchel'), 'utf8'))
-      .toContain('My app')
+    await expectOnDisk(() =>
+      readFileSync(path.join(box.user, '.local/bin/satchel'), 'utf8'),
+    ).toContain('My app')
     await moved.electron.close()
   })
 

@@ -4,7 +4,18 @@ import { aitherPeer, aitherStandIn } from '../testing/aither.ts'
 import { pluginManifest, readFiles, skill, writeFiles } from '../testing/files.ts'
 import { EVERYTHING } from '../testing/mcp.ts'
 import { processesWith } from '../testing/processes.ts'
-import { answerPicker, button, choose, confirm, expect, goTo, needs, test, tick } from './app.ts'
+import {
+  answerPicker,
+  button,
+  choose,
+  confirm,
+  expect,
+  expectOnDisk,
+  goTo,
+  needs,
+  test,
+  tick,
+} from './app.ts'
 
 async function openIntegration(page: Page, name: string): Promise<void> {
   await goTo(page, 'Integrations')
@@ -39,7 +50,7 @@ test('servers are connected, tested, given their tools and removed', async ({ bo
   await tick(page, 'Give Hermes all')
   await tick(page, 'echo')
   await confirm(page, 'Save the choice')
-  await expect.poll(() => box.homeFile('config.yaml')).toMatch(/include:\n +- echo\n$/)
+  await expectOnDisk(() => box.homeFile('config.yaml')).toMatch(/include:\n +- echo\n$/)
   expect(await page.content()).not.toContain('hush-1')
 
   await button(page, 'Connect Aither…').click()
@@ -144,7 +155,7 @@ test('skills are exported, with their adaptations shown first', async ({ box, la
   await goTo(page, 'Library')
   await choose(page, 'More', 'Send to Claude Code…')
   await confirm(page, 'Send')
-  await expect.poll(() => readFiles(box.user)['.claude/skills/b/SKILL.md']).toBe(skill('b'))
+  await expectOnDisk(() => readFiles(box.user)['.claude/skills/b/SKILL.md']).toBe(skill('b'))
 })
 
 test('a peer is added and called, with the key that the app shows', async ({ box, launch }) => {
@@ -171,7 +182,7 @@ test('a peer is added and called, with the key that the app shows', async ({ box
   await fill(page, 'Sign as', 'stranger')
   await confirm(page, 'Call')
   await expect(page.getByRole('alert')).toContainText('AITHER_A2A_TRUSTED_KEYS')
-  await confirm(page, 'Close')
+  await confirm(page, 'Discard')
 
   await openIntegration(page, 'Aither account')
   await button(page, 'Sign in…').click()

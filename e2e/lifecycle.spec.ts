@@ -13,7 +13,16 @@ import {
 } from '../testing/interruptions.ts'
 import { processesWith } from '../testing/processes.ts'
 import type { Sandbox } from '../testing/sandbox.ts'
-import { button, confirm, expect, openSource, pressMenu, test, type App } from './app.ts'
+import {
+  button,
+  confirm,
+  expect,
+  expectOnDisk,
+  openSource,
+  pressMenu,
+  test,
+  type App,
+} from './app.ts'
 
 test.skip(process.platform === 'win32', 'It sends signals, and starts a login shell')
 
@@ -91,7 +100,7 @@ test('a sync whose engine dies is finished without the user', async ({ box, laun
   const app = await launch()
   process.kill(await freezeInMidSync(box, app), 'SIGKILL')
   await expect(app.page.getByRole('dialog')).toContainText('Nothing is lost')
-  await expect.poll(() => wholeness(box)).toEqual(ALL_WRITTEN)
+  await expectOnDisk(() => wholeness(box)).toEqual(ALL_WRITTEN)
 })
 
 test('a second start while the app is quitting brings the window back', async ({ box, launch }) => {
@@ -127,7 +136,7 @@ test('a stuck fetch, model and program do not hold up quitting, and leave nothin
   })
   const { page, electron } = await launch()
   await openSource(page, box.upstream({ 'README.md': 'No skills.' }).url)
-  await expect.poll(() => cacheContents(box).join()).toContain('default.commit')
+  await expectOnDisk(() => cacheContents(box).join()).toContain('default.commit')
   await page.evaluate(
     ([text, rtk]) => {
       void window.satchel.call('rtk.choose', { program: rtk }, 'program')

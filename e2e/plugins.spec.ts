@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { skill } from '../testing/files.ts'
-import { button, confirm, expect, goTo, test, tick } from './app.ts'
+import { button, confirm, expect, expectOnDisk, goTo, test, tick } from './app.ts'
 
 const skills = (...names: string[]) =>
   Object.fromEntries(names.map((name) => [`skills/${name}/SKILL.md`, skill(name)]))
@@ -51,7 +51,7 @@ test('a mass removal needs a tick', async ({ box, launch }) => {
   await expect(button(page, 'Update')).toBeDisabled()
   await tick(page, 'Go ahead')
   await confirm(page, 'Update')
-  await expect.poll(() => Object.keys(box.skills())).toEqual(['kit/c/SKILL.md'])
+  await expectOnDisk(() => Object.keys(box.skills())).toEqual(['kit/c/SKILL.md'])
 })
 
 test('so does unticking most of a plugin', async ({ box, launch }) => {
@@ -66,5 +66,5 @@ test('so does unticking most of a plugin', async ({ box, launch }) => {
   await expect(button(page, 'Apply')).toBeDisabled()
   await tick(page, 'Go ahead')
   await confirm(page, 'Apply')
-  await expect.poll(() => Object.keys(box.skills())).toEqual(['kit/c/SKILL.md'])
+  await expectOnDisk(() => Object.keys(box.skills())).toEqual(['kit/c/SKILL.md'])
 })

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { skill, writeFiles } from '../testing/files.ts'
-import { button, expect, goTo, test } from './app.ts'
+import { button, expect, expectOnDisk, goTo, test } from './app.ts'
 
 test('Review shows the target of each item, and a decision is for that one alone', async ({
   box,
@@ -58,7 +58,7 @@ test('Discover says so when a skill has changed since it was shown', async ({ bo
   await expect(page.getByText('Newer.', { exact: true })).toBeVisible()
   expect(box.skills()).not.toHaveProperty(['aitherium-tea/tea/SKILL.md'])
   await button(page, 'Install').click()
-  await expect.poll(() => box.skills()['aitherium-tea/tea/SKILL.md']).toContain('Newer.')
+  await expectOnDisk(() => box.skills()['aitherium-tea/tea/SKILL.md']).toContain('Newer.')
 })
 
 test('a removal says where the carried files went, and Undo brings them back', async ({
@@ -76,5 +76,5 @@ test('a removal says where the carried files went, and Undo brings them back', a
   await goTo(page, 'History')
   await expect(page.getByText('Set aside .env')).toHaveCount(2)
   await button(page, 'Undo').click()
-  await expect.poll(() => box.skills()).toEqual(before)
+  await expectOnDisk(() => box.skills()).toEqual(before)
 })

@@ -1,7 +1,7 @@
 import { skill, writeFiles } from '../testing/files.ts'
 import { Hermes } from '../testing/hermes.ts'
 import { serve } from '../testing/server.ts'
-import { button, confirm, expect, goTo, needs, test, tick } from './app.ts'
+import { button, confirm, expect, expectOnDisk, goTo, needs, test, tick } from './app.ts'
 
 const shell = (commands: string) => `\`\`\`sh\n${commands}\n\`\`\`\n`
 
@@ -97,14 +97,17 @@ test('hidden text is shown, nothing remote loads, and a dangerous item takes a d
   await button(page, 'Allow this version').press('Enter')
   await page.keyboard.press('Alt+KeyR')
   await button(page, 'Allow all 2 without findings').click()
-  await expect.poll(() => Object.keys(box.skills())).toEqual(['pack/b/SKILL.md', 'pack/c/SKILL.md'])
+  await expectOnDisk(() => Object.keys(box.skills())).toEqual([
+    'pack/b/SKILL.md',
+    'pack/c/SKILL.md',
+  ])
 
   await tick(
     page,
     'I have read the findings, and accept that this could harm my computer or give away my secrets',
   )
   await button(page, 'Allow this version').click()
-  await expect.poll(() => box.skills()).toHaveProperty(['pack/bad/SKILL.md'])
+  await expectOnDisk(() => box.skills()).toHaveProperty(['pack/bad/SKILL.md'])
 
   await goTo(page, 'Library')
   await page.getByRole('option', { name: 'bad' }).click()

@@ -1,7 +1,17 @@
 import { writeFiles } from '../testing/files.ts'
 import { Hermes } from '../testing/hermes.ts'
 import { RTK, rtkSample, terminalOutput } from '../testing/rtk.ts'
-import { answerPicker, button, confirm, expect, goTo, needs, test, tick } from './app.ts'
+import {
+  answerPicker,
+  button,
+  confirm,
+  expect,
+  expectOnDisk,
+  goTo,
+  needs,
+  test,
+  tick,
+} from './app.ts'
 
 test('rtk is found, installed, previewed, counted and removed, and the config has its old bytes', async ({
   box,
@@ -39,7 +49,7 @@ test('rtk is found, installed, previewed, counted and removed, and the config ha
     /~\d+ tokens in 1/,
   )
   await tick(page, 'cargo test')
-  await expect.poll(() => box.homeFile('satchel/rtk/settings.json')).toContain('cargo-test')
+  await expectOnDisk(() => box.homeFile('satchel/rtk/settings.json')).toContain('cargo-test')
 
   await button(page, 'Remove…').click()
   await confirm(page, 'Remove')
