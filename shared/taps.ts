@@ -30,7 +30,7 @@ export interface TapSkill {
   readonly held: boolean
 }
 
-export const TARGETS = ['hermes', 'claude', 'project', 'adk'] as const
+export const TARGETS = ['hermes', 'claude', 'project', 'adk', 'agents'] as const
 export type Target = (typeof TARGETS)[number]
 
 export const TARGET_WORDS: Record<Target, string> = {
@@ -38,6 +38,7 @@ export const TARGET_WORDS: Record<Target, string> = {
   claude: 'Claude Code',
   project: 'a project',
   adk: 'adk',
+  agents: '~/.agents/skills',
 }
 
 export interface InstalledSkill {
