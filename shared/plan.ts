@@ -145,6 +145,16 @@ export interface Plan {
   readonly warnings: readonly string[]
   /** Whoever names a skill that it renames or removes. */
   readonly users?: readonly NameUser[]
+  /** What it adds to Hermes' config beside its entries. */
+  readonly settings?: PlannedSettings
+}
+
+export interface PlannedSettings {
+  /** `target` is the command or URL, without its secrets. */
+  readonly servers: readonly { readonly name: string; readonly target: string }[]
+  /** The folders whose skills Hermes is to read while it works in them. */
+  readonly projects: readonly string[]
+  readonly notes: readonly string[]
 }
 
 export interface Outcome {

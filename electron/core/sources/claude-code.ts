@@ -1,48 +1,136 @@
+// What the user's Claude Code records of its plugins and marketplaces. It is only ever read.
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
-import type { ClaudeCodePlugin } from '../../../shared/sources.ts'
+import type { ClaudeCodePlugin, Source } from '../../../shared/sources.ts'
 import { compareText } from '../../../shared/words.ts'
+import { expandTilde, isFolder, resolveInside } from '../base/paths.ts'
 import { asFields, asText, readOptionalJson, type Fields } from '../base/text/json.ts'
+import { githubUrl, hideCredentials, isGitUrl, isLocalUrl } from './reference.ts'
 
-/** The plugins installed in the user's Claude Code, from its own record of them. */
-export function claudeCodePlugins(): ClaudeCodePlugin[] {
-  const record = readRecord('installed_plugins.json')
-  const byPath = new Map<string, ClaudeCodePlugin>()
-  for (const [id, installs] of Object.entries(asFields(record.plugins))) {
-    const [name = id, marketplace = ''] = id.split('@')
-    // Version 1 of the file has one install for each plugin, version 2 a list.
-    for (const install of [installs].flat().map(asFields)) {
-      const folder = asText(install.installPath)
-      if (!folder || !existsSync(folder)) continue
-      const version = asText(install.version) ?? ''
-      byPath.set(folder, { name, marketplace, version, path: path.resolve(folder) })
-    }
-  }
-  return [...byPath.values()].toSorted((a, b) => compareText(a.name, b.name))
+const MANIFEST_PATH = /(?:^|[/\\])\.claude-plugin[/\\]marketplace\.json$/
+
+/** One plugin in one scope. */
+export interface ClaudeCodeInstall extends Omit<ClaudeCodePlugin, 'reference'> {
+  /** Set if it is installed for this project alone. */
+  readonly project?: string
 }
 
-/** Where the user's Claude Code gets the marketplace of this name. */
+export interface ClaudeCodeMarketplace {
+  /** Missing for one that is a bare list, such as a marketplace.json on the web. */
+  readonly source?: Source
+  /** Its plugins, as Claude Code last saw them. */
+  readonly listings: readonly Fields[]
+}
+
+export function claudeFolder(): string {
+  return path.resolve(expandTilde(process.env.CLAUDE_CONFIG_DIR || '~/.claude'))
+}
+
+/** The file with its MCP servers and projects. */
+export function claudeStateFile(): string {
+  return path.join(process.env.CLAUDE_CONFIG_DIR ? claudeFolder() : homedir(), '.claude.json')
+}
+
+export function claudeCodeInstalls(): ClaudeCodeInstall[] {
+  return Object.entries(asFields(readRecord('installed_plugins.json').plugins))
+    .flatMap(([id, installs]) => {
+      const [, name = id, marketplace = ''] = /^(.+)@([^@]*)$/s.exec(id) ?? []
+      // Version 1 of the file has one install for each plugin, version 2 a list.
+      return [installs]
+        .flat()
+        .map(asFields)
+        .map(({ installPath, version, scope, projectPath }) => ({
+          name,
+          marketplace,
+          version: asText(version) ?? '',
+          path: path.resolve(claudeFolder(), expandTilde(asText(installPath) ?? 'plugins/none')),
+          project: scope === 'project' || scope === 'local' ? asText(projectPath) : undefined,
+        }))
+    })
+    .toSorted((a, b) => compareText(a.name, b.name))
+}
+
+/** Those whose files are there, each with what to import so that its updates keep coming. */
+export function claudeCodePlugins(): ClaudeCodePlugin[] {
+  const installs = claudeCodeInstalls().filter((install) => existsSync(install.path))
+  const plugins = installs.map(({ project: _, ...plugin }) => {
+    const id = `${plugin.name}@${plugin.marketplace}`
+    const isNamable = /^[\w.-]+@[\w.-]+$/.test(id) && claudeCodeMarketplace(plugin.marketplace)
+    return { ...plugin, reference: isNamable ? `/plugin install ${id}` : plugin.path }
+  })
+  return [...new Map(plugins.map((plugin) => [plugin.reference, plugin])).values()]
+}
+
+/** Where the user's Claude Code gets the marketplace of this name, as one would type it. */
 export function claudeCodeMarketplace(name: string): string | undefined {
-  const {
-    repo,
-    url,
-    path: folder,
-    ref,
-  } = asFields(asFields(readRecord('known_marketplaces.json')[name]).source)
-  const [address, branch] = [asText(repo) ?? asText(url), asText(ref)]
-  return address ? [address, branch].filter(Boolean).join('#') : asText(folder)
+  const { git, path: folder, branch, subdir } = marketplaceSource(recordOf(name)) ?? {}
+  if (subdir) return undefined
+  return git ? [git, branch].filter(Boolean).join('#') : folder
+}
+
+/** Undefined if Claude Code no longer knows it. */
+export function readClaudeCodeMarketplace(name: string): ClaudeCodeMarketplace | undefined {
+  const record = recordOf(name)
+  if (!record.source) return undefined
+  const copy = expandTilde(asText(record.installLocation) ?? '')
+  const source = marketplaceSource(record)
+  const file = isFolder(copy)
+    ? path.join(copy, source?.subdir ?? '', '.claude-plugin', 'marketplace.json')
+    : copy
+  const plugins = asFields(record.source).plugins ?? readOptionalJson(file).plugins
+  return { source, listings: Array.isArray(plugins) ? plugins.map(asFields) : [] }
+}
+
+/** The repository that a marketplace's list gives for a plugin, if it is a remote one. */
+export function listedRepository({ source }: Fields): Source | undefined {
+  const { source: kind, repo, url, path: folder, ref } = asFields(source)
+  if (!['github', 'url', 'git', 'git-subdir'].includes(asText(kind) ?? '')) return undefined
+  const git = gitAddress(asText(repo) ?? asText(url) ?? '')
+  const subdir = resolveInside('', asText(folder) ?? '')
+  if (!isGitUrl(git) || isLocalUrl(git) || subdir === undefined) return undefined
+  return { git, branch: asText(ref), subdir: subdir || undefined }
+}
+
+function recordOf(name: string): Fields {
+  const { extraKnownMarketplaces } = readOptionalJson(path.join(claudeFolder(), 'settings.json'))
+  return asFields(
+    readRecord('known_marketplaces.json')[name] ?? asFields(extraKnownMarketplaces)[name],
+  )
+}
+
+function marketplaceSource(record: Fields): Source | undefined {
+  const { source: kind, repo, url, path: place, ref } = asFields(record.source)
+  const [address, given] = [asText(repo) ?? asText(url), asText(place)]
+  const root = given?.replace(MANIFEST_PATH, '')
+  if (given?.endsWith('.json') && root === given) return undefined
+  if (!address) return root ? { path: path.resolve(claudeFolder(), expandTilde(root)) } : undefined
+  if (kind === 'url' && !address.endsWith('.git')) return undefined
+  const subdir = resolveInside('', root ?? '') || undefined
+  return { git: gitAddress(address), branch: asText(ref), subdir }
+}
+
+/** A token in the address would be written to the list of sources, and so to History. */
+function gitAddress(address: string): string {
+  return /^[\w-]+\/[\w.-]+$/.test(address) ? githubUrl(address) : hideCredentials(address)
 }
 
 function readRecord(file: string): Fields {
-  const root = process.env.CLAUDE_CONFIG_DIR || path.join(homedir(), '.claude')
-  return readOptionalJson(path.join(root, 'plugins', file))
+  return readOptionalJson(path.join(claudeFolder(), 'plugins', file))
 }
 
-/** Claude Code installs each version in `<marketplace>/<plugin>/<version>`: follow its updates. */
-export function currentInstall(folder: string): string {
+/** Claude Code installs each version in `cache/<marketplace>/<plugin>/<version>`. */
+export function isVersionOf(install: Pick<ClaudeCodePlugin, 'path'>, folder: string): boolean {
   const versions = path.dirname(folder)
-  if (path.basename(path.resolve(versions, '../..')) !== 'cache') return folder
-  const installs = claudeCodePlugins().filter((plugin) => path.dirname(plugin.path) === versions)
+  const isCached = path.basename(path.resolve(versions, '../..')) === 'cache'
+  return install.path === folder || (isCached && path.dirname(install.path) === versions)
+}
+
+/** For an entry that names such a folder: it follows Claude Code's updates. */
+export function currentInstall(folder: string): string {
+  if (path.basename(path.resolve(folder, '../../..')) !== 'cache') return folder
+  const installs = claudeCodeInstalls().filter(
+    (install) => isVersionOf(install, folder) && existsSync(install.path),
+  )
   return installs.some((plugin) => plugin.path === folder) ? folder : (installs[0]?.path ?? folder)
 }

@@ -254,7 +254,7 @@ test("Claude Code's installed plugins are found, and followed to their next vers
   }
   const path = install('1.0')
   expect(claudeCodePlugins()).toEqual([
-    { name: 'kit', marketplace: 'market', version: '1.0', path },
+    { name: 'kit', marketplace: 'market', version: '1.0', path, reference: path },
   ])
   box.configure({ name: 'kit', path })
   await sync(box)
