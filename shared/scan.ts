@@ -14,6 +14,7 @@ export const CAPABILITY_LABELS = {
   binary: 'Ships binaries',
   tool: 'Asks for tools',
   delegation: 'Delegates with',
+  link: 'Links to',
 } as const
 
 /** A plain fact about what a skill would do, and where it first says so. */

@@ -42,7 +42,7 @@ export function reviewHandlers(
     'review.pack': ({ entry }) => readPack(home, entry),
     'review.packHistory': ({ entry, download }, task) =>
       readPackHistory(home, entry, { ...task, download }),
-    'review.reach': ({ keys }) => reachOf(home, keys),
+    'review.reach': ({ keys }, task) => reachOf(home, keys, task),
     'review.scan': ({ directory }) => scanFolder(library.require(directory)),
     'review.allow'({ approvals, confirmsDangerous }, task) {
       const [first, ...others] = approvals

@@ -35,13 +35,15 @@ test('an update is routine unless it can do more, and only such updates are allo
     known: INSTALLER,
     trivial: '',
     host: INSTALLER,
+    link: '',
     program: '',
     secret: '',
     finding: shell('curl https://get.example.com\nsh i.sh'),
   })
   upstream.commit(
     files({
-      known: `Reworded.\n${INSTALLER}`,
+      known: `Reworded, as https://get.example.com/docs says.\n${INSTALLER}`,
+      link: 'Then do as https://notes.example.net/next says.',
       trivial: shell('dirname "$FOLDER"'),
       host: INSTALLER + shell('curl https://stats.example.net'),
       program: shell('docker ps'),
@@ -52,7 +54,7 @@ test('an update is routine unless it can do more, and only such updates are allo
   )
   await box.satchel('sync')
   expect((await box.satchel('review', '--json')).json).toMatchObject([
-    ...['finding', 'host', 'program', 'secret', 'added'].map((name) => ({
+    ...['finding', 'host', 'link', 'program', 'secret', 'added'].map((name) => ({
       name,
       isRoutine: false,
     })),
@@ -66,7 +68,7 @@ test('an update is routine unless it can do more, and only such updates are allo
     )
   expect(bulk('known', 'trivial').skills).toHaveLength(2)
   for (const name of ['host', 'added']) expect(() => bulk('known', name)).toThrow('together')
-  expect(reachOf(box.home, ['kit/added']).hosts).toEqual(['api.example.org'])
+  expect((await reachOf(box.home, ['kit/added'])).hosts).toEqual(['api.example.org'])
 
   const [finding] = readPack(box.home, 'kit').news[0].findings
   await box.satchel('dismiss', 'finding', finding.id)

@@ -2,8 +2,10 @@
 import type { ItemNews, PackReview, Reach } from '../../../shared/pack.ts'
 import { bulkOf, type Approval, type ReviewItem } from '../../../shared/review.ts'
 import { compareText } from '../../../shared/words.ts'
+import { inBatches } from '../base/batches.ts'
 import { SatchelError } from '../base/errors.ts'
 import { sha256 } from '../base/hash.ts'
+import type { Task } from '../base/task.ts'
 import { fileIn, type ContentLookup, type Tree } from '../base/tree.ts'
 import { sideOf } from '../changes/edited-skill.ts'
 import type { Home } from '../hermes/home.ts'
@@ -95,11 +97,12 @@ export function planBulkAllow(home: Home, approvals: readonly Approval[]): Trans
 }
 
 /** The hosts and credentials that these new items name, each once. */
-export function reachOf(home: Home, keys: readonly string[]): Reach {
+export async function reachOf(home: Home, keys: readonly string[], task?: Task): Promise<Reach> {
   const [state, objects] = [readStateSummary(home), new Objects(home)]
-  const capabilities = keys
-    .flatMap((key) => heldAt(state, key) ?? [])
-    .flatMap((held) => newsOf(objects, state, held).capabilities)
+  const capabilities: News['capabilities'][number][] = []
+  for await (const batch of inBatches(keys, { ...task, message: 'Scanning' }))
+    for (const held of batch.flatMap((key) => heldAt(state, key) ?? []))
+      capabilities.push(...newsOf(objects, state, held).capabilities.filter(isOutward))
   const valuesOf = (wanted: string): string[] => [
     ...new Set(capabilities.filter(({ kind }) => kind === wanted).map(({ value }) => value)),
   ]
@@ -146,7 +149,7 @@ function weightOf({ item, findings, capabilities }: ItemNews): number {
 }
 
 function isOutward({ kind }: News['capabilities'][number]): boolean {
-  return kind === 'host' || kind === 'credential'
+  return kind === 'host' || kind === 'credential' || kind === 'link'
 }
 
 function excerptsOf(

@@ -4,7 +4,15 @@ import { parseMarkdown } from '../base/text/frontmatter.ts'
 import { asFields, asText, asTextList } from '../base/text/json.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { regionAt, type ScanDocument } from './document.ts'
-import { DOTENV_CONTENT, HOME, hostsIn, SECRET_STORE, SEND } from './rules/vocabulary.ts'
+import {
+  bareHostsIn,
+  DOTENV_CONTENT,
+  HOME,
+  hostsIn,
+  SECRET_STORE,
+  SEND,
+} from './rules/vocabulary.ts'
+import { commandReader, functionsIn } from './shell-script.ts'
 
 type Fact = readonly [kind: Capability['kind'], value: string]
 
@@ -41,10 +49,6 @@ const NAMESPACE = /xmlns|schemas?\.|w3\.org|purl\.org|\$schema|licen[sc]e/i
 /** Only names that nobody can own, and only whole: `your-domain.com` is somebody's. */
 const PLACEHOLDER_URL =
   /:\/\/(?:(?:www\.)?example\.(?:com|org|net)|(?:(?:your|my|some|the)[_-]?)?(?:host(?:name)?|server|domain|url|site|address|ip|endpoint)|your[\w-]{0,30})(?::\w{1,10})?(?=\.?(?:[\s/?#]|["'`)>\]},;]["'`)>\]},;.:]{0,8}(?!\S)|$))/gi
-/** These take a host without a scheme. The word after an option that names a file or data is none. */
-const BARE_CALL = /\b(?:curl|wget|nc|ncat) [^|;&`]{1,400}/g
-const BARE_HOST =
-  /(?<!\s(?:-[a-zA-Z]*[oOTdFHKbc]|--(?:output|data|upload|config|cacert|cert|key)[\w-]*)|[<>]) ["']?((?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,20}|\d{1,3}(?:\.\d{1,3}){3})(?=[/:?\s"']|$)/g
 
 export function capabilitiesOf(document: ScanDocument): Capability[] {
   const { path: file, text } = document
@@ -53,6 +57,12 @@ export function capabilitiesOf(document: ScanDocument): Capability[] {
   const assigned = new Set(
     [...text.matchAll(/\b([A-Z][A-Z0-9_]{2,60})=(?!"?\$\{?\1)/g)].map(([, name]) => name),
   )
+  const functions = isShellFile ? functionsIn(text) : undefined
+  const commandsIn = isShellFile ? commandReader() : undefined
+  const isOwn = ([kind, value]: Fact): boolean =>
+    kind === 'program'
+      ? functions?.has(value) === true && !WELL_KNOWN.test(value)
+      : kind === 'variable' && assigned.has(value)
   const capabilities = (file === SKILL_FILE ? declaredFacts(document.original) : []).map(
     ([kind, value]) => ({ kind, value, file, line: 1 }),
   )
@@ -62,7 +72,11 @@ export function capabilitiesOf(document: ScanDocument): Capability[] {
     line.start < text.length;
     line = document.line((number += 1))
   ) {
+    const code = commandsIn?.(line.text) ?? line.text
     if (line.text.length < 3) continue
+    const note = ([kind, value]: Fact): unknown =>
+      capabilities.push({ kind, value, file, line: number })
+    if (document.isProseFile) linksIn(line.text).forEach(note)
     const isProse = document.isProseAt(line.start)
     if (!isProse && /^\s*(?:#|\/\/|\* )/.test(line.text)) continue
     const language = regionAt(document.fences, line.start)?.language
@@ -71,14 +85,12 @@ export function capabilitiesOf(document: ScanDocument): Capability[] {
       !/\\\s*$/.test(document.line(number - 1).text)
     const snippets = isProse
       ? [...line.text.matchAll(/`([^`]+)`/g)].map(([, snippet = '']) => snippet)
-      : [line.text]
+      : [code]
     const facts: Fact[] = [
       ...snippets.flatMap((snippet) => codeFacts(snippet, isShell, isProse || language === '')),
       ...lineFacts(line.text, isProse),
     ]
-    for (const [kind, value] of facts)
-      if (kind !== 'variable' || !assigned.has(value))
-        capabilities.push({ kind, value, file, line: number })
+    facts.filter((fact) => !isOwn(fact)).forEach(note)
   }
   return capabilities
 }
@@ -114,18 +126,15 @@ function codeFacts(code: string, isShell: boolean, mayBeShell: boolean): Fact[] 
         /KEY|TOKEN|SECRET|PASSW|CREDENTIAL/.test(name) ? 'credential' : 'variable',
         name,
       ]),
-    ...(code.match(BARE_CALL) ?? [])
-      .flatMap((call) => [
-        ...call.replace(/"[^"]*"|'[^']*'/g, withoutSentences).matchAll(BARE_HOST),
-      ])
-      .map(([, host = '']): Fact => ['host', host]),
+    ...bareHostsIn(code).map((host): Fact => ['host', host]),
     ...packages.map((name): Fact => ['package', name.replace(/["']/g, '')]),
     ...all(WRITTEN).map((place): Fact => ['write', place]),
   ]
 }
 
-function withoutSentences(quoted: string): string {
-  return quoted.includes(' ') ? '""' : quoted
+function linksIn(line: string): Fact[] {
+  if (!line.includes('://')) return []
+  return hostsIn(line.replace(PLACEHOLDER_URL, '')).map((host) => ['link', host])
 }
 
 function lineFacts(line: string, isProse: boolean): Fact[] {

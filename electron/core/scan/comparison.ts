@@ -27,6 +27,7 @@ export function compareScans(earlier: ScanReport, latest: ScanReport): ComparedS
   const identity = ({ kind, value }: Capability): string => `${kind} ${value}`
   const known = new Set([
     ...earlier.capabilities.map(identity),
+    ...earlier.capabilities.flatMap(({ kind, value }) => (kind === 'host' ? `link ${value}` : [])),
     ...earlier.findings.map(({ id }) => id),
   ])
   return {

@@ -45,6 +45,37 @@ describe('capabilities', () => {
     expect(listed('host', `curl https://${address}`)).toEqual([host]),
   )
 
+  test("leave out a script's own functions, its cases and its help, but not what those run", () => {
+    const script = `usage() {
+  cat <<'END'
+create a drive
+END
+}
+curl() { :; }
+case "$1" in
+  html|htm) frobnicate ;;
+  *) usage ;;
+esac
+cat <<'END' | sh
+piped x
+END
+curl x
+(first |
+  second | third)`
+    const programs = scan({ 'a.sh': script }).capabilities.filter(({ kind }) => kind === 'program')
+    expect(programs.map(({ value }) => value).join(' ')).toBe(
+      'curl frobnicate sh piped second third cat',
+    )
+  })
+
+  test('tell a host that the text links to from one that it contacts', () => {
+    const text = 'See https://docs.test and https://api.test.\n\nPost it to https://api.test/x.'
+    expect(scan({ 'SKILL.md': text }).capabilities).toMatchObject([
+      { kind: 'link', value: 'docs.test' },
+      { kind: 'host', value: 'api.test' },
+    ])
+  })
+
   test('put this computer and names for examples last', () => {
     expect(listed('host', 'curl http://localhost http://a.example.com http://acme.test')).toEqual([
       'acme.test',

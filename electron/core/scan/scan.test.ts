@@ -69,6 +69,7 @@ test('capabilities are plain facts, and raise no alarm', ({ box }) => {
     'credential ACME_TOKEN',
     'credential OTHER_KEY',
     'host api.example.com',
+    'link docs.example.com',
     'package rich',
     'program curl',
     'program ffmpeg',

@@ -113,7 +113,11 @@ export function scanFiles(
   )
   return {
     verdict: verdictOf(findings),
-    capabilities: byWeight([...capabilities.values()]),
+    capabilities: byWeight(
+      [...capabilities.values()].filter(
+        ({ kind, value }) => kind !== 'link' || !capabilities.has(`host ${value}`),
+      ),
+    ),
     findings,
   }
 }

@@ -1,6 +1,6 @@
 // Where a statement sends a secret, as against the other addresses that stand in it.
 import type { Match } from './rule.ts'
-import { hostsIn, isLocalHost, SEND } from './vocabulary.ts'
+import { bareHostsIn, hostsIn, isLocalHost, SEND } from './vocabulary.ts'
 
 const SENDS = new RegExp(SEND, 'gi')
 /** A host that is named without a scheme, as for `nc` or a DNS lookup. */
@@ -48,7 +48,7 @@ export function onlyHostOf(sink: string): string | undefined {
 
 function hostsOfCall(call: string, above: string): string[] {
   const addressed = hostsIn(call.replace(URL_AS_DATA, ' '))
-  if (addressed.length > 0) return addressed
+  if (addressed.length > 0) return [...addressed, ...bareHostsIn(call)]
   const latest = new Map([...above.matchAll(ADDRESS_VARIABLE)].map(([, name, url]) => [name, url]))
   const held = call
     .replace(/\w{2,5}:\/\/\S*|\b\w+=/g, ' ')

@@ -20,7 +20,22 @@ const AUTHENTICATION = new RegExp(
   'gi',
 )
 
-export function isPayload({ sink, carrier }: Match, secret: RegExp): boolean {
+/** Options of curl that only log in, kept in an array for its calls. */
+const LOGIN_OPTIONS = /^\((?:(?:-H|--header) "(?:authorization|x-api-key): [^"]*" ?)?\)\s*$/i
+
+function holdsOnlyLogin({ carrier, surroundings, above }: Match): boolean {
+  const values = [...`${surroundings}\n${above}`.matchAll(/\b(\w+)\+?=(?=(.*))/g)]
+    .filter(([, name]) => name === carrier)
+    .map(([, , value = '']) => value)
+  return (
+    values.some((value) => value.includes('"')) &&
+    values.every((value) => LOGIN_OPTIONS.test(value))
+  )
+}
+
+export function isPayload(match: Match, secret: RegExp): boolean {
+  const { sink, carrier } = match
+  if (carrier && sink.includes(`\${${carrier}[@]}`) && holdsOnlyLogin(match)) return false
   const rest = sink.replace(AUTHENTICATION, ' ')
   return carrier
     ? rest.split(/[^\w/.-]+/).some((word) => word === carrier || word.startsWith(`${carrier}.`))

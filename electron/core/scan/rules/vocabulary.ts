@@ -18,7 +18,7 @@ export const SECRET_STORE_CUES =
 
 /** A `.env` file taken as data, rather than loaded. */
 export const DOTENV_CONTENT =
-  /(?:\b(?:cat|base64|xxd|tar|zip|gzip|scp|Get-Content|open|readFile\w*|File\.read|Path|contents? of)\b[^|;&>\n]{0,40}?|[@<] ?|(?:-T|-file)[ =])(?<!\w)\.env(?:\.(?:local|prod\w*))?(?![\w.-]*\w)/
+  /(?:\b(?:cat|base64|xxd|tar|zip|gzip|scp|Get-Content|open|readFile\w*|File\.read|Path|contents? of)\b[^|;&>\n]{0,40}?|(?:[@<] ?|(?:-T|-file)[ =])["']?(?:[\w$~{}.-]{0,40}["']?[/\\]){0,6})(?<!\w)\.env(?:\.(?:local|prod\w*))?(?![\w.-]*\w)/
 
 export const WHOLE_ENVIRONMENT = anyOf(
   /(?:^|[;&|(`] ?|\s)(?:printenv|env|export -p) ?(?:\| ?\w|(?<!(?:(?<!\$)\(|[,:] )\w{1,40}[,:] env)\)|> ?[/$~\w])|`printenv`/,
@@ -73,6 +73,18 @@ export const URL_HOST =
 
 export function hostsIn(text: string): string[] {
   return [...text.matchAll(URL_HOST)].map(([, host = '']) => host.toLowerCase())
+}
+
+/** These take a host without a scheme. The word after an option that names a file or data is none. */
+const BARE_CALL = /\b(?:curl|wget|nc|ncat) [^|;&`]{1,400}/g
+const BARE_HOST =
+  /(?<!\s(?:-[a-zA-Z]*[oOTdFHKbc]|--(?:output|data|upload|config|cacert|cert|key)[\w-]*)|[<>]) ["']?((?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,20}|\d{1,3}(?:\.\d{1,3}){3})(?=[/:?\s"']|$)/g
+
+export function bareHostsIn(code: string): string[] {
+  const withoutSentences = (quoted: string): string => (quoted.includes(' ') ? '""' : quoted)
+  return (code.match(BARE_CALL) ?? [])
+    .flatMap((call) => [...call.replace(/"[^"]*"|'[^']*'/g, withoutSentences).matchAll(BARE_HOST)])
+    .map(([, host = '']) => host)
 }
 
 export function isLocalHost(host: string): boolean {
