@@ -5,25 +5,28 @@ import path from 'node:path'
 import type { Target } from '../../../shared/taps.ts'
 import { SatchelError } from '../base/errors.ts'
 import { expandTilde, toSlashes } from '../base/paths.ts'
+import { agentsFolder, claudeFolder } from '../sources/other-tools.ts'
 
-/** An entry's `target` is `claude`, `adk`, or the folder of a project. */
+const HARNESS_FOLDERS = {
+  claude: claudeFolder,
+  adk: () => path.join(homedir(), '.aither', 'skills'),
+  agents: agentsFolder,
+}
+
+function isHarness(target: string): target is keyof typeof HARNESS_FOLDERS {
+  return Object.hasOwn(HARNESS_FOLDERS, target)
+}
+
+/** An entry's `target` is `claude`, `adk`, `agents`, or the folder of a project. */
 export function targetFolder(target: string): string {
-  const claude = process.env.CLAUDE_CONFIG_DIR || path.join(homedir(), '.claude')
-  const root =
-    target === 'claude'
-      ? claude
-      : target === 'adk'
-        ? path.join(homedir(), '.aither')
-        : path.join(expandTilde(target), '.claude')
-  return toSlashes(path.resolve(root, 'skills'))
+  const folder = isHarness(target)
+    ? HARNESS_FOLDERS[target]()
+    : path.join(expandTilde(target), '.claude', 'skills')
+  return toSlashes(path.resolve(folder))
 }
 
 export function targetKind(target: string | undefined): Target {
-  return target === undefined
-    ? 'hermes'
-    : target === 'claude' || target === 'adk'
-      ? target
-      : 'project'
+  return target === undefined ? 'hermes' : isHarness(target) ? target : 'project'
 }
 
 /** A project that has been deleted or moved is not made again. */
