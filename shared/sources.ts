@@ -162,7 +162,10 @@ export interface ClaudeCodePlugin {
   readonly name: string
   readonly marketplace: string
   readonly version: string
+  /** Claude Code's copy of this version. */
   readonly path: string
+  /** What to import: the plugin in its marketplace, or where that is gone, the copy. */
+  readonly reference: string
 }
 
 /** An entry as the Plugins screen shows it. */

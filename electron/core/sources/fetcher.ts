@@ -21,6 +21,7 @@ import type { RemoteRefs } from './git/remote.ts'
 import { emptySubmodules } from './gitmodules.ts'
 import type { LfsPointer } from './lfs.ts'
 import { openLoneFile } from './lone-file.ts'
+import { isPersonalSource, PersonalFolder } from './personal.ts'
 import {
   gitUrlOf,
   hideCredentials,
@@ -135,8 +136,11 @@ export class Fetcher implements AsyncDisposable {
     if (!location)
       throw new SatchelError('bad-source', 'The source has no address.', 'Give it "git" or "path".')
     this.#task = task
-    const key = JSON.stringify(location)
-    const snapshot = this.#snapshots.get(key) ?? this.#open(location, task)
+    const isPersonal = isPersonalSource(source)
+    const key = JSON.stringify([location, isPersonal])
+    const snapshot =
+      this.#snapshots.get(key) ??
+      (isPersonal ? this.#openFolder(location.address, true) : this.#open(location, task))
     this.#snapshots.set(key, snapshot)
     return snapshot
   }
@@ -169,13 +173,15 @@ export class Fetcher implements AsyncDisposable {
     }
   }
 
-  async #openFolder(address: string): Promise<Snapshot> {
+  async #openFolder(address: string, isPersonal = false): Promise<Snapshot> {
     const given = currentInstall(path.resolve(this.#baseFolder, expandTilde(address)))
     if (!isFolder(given)) throw missingFolder(given)
     const folder = realLocation(given)
     this.#refuseOverlap(folder, true)
-    const empty = await emptySubmodules(folder)
-    const fileSystem = folderFileSystem(folder, empty)
+    const empty = isPersonal ? new Set<string>() : await emptySubmodules(folder)
+    const fileSystem = isPersonal
+      ? new PersonalFolder(this.#home).fileSystem
+      : folderFileSystem(folder, empty)
     return {
       fileSystem,
       submodules: empty.size > 0 ? new Submodules(fileSystem) : undefined,
