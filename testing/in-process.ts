@@ -1,5 +1,5 @@
 import { vi } from 'vitest'
-import { createProgram } from '../electron/cli/program.ts'
+import { runProgram } from '../electron/cli/program.ts'
 import { SATCHEL, type Finished } from './sandbox.ts'
 import { test as spawning } from './test.ts'
 
@@ -13,7 +13,7 @@ export async function satchelHere(...args: string[]): Promise<Finished> {
     }),
   )
   try {
-    await createProgram().parseAsync(args, { from: 'user' })
+    await runProgram(args)
     const json = args.includes('--json') && output.stdout ? JSON.parse(output.stdout) : undefined
     return { code: Number(process.exitCode), ...output, json }
   } finally {

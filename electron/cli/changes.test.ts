@@ -1,7 +1,8 @@
 import { expect } from 'vitest'
 import { longSkill, readFiles } from '../../testing/files.ts'
 import type { Sandbox } from '../../testing/sandbox.ts'
-import { sync, test } from '../../testing/test.ts'
+import { test } from '../../testing/in-process.ts'
+import { sync } from '../../testing/test.ts'
 
 async function conflict(box: Sandbox) {
   const upstream = box.entry({ 'skills/a/SKILL.md': longSkill('a') })

@@ -6,7 +6,7 @@ import { splitCommand } from '../../shared/command-line.ts'
 import { skill, writeFiles } from '../../testing/files.ts'
 import { SATCHEL, type Sandbox } from '../../testing/sandbox.ts'
 import { standardPeer } from '../../testing/standard-peer.ts'
-import { test } from '../../testing/test.ts'
+import { test } from '../../testing/in-process.ts'
 import { EXAMPLES } from './examples.ts'
 import { createProgram } from './program.ts'
 

@@ -1,5 +1,6 @@
-import { Command, InvalidArgumentError } from 'commander'
+import { Command, CommanderError, InvalidArgumentError } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
+import { EXIT } from './context.ts'
 import { defineActivity } from './definitions/activity.ts'
 import { defineChecks } from './definitions/checks.ts'
 import { defineComposing } from './definitions/composing.ts'
@@ -50,6 +51,15 @@ export function createProgram(): Command {
   }
   addExamples(program)
   return program
+}
+
+export async function runProgram(args: readonly string[]): Promise<void> {
+  try {
+    await createProgram().parseAsync(args, { from: 'user' })
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage
+  }
 }
 
 function parseLogLevel(value: string): LogLevel {

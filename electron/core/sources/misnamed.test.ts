@@ -3,7 +3,7 @@ import path from 'node:path'
 import { describe, expect } from 'vitest'
 import { pluginManifest, skill, type Files } from '../../../testing/files.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
-import { test } from '../../../testing/test.ts'
+import { test } from '../../../testing/in-process.ts'
 
 const latin1 = (file: string) => Buffer.from(file, 'latin1')
 

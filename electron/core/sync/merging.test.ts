@@ -11,7 +11,8 @@ import {
 } from '../../../testing/files.ts'
 import { Hermes } from '../../../testing/hermes.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
-import { perform, resolve, states, sync, test } from '../../../testing/test.ts'
+import { test } from '../../../testing/in-process.ts'
+import { perform, resolve, states, sync } from '../../../testing/test.ts'
 import { describeChanges, openSkill } from '../changes/edited-skill.ts'
 
 const MANIFEST = '.plugin_sync_manifest.json'

@@ -6,7 +6,8 @@ import { readFiles, writeFiles } from '../../../../testing/files.ts'
 import type { Sandbox } from '../../../../testing/sandbox.ts'
 import { serve } from '../../../../testing/server.ts'
 import { standardPeer } from '../../../../testing/standard-peer.ts'
-import { test } from '../../../../testing/test.ts'
+import { test } from '../../../../testing/in-process.ts'
+import { test as spawning } from '../../../../testing/test.ts'
 import { keyFile, signerFor } from './keys.ts'
 
 const agents = async (box: Sandbox, ...args: string[]) =>
@@ -125,7 +126,8 @@ describe.for([
   })
 })
 
-test('a peer that is down, or has no card, is not added', async ({ box }) => {
+// A process of its own has no connection left open to the peer.
+spawning('a peer that is down, or has no card, is not added', async ({ box }) => {
   const peer = await serve((_, response) => response.writeHead(404).end())
   expect((await agents(box, 'add', peer.url)).error).toContain('has no agent card')
   await peer[Symbol.asyncDispose]()

@@ -7,7 +7,8 @@ import { EVERYTHING, httpMcpServer } from '../../../../testing/mcp.ts'
 import { processesWith } from '../../../../testing/processes.ts'
 import { SATCHEL, type Sandbox } from '../../../../testing/sandbox.ts'
 import { serve } from '../../../../testing/server.ts'
-import { sync, test } from '../../../../testing/test.ts'
+import { test } from '../../../../testing/in-process.ts'
+import { sync } from '../../../../testing/test.ts'
 import { parseMapping } from '../../base/text/yaml.ts'
 import { parseServers } from './paste.ts'
 
@@ -71,7 +72,7 @@ test('Hermes gets just the tools that were ticked, and none from a disabled serv
   const all = { command, args }
   const quiet = { ...all, sampling: { enabled: false }, elicitation: { enabled: false } }
   await paste(box, JSON.stringify({ all, some: all, quiet }))
-  const [listed, fewer] = await Promise.all([toolsOf(box, 'all'), toolsOf(box, 'quiet')])
+  const [listed, fewer] = [await toolsOf(box, 'all'), await toolsOf(box, 'quiet')]
   const ticked = listed.filter((name: string) => name !== 'echo')
   await mcp(box, 'tools', 'some', ...ticked)
   expect(
