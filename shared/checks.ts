@@ -2,7 +2,7 @@
 import type { ModelFailure } from './compose.ts'
 import type { SkillDraft } from './library.ts'
 import type { ModeChoice } from './modes.ts'
-import { count } from './words.ts'
+import { abridge, count } from './words.ts'
 
 export const CHECK_LIMITS = { checks: 2000, requestLength: 24_000, skills: 50 } as const
 
@@ -147,6 +147,5 @@ export function describeForecast({ effects, total, passing, held }: CheckForecas
 
 /** On one line. */
 export function shortRequest({ request }: Pick<Check, 'request'>, length = 100): string {
-  const line = request.replace(/\s+/g, ' ')
-  return (line.length > length ? `${line.slice(0, length - 1)}…` : line).toWellFormed()
+  return abridge(request, length)
 }

@@ -9,6 +9,12 @@ export function someOf(names: readonly string[], most = 5): string {
   return names.length > most ? `${shown} and ${names.length - most} more` : shown
 }
 
+/** On one line, and at most so long. */
+export function abridge(text: string, length: number): string {
+  const line = text.replace(/\s+/g, ' ').trim()
+  return (line.length > length ? `${line.slice(0, length - 1)}…` : line).toWellFormed()
+}
+
 export function shortCommit(commit: string): string {
   return commit.slice(0, 7)
 }

@@ -1,3 +1,4 @@
+import { abridge } from '../../../shared/words.ts'
 import { forgetRequests } from '../../core/compose/forget.ts'
 import { recentComposes } from '../../core/compose/log.ts'
 import { nameHome } from '../change.ts'
@@ -35,7 +36,5 @@ export function recent(
 }
 
 export function requestCell(request: string): string {
-  const letters = Array.from(request.replace(/\s+/g, ' '))
-  if (letters.length === 0) return '(not on record)'
-  return letters.slice(0, SHOWN_LENGTH).join('') + (letters.length > SHOWN_LENGTH ? '…' : '')
+  return abridge(request, SHOWN_LENGTH) || '(not on record)'
 }

@@ -1,5 +1,6 @@
 import type { Candidate, ChatMessage } from '../../../shared/compose.ts'
 import { estimateTokens } from '../../../shared/tokens.ts'
+import { abridge } from '../../../shared/words.ts'
 import { shortenRequest } from '../index/query.ts'
 
 export const MAX_PICKS = 20
@@ -79,10 +80,7 @@ export function promptTokens(messages: readonly ChatMessage[]): number {
   return estimateTokens(messages.map(({ content }) => content).join(''))
 }
 
+/** For a stranger's text: without control or invisible characters. */
 export function oneLine(text: string, length: number): string {
-  const line = text
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .replace(/\p{Cf}/gu, '')
-    .trim()
-  return (line.length > length ? `${line.slice(0, length - 1)}…` : line).toWellFormed()
+  return abridge(text.replace(/\p{Cc}/gu, ' ').replace(/\p{Cf}/gu, ''), length)
 }
