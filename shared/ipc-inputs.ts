@@ -14,6 +14,13 @@ const commitId = z.string().regex(/^[0-9a-f]{7,64}$/i)
 const source = z.strictObject({
   git: text.optional(),
   path: text.optional(),
+  url: text.optional(),
+  archive: text.optional(),
+  index: text.optional(),
+  npm: text.optional(),
+  version: text.optional(),
+  registry: text.optional(),
+  sha256: text.optional(),
   branch: text.optional(),
   commit: text.optional(),
   subdir: text.optional(),

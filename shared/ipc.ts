@@ -57,7 +57,7 @@ export const SHELL_CALLS = {
   'app.setChecksForUpdates': takes(z.object({ isOn: z.boolean() })).gives<Session>(),
   'app.pick': takes(
     z.object({
-      what: z.enum(['home', 'source', 'config', 'project', 'tree', 'program', 'export']),
+      what: z.enum(['home', 'source', 'archive', 'config', 'project', 'tree', 'program', 'export']),
     }),
   ).gives<string | null>(),
   'app.reveal': takes(z.object({ path: text })).gives<void>(),

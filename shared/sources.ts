@@ -12,6 +12,16 @@ export interface Source {
   readonly path?: string
   /** Of a lone SKILL.md. */
   readonly url?: string
+  /** The path or URL of a zip or tar file. */
+  readonly archive?: string
+  /** The URL of a site's `index.json` of skills. */
+  readonly index?: string
+  /** The name of a package, which may have a `version` or range, and a `registry`. */
+  readonly npm?: string
+  readonly version?: string
+  readonly registry?: string
+  /** For those three, what `commit` is for a repository. */
+  readonly sha256?: string
   readonly branch?: string
   readonly commit?: string
   readonly subdir?: string
@@ -21,6 +31,7 @@ export interface Source {
 
 export type SourceLocation =
   | GitLocation
+  | DownloadLocation
   | { readonly type: 'folder'; readonly address: string }
   /** The URL of a lone SKILL.md. */
   | { readonly type: 'file'; readonly address: string }
@@ -32,11 +43,45 @@ export interface GitLocation {
   readonly commit?: string
 }
 
+export type DownloadLocation = { readonly address: string; readonly sha256?: string } & (
+  | { readonly type: 'archive' }
+  | { readonly type: 'index'; readonly subdir?: string }
+  | ({ readonly type: 'npm' } & NpmPackage)
+)
+
+export interface NpmPackage {
+  readonly name: string
+  readonly version?: string
+  readonly registry?: string
+}
+
+/** The version of an archive, a package or a site's skills that was read. */
+export interface Download {
+  readonly address: string
+  readonly sha256: string
+  /** Of a package. */
+  readonly version?: string
+}
+
 /** Undefined for an entry that hermetic installed without recording its source. */
-export function locationOf({ git, path, url, branch, commit }: Source): SourceLocation | undefined {
+export function locationOf(source: Source): SourceLocation | undefined {
+  const { git, path, url, archive, index, npm, version, registry } = source
+  const { branch, commit, sha256, subdir } = source
   if (git) return { type: 'git', address: git, branch, commit }
+  if (archive) return { type: 'archive', address: archive, sha256 }
+  if (index) return { type: 'index', address: index, sha256, subdir }
+  if (npm) {
+    const address = `npm:${npm}${registry ? ` from ${registry}` : ''}`
+    return { type: 'npm', address, sha256, name: npm, version, registry }
+  }
   if (url) return { type: 'file', address: url }
   return path ? { type: 'folder', address: path } : undefined
+}
+
+/** The whole of the source that an entry takes from. */
+export function wholeSourceOf(entry: Source): Source {
+  const { git, path, url, archive, index, npm, version, registry, branch, commit, sha256 } = entry
+  return { git, path, url, archive, index, npm, version, registry, branch, commit, sha256 }
 }
 
 /** One entry of `plugin-sync.yaml`. It installs into `skills/<name>/`. */
@@ -123,6 +168,9 @@ export interface Discovery {
   readonly source: Source
   readonly branch: string | null
   readonly commit: string | null
+  readonly download?: Download
+  /** For an archive: by plugin, the entry that has another version of it, and would take this one. */
+  readonly replaces?: readonly { readonly plugin: string; readonly entry: string }[]
   readonly plugins: readonly DiscoveredPlugin[]
   readonly items: readonly DiscoveredItem[]
   readonly remote: readonly RemotePlugin[]
@@ -180,6 +228,8 @@ export interface PluginSummary {
   readonly waiting: number
   readonly branch: string | null
   readonly commit: string | null
+  /** The one that its items came from. */
+  readonly download?: Download
   readonly syncedAt: string | null
   /** The value of a secret one is never shown. */
   readonly options: readonly (PluginOption & { readonly isSet: boolean })[]

@@ -9,6 +9,11 @@ const PICKERS: Record<Pickable, OpenDialogOptions> = {
     properties: ['openDirectory', 'createDirectory', 'showHiddenFiles'],
   },
   source: { title: 'Choose a plugin or marketplace', properties: ['openDirectory'] },
+  archive: {
+    title: 'Choose an archive',
+    properties: ['openFile'],
+    filters: [{ name: 'Archives', extensions: ['zip', 'skill', 'plugin', 'tgz', 'gz', 'tar'] }],
+  },
   project: { title: 'Choose a project', properties: ['openDirectory'] },
   export: { title: 'Choose where to export', properties: ['openDirectory', 'createDirectory'] },
   tree: {

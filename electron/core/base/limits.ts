@@ -15,6 +15,10 @@ export const LIMITS = {
   /** Past this size, History takes a file's new version only once it has stopped changing. */
   busyFileBytes: 256 * 1024,
   depth: 32,
+  /** An archive or npm package as it arrives, or all the skills of a site. */
+  downloadBytes: 100 * MB,
+  unpackedBytes: 300 * MB,
+  archiveEntries: 50_000,
   /** Submodules within submodules. */
   submoduleDepth: 4,
   /** Those that are fetched for one source. */

@@ -9,11 +9,14 @@ import {
   type Document,
   type YAMLSeq,
 } from 'yaml'
-import type { Entry } from '../../../shared/sources.ts'
+import type { Entry, Source } from '../../../shared/sources.ts'
 import { errorMessage, SatchelError } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
 import { resolveInside } from '../base/paths.ts'
 import { isFields } from '../base/text/json.ts'
+import { isWebAddress } from '../sources/downloads/http.ts'
+import { packageFault } from '../sources/downloads/npm.ts'
+import { isSha256 } from '../sources/downloads/open.ts'
 import { isCommitId } from '../sources/reference.ts'
 import { entryNameFault } from '../store/entry-name.ts'
 
@@ -30,8 +33,14 @@ export const ENTRY_KEYS = [
   'git',
   'path',
   'url',
+  'archive',
+  'index',
+  'npm',
+  'version',
+  'registry',
   'branch',
   'commit',
+  'sha256',
   'subdir',
   'plugin',
   'include',
@@ -41,6 +50,8 @@ export const ENTRY_KEYS = [
   'requested',
   'options',
 ] as const
+
+const DOWNLOAD_KEYS = ['archive', 'index', 'npm', 'version', 'registry', 'sha256']
 
 type Fail = (message: string, hint: string, key?: string) => never
 
@@ -104,6 +115,8 @@ export function parseConfig(text: string, file: string): ParsedConfig {
       }
     }
     const entry = toEntry(fields, fail)
+    for (const key of DOWNLOAD_KEYS.filter((one) => fields.has(one) && !(one in entry)))
+      warnings.push(`${placeOf(offsetOf(key))}: "${key}" is ignored for this kind of source.`)
     const first = firstPlaces.get(entry.name.toLowerCase())
     if (first)
       fail(
@@ -134,6 +147,23 @@ function fieldsOf(value: unknown, fail: Fail): Map<string, unknown> {
     fields.set(key, field)
   }
   return fields
+}
+
+function downloadOf(text: (key: string) => string | undefined, fail: Fail): Source {
+  const [archive, index, npm, version, registry, sha256] = DOWNLOAD_KEYS.map(text)
+  if (index && !isWebAddress(index))
+    fail(`"${index}" is not a URL.`, "Give the address of a site's index.json.", 'index')
+  if (!npm && (version ?? registry))
+    fail(
+      'Only an npm package has a version or registry.',
+      'Remove that key.',
+      version ? 'version' : 'registry',
+    )
+  const fault = npm && packageFault({ name: npm, version, registry })
+  if (fault) fail(fault, 'Give the name in "npm", and a version or range in "version".', 'npm')
+  if (sha256 && !isSha256(sha256))
+    fail(`"${sha256}" is not a SHA-256.`, 'Give 64 hex digits.', 'sha256')
+  return { archive, index, npm, version, registry, sha256 }
 }
 
 function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
@@ -183,8 +213,13 @@ function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
     'trust',
   ].map(text)
   const [url, target] = ['url', 'target'].map(text)
-  if ([git, path, url].filter(Boolean).length !== 1)
-    fail(`"${name}" needs either "git" or "path".`, SHAPE)
+  // Beside one of the older keys, these have always been ignored.
+  const download = (git ?? path ?? url) ? {} : downloadOf(text, fail)
+  if ([git, path, url, download.archive, download.index, download.npm].filter(Boolean).length !== 1)
+    fail(
+      `"${name}" needs either "git" or "path", or one of "url", "archive", "index" and "npm".`,
+      SHAPE,
+    )
   if (url && !URL.canParse(url))
     fail(`"${url}" is not a URL.`, 'Give the address of a SKILL.md.', 'url')
   if (target && !/^(claude$|adk$|hermes$|[~/\\]|[a-z]:[/\\])/i.test(target))
@@ -218,6 +253,7 @@ function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
     git,
     path,
     url,
+    ...download,
     branch,
     commit,
     subdir,

@@ -3,10 +3,16 @@ import { existsSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { SatchelError } from '../base/errors.ts'
 import { hashOfFile } from '../base/files.ts'
-import { findPrograms, folderPath, runProgram, type Finished } from '../base/programs.ts'
+import {
+  hasProxyVariable,
+  inertNpmVariables,
+  networkFault,
+  npmWords,
+  pathFor,
+} from '../base/npm.ts'
+import { findPrograms, runProgram, type Finished } from '../base/programs.ts'
 import type { Task } from '../base/task.ts'
 import { readOptionalJson } from '../base/text/json.ts'
-import { redactAndTruncate } from '../base/text/quoting.ts'
 import { requirePlainPackages } from './package-lock.ts'
 import { MANIFEST, MODULES, PackageStage } from './package-stage.ts'
 
@@ -15,8 +21,6 @@ const LOCK_FILES = ['bun.lock', 'bun.lockb', 'npm-shrinkwrap.json', 'package-loc
 const RECEIPT = '.satchel-packages.json'
 const SECONDS = 300
 const OUT_OF_DATE = /are in sync|lockfile had changes|lockfile is frozen/i
-const NO_NETWORK =
-  /\b(?:ENOTFOUND|EAI_AGAIN|ECONN[A-Z]+|ETIMEDOUT|E(?:NET|HOST)UNREACH|E50[234]|Connection(?:Refused|Closed)|FailedToOpenSocket|DNSResolveFailed)\b/
 
 type Manager = 'npm' | 'bun'
 
@@ -51,8 +55,7 @@ export async function installPackages(folder: string, task: Task): Promise<void>
     variables: {
       ...variables,
       ...(await proxyVariables(path.join(folder, lock), task)),
-      // npm looks for node on PATH, which an app started from the desktop may lack.
-      PATH: [...folderPath(), path.dirname(program)].join(path.delimiter),
+      PATH: pathFor(program),
       NO_COLOR: '1',
     },
   }).catch((error: unknown) => {
@@ -80,20 +83,9 @@ const BUN_CALL: Call = {
 
 /** Not with `--prefix`, which would make the plugin's `etc/npmrc` npm's global settings. */
 function npmCall(stage: string): Call {
-  // Some versions prepare a git or folder package in spite of the flag, in an npm of its own that inherits these.
-  const nothing = path.join(stage, 'no-such-program')
   return {
     args: ['ci', '--ignore-scripts', '--no-audit', '--no-fund', '--no-update-notifier'],
-    variables: {
-      npm_config_ignore_scripts: 'true',
-      npm_config_script_shell: nothing,
-      npm_config_git: nothing,
-      npm_config_allow_git: 'none',
-      npm_config_loglevel: 'error',
-      // By default it takes over a minute to say that there is no network.
-      npm_config_fetch_retry_mintimeout: '500',
-      npm_config_fetch_retry_maxtimeout: '2000',
-    },
+    variables: inertNpmVariables(stage),
   }
 }
 
@@ -117,7 +109,7 @@ function requireProgram(manager: Manager, lock: string): string {
 
 /** The user's own variables and npm settings come first. */
 async function proxyVariables(lock: string, { proxyFor }: Task): Promise<Record<string, string>> {
-  if (!proxyFor || Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name))) return {}
+  if (!proxyFor || hasProxyVariable()) return {}
   const url = /"resolved":\s*"(https:[^"]+)"/.exec(readFileSync(lock, 'utf8'))?.[1]
   const proxy = url && (await proxyFor(url))
   return proxy ? { HTTPS_PROXY: proxy } : {}
@@ -131,17 +123,16 @@ function explain(manager: Manager, lock: string, { code, stdout, stderr }: Finis
       `The plugin's ${lock} does not match its ${MANIFEST}.`,
       'Ask its author to update the lock file, or pin an earlier commit.',
     )
-  const cause = NO_NETWORK.exec(output)?.[0]
+  const cause = networkFault(output)
   if (cause)
     return new SatchelError(
       'network',
       `${manager} could not download the plugin's packages (${cause}).`,
       `Check your connection, and the registry and proxy in ${manager}'s settings, then try again.`,
     )
-  const words = output.replace(/^npm (?:error|ERR!) ?(?:A complete log.*)?/gm, '')
   return new SatchelError(
     'program-failed',
-    `${manager} could not install the plugin's packages: ${redactAndTruncate(words) || `exit code ${code}`}.`,
+    `${manager} could not install the plugin's packages: ${npmWords(output) || `exit code ${code}`}.`,
     "Try again, or tell the plugin's author. Only your own registry settings are used, not the plugin's.",
   )
 }

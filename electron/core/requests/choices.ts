@@ -1,5 +1,6 @@
 // Whole plugins as choices, for those who name them rather than tick their items.
 import {
+  wholeSourceOf,
   withDependencies,
   type Choice,
   type Discovery,
@@ -57,10 +58,10 @@ export async function namedChoices(
 /** A plugin of the marketplace that an entry's own plugin is listed in. */
 export async function neighbourChoices(
   fetcher: Fetcher,
-  { git, path, branch, commit, subdir }: Entry,
+  entry: Entry,
   plugin: string,
   task: Task,
 ): Promise<Choice[]> {
-  const source = { git, path, branch, commit, subdir, plugin }
+  const source = { ...wholeSourceOf(entry), subdir: entry.subdir, plugin }
   return declaredChoices(await discover(fetcher, source, task))
 }

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { PlanRequest } from '../../../shared/plan.ts'
-import type { Entry, Source } from '../../../shared/sources.ts'
+import { locationOf, type Entry, type Source } from '../../../shared/sources.ts'
 import { hermesFacts } from '../hermes/facts.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
@@ -15,6 +15,7 @@ import { shortenName, slug } from '../sync/naming/candidates.ts'
 import type { PlanningContext } from '../sync/planner.ts'
 import { changedSelection, newSelection, selectItems } from '../sync/selection.ts'
 import { lastKnownIn } from '../sync/entry-comparison.ts'
+import { entryTakingArchive } from './archive-updates.ts'
 import { withOptions, type Configured } from './options.ts'
 
 /** One entry for each plugin. Ticking more of a plugin that has an entry adds to that entry. */
@@ -28,10 +29,19 @@ export async function entriesFor(
     const entries = configured.map(({ entry }) => entry)
     const add = async (entry: Entry): Promise<void> =>
       void configured.push(await withOptions(entry, values, context))
-    const existing = known.find((entry) => !entry.target && isSameSource(entry, source))
+    const free = known.filter(
+      ({ name, target }) =>
+        !target && !(source.archive && entries.some((one) => one.name === name)),
+    )
+    const existing = source.archive
+      ? await entryTakingArchive(source, free, context)
+      : free.find((entry) => isSameSource(entry, source))
     if (existing) {
       const wanted = (selected: string[]): string[] => [...selected, ...paths]
-      await add(keepSelection ? existing : await withSelection(existing, wanted, context))
+      // Another version or range of a package is the one that is meant from now on.
+      const entry = source.version ? { ...existing, version: source.version } : existing
+      const isWhole = keepSelection && !(source.index && source.subdir)
+      await add(isWhole ? entry : await withSelection(entry, wanted, context))
     } else {
       const entry = {
         name: freeName(context.cache.home, plugin, [...known, ...entries]),
@@ -91,8 +101,10 @@ export function isAtCommit({ commit: pin }: Entry, commit: string): boolean {
 }
 
 export function isSameSource(entry: Entry, source: Source): boolean {
-  const place = ({ git, url, path: folder }: Source): string | undefined =>
-    git ? sameRepositoryKey(git) : (url ?? folder)
+  const place = (one: Source): string | undefined =>
+    one.git ? sameRepositoryKey(one.git) : locationOf(one)?.address
+  // An entry for a whole site takes each of its skills.
+  if (entry.index && !entry.subdir) return entry.index === source.index
   const isSamePlugin =
     entry.plugin && source.plugin
       ? entry.plugin === source.plugin

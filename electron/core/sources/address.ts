@@ -4,6 +4,10 @@ import path from 'node:path'
 import type { Source } from '../../../shared/sources.ts'
 import { SatchelError } from '../base/errors.ts'
 import { expandTilde } from '../base/paths.ts'
+import type { Task } from '../base/task.ts'
+import { readArchivePath, readDownloadAddress } from './downloads/addresses.ts'
+import { ARCHIVE_ENDING } from './downloads/archive.ts'
+import { missingFile } from './downloads/local.ts'
 import { decodePart, isGiteaFilePage, parsePage } from './pages.ts'
 import {
   githubUrl,
@@ -19,7 +23,6 @@ const WITHOUT_SCHEME = /^(?:www\.)?(?:(?:github|gitlab|gitea)\.com|codeberg\.org
 const SKILLS_SH =
   /^(?:(?:https?:\/\/)?(?:www\.)?skills\.sh(?:\/|$)|skills-sh\/(?=[^/]+\/.))([^?#]*)(.*)$/i
 const REPOSITORY_FILE = /^https:\/\/(?:(?:www\.)?github|raw\.githubusercontent)\.com\/|\/-\/blob\//i
-const ARCHIVE = /^https?:\/\/[^/]+\/(?:[^/]+\/[^/]+\/.+\.skill|.+\.(?:zip|tgz|tar|tar\.gz))$/i
 /** What a site adds to its own links, and which selects no content. */
 const DECORATION = /^(?:tab|ref_type|plain|raw|display|utm_\w+)(?:=|$)/
 
@@ -38,9 +41,22 @@ export interface Named {
 /** A repository's branches and tags, on which the meaning of some addresses depends. */
 type RefsOf = (git: string) => Promise<readonly string[]>
 
-export async function readAddress(input: string, refsOf: RefsOf): Promise<Named> {
+export interface Remotes {
+  readonly refsOf: RefsOf
+  /** Throws if there is no such source. */
+  readonly open: (source: Source) => Promise<unknown>
+}
+
+export async function readAddress(
+  input: string,
+  remotes: Remotes,
+  task: Task = {},
+): Promise<Named> {
+  const { refsOf } = remotes
   const text = input.trim().replace(/^(["'<])(.*)["'>]$/, '$2')
   const local = path.resolve(expandTilde(text))
+  const archive = readArchivePath(text)
+  if (archive) return archive
   if (text && existsSync(local)) return { source: localSource(local), notes: [] }
 
   const [, listed, extra = ''] = SKILLS_SH.exec(text) ?? []
@@ -53,14 +69,16 @@ export async function readAddress(input: string, refsOf: RefsOf): Promise<Named>
 
   const address = WITHOUT_SCHEME.test(text) ? `https://${text}` : text
   refuseLookalikeHost(address)
-  if (text.startsWith('npm:')) throw unreadable(text, 'an npm package')
+  const download = await readDownloadAddress(address, remotes, task)
+  if (download) return download
   if (isLoneFileUrl(address)) return { source: { url: address }, notes: [] }
   if (isGitUrl(address)) return fromUrl(address, refsOf)
-  if (/^([~./\\]|[a-z]:[/\\])/i.test(text)) throw missingFolder(local)
+  if (/^([~./\\]|[a-z]:[/\\])/i.test(text))
+    throw ARCHIVE_ENDING.test(text) ? missingFile(local) : missingFolder(local)
   throw new SatchelError(
     'bad-source',
     `"${hideCredentials(text)}" is not a repository or a folder.`,
-    'Give owner/repo, a git URL, the address of a page, a folder, or an install command from a README.',
+    'Give owner/repo, a git URL, the address of a page, a folder, an archive, or an install command from a README.',
   )
 }
 
@@ -83,7 +101,6 @@ async function fromUrl(address: string, refsOf: RefsOf): Promise<Named> {
       start,
     ) ?? ['', start]
   const bare = base.replace(/\/+$/, '')
-  if (ARCHIVE.test(bare)) throw unreadable(address, 'an archive')
   const page = parsePage(bare)
   const git = page?.git ?? (query ? `${base}?${query}` : base)
   const unused = [
@@ -158,14 +175,6 @@ function fromSkillsSh(text: string, listed: string, extra: string): Named {
   }
 }
 
-function unreadable(text: string, kind: string): SatchelError {
-  return new SatchelError(
-    'bad-source',
-    `${hideCredentials(text)} is ${kind}, which Satchel cannot read.`,
-    'Give its repository, or unpack it and give the folder.',
-  )
-}
-
 function localSource(local: string): Source {
   const folder = statSync(local).isDirectory() ? local : path.dirname(withoutEntryFile(local))
   const isBareRepository = ['HEAD', 'objects'].every((name) => existsSync(path.join(folder, name)))
@@ -177,6 +186,6 @@ function withoutEntryFile(file: string): string {
   throw new SatchelError(
     'bad-source',
     `${file} is a file.`,
-    'Choose the folder of a plugin or skill.',
+    'Choose the folder of a plugin or skill, or a .zip, .skill or .tar.gz.',
   )
 }

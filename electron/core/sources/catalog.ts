@@ -7,6 +7,7 @@ import type { Task } from '../base/task.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { declaredPlugin } from './declared.ts'
 import { decoyReason } from './decoys.ts'
+import { heldDownload, readFollowing, type LastDownloads } from './downloads/following.ts'
 import type { Fetcher, Snapshot } from './fetcher.ts'
 import type { FoundItem, Plugin } from './items.ts'
 import {
@@ -36,7 +37,7 @@ export interface Catalog {
   readonly notes: readonly string[]
 }
 
-export interface LastKnown {
+export interface LastKnown extends LastDownloads {
   /** Names that this source's plugin has had, should it have moved since. */
   readonly knownAs?: readonly string[]
   /** The source paths of the installed items. Without them, any missing submodule may hold some. */
@@ -52,10 +53,19 @@ export interface CatalogOptions extends Task, LastKnown {
 
 const UNDECLARED = 'No manifest declares it.'
 
-export async function readCatalog(
+export function readCatalog(
   fetcher: Fetcher,
   source: Source,
   options: CatalogOptions = {},
+): Promise<Catalog> {
+  const known = { ...options, baseFolder: fetcher.baseFolder }
+  return readFollowing(source, known, (version) => catalogAt(fetcher, version, options))
+}
+
+async function catalogAt(
+  fetcher: Fetcher,
+  source: Source,
+  options: CatalogOptions,
 ): Promise<Catalog> {
   const snapshot = await fetcher.open(source, options)
   const root = resolveInside('', source.subdir ?? '')
@@ -77,11 +87,16 @@ export async function readCatalog(
   const plugins = options.undeclared
     ? await withUndeclared(catalog, scanRoot.snapshot, scanRoot.root, gaps)
     : catalog.plugins
+  const snapshots = [...new Set([snapshot, scanRoot.snapshot])]
   return {
     ...catalog,
     plugins,
-    notes,
-    leftOut: [...catalog.leftOut, ...describeGaps(gaps)],
+    notes: [...notes, ...snapshots.flatMap((one) => one.notes ?? [])],
+    leftOut: [
+      ...snapshots.flatMap((one) => one.leftOut ?? []),
+      ...catalog.leftOut,
+      ...describeGaps(gaps),
+    ],
     broken: [...catalog.broken, ...gapsInUse(scanRoot.snapshot, gaps, options)],
   }
 }
@@ -177,7 +192,8 @@ async function listedCatalog(
   return catalogOf(snapshot, { plugins, listedAs: listing.name, fetchedRemote })
 }
 
-function held(source: Source & { readonly git: string }, { pinned }: LastKnown): Source {
+function held(source: Source, { pinned, ...known }: LastKnown): Source {
+  if (!source.git) return heldDownload(source, known)
   const address = gitUrlOf(source.git, []) ?? source.git
   const isSame = pinned && sameRepositoryKey(pinned.address) === sameRepositoryKey(address)
   // Another commit of the marketplace may list another tag, and the pin then means that one.

@@ -1,4 +1,9 @@
-import type { DiscoveredItem, Discovery, Source } from '../../../shared/sources.ts'
+import {
+  locationOf,
+  type DiscoveredItem,
+  type Discovery,
+  type Source,
+} from '../../../shared/sources.ts'
 import { inBatches } from '../base/batches.ts'
 import { toProblem } from '../base/errors.ts'
 import type { Task } from '../base/task.ts'
@@ -35,6 +40,7 @@ export async function discover(
     source,
     branch: catalog.snapshot.branch,
     commit: catalog.snapshot.commit,
+    download: catalog.snapshot.download,
     plugins: declared.map(({ plugin, hooks, servers }) => ({
       name: plugin.name,
       description: plugin.description,
@@ -52,7 +58,9 @@ export async function discover(
     remote: catalog.remote.map(({ name, description, location }) => ({
       name,
       description,
-      url: hideCredentials(location.type === 'remote' ? location.source.git : ''),
+      url: hideCredentials(
+        (location.type === 'remote' && locationOf(location.source)?.address) || '',
+      ),
       source: { ...source, plugin: name },
     })),
     leftOut: [

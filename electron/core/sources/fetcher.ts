@@ -2,7 +2,9 @@ import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import {
   locationOf,
+  type Download,
   type GitLocation,
+  type LeftOut,
   type Source,
   type SourceLocation,
 } from '../../../shared/sources.ts'
@@ -14,6 +16,7 @@ import { temporaryFolder, type TemporaryFolder } from '../base/temporary-folder.
 import type { Home } from '../hermes/home.ts'
 import { readAddress, type Named } from './address.ts'
 import { currentInstall } from './claude-code.ts'
+import { openDownload } from './downloads/open.ts'
 import { folderFileSystem } from './folder-file-system.ts'
 import { GitCache } from './git/cache.ts'
 import type { CommitFiles } from './git/commit-file-system.ts'
@@ -34,7 +37,7 @@ import {
 import type { SourceFileSystem } from './file-system.ts'
 import { Submodules } from './submodules.ts'
 
-/** A source at one moment: a commit, or a folder as it is now. */
+/** A source at one moment: a commit, a download, or a folder as it is now. */
 export interface Snapshot {
   readonly fileSystem: SourceFileSystem
   /** The URL or folder, fit to be shown. */
@@ -46,6 +49,11 @@ export interface Snapshot {
   readonly url: string | null
   readonly branch: string | null
   readonly commit: string | null
+  /** Set for an archive, an npm package or a site's skills. */
+  readonly download?: Download
+  /** What a download holds besides its files, and what is to be said of its way here. */
+  readonly leftOut?: readonly LeftOut[]
+  readonly notes?: readonly string[]
   /** Where its files can be seen on disk. */
   readonly folder: string
   /** Only if it has any. */
@@ -74,6 +82,8 @@ export interface FetcherOptions {
   readonly skipCheckout?: boolean
   /** The commit to take for the tip of a repository's branch, which needs no network if it is cached. */
   readonly tipAt?: (url: string) => string | undefined
+  /** Likewise, the versions to take of these downloads. */
+  readonly downloads?: readonly Download[]
 }
 
 export function cacheRoot(home: Home): string {
@@ -105,7 +115,14 @@ export class Fetcher implements AsyncDisposable {
 
   /** What one address or path names. */
   read(address: string, task: Task = {}): Promise<Named> {
-    return readAddress(address, async (git) => (await this.#remoteRefs(git, task)).names)
+    return readAddress(
+      address,
+      {
+        refsOf: async (git) => (await this.#remoteRefs(git, task)).names,
+        open: (source) => this.open(source, task),
+      },
+      task,
+    )
   }
 
   /** For those who take a whole source: what follows an `@` can then only be a branch. */
@@ -158,7 +175,7 @@ export class Fetcher implements AsyncDisposable {
     this.#scratch?.[Symbol.dispose]()
   }
 
-  get #baseFolder(): string {
+  get baseFolder(): string {
     return this.#options.baseFolder ?? process.cwd()
   }
 
@@ -170,11 +187,18 @@ export class Fetcher implements AsyncDisposable {
         return this.#openFolder(location.address)
       case 'file':
         return openLoneFile(location.address, task)
+      case 'archive':
+      case 'index':
+      case 'npm': {
+        const { signal, onProgress, proxyFor } = task
+        const options = { ...this.#options, baseFolder: this.baseFolder }
+        return openDownload(this.#home, location, { ...options, signal, onProgress, proxyFor })
+      }
     }
   }
 
   async #openFolder(address: string, isPersonal = false): Promise<Snapshot> {
-    const given = currentInstall(path.resolve(this.#baseFolder, expandTilde(address)))
+    const given = currentInstall(path.resolve(this.baseFolder, expandTilde(address)))
     if (!isFolder(given)) throw missingFolder(given)
     const folder = realLocation(given)
     this.#refuseOverlap(folder, true)
@@ -199,7 +223,7 @@ export class Fetcher implements AsyncDisposable {
 
   #urlOf(source: GitLocation): string {
     const { address } = source
-    const url = gitUrlOf(address, [this.#baseFolder, process.cwd()])
+    const url = gitUrlOf(address, [this.baseFolder, process.cwd()])
     if (!url || (source.commit && !isCommitId(source.commit))) {
       throw new SatchelError(
         'bad-source',

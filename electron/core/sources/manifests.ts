@@ -4,6 +4,9 @@ import { errorMessage, SatchelError } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
 import { joinPath, resolveInside } from '../base/paths.ts'
 import { asFields, asText, isFields, parseJson, type Fields } from '../base/text/json.ts'
+import { isWebAddress } from './downloads/http.ts'
+import { packageFault, splitPackage } from './downloads/npm.ts'
+import { isSha256 } from './downloads/open.ts'
 import type { Snapshot } from './fetcher.ts'
 import { readDocument } from './lfs.ts'
 import { githubUrl, isGitUrl, mayFollow } from './reference.ts'
@@ -16,7 +19,7 @@ export const EXPORT_RECEIPT = '.satchel-export.json'
 
 export type PluginLocation =
   | { readonly type: 'local'; readonly root: string }
-  | { readonly type: 'remote'; readonly source: Source & { readonly git: string } }
+  | { readonly type: 'remote'; readonly source: Source }
   | { readonly type: 'refused'; readonly why: string }
 
 /** One plugin as a marketplace lists it. */
@@ -151,6 +154,8 @@ function remoteLocation(origin: Snapshot, source: Fields): PluginLocation {
   const kind = asText(source.source)
   if (kind === 'command') return refused('Its source is a program to run, and Satchel runs none.')
   if (!kind) return refused('It has no source.')
+  if (kind === 'npm') return npmLocation(source)
+  if (kind === 'archive') return archiveLocation(source)
   if (!['github', 'url', 'git', 'git-subdir'].includes(kind)) {
     return refused(`Its source is of the kind "${kind}". Download it, and import the folder.`)
   }
@@ -165,6 +170,21 @@ function remoteLocation(origin: Snapshot, source: Fields): PluginLocation {
     type: 'remote',
     source: { git, subdir, branch: asText(source.ref), commit: asText(source.sha) },
   }
+}
+
+function npmLocation(fields: Fields): PluginLocation {
+  const { npm, version: attached } = splitPackage(asText(fields.package) ?? '')
+  const [version, registry] = [asText(fields.version) ?? attached, asText(fields.registry)]
+  const fault = packageFault({ name: npm, version, registry })
+  return fault ? refused(fault) : { type: 'remote', source: { npm, version, registry } }
+}
+
+function archiveLocation(fields: Fields): PluginLocation {
+  const [archive = '', sha256] = [asText(fields.url), asText(fields.sha256)]
+  if (!isWebAddress(archive)) return refused(`Its archive "${archive}" is not on the web.`)
+  if (fields.sha256 != null && !isSha256(sha256 ?? ''))
+    return refused('Its "sha256" is not 64 hex digits.')
+  return { type: 'remote', source: { archive, sha256 } }
 }
 
 function refused(why: string): PluginLocation {

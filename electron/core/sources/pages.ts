@@ -3,6 +3,9 @@ import { SatchelError } from '../base/errors.ts'
 
 const GITHUB = /^https?:\/\/(?:www\.)?github\.com\/([^/]+\/[^/]+?)(?:\.git)?(?:\/(.*))?$/i
 const RAW_GITHUB = /^https:\/\/raw\.githubusercontent\.com\/([^/]+\/[^/]+)\/(.+)$/i
+/** GitHub's "Download ZIP" and its kind. The repository has the same files, and their updates. */
+const GITHUB_ARCHIVE =
+  /^https?:\/\/(?:www\.|codeload\.)?github\.com\/([^/]+\/[^/]+)\/(?:archive\/(.+)\.(?:zip|tar\.gz)|(?:zipball|tarball|zip|tar\.gz)\/(.+))$/i
 const GITLAB = /^(https?:\/\/.+?)\/-\/(.*)$/
 const GITEA =
   /^(https?:\/\/[^/]+(?:\/[^/]+){2,}?)\/((?:src|raw|commits)\/(?:branch|tag|commit)\/.+|commit\/[\da-f]{7,}|releases\/tag\/.+)$/
@@ -23,6 +26,8 @@ export interface Page {
 export function parsePage(address: string): Page | undefined {
   const [, rawRepository, file] = RAW_GITHUB.exec(address) ?? []
   if (file) return viewOf(`https://github.com/${rawRepository}`, `raw/${file}`)
+  const [, packed, ref, bareRef] = GITHUB_ARCHIVE.exec(address) ?? []
+  if (packed) return viewOf(`https://github.com/${packed}`, `tree/${ref ?? bareRef}`)
   const [, repository, view = ''] = GITHUB.exec(address) ?? []
   if (repository) return viewOf(`https://github.com/${repository}`, view)
   const [, project, gitlabView = ''] = GITLAB.exec(address) ?? []

@@ -1,6 +1,6 @@
 // Each installed skill gets an entry of its own, which ties it to its source.
 import { existsSync } from 'node:fs'
-import type { Entry } from '../../../../shared/sources.ts'
+import type { Entry, Source } from '../../../../shared/sources.ts'
 import { someOf } from '../../../../shared/words.ts'
 import { SatchelError } from '../../base/errors.ts'
 import { joinPath } from '../../base/paths.ts'
@@ -9,11 +9,13 @@ import { pathOf, type SourceItem } from '../../sources/items.ts'
 import { sameRepositoryKey } from '../../sources/reference.ts'
 import { heldAt, heldItems } from '../../store/marks.ts'
 import { isOutsideHome } from '../../store/place.ts'
+import type { ItemRecord } from '../../store/records.ts'
 import { targetFolder, targetKind } from '../../store/targets.ts'
 import { placeOf } from '../../sync/gate/trusted-address.ts'
 import { foreignKey } from '../../sync/naming/candidates.ts'
 import type { PlanningContext } from '../../sync/planner.ts'
 import { toPatterns } from '../../sync/selection.ts'
+import { entryTakingArchive } from '../archive-updates.ts'
 import { freeName, isAtCommit, itemsOf } from '../imports.ts'
 import type { SkillReference } from './reference.ts'
 
@@ -33,13 +35,10 @@ export async function entryForSkill(
   const { item, selection } = await locate(reference, context)
   const { label } = item.plugin.snapshot
   const key = target === undefined ? undefined : foreignKey(targetFolder(target), item)
-  const existing = [...state.items.values(), ...heldItems(state).map(({ offer }) => offer)].find(
-    (record) =>
-      sameRepositoryKey(record.address ?? '') === sameRepositoryKey(label) &&
-      record.upstream.path === item.path &&
-      (key ? record.key === key : !isOutsideHome(record.key)),
+  const records = [...state.items.values(), ...heldItems(state).map(({ offer }) => offer)].filter(
+    (record) => (key ? record.key === key : !isOutsideHome(record.key)),
   )
-  const own = known.find(({ name }) => name === existing?.entry)
+  const own = await entryHaving(item, reference.source, records, known, context)
   const { branch, commit } = reference.source
   if (own && branch && branch !== (own.branch ?? state.entries.get(own.name)?.branch)) {
     throw new SatchelError(
@@ -82,6 +81,31 @@ export async function entryForSkill(
   return { entry: { name, ...reference.source, ...selection, target, trust: 'review' }, item }
 }
 
+/** The entry that installs this item already, as it is to be for the version in `source`. */
+async function entryHaving(
+  item: SourceItem,
+  source: Source,
+  records: readonly ItemRecord[],
+  known: readonly Entry[],
+  context: PlanningContext,
+): Promise<Entry | undefined> {
+  const entriesOf = (some: readonly ItemRecord[]): Entry[] =>
+    // One that this plan has changed comes last.
+    some.flatMap(({ entry }) => known.findLast(({ name }) => name === entry) ?? [])
+  const isSame = ({ address = '', upstream }: ItemRecord): boolean =>
+    sameRepositoryKey(address) === sameRepositoryKey(item.plugin.snapshot.label) &&
+    upstream.path === item.path
+  if (source.archive) {
+    const namesakes = records.filter(({ upstream }) => upstream.name === item.name)
+    const whole = entriesOf(namesakes).filter(({ subdir }) => !subdir)
+    const taking = await entryTakingArchive(source, whole, context)
+    return taking ?? entriesOf(namesakes.filter(isSame))[0]
+  }
+  const [same] = entriesOf(records.filter(isSame))
+  const { version } = source
+  return same?.npm && version && version !== same.version ? { ...same, version } : same
+}
+
 async function locate(
   { source, paths, name }: SkillReference,
   context: PlanningContext,
@@ -115,7 +139,10 @@ async function locate(
   if (item && candidates.length === 1)
     return {
       item,
-      selection: all.length > 1 || source.git ? { include: toPatterns(all, [item]) } : {},
+      selection:
+        all.length > 1 || source.git || (source.index && !source.subdir)
+          ? { include: toPatterns(all, [item]) }
+          : {},
     }
   const alone = folder ? (await skillsIn(folder)).find(({ path }) => path === folder) : undefined
   if (alone) return { item: alone, selection: { subdir: folder, include: [`./${folder}`] } }

@@ -203,6 +203,8 @@ export function listInstalled(home: Home): InstalledSkill[] {
     .map(({ name, key, entry, address, commit }): InstalledSkill => {
       const source = entries.get(entry)?.entry
       const from = address ?? source?.git ?? null
+      // The list vouches for repositories, not for other files on their hosts.
+      const isListed = (commit !== null || !address) && isTrusted(from ?? '', trusted)
       return {
         name,
         key,
@@ -211,7 +213,7 @@ export function listInstalled(home: Home): InstalledSkill[] {
         target: targetKind(source?.target),
         source: from,
         commit,
-        trust: isTrusted(from ?? '', trusted) ? 'trusted' : 'community',
+        trust: isListed ? 'trusted' : 'community',
       }
     })
     .toSorted((a, b) => compareText(a.key, b.key))

@@ -4,6 +4,7 @@ import { SatchelError } from '../../base/errors.ts'
 import type { Task } from '../../base/task.ts'
 import type { Home } from '../../hermes/home.ts'
 import { isSkillsShLink } from '../../sources/address.ts'
+import { isDownloadText } from '../../sources/downloads/addresses.ts'
 import type { Fetcher } from '../../sources/fetcher.ts'
 import { parsePasted } from '../../sources/pasted/parse.ts'
 import { githubUrl, isGitUrl } from '../../sources/reference.ts'
@@ -20,6 +21,7 @@ export async function skillsNamedIn(
   const { plain } = parsePasted(text)
   if (
     plain !== undefined &&
+    !isDownloadText(plain) &&
     (isShortReference(plain) || (await isLiteralPath(fetcher, plain, task)))
   )
     return { references: [await resolveReference(home, fetcher, plain, task)], notes: [] }

@@ -1,5 +1,5 @@
 // Finds the skills and plugins that a text names in its source.
-import type { DiscoveredItem, Discovery } from '../../../../shared/sources.ts'
+import { locationOf, type DiscoveredItem, type Discovery } from '../../../../shared/sources.ts'
 import { someOf } from '../../../../shared/words.ts'
 import { SatchelError } from '../../base/errors.ts'
 import { isWithin, joinPath, nameOf } from '../../base/paths.ts'
@@ -57,7 +57,7 @@ function skillsCalled(
   const found = preferDeclared(ways.map((way) => skills.filter(way)).find((some) => some[0]) ?? [])
   if (found.length === 1 || (isMany && found.length > 0)) return found
 
-  const label = hideCredentials(source.git ?? source.path ?? source.url ?? '')
+  const label = hideCredentials(locationOf(source)?.address ?? '')
   if (found.length > 1)
     throw new SatchelError(
       'not-found',

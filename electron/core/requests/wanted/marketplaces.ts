@@ -1,5 +1,5 @@
 // `/plugin install x@y` knows its marketplace only by the name that this gives itself.
-import type { Source } from '../../../../shared/sources.ts'
+import { wholeSourceOf, type Source } from '../../../../shared/sources.ts'
 import { SatchelError } from '../../base/errors.ts'
 import { joinPath } from '../../base/paths.ts'
 import type { Task } from '../../base/task.ts'
@@ -56,5 +56,5 @@ export async function findMarketplace(
 function marketplacesInUse(home: Home): Source[] {
   return [...readState(home).entries.values()]
     .filter(({ entry }) => entry.plugin)
-    .map(({ entry: { git, path, branch, commit } }) => ({ git, path, branch, commit }))
+    .map(({ entry }) => wholeSourceOf(entry))
 }

@@ -1,5 +1,5 @@
 // From what a user gave to one source, and what they want of it.
-import type { Source } from '../../../../shared/sources.ts'
+import { locationOf, type Source } from '../../../../shared/sources.ts'
 import { someOf } from '../../../../shared/words.ts'
 import { SatchelError } from '../../base/errors.ts'
 import { stemOf } from '../../base/paths.ts'
@@ -132,9 +132,10 @@ function withOneRoot(placed: readonly Placed[]): readonly Placed[] {
   })
 }
 
-function labelOf({ git, path, url, subdir, branch, commit }: Source): string {
-  const place = git ? sameRepositoryKey(git) : hideCredentials(path ?? url ?? '')
-  const version = commit ?? branch
+function labelOf(source: Source): string {
+  const { git, subdir } = source
+  const place = git ? sameRepositoryKey(git) : hideCredentials(locationOf(source)?.address ?? '')
+  const version = source.commit ?? source.branch ?? source.sha256 ?? source.version
   return `${place}${subdir ? `/${subdir}` : ''}${version ? `#${version}` : ''}`
 }
 

@@ -95,10 +95,10 @@ function readHermesInstall(words: readonly string[]): Reading {
 }
 
 function hermesIdentifier(identifier: string): Ask {
-  const registry = /^(?:(clawhub|lobehub|browse-sh)\/|(well-known):)/.exec(identifier)
+  const registry = /^(clawhub|lobehub|browse-sh)\//.exec(identifier)
   if (registry)
     throw badCommand(
-      `${identifier} is in a registry (${registry[1] ?? registry[2]}) that Satchel cannot read.`,
+      `${identifier} is in a registry (${registry[1]}) that Satchel cannot read.`,
       "Give the skill's repository, or install it with Hermes itself.",
     )
   const [first = '', ...rest] = identifier.replace(/^github[/:]|\/(?:SKILL\.md)?$/g, '').split('/')

@@ -1,0 +1,38 @@
+// A newer archive of something that is installed is an update of its entry, wherever it lies.
+import type { Entry, Source } from '../../../shared/sources.ts'
+import type { Task } from '../base/task.ts'
+import { readCatalog } from '../sources/catalog.ts'
+import { readItems } from '../sources/discover.ts'
+import { isWebAddress } from '../sources/downloads/http.ts'
+import { isSuccessor } from '../sources/downloads/succession.ts'
+import type { Fetcher } from '../sources/fetcher.ts'
+import { heldItems } from '../store/marks.ts'
+import type { State } from '../store/records.ts'
+
+/** The one among `entries` that has this or another version of the archive, as it is to become. */
+export async function entryTakingArchive(
+  source: Source,
+  entries: readonly Entry[],
+  { fetcher, state, task }: { fetcher: Fetcher; state: State; task: Task },
+): Promise<Entry | undefined> {
+  const candidates = entries.filter(({ archive, plugin }) => archive && plugin === source.plugin)
+  if (!source.archive || candidates.length === 0) return undefined
+  const { plugins } = await readCatalog(fetcher, source, task)
+  const items = await readItems(plugins)
+  const recordsOf = Map.groupBy(
+    [...state.items.values(), ...heldItems(state).map(({ offer }) => offer)],
+    ({ entry }) => entry,
+  )
+  const isEarlier = ({ name, archive = '', subdir }: Entry): boolean => {
+    const known = (recordsOf.get(name) ?? []).map(({ upstream }) => upstream)
+    const isSameAddress = archive === source.archive && subdir === source.subdir
+    if (known.length === 0) return isSameAddress || plugins.some((one) => one.name === name)
+    return (isSameAddress && isWebAddress(archive)) || isSuccessor(known, plugins, items)
+  }
+  const entry = candidates.find(isEarlier)
+  const { archive, sha256, subdir } = source
+  if (!entry || (entry.archive === archive && entry.sha256 === sha256 && entry.subdir === subdir))
+    return entry
+  // Whoever vouched for the earlier file has not seen this one.
+  return { ...entry, archive, sha256, subdir, trust: 'review' }
+}

@@ -1,0 +1,140 @@
+// The addresses that name a download. Some can be told from a repository's only by asking.
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type { Source } from '../../../../shared/sources.ts'
+import { attempt, SatchelError } from '../../base/errors.ts'
+import { expandTilde, isFolder } from '../../base/paths.ts'
+import type { Task } from '../../base/task.ts'
+import type { Named, Remotes } from '../address.ts'
+import { decodePart, parsePage } from '../pages.ts'
+import { hideCredentials, refuseLookalikeHost } from '../reference.ts'
+import { ARCHIVE_ENDING } from './archive.ts'
+import { badDownload, isWebAddress } from './http.ts'
+import { splitPackage } from './npm.ts'
+import { readIndex, requireListed } from './site-index.ts'
+import { skillFolderOf } from './site.ts'
+
+/** Hermes' place comes first. */
+const INDEXES = ['skills', 'agent-skills'].map((folder) => `/.well-known/${folder}/index.json`)
+const IN_INDEX_FOLDER = /^(.*\/\.well-known\/(?:agent-)?skills)(?:\/([^/]+)(\/.*)?)?$/
+const FORGES = /^(?:www\.)?(?:(?:github|gitlab|gitea)\.com|codeberg\.org|bitbucket\.org)$/
+/** The page of a file in a repository, and its address for the file itself. */
+const FILE_PAGE = /^(https:\/\/github\.com\/[^/]+\/[^/]+|.+\/-)\/blob\//
+
+type Kind = 'site' | 'archive' | 'repository' | 'other'
+
+/** An archive on this disk, with the one skill that may follow it after an `@`. */
+export function readArchivePath(text: string): Named | undefined {
+  const spelled = /^file:\/\//i.test(text) ? (attempt(() => fileURLToPath(text)) ?? text) : text
+  const [, before = '', skill] = /^(.+)@([^@\\]+)$/.exec(spelled) ?? []
+  for (const [name, asked] of [[spelled], [before, skill]]) {
+    const archive = path.resolve(expandTilde(name ?? ''))
+    if (ARCHIVE_ENDING.test(archive) && existsSync(archive) && !isFolder(archive))
+      return { source: { archive }, skill: asked, notes: [] }
+  }
+  return undefined
+}
+
+/** Whether it names a download by its form alone. */
+export function isDownloadText(text: string): boolean {
+  return /^(?:npm|well-known):/i.test(text) || readArchivePath(text) !== undefined
+}
+
+/** Undefined for what is to be read as a repository, or as a lone SKILL.md. */
+export async function readDownloadAddress(
+  text: string,
+  remotes: Remotes,
+  task: Task,
+): Promise<Named | undefined> {
+  if (/^npm:/i.test(text)) return { source: splitPackage(text.slice('npm:'.length)), notes: [] }
+  const address = text.replace(/^well-known:(\w+:\/\/)?/i, (_, scheme = 'https://') => scheme)
+  if (!isWebAddress(address)) return undefined
+  refuseLookalikeHost(address)
+  const url = new URL(address)
+  const ways: Record<Kind, () => Promise<Named | undefined>> = {
+    site: () => readSite(url, task),
+    archive: () => readArchiveUrl(url, remotes),
+    repository: () => requireRepository(address.replace(/#.*/, ''), remotes),
+    other: async () => undefined,
+  }
+  const kinds: Kind[] = address === text ? kindsOf(url) : ['site']
+  return firstOf(
+    kinds.map((kind) => ways[kind]),
+    task,
+  )
+}
+
+/** What a web address may be, the likeliest first. */
+function kindsOf({ origin, hostname, pathname, search }: URL): Kind[] {
+  const place = pathname.replace(/\/+$/, '')
+  const isOwnerAndName = place.split('/').length === 3
+  const [isForge, page] = [FORGES.test(hostname), parsePage(origin + place)]
+  if (isForge && isOwnerAndName) return ['other']
+  const isFolderPage = page?.place !== undefined && !page.file && !place.includes('/raw/')
+  if (ARCHIVE_ENDING.test(place) && !isFolderPage) {
+    if (page) return ['archive']
+    // Many repositories are called something.skill.
+    const mayBeRepository = isOwnerAndName && !search && /\.(?:skill|plugin)$/i.test(place)
+    return mayBeRepository ? ['repository', 'archive'] : ['archive', 'repository']
+  }
+  if (page || isForge || /\.git(?:@|$)/.test(place)) return ['other']
+  if (/\.md$/i.test(place)) return IN_INDEX_FOLDER.test(place) ? ['site', 'other'] : ['other']
+  if (place.endsWith('/index.json') || IN_INDEX_FOLDER.test(place)) return ['site']
+  return place === '' ? ['site', 'repository'] : ['repository', 'site', 'archive']
+}
+
+/** If all fail, the first says why. A host that cannot be reached is not asked again. */
+async function firstOf<T>(ways: readonly (() => Promise<T>)[], { signal }: Task): Promise<T> {
+  const errors: unknown[] = []
+  for (const way of ways) {
+    try {
+      return await way()
+    } catch (error) {
+      signal?.throwIfAborted()
+      errors.push(error)
+      if (!(error instanceof SatchelError) || error.code === 'network') break
+    }
+  }
+  throw errors[0]
+}
+
+async function requireRepository(git: string, { refsOf }: Remotes): Promise<undefined> {
+  if ((await refsOf(git)).length === 0) throw badDownload(git, 'is no repository, or an empty one')
+  return undefined
+}
+
+/** It may end in `#sha256=…`, or in `#skill`. */
+async function readArchiveUrl(url: URL, { open }: Remotes): Promise<Named> {
+  const fragment = decodePart(url.hash.slice(1))
+  const sha256 = /^sha256[=:](.+)$/.exec(fragment)?.[1]
+  const archive = url.href.replace(/#.*/, '').replace(FILE_PAGE, '$1/raw/')
+  const source: Source = { archive, sha256 }
+  await open(source)
+  return { source, skill: (!sha256 && fragment) || undefined, notes: [] }
+}
+
+/** A site, its index, or one of its skills: by its folder, or as `index.json#name`. */
+async function readSite(url: URL, task: Task): Promise<Named> {
+  const place = url.href.replace(/[?#].*/, '').replace(/\/+$/, '')
+  const isIndex = place.endsWith('/index.json')
+  const [, folder, own, file] = (!isIndex && IN_INDEX_FOLDER.exec(place)) || []
+  const given = isIndex ? place + url.search : folder && `${folder}/index.json`
+  const read = (address: string) => () => readIndex(address, { ...task, mayChangeHost: true })
+  const index = await firstOf((given ? [given] : INDEXES.map((one) => place + one)).map(read), task)
+  const name = decodePart(own?.replace(ARCHIVE_ENDING, '') ?? (isIndex ? url.hash.slice(1) : ''))
+  if (name) requireListed(index, name)
+  const unused = [
+    file !== '/SKILL.md' && file,
+    !isIndex && url.search && '?…',
+    !isIndex && url.hash,
+  ].filter(Boolean)
+  const moved = `${url.host} redirects to ${hideCredentials(index.url.href)}, which is the source.`
+  return {
+    source: { index: index.url.href, subdir: name ? skillFolderOf(name) : undefined },
+    notes: [
+      ...unused.map((part) => `"${part}" in the address was not used.`),
+      ...(index.url.host === url.host ? [] : [moved]),
+    ],
+  }
+}
