@@ -12,6 +12,7 @@ import { SKILL_FILE } from '../hermes/rules.ts'
 
 export interface FileNode {
   readonly type: 'file'
+  /** 0 while it is on its server only. `reach`, `lookInto` and `measure` wait for the true one. */
   readonly size: number
   readonly executable: boolean
   /** Changes whenever its content does. Missing where that cannot be told. */
@@ -19,6 +20,17 @@ export interface FileNode {
   /** Set if its content reads like a link's target. It counts as that link if the target exists. */
   readonly stub?: string
   readonly read: () => Promise<Buffer>
+  /** Set while it is on its server only. Calls that are made together share one download. */
+  readonly fetch?: Fetch
+}
+
+export type Fetch = () => Promise<void>
+
+/** A file that was left on its server when its commit was fetched. It is too large to be a stub. */
+interface LeftBehind extends Pick<FileNode, 'executable' | 'version' | 'read'> {
+  readonly type: 'left-behind'
+  readonly knownSize: () => number | undefined
+  readonly fetch: Fetch
 }
 
 /** One that has not been fetched. An empty one in a local folder has no commit. */
@@ -30,6 +42,7 @@ export interface Submodule {
 
 export type TreeNode =
   | FileNode
+  | LeftBehind
   | { readonly type: 'folder' }
   | Omit<Submodule, 'path'>
   /** Anything but a folder, with a path that `isMisnamed`. It may stand for several files. */
@@ -57,14 +70,22 @@ export class SourceFileSystem {
   readonly #listOwn: ListFolder
   readonly #mounts = new Map<string, SourceFileSystem>()
   readonly #unversioned = new Set<string>()
+  #isPartial: boolean
   #hasGaps = false
   #met?: Map<string, Submodule>
+  #unmeasured?: Set<Fetch>
 
-  constructor(list: ListFolder) {
+  constructor(list: ListFolder, { isPartial = false } = {}) {
     this.#listOwn = list
+    this.#isPartial = isPartial
   }
 
-  /** Whether a submodule or LFS file could not be fetched, so that the same commit may yet give more. */
+  /** Whether any of its files were left on their server. */
+  get isPartial(): boolean {
+    return this.#isPartial
+  }
+
+  /** Whether a submodule or a file could not be fetched, so that the same commit may yet give more. */
   get hasGaps(): boolean {
     return this.#hasGaps
   }
@@ -75,19 +96,24 @@ export class SourceFileSystem {
     return resolved
   }
 
-  /** Runs `look`, and tells which submodules stood in the way of the paths that it resolved. */
-  watch<T>(look: () => T): { result: T; met: Submodule[] } {
+  /**
+   * Runs `look`, and tells which submodules stood in the way of the paths that it resolved, and
+   * which of the sizes that it asked for are not known yet.
+   */
+  watch<T>(look: () => T): { result: T; met: Submodule[]; unmeasured: Fetch[] } {
     const met = (this.#met = new Map())
+    const unmeasured = (this.#unmeasured = new Set<Fetch>())
     try {
-      return { result: look(), met: [...met.values()] }
+      return { result: look(), met: [...met.values()], unmeasured: [...unmeasured] }
     } finally {
-      this.#met = undefined
+      this.#met = this.#unmeasured = undefined
     }
   }
 
   /** Makes a submodule a folder with these files. */
   mount(path: string, files: SourceFileSystem): void {
     this.#mounts.set(path, files)
+    this.#isPartial ||= files.isPartial
   }
 
   markUnfetched(path: string): void {
@@ -122,7 +148,8 @@ export class SourceFileSystem {
   versionOf(path: string): string | undefined {
     const versionOf = (place: string, node: TreeNode | Resolved): string | undefined => {
       if (this.#unversioned.has(place) || (node.type === 'file' && node.stub)) return undefined
-      if (node.type === 'file') return node.version && `${node.version} ${node.executable}`
+      if (node.type === 'file' || node.type === 'left-behind')
+        return node.version && `${node.version} ${node.executable}`
       if (node.type !== 'folder') return undefined
       let all = ''
       for (const [name, child] of this.#list(place)) {
@@ -158,6 +185,7 @@ export class SourceFileSystem {
   #follow(path: string, node: TreeNode | undefined, hops: number): Resolved {
     if (!node) return { type: 'missing' }
     if (node.type === 'misnamed') return node
+    if (node.type === 'left-behind') return this.#leftBehind(path, node)
     if (node.type === 'link') return this.#followLink(path, node.target, hops)
     if (node.type === 'submodule' && this.#mounts.has(path)) return { type: 'folder', path }
     if (node.type === 'file' && node.stub) {
@@ -167,6 +195,28 @@ export class SourceFileSystem {
       if (exists || nameOf(path) === SKILL_FILE) return target
     }
     return { ...node, path }
+  }
+
+  #leftBehind(path: string, { knownSize, fetch, ...node }: LeftBehind): Resolved {
+    const file = { ...node, type: 'file', path } as const
+    const size = knownSize()
+    if (size !== undefined) return { ...file, size }
+    const fetchOrMark: Fetch = () =>
+      fetch().catch((error: unknown) => {
+        this.markUnfetched(path)
+        throw error
+      })
+    const askedSize = (): number => {
+      if (knownSize() === undefined) this.#unmeasured?.add(fetchOrMark)
+      return knownSize() ?? 0
+    }
+    return {
+      ...file,
+      fetch: fetchOrMark,
+      get size() {
+        return askedSize()
+      },
+    }
   }
 
   #followLink(path: string, spelled: string, hops: number): Resolved {

@@ -4,6 +4,7 @@ import { SKILL_FILE } from '../hermes/rules.ts'
 import { decoyReason, decoySkillReason, OTHER_TOOL } from './decoys.ts'
 import type { Snapshot } from './fetcher.ts'
 import { fileItem, isFolderItem, readContent, skillAt, type FoundItem } from './items.ts'
+import { fetchAhead } from './left-behind.ts'
 import { lookInto, type Gaps } from './submodules.ts'
 import { realSkills, walkBelow, type Walk } from './walk.ts'
 
@@ -28,6 +29,11 @@ export async function findItems(snapshot: Snapshot, root: string, gaps?: Gaps): 
   if (isSkill && skills.length === 0 && !fileSystem.isFolder(joinPath(root, 'skills')))
     return { items: [skillAt(root)], pluginRoots: [], passedOver: [] }
   const own = isSkill ? [await collectionRoot(snapshot, root, skills)] : []
+  // A file that cannot be read is no item, but one that could not be fetched may well be.
+  await fetchAhead(
+    fileSystem,
+    walk.loose.filter((path) => !isAmongDocs(root, path)),
+  )
   const files = await Promise.all(walk.loose.map((path) => classifyFile(snapshot, root, path)))
   const known = files.filter((file) => file !== undefined && 'kind' in file)
   const plain = files.filter((file) => file !== undefined && 'readsLikeAgent' in file)
@@ -76,12 +82,8 @@ async function classifyFile(
   root: string,
   path: string,
 ): Promise<FoundItem | PlainFile | undefined> {
+  if (isAmongDocs(root, path)) return undefined
   const folders = [nameOf(root), ...below(parentOf(path), root).split('/')].filter(Boolean)
-  // `docs/commands` describes commands; `commands/docs` is a group of them.
-  const outermost = folders
-    .slice(root ? 1 : 0)
-    .find((folder) => /^(docs?|skills|commands|(sub-?)?agents)$/i.test(folder))
-  if (/^docs?$/i.test(outermost ?? '')) return undefined
   if (folders.at(-1) === 'skills') {
     const isCopy = snapshot.fileSystem.has(joinPath(parentOf(path), stemOf(path), SKILL_FILE))
     return {
@@ -105,6 +107,14 @@ async function classifyFile(
     ...fileItem('agent', path),
     undeclared: isPersona ? undefined : 'Only its frontmatter looks like an agent.',
   }
+}
+
+/** `docs/commands` describes commands; `commands/docs` is a group of them. */
+function isAmongDocs(root: string, path: string): boolean {
+  const outermost = below(parentOf(path), root)
+    .split('/')
+    .find((folder) => /^(docs?|skills|commands|(sub-?)?agents)$/i.test(folder))
+  return /^docs?$/i.test(outermost ?? '')
 }
 
 /** A guide quotes prompts, and an agent begins with its own. */

@@ -8,6 +8,7 @@ import type { Snapshot } from './fetcher.ts'
 import type { Resolved, SourceFileSystem, Submodule } from './file-system.ts'
 import { GITMODULES, parseGitmodules, submoduleUrl } from './gitmodules.ts'
 import { lanes } from './lanes.ts'
+import { fetchSome, measure } from './left-behind.ts'
 import { hideCredentials, isLocalUrl, mayFollow } from './reference.ts'
 
 /** Why each submodule that was needed is missing, by its path. */
@@ -25,19 +26,19 @@ interface Mount {
   readonly snapshot: Snapshot
 }
 
-/** Runs `look`, and again whenever it has met a submodule that could then be fetched. */
-export function lookInto<T>({ submodules }: Snapshot, look: () => T, gaps?: Gaps): T | Promise<T> {
-  return submodules ? submodules.lookInto(look, gaps) : look()
+/** Runs `look`, and again whenever it has missed a submodule or a size that could then be fetched. */
+export function lookInto<T>(snapshot: Snapshot, look: () => T, gaps?: Gaps): Promise<T> {
+  return snapshot.submodules?.lookInto(look, gaps) ?? measure(snapshot.fileSystem, look)
 }
 
-/** Resolves a path through the submodules on its way, and throws if one cannot be fetched. */
+/** Resolves a path, and fetches the file and the submodules on its way. Throws if that fails. */
 export async function reach(snapshot: Snapshot, source: string): Promise<Resolved> {
-  const { fileSystem, submodules } = snapshot
-  if (!submodules) return fileSystem.resolve(source)
+  const look = (): Resolved => snapshot.fileSystem.resolve(source)
   const gaps: Gaps = new Map()
-  const node = await submodules.lookInto(() => fileSystem.resolve(source), gaps)
+  const node = snapshot.submodules ? await snapshot.submodules.lookInto(look, gaps) : look()
   const [gap] = gaps
   if (gap) throw missingSubmodule(...gap)
+  if (node.type === 'file') await node.fetch?.()
   return node
 }
 
@@ -93,9 +94,10 @@ export class Submodules {
 
   async lookInto<T>(look: () => T, gaps: Gaps = new Map()): Promise<T> {
     for (;;) {
-      const { result, met } = this.#fileSystem.watch(look)
+      const { result, met, unmeasured } = this.#fileSystem.watch(look)
       const wanted = met.filter((submodule) => !gaps.has(submodule.path))
-      if (wanted.length === 0) return result
+      if (wanted.length + unmeasured.length === 0) return result
+      await fetchSome(unmeasured)
       const failures = await Promise.all(wanted.map((submodule) => this.#attempt(submodule)))
       for (const [folder, error] of failures.flat()) gaps.set(folder, error)
     }
@@ -150,6 +152,7 @@ export class Submodules {
   #addressesIn(holder: string): ReturnType<typeof parseGitmodules> {
     const read = async (): ReturnType<typeof parseGitmodules> => {
       const file = this.#fileSystem.resolve(joinPath(holder, GITMODULES))
+      if (file.type === 'file') await file.fetch?.()
       if (file.type !== 'file' || file.size > LIMITS.documentBytes) return new Map()
       return parseGitmodules((await file.read()).toString())
     }

@@ -1,0 +1,74 @@
+// A large repository is fetched without most of its files. These get them in few downloads.
+import { carriedKind } from '../base/carried.ts'
+import { LIMITS } from '../base/limits.ts'
+import type { Fetch, Resolved, SourceFileSystem } from './file-system.ts'
+
+/** So that a look which is over a limit finds that out before all is downloaded. */
+const FILES_PER_ROUND = 2000
+
+/** Runs `look` until it has all the sizes that it asks for, or those that it has are enough. */
+export async function measure<T>(
+  fileSystem: SourceFileSystem,
+  look: () => T,
+  isEnough?: (result: T) => boolean,
+): Promise<T> {
+  for (;;) {
+    const { result, unmeasured } = fileSystem.watch(look)
+    if (unmeasured.length === 0 || isEnough?.(result)) return result
+    await fetchSome(unmeasured)
+  }
+}
+
+/** Thrown by code that cannot wait. Its caller awaits `fetch`, and starts again. */
+export class Unmeasured extends Error {
+  readonly fetch: () => Promise<unknown>
+
+  constructor(fetch: () => Promise<unknown>) {
+    super('The size of a file is not known yet.')
+    this.fetch = fetch
+  }
+}
+
+/** As `measure`, but throws `Unmeasured` where that would wait. */
+export function measureNow<T>(
+  fileSystem: SourceFileSystem,
+  look: () => T,
+  isEnough: (result: T) => boolean,
+): T {
+  const { result, unmeasured } = fileSystem.watch(look)
+  if (unmeasured.length === 0 || isEnough(result)) return result
+  throw new Unmeasured(() => measure(fileSystem, look, isEnough))
+}
+
+export async function fetchSome(files: readonly Fetch[]): Promise<void> {
+  await Promise.all(files.slice(0, FILES_PER_ROUND).map((fetch) => fetch()))
+}
+
+/** Fetches files and folders that are about to be read one by one. */
+export async function fetchAhead(
+  fileSystem: SourceFileSystem,
+  paths: readonly string[],
+): Promise<void> {
+  if (!fileSystem.isPartial) return
+  const files = paths
+    .map((path) => filesBelow(fileSystem, path))
+    .filter(({ length }) => length <= LIMITS.itemFiles)
+  await Promise.all(files.flat().flatMap(({ fetch }) => fetch?.() ?? []))
+}
+
+/** The file at a path, or those in the folder, through links and without installed packages. */
+export function filesBelow(
+  fileSystem: SourceFileSystem,
+  path: string,
+): Extract<Resolved, { type: 'file' }>[] {
+  const visited = new Set<string>()
+  const visit = (node: Resolved): Extract<Resolved, { type: 'file' }>[] => {
+    if (node.type === 'file') return [node]
+    if (node.type !== 'folder' || visited.has(node.path)) return []
+    visited.add(node.path)
+    return fileSystem
+      .children(node.path)
+      .flatMap(([name, child]) => (carriedKind(name) ? [] : visit(child)))
+  }
+  return visit(fileSystem.resolve(path))
+}
