@@ -80,6 +80,8 @@ export interface ItemPlan {
   readonly name: string
   /** Its folder under `skills/`. */
   readonly key: string
+  /** The link or folder by which Hermes has this skill already, and which the item takes over. */
+  readonly adopts?: string
   /** Renames, adaptations and warnings, a sentence each. */
   readonly notes: readonly string[]
   readonly files: readonly FileDifference[]
@@ -197,7 +199,8 @@ const QUIET_ACTIONS: ReadonlySet<ItemAction> = new Set([
 
 /** Whether the item's folder would be written or removed. */
 export function changesFiles(item: ItemPlan): boolean {
-  return !QUIET_ACTIONS.has(item.action)
+  const isMoved = (item.adopts ?? item.key) !== item.key
+  return !QUIET_ACTIONS.has(item.action) || (isMoved && ['adopt', 'conflict'].includes(item.action))
 }
 
 /** Whether applying it changes files, or gives the user something to decide. */
