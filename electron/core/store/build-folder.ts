@@ -71,7 +71,10 @@ function writeFile(
   const isUnchanged = old?.hash === file.hash && hasSameMode(old, file)
   if (file.mode === 'link') {
     try {
-      symlinkSync(contentOf(file.hash), target)
+      const leadsTo = contentOf(file.hash)
+      // A linked skill is a junction on Windows, which every user may make.
+      const isJunction = file.path === '' && path.isAbsolute(leadsTo.toString())
+      symlinkSync(leadsTo, target, isJunction ? 'junction' : undefined)
       return giveTo(ownerAt(parentOf(file.path)), target)
     } catch (error) {
       // Windows lets few users make a link. One that is there already is moved across instead.

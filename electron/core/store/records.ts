@@ -55,6 +55,8 @@ export interface ItemRecord {
   /** Upstream no longer has it. */
   readonly orphaned?: true
   readonly chosen?: Chosen
+  /** It was adopted in another tool's folder that Hermes reads. It is updated there, and never removed. */
+  readonly isShared?: true
 }
 
 /** What the user has settled of an item's place, and no update changes. */
@@ -69,6 +71,15 @@ export interface Chosen {
 /** An item as upstream offers it: the record that it gets once that version is installed. */
 export interface Offer extends ItemRecord {
   readonly base: Tree
+  readonly adopts?: Adoption
+}
+
+/** The same skill, as Hermes has it without Satchel. */
+export interface Adoption {
+  /** Its folder, or the link to it. */
+  readonly key: string
+  /** The version that it was installed from, if that is known. */
+  readonly base: Tree | null
 }
 
 /** One skill folder at one moment: what is on disk, and what Satchel knows of it. */
