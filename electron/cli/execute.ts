@@ -9,7 +9,7 @@ import { runChange } from './change.ts'
 import { foreseeChecks, logCheckEffects } from './check-effects.ts'
 import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from './context.ts'
 import { logOutcome } from './outcome.ts'
-import { describeEntry, logTrouble } from './plan-report.ts'
+import { describeEntry, describeSettings, logTrouble } from './plan-report.ts'
 
 export interface AnswerFlags extends WriteFlags {
   readonly yes?: boolean
@@ -24,10 +24,12 @@ const ANSWERS: Record<Question['kind'], readonly [flag: keyof AnswerFlags, spell
   unmanaged: ['replaceUnmanaged', '--merge-unmanaged or --replace-unmanaged'],
 }
 
+/** `extra` are further fields for the JSON. */
 export async function execute(
   context: Context,
   flags: AnswerFlags,
   plan: () => Promise<PreparedPlan>,
+  extra: object = {},
 ): Promise<ExitCode> {
   const asApplied = ({
     view,
@@ -52,7 +54,7 @@ export async function execute(
       context.terminal.log('INFO', 'Something changed meanwhile; planning again.')
     },
   })
-  return report(context, flags, ...asApplied(result), checks)
+  return report(context, flags, ...asApplied(result), { ...extra, checks })
 }
 
 async function answer({ terminal }: Context, flags: AnswerFlags, plan: Plan): Promise<string[]> {
@@ -78,10 +80,11 @@ async function report(
   flags: AnswerFlags,
   plan: Plan,
   outcome: Outcome,
-  checks?: CheckForecast,
+  { checks, ...extra }: { checks?: CheckForecast },
 ): Promise<ExitCode> {
   const { terminal } = context
-  if (flags.json) terminal.json({ ...plan, dryRun: flags.dryRun ?? false, checks, outcome })
+  if (flags.json)
+    terminal.json({ ...plan, ...extra, dryRun: flags.dryRun ?? false, checks, outcome })
   else printPlan(context, plan, flags.dryRun ? undefined : outcome)
 
   logCheckEffects(terminal, checks)
@@ -107,7 +110,10 @@ async function report(
     plan.entries.some(({ items, takenNames }) => takenNames ?? items.some(changesFiles))
   ) {
     terminal.log('INFO', `${RELOAD_NOTE} To take it back: satchel undo ${outcome.operation}`)
-  }
+  } else if (outcome.operation !== null && plan.settings)
+    terminal.log('INFO', `To take it back: satchel undo ${outcome.operation}`)
+  if (outcome.operation !== null && plan.settings?.servers.length)
+    terminal.log('INFO', 'A running Hermes starts the MCP servers after /reload-mcp.')
   // What is behind an open question has not been recorded, so it cannot be approved yet.
   const waiting = plan.entries
     .filter(
@@ -132,4 +138,5 @@ function printPlan({ terminal }: Context, plan: Plan, outcome?: Outcome): void {
     const [heading = '', ...details] = describeEntry(entry)
     terminal.print([isHeld ? `Held back, not applied: ${heading}` : heading, ...details])
   }
+  if (plan.settings) terminal.print(describeSettings(plan.settings))
 }

@@ -1,7 +1,7 @@
 import { describeExtensionPlan } from '../../shared/extensions.ts'
 import { arrivalCost, describeChoices } from '../../shared/modes.ts'
 import { describeKeeping, describeTaken, describeUser } from '../../shared/names.ts'
-import type { EntryPlan, ItemAction, Plan } from '../../shared/plan.ts'
+import type { EntryPlan, ItemAction, Plan, PlannedSettings } from '../../shared/plan.ts'
 import { shortCommit, someOf } from '../../shared/words.ts'
 import { describeCompatibility } from './compatibility-report.ts'
 import { pasteable } from './pasteable.ts'
@@ -58,6 +58,15 @@ export function describeEntry(entry: EntryPlan): string[] {
     ...(entry.compatibility
       ? describeCompatibility(entry.compatibility).map((line) => `  ${line}`)
       : []),
+  ]
+}
+
+export function describeSettings({ servers, projects, notes }: PlannedSettings): string[] {
+  return [
+    "Hermes' config:",
+    ...servers.map(({ name, target }) => `  ADD     server  ${name}  ${target}`),
+    ...projects.map((folder) => `  TRUST   project ${folder}`),
+    ...notes.map((note) => `  ${note}`),
   ]
 }
 

@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from 'react'
 import { arrivalCost } from '../../shared/modes.ts'
-import type { EntryPlan, ItemAction, ItemPlan, Question } from '../../shared/plan.ts'
+import type { EntryPlan, ItemAction, ItemPlan, Plan, Question } from '../../shared/plan.ts'
 import { count, shortCommit, someOf } from '../../shared/words.ts'
 import { CompatibilityBadge, CompatibilityView } from '../compatibility/CompatibilityView.tsx'
 import { VerdictBadge } from '../review/ScanSummary.tsx'
@@ -29,8 +29,11 @@ const ACTIONS: readonly { action: ItemAction; label: string; tally: string; tone
 
 const MORE_AT_ONCE = 250
 
-export function tally(entries: readonly EntryPlan[]): string {
-  const items = entries.flatMap((entry) => [...entry.items, ...entry.extensions])
+export function tally({ entries, settings }: Plan): string {
+  const items = [
+    ...entries.flatMap((entry) => [...entry.items, ...entry.extensions]),
+    ...(settings?.servers ?? []).map(() => ({ action: 'add' })),
+  ]
   return ACTIONS.flatMap(({ action, tally: words }) => {
     const amount = items.filter((item) => item.action === action).length
     return amount > 0 ? [`${amount} ${words}`] : []

@@ -8,6 +8,7 @@ import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Notice, ProblemNotice, ProgressView } from '../ui/feedback.tsx'
 import { EntryChanges, tally } from './EntryChanges.tsx'
+import { SettingChanges } from './SettingChanges.tsx'
 import { applyPlan, closePlan, keepName, startJob, usePlan, type PlanFlow } from './store.ts'
 
 export function PlanDialog(): ReactElement | null {
@@ -59,7 +60,9 @@ function ReadyPlan({
       compatibility !== undefined ||
       items.some(({ action }) => action !== 'unchanged'),
   )
-  const canApply = plan.entries.some((entry) => goesAhead(entry, accepted, plan.editsConfig))
+  const canApply =
+    plan.settings !== undefined ||
+    plan.entries.some((entry) => goesAhead(entry, accepted, plan.editsConfig))
 
   return (
     <Dialog
@@ -67,7 +70,7 @@ function ReadyPlan({
       subtitle={`In ${shortPath(plan.home)}`}
       size="medium"
       onClose={closePlan}
-      status={tally(plan.entries)}
+      status={tally(plan)}
       cancel={<Button onPress={closePlan}>Cancel</Button>}
       confirm={
         <Button
@@ -98,6 +101,7 @@ function ReadyPlan({
             onKeepName={(key, isKept) => void keepName(job, key, isKept)}
           />
         ))}
+        {plan.settings && <SettingChanges settings={plan.settings} />}
         <UserList users={plan.users} />
       </div>
     </Dialog>

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import type { MoveInRequest } from '../../../shared/move-in.ts'
 import type { PlanRequest } from '../../../shared/plan.ts'
 import type { Entry } from '../../../shared/sources.ts'
 import { shortCommit, someOf } from '../../../shared/words.ts'
@@ -38,10 +39,22 @@ export interface PlanOptions extends Task {
   readonly fetcher?: Fetcher
 }
 
-export async function makePlan(
+export function makePlan(
   home: Home,
   request: PlanRequest,
   options: PlanOptions = {},
+): Promise<PreparedPlan> {
+  return planFromDraft(home, request, options, (configured, context) =>
+    draftPlan(request, configured, context),
+  )
+}
+
+/** All that plans have in common, also for a request that a higher layer drafts. */
+export async function planFromDraft(
+  home: Home,
+  request: PlanRequest | MoveInRequest,
+  options: PlanOptions,
+  drafting: (configured: readonly Entry[], context: PlanningContext) => Promise<PlanDraft>,
 ): Promise<PreparedPlan> {
   const configPath = options.configFile ?? configPathOf(home)
   const config =
@@ -62,13 +75,14 @@ export async function makePlan(
     gate: { allowCommunity: options.allowCommunity },
     isDryRun: options.dryRun,
   }
-  const draft = await draftPlan(request, config?.entries ?? [], context)
+  const draft = await drafting(config?.entries ?? [], context)
   const { title, configEdit, secrets } = draft
   const modes = arrivalModes(home, state, request, config?.entries ?? [], draft.work)
   const work = withModes(home, state, withCompatibility(home, state, draft.work, secrets), modes)
   const editsConfig = config !== undefined && editedConfig(config, configEdit) !== undefined
   const warnings = [...(config?.warnings ?? []), ...(draft.warnings ?? [])]
-  if (work.length === 0) warnings.push(`${configPath} has no entries, so there is nothing to do.`)
+  if (work.length === 0 && request.type !== 'move-in')
+    warnings.push(`${configPath} has no entries, so there is nothing to do.`)
   if (readManifest(home) === 'corrupt') {
     warnings.push(
       `${manifestFile(home)} is corrupt. It is rebuilt, and the old one is kept beside it.`,

@@ -1,5 +1,6 @@
 // The modes that the items of a plan come in with.
 import type { LoadMode } from '../../../shared/modes.ts'
+import type { MoveInRequest } from '../../../shared/move-in.ts'
 import type { EntryPlan, ItemPlan, PlanRequest } from '../../../shared/plan.ts'
 import { modesByName, type SkillSet } from '../../../shared/sets.ts'
 import type { Entry } from '../../../shared/sources.ts'
@@ -19,7 +20,7 @@ const ABSENT: ReadonlySet<ItemPlan['action']> = new Set(['remove', 'refuse', 'fa
 export function arrivalModes(
   home: Home,
   state: State,
-  request: PlanRequest,
+  request: PlanRequest | MoveInRequest,
   configured: readonly Entry[],
   work: readonly EntryWork[],
 ): ArrivalMode[] {

@@ -8,6 +8,7 @@ import { archivedCopyOf, readArchive } from '../hermes/archive.ts'
 import { hermesVariables } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import type { HermesView } from '../hermes/view.ts'
+import { isPersonalSource } from '../sources/personal.ts'
 import { hideCredentials } from '../sources/reference.ts'
 import { offersIn } from '../store/extensions.ts'
 import { heldItems } from '../store/marks.ts'
@@ -52,11 +53,12 @@ export function listPlugins(home: Home, look?: () => HermesView): PluginList {
     const record = state.entries.get(entry.name)
     return {
       entry: { ...entry, git: entry.git && hideCredentials(entry.git) },
-      trust: isTrusted(entry.git ?? '', trusted)
-        ? ('trusted' as const)
-        : entry.trust
-          ? ('reviewed' as const)
-          : ('unreviewed' as const),
+      trust:
+        isTrusted(entry.git ?? '', trusted) || (!entry.trust && isPersonalSource(entry))
+          ? ('trusted' as const)
+          : entry.trust
+            ? ('reviewed' as const)
+            : ('unreviewed' as const),
       waiting: waiting.filter((one) => one.entry === entry.name).length,
       mode: modes.get(entry.name),
       inConfig: configured.includes(entry),

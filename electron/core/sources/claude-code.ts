@@ -23,13 +23,13 @@ export interface ClaudeCodeMarketplace {
   readonly listings: readonly Fields[]
 }
 
-export function claudeFolder(): string {
+export function claudeConfigFolder(): string {
   return path.resolve(expandTilde(process.env.CLAUDE_CONFIG_DIR || '~/.claude'))
 }
 
 /** The file with its MCP servers and projects. */
 export function claudeStateFile(): string {
-  return path.join(process.env.CLAUDE_CONFIG_DIR ? claudeFolder() : homedir(), '.claude.json')
+  return path.join(process.env.CLAUDE_CONFIG_DIR ? claudeConfigFolder() : homedir(), '.claude.json')
 }
 
 export function claudeCodeInstalls(): ClaudeCodeInstall[] {
@@ -44,7 +44,7 @@ export function claudeCodeInstalls(): ClaudeCodeInstall[] {
           name,
           marketplace,
           version: asText(version) ?? '',
-          path: path.resolve(claudeFolder(), expandTilde(asText(installPath) ?? 'plugins/none')),
+          path: nativePlace(asText(installPath)) ?? '',
           project: scope === 'project' || scope === 'local' ? asText(projectPath) : undefined,
         }))
     })
@@ -54,10 +54,11 @@ export function claudeCodeInstalls(): ClaudeCodeInstall[] {
 /** Those whose files are there, each with what to import so that its updates keep coming. */
 export function claudeCodePlugins(): ClaudeCodePlugin[] {
   const installs = claudeCodeInstalls().filter((install) => existsSync(install.path))
-  const plugins = installs.map(({ project: _, ...plugin }) => {
-    const id = `${plugin.name}@${plugin.marketplace}`
-    const isNamable = /^[\w.-]+@[\w.-]+$/.test(id) && claudeCodeMarketplace(plugin.marketplace)
-    return { ...plugin, reference: isNamable ? `/plugin install ${id}` : plugin.path }
+  const plugins = installs.map(({ name, marketplace, version, path: folder }) => {
+    const id = `${name}@${marketplace}`
+    const isNamable = /^[\w.-]+@[\w.-]+$/.test(id) && claudeCodeMarketplace(marketplace)
+    const reference = isNamable ? `/plugin install ${id}` : folder
+    return { name, marketplace, version, path: folder, reference }
   })
   return [...new Map(plugins.map((plugin) => [plugin.reference, plugin])).values()]
 }
@@ -93,7 +94,9 @@ export function listedRepository({ source }: Fields): Source | undefined {
 }
 
 function recordOf(name: string): Fields {
-  const { extraKnownMarketplaces } = readOptionalJson(path.join(claudeFolder(), 'settings.json'))
+  const { extraKnownMarketplaces } = readOptionalJson(
+    path.join(claudeConfigFolder(), 'settings.json'),
+  )
   return asFields(
     readRecord('known_marketplaces.json')[name] ?? asFields(extraKnownMarketplaces)[name],
   )
@@ -104,7 +107,7 @@ function marketplaceSource(record: Fields): Source | undefined {
   const [address, given] = [asText(repo) ?? asText(url), asText(place)]
   const root = given?.replace(MANIFEST_PATH, '')
   if (given?.endsWith('.json') && root === given) return undefined
-  if (!address) return root ? { path: path.resolve(claudeFolder(), expandTilde(root)) } : undefined
+  if (!address) return root ? { path: nativePlace(root) } : undefined
   if (kind === 'url' && !address.endsWith('.git')) return undefined
   const subdir = resolveInside('', root ?? '') || undefined
   return { git: gitAddress(address), branch: asText(ref), subdir }
@@ -115,8 +118,12 @@ function gitAddress(address: string): string {
   return /^[\w-]+\/[\w.-]+$/.test(address) ? githubUrl(address) : hideCredentials(address)
 }
 
+function nativePlace(given: string | undefined): string | undefined {
+  return given && path.resolve(claudeConfigFolder(), expandTilde(given))
+}
+
 function readRecord(file: string): Fields {
-  return readOptionalJson(path.join(claudeFolder(), 'plugins', file))
+  return readOptionalJson(path.join(claudeConfigFolder(), 'plugins', file))
 }
 
 /** Claude Code installs each version in `cache/<marketplace>/<plugin>/<version>`. */

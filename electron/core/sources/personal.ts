@@ -17,10 +17,11 @@ import {
 import { settledStamp } from '../base/stamp.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
-import { claudeFolder, claudeStateFile } from './claude-code.ts'
+import { claudeConfigFolder, claudeStateFile } from './claude-code.ts'
 import { isMisnamed, SourceFileSystem, type TreeNode } from './file-system.ts'
 import { PLUGIN_MANIFEST } from './manifests.ts'
-import { lockedSkillNames } from './personal-lock.ts'
+import { codexFolder } from './other-tools.ts'
+import { globalSkillLock } from './skill-lock.ts'
 
 export const PERSONAL_PLUGIN = 'personal'
 
@@ -33,24 +34,27 @@ const LEADS_NOWHERE: TreeNode = { type: 'link', target: '.git/nowhere' }
 
 export function isPersonalSource({ path: folder, subdir }: Source): boolean {
   const given = folder && !subdir ? expandTilde(folder) : ''
-  return path.isAbsolute(given) && realLocation(given) === realLocation(claudeFolder())
+  return path.isAbsolute(given) && realLocation(given) === realLocation(claudeConfigFolder())
 }
 
 /** Follows links, as dotfile managers make them, unless they lead to what is not the user's own work. */
 export class PersonalFolder {
-  readonly #root = realLocation(claudeFolder())
+  readonly #root = realLocation(claudeConfigFolder())
   readonly #own = PARTS.map((part) => path.join(this.#root, part))
   readonly #closed: readonly string[]
-  readonly #installed = lockedSkillNames()
+  readonly #installed = globalSkillLock()
   readonly #listed = new Map<string, ReadonlyMap<string, TreeNode>>()
   readonly #groups: string[] = []
   /** Repositories and plugins among the skills. Their next pull may bring a stranger's work. */
   readonly clones: string[] = []
+  /** Items and folders of them that are links, and are not followed. */
+  readonly linksOut: string[] = []
 
   constructor(home: Home) {
     const user = realLocation(homedir())
     this.#closed = [
       ...NOT_PERSONAL.map((folder) => nativePath(user, folder)),
+      codexFolder(),
       ...[home.root, path.join(this.#root, 'plugins'), claudeStateFile()].map(realLocation),
     ]
     for (const part of PARTS) this.#explore(part, 0)
@@ -67,7 +71,9 @@ export class PersonalFolder {
   /** Finds the clones, and the folders that group skills. */
   #explore(folder: string, depth: number): void {
     const native = nativePath(this.#root, folder)
-    if (depth > MAX_GROUP_DEPTH || this.#nodeAt(folder)?.type !== 'folder') return
+    const node = this.#nodeAt(folder)
+    if (node === LEADS_OUT) this.linksOut.push(folder)
+    if (depth > MAX_GROUP_DEPTH || node?.type !== 'folder') return
     const has = (name: string): boolean => existsSync(nativePath(native, name))
     if (depth > 0 && (has('.git') || has(PLUGIN_MANIFEST))) {
       this.clones.push(native)

@@ -17,11 +17,16 @@ function isHarness(target: string): target is keyof typeof HARNESS_FOLDERS {
   return Object.hasOwn(HARNESS_FOLDERS, target)
 }
 
-/** An entry's `target` is `claude`, `adk`, `agents`, or the folder of a project. */
+/** `<project>/.hermes`, whose skills a later Hermes reads while it works in that project. */
+function isHermesProject(target: string): boolean {
+  return path.basename(target) === '.hermes'
+}
+
+/** An entry's `target` is `claude`, `adk`, `agents`, the folder of a project, or its `.hermes`. */
 export function targetFolder(target: string): string {
   const folder = isHarness(target)
     ? HARNESS_FOLDERS[target]()
-    : path.join(expandTilde(target), '.claude', 'skills')
+    : path.join(expandTilde(target), isHermesProject(target) ? '' : '.claude', 'skills')
   return toSlashes(path.resolve(folder))
 }
 
@@ -31,7 +36,8 @@ export function targetKind(target: string | undefined): Target {
 
 /** A project that has been deleted or moved is not made again. */
 export function requireTarget(target: string | undefined): void {
-  if (targetKind(target) !== 'project' || existsSync(expandTilde(target ?? ''))) return
+  if (!target || isHarness(target)) return
+  if (existsSync(expandTilde(isHermesProject(target) ? path.dirname(target) : target))) return
   throw new SatchelError(
     'not-found',
     `The project ${target} is gone.`,

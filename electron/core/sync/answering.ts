@@ -40,7 +40,7 @@ export function transactionOf(
   accept: readonly string[],
 ): Transaction | undefined {
   const going = goingAhead(prepared, accept)
-  if (going.length === 0 && prepared.work.length > 0) return undefined
+  if (going.length === 0 && prepared.work.length > 0 && !prepared.withSettings) return undefined
   const heldKeys = new Set(heldQuestions(prepared, accept).map(({ key }) => key))
   const decisions = going
     .flatMap((work) => work.decisions)
@@ -69,7 +69,8 @@ export function transactionOf(
   const kept = going.flatMap(({ plan }) => plan.takenNames?.filter(({ isKept }) => isKept) ?? [])
   const modes = prepared.modes?.filter(({ entry }) => going.some(({ plan }) => plan.name === entry))
   const carried = withUsersCarried(home, state, transaction, undefined, modes)
-  return withNamesKept(home, state, carried, kept)
+  const settled = withNamesKept(home, state, carried, kept)
+  return prepared.withSettings?.(settled) ?? settled
 }
 
 /** Adds to the plan who names the skills that it renames or removes, were all of it agreed to. */

@@ -26,6 +26,8 @@ export interface PreparedPlan {
   readonly configEdit: ConfigEdit
   readonly secrets?: Transaction['secrets']
   readonly modes?: readonly ArrivalMode[]
+  /** Adds the plan's `settings`, which are made even if no entry goes ahead. */
+  readonly withSettings?: (transaction: Transaction) => Transaction
 }
 
 export interface ConfigEdit {

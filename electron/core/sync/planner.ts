@@ -22,6 +22,7 @@ import { planOffers, withdraw, type ExtensionWork } from './offers/plan-offers.t
 import { decideFollowers } from './followers.ts'
 import { Admission, type AdmissionOptions } from './gate/admission.ts'
 import { ItemTranslator } from './item-translator.ts'
+import { withoutInstallsForClaude } from './personal-entry.ts'
 import { removalQuestion, unmanagedQuestions } from './questions.ts'
 import { selectItems } from './selection.ts'
 import { withDestinations, type Destinations } from './shifts/relocation.ts'
@@ -69,7 +70,8 @@ export async function planEntries(
   const work = new Map<string, EntryWork>()
   const comparisons: EntryComparison[] = []
 
-  await mapLimited(entries, async (entry) => {
+  await mapLimited(entries, async (given) => {
+    const entry = withoutInstallsForClaude(given, state)
     const previous = state.entries.get(entry.name)
     const records = recordsOf.get(entry.name) ?? []
     try {

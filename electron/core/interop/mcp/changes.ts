@@ -18,7 +18,7 @@ import { definitionOf, draftOf } from '../../hermes/mcp-definition.ts'
 import { filterFor, filterWarnings } from '../../hermes/mcp-filter.ts'
 import { surroundingsOf } from '../../hermes/mcp-settings.ts'
 import { markedPlaces, unmarkedPlaces, withEmptiesKept } from './marks.ts'
-import { pastedServers } from './pasted-servers.ts'
+import { pastedServers, type PastedServer } from './pasted-servers.ts'
 import { masked, unmasked, withSecretsMoved } from './secrets.ts'
 import { describeServer, readDefinitions, requireDefinition } from './servers.ts'
 
@@ -121,13 +121,15 @@ export function planAdd(home: Home, servers: readonly ServerWrite[]): Transactio
 function planPaste(home: Home, paste: McpPaste): Transaction {
   const servers = pastedServers(home, paste)
   const proposed = planAdd(home, servers)
-  const notes = servers
+  return { ...proposed, notes: [...(proposed.notes ?? []), ...droppedNotes(servers)] }
+}
+
+export function droppedNotes(servers: readonly PastedServer[]): string[] {
+  return servers
     .filter(({ dropped }) => dropped.length > 0)
     .map(
-      (server) =>
-        `${server.name}: left out, as no setting of Hermes: ${server.dropped.join(', ')}.`,
+      ({ name, dropped }) => `${name}: left out, as no setting of Hermes: ${dropped.join(', ')}.`,
     )
-  return { ...proposed, notes: [...(proposed.notes ?? []), ...notes] }
 }
 
 function planEdit(home: Home, name: string, old: Fields, given: McpDraft): Transaction {
@@ -159,10 +161,12 @@ function planEdit(home: Home, name: string, old: Fields, given: McpDraft): Trans
   }
 }
 
+/** `along` is another change to the config, for the same write. */
 export function planWrites(
   home: Home,
   title: string,
   servers: readonly ServerWrite[],
+  along = (fields: Fields): Fields => fields,
 ): Transaction {
   const variables = new SecretVariables(home)
   const writes = servers.map(({ name, definition, isNew, marked }) => ({
@@ -174,7 +178,7 @@ export function planWrites(
   const config = editHermesConfig(home, (fields) =>
     writes.reduce(
       (edited, { name, definition }) => withSetting(edited, ['mcp_servers', name], definition),
-      fields,
+      along(fields),
     ),
   )
   // History holds masks, which only the config or `.env` can fill in again for an undo or a redo.
@@ -200,6 +204,10 @@ export function planWrites(
 }
 
 /** Hermes makes a server's name part of its tools' names, where only letters and digits count. */
+export function nameInTools(name: string): string {
+  return name.toLowerCase().replace(/[^a-z\d]/g, '_')
+}
+
 function requireFreeName(name: string, taken: readonly string[]): void {
   if (!/^[A-Za-z\d][\w.-]{0,63}$/.test(name))
     throw new SatchelError(
@@ -207,8 +215,7 @@ function requireFreeName(name: string, taken: readonly string[]): void {
       `"${name}" cannot be the name of a server.`,
       'Use up to 64 letters, digits, dots, hyphens and underscores.',
     )
-  const inTools = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '_')
-  const rival = taken.find((other) => inTools(other) === inTools(name))
+  const rival = taken.find((other) => nameInTools(other) === nameInTools(name))
   if (rival !== undefined)
     throw new SatchelError(
       'in-the-way',

@@ -10,7 +10,7 @@ import type { McpDraft, McpPaste, McpPastedValue } from '../../../../shared/mcp.
 import type { Fields } from '../../base/text/json.ts'
 import { hermesVariables } from '../../hermes/config.ts'
 import type { Home } from '../../hermes/home.ts'
-import { draftOf, fromForeign, withoutDefaults } from '../../hermes/mcp-definition.ts'
+import { draftOf, fromForeign, mapTexts, withoutDefaults } from '../../hermes/mcp-definition.ts'
 import { requirePlaces } from './marks.ts'
 import { parseServers } from './paste.ts'
 import { withSecretsReplaced } from './secrets.ts'
@@ -25,6 +25,7 @@ export interface PastedServer {
 
 /** It has the form of a variable, which a URL may start with. */
 const HIDDEN = '${•}'
+const DOTS = '••••••'
 
 export function pastedServers(home: Home, { text, name, secrets = [] }: McpPaste): PastedServer[] {
   const servers = parseServers(text, name).map(([own, given]) => {
@@ -60,10 +61,16 @@ export function pastedValues(home: Home, paste: McpPaste): McpPastedValue[] {
       server: name,
       place: value.place,
       kind: kindOf(value, draft),
-      shown: value.text.replaceAll(HIDDEN, '••••••'),
+      shown: value.text.replaceAll(HIDDEN, DOTS),
       secret: extentOf(value),
     }))
   })
+}
+
+/** For the eye alone: its variables are not to be filled in. */
+export function withSecretsHidden(definition: Fields): Fields {
+  const hidden = withSecretsReplaced(definition, [], () => HIDDEN)
+  return mapTexts(hidden, (text) => text.replaceAll(HIDDEN, DOTS))
 }
 
 function kindOf({ kind, place }: McpValue, { url }: McpDraft): McpPastedValue['kind'] {
