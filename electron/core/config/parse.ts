@@ -222,10 +222,10 @@ function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
     )
   if (url && !URL.canParse(url))
     fail(`"${url}" is not a URL.`, 'Give the address of a SKILL.md.', 'url')
-  if (target && !/^(claude$|adk$|hermes$|[~/\\]|[a-z]:[/\\])/i.test(target))
+  if (target && !/^(claude$|adk$|agents$|hermes$|[~/\\]|[a-z]:[/\\])/i.test(target))
     fail(
       `"target" cannot be "${target}".`,
-      'Give claude, adk, or the full path of a project.',
+      'Give claude, adk, agents, or the full path of a project.',
       'target',
     )
   if (!git && (branch || commit)) {
