@@ -8,6 +8,7 @@ import { benchApp } from './app.ts'
 import { benchCarried } from './carried.ts'
 import { benchChecks } from './checks.ts'
 import { benchDiff } from './diff.ts'
+import { benchDiscover } from './discover.ts'
 import { benchHookSupport } from './hook-support.ts'
 import { benchHooks } from './hooks.ts'
 import { benchImport } from './import.ts'
@@ -31,6 +32,7 @@ const BENCHMARKS: Record<string, (scratch: string) => void | Promise<void>> = {
   scan: benchScan,
   ranking: benchRanking,
   index: benchIndex,
+  discover: benchDiscover,
   checks: benchChecks,
   'on-demand': benchOnDemand,
   sets: benchSets,

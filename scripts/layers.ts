@@ -14,6 +14,7 @@ const CORE_FOLDERS = [
   'budget',
   'checks',
   'compose',
+  'discover',
   'hooks',
   'index',
   'library',

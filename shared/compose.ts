@@ -27,6 +27,9 @@ export type Mode = (typeof MODES)[number]
 
 export const CANDIDATES = 50
 
+/** From here on, a candidate has enough of a request's words, in whatever language. */
+export const GOOD_COVERAGE = 0.6
+
 export interface Candidate {
   readonly name: string
   readonly description: string

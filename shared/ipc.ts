@@ -19,7 +19,6 @@ import {
   approvals,
   contentHash,
   entryId,
-  filePath,
   hook,
   maybeText,
   mcpChange,
@@ -34,9 +33,9 @@ import {
 import { LIBRARY_CALLS } from './ipc-library.ts'
 import { PLAYGROUND_CALLS } from './ipc-playground.ts'
 import { SET_CALLS } from './ipc-sets.ts'
+import { TAP_CALLS } from './ipc-taps.ts'
 import type { McpPastedValue, McpServer, McpTest } from './mcp.ts'
 import type { Committed, Outcome, Plan } from './plan.ts'
-import type { Problem } from './problem.ts'
 import type { Progress } from './progress.ts'
 import type { ShownProposal } from './proposal.ts'
 import type { PackHistory, PackReview, Reach } from './pack.ts'
@@ -45,7 +44,7 @@ import type { RtkOverview, RtkPreview, RtkSample } from './rtk.ts'
 import type { ScanReport } from './scan.ts'
 import type { ClaudeCodePlugin, Discovery, ItemPreview, PluginList } from './sources.ts'
 import { ON_DEMAND_CALLS } from './ipc-on-demand.ts'
-import { TARGETS, type TapSkill, type TapSummary } from './taps.ts'
+import { TARGETS } from './taps.ts'
 
 /** Answered by the main process. */
 export const SHELL_CALLS = {
@@ -78,6 +77,7 @@ export const ENGINE_CALLS = {
   ...ACTIVITY_CALLS,
   ...PLAYGROUND_CALLS,
   ...SET_CALLS,
+  ...TAP_CALLS,
   'home.info': takes(nothing).gives<HomeInfo>(),
   'home.chooseConfig': takes(z.object({ path: text })).gives<void>(),
   'home.watch': takes(nothing).gives<{ readonly isNew: boolean }>(),
@@ -149,17 +149,6 @@ export const ENGINE_CALLS = {
   'trust.list': takes(nothing).gives<readonly string[]>(),
   'trust.add': takes(z.object({ source: text })).gives<ReviewOutcome>(),
   'trust.remove': takes(z.object({ source: text })).gives<ReviewOutcome>(),
-  'taps.list': takes(nothing).gives<{
-    readonly taps: readonly TapSummary[]
-    readonly skills: readonly TapSkill[]
-  }>(),
-  'taps.add': takes(z.object({ repo: text })).gives<Committed>(),
-  'taps.remove': takes(z.object({ repo: text })).gives<Committed>(),
-  'taps.refresh': takes(nothing).gives<readonly Problem[]>(),
-  'taps.read': takes(z.object({ source: text, path: filePath, commit: text })).gives<{
-    readonly files: readonly { readonly path: string; readonly content: FileSide }[]
-    readonly report: ScanReport
-  }>(),
   'hooks.status': takes(z.object({ hook })).gives<HookStatus>(),
   'hooks.prove': takes(z.object({ hook })).gives<Proof>(),
   'hooks.propose': takes(

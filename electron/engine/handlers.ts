@@ -35,6 +35,7 @@ import { reviewHandlers } from './review-handlers.ts'
 import { rtkHandlers } from './rtk-handlers.ts'
 import { setHandlers } from './set-handlers.ts'
 import { SourceBrowser } from './source-browser.ts'
+import { tapHandlers } from './tap-handlers.ts'
 
 export function createHandlers(
   home: Home,
@@ -93,6 +94,7 @@ export function createHandlers(
     ...activityHandlers(home),
     ...historyHandlers(home),
     ...reviewHandlers(home, library),
+    ...tapHandlers(home),
     ...playgroundHandlers(home, library, composer),
     ...checkHandlers(home, library, composer, onScreen),
     ...setHandlers(home, library, live),

@@ -1,7 +1,7 @@
 import type { ReviewOutcome, EngineChannel, Handlers } from '../../shared/ipc.ts'
 import { allowExtension } from '../core/actions/extensions.ts'
 import { plain, type PlanTransaction } from '../core/actions/prepared.ts'
-import { applyChange, run } from '../core/actions/run.ts'
+import { run } from '../core/actions/run.ts'
 import type { Task } from '../core/base/task.ts'
 import { planRejectExtensions, planRevokeExtension } from '../core/extensions/decisions.ts'
 import { listAllReview, readExtensionReview } from '../core/extensions/review.ts'
@@ -22,14 +22,11 @@ import { scanFolder } from '../core/scan/folder.ts'
 import { offerAt } from '../core/store/extensions.ts'
 import { readExtensionRecords } from '../core/store/state.ts'
 import { readTrusted } from '../core/sync/gate/policy.ts'
-import { planRemoveTap } from '../core/taps/file.ts'
-import { readTapSkill } from '../core/taps/reading.ts'
-import { listTaps, prepareTap, refreshTaps, tapSkills } from '../core/taps/taps.ts'
 
 export function reviewHandlers(
   home: Home,
   library: Library,
-): Handlers<EngineChannel & `${'review' | 'trust' | 'taps'}.${string}`, Task> {
+): Handlers<EngineChannel & `${'review' | 'trust'}.${string}`, Task> {
   const decide = async (plan: PlanTransaction): Promise<ReviewOutcome> => {
     const { view, outcome } = await run(home, plain(plan))
     return { ...outcome, notes: view.notes ?? [] }
@@ -67,11 +64,5 @@ export function reviewHandlers(
     'trust.list': () => readTrusted(home),
     'trust.add': ({ source }) => decide(() => planTrust(home, source)),
     'trust.remove': ({ source }) => decide(() => planDistrust(home, source)),
-
-    'taps.list': () => ({ taps: listTaps(home), skills: tapSkills(home) }),
-    'taps.add': ({ repo }, task) => applyChange(home, () => prepareTap(home, repo, task), task),
-    'taps.remove': ({ repo }) => applyChange(home, () => planRemoveTap(home, repo)),
-    'taps.refresh': (_, task) => refreshTaps(home, task),
-    'taps.read': (skill, task) => readTapSkill(home, skill, task),
   }
 }

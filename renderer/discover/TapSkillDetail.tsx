@@ -5,6 +5,7 @@ import { revealHidden } from '../../shared/scan.ts'
 import type { TapSkill } from '../../shared/taps.ts'
 import { shortCommit } from '../../shared/words.ts'
 import { useQuery } from '../app/use-query.ts'
+import { CompatibilityView } from '../compatibility/CompatibilityView.tsx'
 import { FileBrowser, FileReader, type Place } from '../review/FileBrowser.tsx'
 import { ScanSummary, VerdictBadge } from '../review/ScanSummary.tsx'
 import { Button, Segments } from '../ui/controls.tsx'
@@ -14,7 +15,7 @@ import { Banner, DetailBody, DetailHeader } from '../ui/panes.tsx'
 import { install, uninstall } from './store.ts'
 
 export function TapSkillDetail({ skill }: { skill: TapSkill }): ReactElement {
-  const { name, description, reference, source, path, commit, trust, license, key } = skill
+  const { name, description, source, path, commit, trust, license, key } = skill
   const read = useQuery('taps.read', { source, path, commit })
   const [{ view, place }, setShown] = useState<{ view: 'summary' | 'files'; place?: Place }>({
     view: 'summary',
@@ -31,15 +32,18 @@ export function TapSkillDetail({ skill }: { skill: TapSkill }): ReactElement {
         detail={[
           trust === 'trusted' ? 'Trusted' : 'Community: you review it first',
           license ?? 'No licence',
-          `Commit ${shortCommit(commit)}`,
-        ].join(' · ')}
+          commit && `Commit ${shortCommit(commit)}`,
+        ]
+          .filter(Boolean)
+          .join(' · ')}
       >
         <MenuButton
           label="Elsewhere"
           items={[
-            ['Install for Claude Code', () => void install(reference, 'claude', commit)],
-            ['Install in a project…', () => void install(reference, 'project', commit)],
-            ['Install for adk', () => void install(reference, 'adk', commit)],
+            ['Install for Claude Code', () => void install(skill, 'claude')],
+            ['Install in a project…', () => void install(skill, 'project')],
+            ['Install for adk', () => void install(skill, 'adk')],
+            ['Install in ~/.agents/skills', () => void install(skill, 'agents')],
           ]}
         />
         {key ? (
@@ -47,11 +51,7 @@ export function TapSkillDetail({ skill }: { skill: TapSkill }): ReactElement {
             Uninstall
           </Button>
         ) : (
-          <Button
-            variant="primary"
-            icon={Download}
-            onPress={() => void install(reference, 'hermes', commit)}
-          >
+          <Button variant="primary" icon={Download} onPress={() => void install(skill)}>
             Install
           </Button>
         )}
@@ -78,6 +78,9 @@ export function TapSkillDetail({ skill }: { skill: TapSkill }): ReactElement {
               <DetailBody>
                 <p className="selectable">{revealHidden(description)}</p>
                 <p className="muted">{costSentence(estimateCost([{ name, description }]))}</p>
+                {!key && (
+                  <CompatibilityView compatibility={skill.compatibility ?? undefined} isOfItem />
+                )}
                 <ScanSummary
                   report={report}
                   onOpen={(target) => setShown({ view: 'files', place: target })}

@@ -1,15 +1,17 @@
 import { create } from 'zustand'
 import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
-import { STARTER_SET, type Target } from '../../shared/taps.ts'
+import { STARTER_SET, type TapEntry, type Target } from '../../shared/taps.ts'
 import { Latest, pick } from '../api.ts'
 import { runChange, type ChangeOptions } from '../app/run-change.ts'
+import { showScreen } from '../app/store.ts'
 import { announce, announcing } from '../history/announce.ts'
 import { startJob } from '../plan/store.ts'
 import { showToast } from '../ui/toasts.ts'
 
 interface DiscoverState {
   readonly query: string
+  readonly kind?: TapEntry['kind']
   readonly selected?: string
   readonly isManagingTaps: boolean
   /** Set while taps are being fetched. */
@@ -20,8 +22,8 @@ interface DiscoverState {
 export const useDiscover = create<DiscoverState>(() => ({ query: '', isManagingTaps: false }))
 const fetching = new Latest()
 
-/** The dialog shows the progress and the problem, and closing it cancels. */
-function inTapsDialog(): Omit<ChangeOptions<'taps.add'>, 'onDone'> {
+/** The view that asked shows the progress and the problem, and can cancel. */
+function shownInPlace(): Omit<ChangeOptions<'taps.add'>, 'onDone'> {
   return {
     working: 'Fetching',
     signal: fetching.start(),
@@ -34,18 +36,29 @@ function endFetching(problem?: Problem): void {
   useDiscover.setState({ progress: undefined, problem })
 }
 
-export function manageTaps(isManagingTaps: boolean): void {
+export function cancelFetching(): void {
   fetching.cancel()
-  useDiscover.setState({ isManagingTaps, progress: undefined, problem: undefined })
+  endFetching()
+}
+
+export function manageTaps(isManagingTaps: boolean): void {
+  cancelFetching()
+  useDiscover.setState({ isManagingTaps })
+}
+
+export function searchFor(query: string, selected?: string): void {
+  useDiscover.setState({ query, selected, kind: undefined })
+  showScreen('discover')
 }
 
 /** True if it was added. */
-export function addTap(repo: string): Promise<boolean> {
+export async function addTap(repo: string): Promise<boolean> {
+  if (useDiscover.getState().progress) return false
   return runChange(
     'taps.add',
     { repo },
     {
-      ...inTapsDialog(),
+      ...shownInPlace(),
       onDone(outcome) {
         endFetching()
         announce(outcome, `${outcome.operation === null ? 'Fetched' : 'Added'} the tap ${repo}`)
@@ -56,7 +69,7 @@ export function addTap(repo: string): Promise<boolean> {
 
 export function refreshTaps(): Promise<boolean> {
   return runChange('taps.refresh', undefined, {
-    ...inTapsDialog(),
+    ...shownInPlace(),
     onDone([problem]) {
       endFetching(problem)
       if (!problem) showToast({ title: 'Fetched all taps again' })
@@ -65,27 +78,29 @@ export function refreshTaps(): Promise<boolean> {
 }
 
 export function removeTap(repo: string): Promise<boolean> {
-  const onDone = announcing(
-    `Removed the tap ${repo}`,
-    'The skills that you installed from it stay.',
-  )
+  const onDone = announcing(`Removed the tap ${repo}`, 'What you installed from it stays.')
   return runChange('taps.remove', { repo }, { onDone })
 }
 
-/** `shownAt` is the commit of the version on screen, if there is one. */
+/** `commit` is that of the version on screen, if there is one. */
 export async function install(
-  reference: string,
+  { reference, name = reference, commit }: { reference: string; name?: string; commit?: string },
   target: Target = 'hermes',
-  shownAt?: string,
 ): Promise<void> {
   const project = target === 'project' ? await pick('project') : undefined
   if (target === 'project' && !project) return
   await startJob({
-    request: { type: 'install', references: [reference], target, project, shownAt },
-    title: `Install ${reference}`,
+    request: {
+      type: 'install',
+      references: [reference],
+      target,
+      project,
+      shownAt: commit || undefined,
+    },
+    title: `Install ${name}`,
     verb: 'Install',
-    doneMessage: `Installed ${reference}`,
-    idleMessage: `${reference} is installed already`,
+    doneMessage: `Installed ${name}`,
+    idleMessage: `${name} is installed already`,
     isImmediate: true,
   })
 }

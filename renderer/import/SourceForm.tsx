@@ -1,14 +1,26 @@
-import { Blocks, ChevronRight, FlaskConical, FolderOpen, Link, type LucideIcon } from 'lucide-react'
+import {
+  Blocks,
+  ChevronRight,
+  FileArchive,
+  FlaskConical,
+  FolderOpen,
+  Link,
+  Search,
+  Store,
+  type LucideIcon,
+} from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Button as RowButton, Form, Input, TextField } from 'react-aria-components'
 import type { Problem } from '../../shared/problem.ts'
+import { namesSource, SUGGESTED_MARKETPLACES } from '../../shared/taps.ts'
 import { pick } from '../api.ts'
 import { useApp } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
+import { searchFor } from '../discover/store.ts'
 import { Button } from '../ui/controls.tsx'
 import { ProblemNotice } from '../ui/feedback.tsx'
 import { pasteAsOneLine } from './paste.ts'
-import { fetchSource, startImport, useImport } from './store.ts'
+import { closeImport, fetchSource, startImport, useImport } from './store.ts'
 
 export function SourceForm({ problem }: { problem?: Problem }): ReactElement {
   const text = useImport((state) => state.text)
@@ -32,17 +44,35 @@ export function SourceForm({ problem }: { problem?: Problem }): ReactElement {
           autoFocus
         >
           <Link />
-          <Input
-            placeholder="owner/repo, a link, a folder or an install command"
-            onPaste={pasteAsOneLine}
-          />
+          <Input placeholder="owner/repo, a link, a path or a command" onPaste={pasteAsOneLine} />
         </TextField>
-        <Button icon={FolderOpen} onPress={() => void pickFolder()}>
-          Choose a folder…
+        <Button
+          icon={FolderOpen}
+          aria-label="Choose a folder…"
+          onPress={() => void pickSource('source')}
+        >
+          Folder…
+        </Button>
+        <Button
+          icon={FileArchive}
+          aria-label="Choose an archive…"
+          onPress={() => void pickSource('archive')}
+        >
+          Archive…
         </Button>
       </Form>
       {problem ? (
-        <ProblemNotice problem={problem} />
+        <ProblemNotice
+          problem={problem}
+          action={
+            text.trim() !== '' &&
+            !namesSource(text) && (
+              <Button icon={Search} onPress={() => searchInstead(text)}>
+                Search for it
+              </Button>
+            )
+          }
+        />
       ) : (
         <p className="muted">
           Lines from a README work too, such as <code>npx skills add</code> or{' '}
@@ -64,14 +94,31 @@ export function SourceForm({ problem }: { problem?: Problem }): ReactElement {
         <>
           <h3>Installed in Claude Code</h3>
           <div className="card-list">
-            {installed.value.map(({ name, marketplace, path }) => (
-              <Suggestion key={path} icon={Blocks} name={name} detail={marketplace} source={path} />
+            {installed.value.map(({ name, marketplace, reference }) => (
+              <Suggestion
+                key={reference}
+                icon={Blocks}
+                name={name}
+                detail={marketplace}
+                source={reference}
+              />
             ))}
           </div>
         </>
       )}
+      <h3>Well-known marketplaces</h3>
+      <div className="card-list">
+        {SUGGESTED_MARKETPLACES.map(({ repo, about }) => (
+          <Suggestion key={repo} icon={Store} name={repo} detail={about} source={repo} />
+        ))}
+      </div>
     </div>
   )
+}
+
+function searchInstead(text: string): void {
+  closeImport()
+  searchFor(text)
 }
 
 interface SuggestionProps {
@@ -92,7 +139,7 @@ function Suggestion({ icon: Icon, name, detail, source }: SuggestionProps): Reac
   )
 }
 
-async function pickFolder(): Promise<void> {
-  const picked = await pick('source')
+async function pickSource(what: 'source' | 'archive'): Promise<void> {
+  const picked = await pick(what)
   if (picked) startImport(picked)
 }

@@ -1,11 +1,13 @@
 import { ThumbsDown, ThumbsUp } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { GridList, GridListItem } from 'react-aria-components'
+import { GOOD_COVERAGE } from '../../shared/compose.ts'
 import type { Output } from '../../shared/ipc.ts'
 import { count } from '../../shared/words.ts'
 import { Button } from '../ui/controls.tsx'
 import { Loaded, ProgressView } from '../ui/feedback.tsx'
 import { fetchForReview, inspect, usePlayground } from './store.ts'
+import { TapMatches } from './TapMatches.tsx'
 
 export function CandidateList(): ReactElement {
   const ranking = usePlayground((state) => state.ranking)
@@ -89,6 +91,7 @@ function Candidates({
           ))}
         </section>
       )}
+      {!candidates.some(({ coverage }) => coverage >= GOOD_COVERAGE) && <TapMatches />}
       <p className="pane-footer muted truncate">
         {corrections.map(({ typed, read }) => `Read "${typed}" as "${read}" · `)}
         {candidates.length} of {total} in {ms.toFixed(1)} ms

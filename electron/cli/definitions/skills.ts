@@ -6,14 +6,14 @@ const target = (): Option =>
   new Option('--target <harness>', 'for whom; project is the working folder').choices(TARGETS)
 
 export function defineSkills({ group, reporting, writing, syncing, action }: Definers): void {
-  reporting('search [text...]', 'look through all taps, offline').action(
+  reporting('search [text...]', 'find plugins and skills in all taps, offline').action(
     action(async () => (await import('../commands/taps.ts')).search),
   )
-  const tap = group('tap', 'manage the repositories that search looks through')
-  writing('add <repo>', 'add a GitHub repository, and fetch it', tap)
+  const tap = group('tap', 'manage the marketplaces and repositories that search looks through')
+  writing('add <repo>', 'add a marketplace, repository, folder or site, and fetch it', tap)
     .option('--path <folder>', 'the folder of its skills')
     .action(action(async () => (await import('../commands/taps.ts')).addTap))
-  writing('remove <repo>', 'remove a tap; skills from it stay', tap).action(
+  writing('remove <repo>', 'remove a tap; what you have from it stays', tap).action(
     action(async () => (await import('../commands/taps.ts')).removeTap),
   )
   reporting('list', 'list the taps', tap).action(

@@ -1,6 +1,7 @@
 // Chooses the skills for a request, and records nothing.
 import {
   CANDIDATES,
+  GOOD_COVERAGE,
   describeFailure,
   type Composition,
   type ModelCall,
@@ -39,9 +40,6 @@ interface ChoiceOptions extends Circumstances {
 }
 
 export const NOT_ASKED = 'The model was not asked.'
-
-/** From here on, the best candidate has enough of a request's words, in whatever language. */
-const GOOD_COVERAGE = 0.6
 
 interface Ranked {
   readonly ranking: Ranking

@@ -1,16 +1,29 @@
-// `skills/.hub/taps.json`, which Hermes reads and writes too.
+// The lists of taps. Hermes reads and writes `skills/.hub/taps.json` too, and takes each row for a
+// GitHub repository of skills. So every other tap is kept in a file of Satchel's own.
 import path from 'node:path'
-import type { Tap } from '../../../shared/taps.ts'
+import * as z from 'zod/mini'
+import type { Source } from '../../../shared/sources.ts'
+import type { Tap, TapOrigin } from '../../../shared/taps.ts'
 import { errorMessage, SatchelError } from '../base/errors.ts'
 import { readIfExists } from '../base/files.ts'
 import { sha256 } from '../base/hash.ts'
 import { asFields, asText, isFields, parseJson, type Fields } from '../base/text/json.ts'
 import type { Home } from '../hermes/home.ts'
+import { githubUrl, sameRepositoryKey } from '../sources/reference.ts'
 import { NO_CHANGES } from '../store/records.ts'
 import { readState } from '../store/state.ts'
 import type { Transaction } from '../store/transaction.ts'
 
 export const REPO = /^[\w-]+\/(?!\.+$)[\w.-]+$/
+const SOURCE = z.record(z.string(), z.string())
+
+export interface KnownTap extends Tap {
+  readonly source: Source
+  readonly origin: TapOrigin
+}
+
+export type List = Exclude<TapOrigin, 'imported'>
+export const LISTS: readonly List[] = ['hermes', 'satchel']
 
 interface TapsFile {
   readonly path: string
@@ -20,8 +33,12 @@ interface TapsFile {
   readonly rows: readonly unknown[]
 }
 
-function readTapsFile(home: Home): TapsFile {
-  const file = path.join(home.skills, '.hub', 'taps.json')
+export function tapsFile(home: Home, list: List): string {
+  return path.join(list === 'hermes' ? path.join(home.skills, '.hub') : home.satchel, 'taps.json')
+}
+
+function readTapsFile(home: Home, list: List): TapsFile {
+  const file = tapsFile(home, list)
   const data = readIfExists(file)
   const corrupt = (cause: string): SatchelError =>
     new SatchelError(
@@ -41,25 +58,37 @@ function readTapsFile(home: Home): TapsFile {
   return { path: file, hash: data ? sha256(data) : null, fields: asFields(fields), rows }
 }
 
-export function readTaps(home: Home): Tap[] {
-  return readTapsFile(home)
-    .rows.map(asFields)
-    .map(({ repo, path: folder }) => ({
-      repo: String(repo),
-      path: typeof folder === 'string' ? folder : 'skills/',
-    }))
+/** Those that were added, here or in Hermes. */
+export function readTaps(home: Home): KnownTap[] {
+  return LISTS.flatMap((origin) =>
+    readTapsFile(home, origin)
+      .rows.map(asFields)
+      .map(({ repo, path: folder, source }) => ({
+        repo: String(repo),
+        path: typeof folder === 'string' ? folder : 'skills/',
+        source: (origin === 'satchel' && SOURCE.safeParse(source).data) || {
+          git: githubUrl(String(repo)),
+        },
+        origin,
+      })),
+  )
 }
 
-export function isSameRepo(a: string, b: string | undefined): boolean {
-  return a.toLowerCase() === b?.toLowerCase()
+export function isSameRepo(a: string, b = ''): boolean {
+  return sameRepositoryKey(a).toLowerCase() === sameRepositoryKey(b).toLowerCase()
 }
 
-export function planAddTap(home: Home, tap: Tap): Transaction {
-  const file = readTapsFile(home)
+export function planAddTap(home: Home, tap: KnownTap & { readonly origin: List }): Transaction {
+  const file = readTapsFile(home, tap.origin)
   const isIt = (row: unknown): boolean => isSameRepo(tap.repo, asText(asFields(row).repo))
+  const added = {
+    repo: tap.repo,
+    path: tap.path,
+    ...(!REPO.test(tap.repo) && { source: tap.source }),
+  }
   const rows = file.rows.some(isIt)
     ? file.rows.map((row) => (isIt(row) ? { ...asFields(row), path: tap.path } : row))
-    : [...file.rows, tap]
+    : [...file.rows, added]
   return rewrite(
     home,
     file,
@@ -70,15 +99,9 @@ export function planAddTap(home: Home, tap: Tap): Transaction {
   )
 }
 
-export function planRemoveTap(home: Home, repo: string): Transaction {
-  const file = readTapsFile(home)
+export function planDropTap(home: Home, repo: string, list: List): Transaction {
+  const file = readTapsFile(home, list)
   const rows = file.rows.filter((row) => !isSameRepo(repo, asText(asFields(row).repo)))
-  if (rows.length === file.rows.length)
-    throw new SatchelError(
-      'not-found',
-      `There is no tap ${repo}.`,
-      'List them with: satchel tap list',
-    )
   return rewrite(home, file, rows, `Remove the tap ${repo}`)
 }
 

@@ -8,9 +8,10 @@ import { SKILL_FILE } from '../hermes/rules.ts'
 import { scanFiles } from '../scan/scan.ts'
 import { Fetcher } from '../sources/fetcher.ts'
 import { barePlugin, fileItem, readItem, skillAt } from '../sources/items.ts'
-import { githubUrl } from '../sources/reference.ts'
 import { imitatedOwner, readTrusted } from '../sync/gate/policy.ts'
 import { ItemFiles } from '../sync/translate/item-files.ts'
+import { requireTap } from './known.ts'
+import { asListed, cachedListing } from './listing.ts'
 
 /** All of a skill in a tap, at the commit that was listed, which the cache already has. */
 export async function readTapSkill(
@@ -19,7 +20,9 @@ export async function readTapSkill(
   task: Task,
 ): Promise<{ files: { path: string; content: FileSide }[]; report: ScanReport }> {
   await using fetcher = new Fetcher(home, { skipCheckout: true })
-  const snapshot = await fetcher.open({ git: githubUrl(source), commit }, task)
+  const tap = requireTap(home, source)
+  const listed = asListed(tap.source, { ...cachedListing(home, tap), commit })
+  const snapshot = await fetcher.open(listed, task)
   const plugin = barePlugin(snapshot)
   const itemFiles = await ItemFiles.of(
     await readItem(

@@ -115,6 +115,7 @@ test('the tree carries its licence, and works as a tap and as a plugin', async (
   expect((await box.satchel('search', '--json')).json).toMatchObject([
     { name: 'a' },
     { name: 'kit-agent-b' },
+    { name: 'my-pack', kind: 'plugin' },
   ])
   expect((await box.satchel('discover', tree.folder, '--json')).json.plugins).toMatchObject([
     { name: 'my-pack' },
