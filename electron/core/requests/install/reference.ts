@@ -12,7 +12,7 @@ import { SKILL_FILE } from '../../hermes/rules.ts'
 import { readListing } from '../../hermes/skill-listing.ts'
 import type { Fetcher } from '../../sources/fetcher.ts'
 import { githubUrl, hideCredentials, isGitUrl } from '../../sources/reference.ts'
-import { refreshTaps, tapSkills } from '../../taps/taps.ts'
+import { refreshTaps, sourceOfTap, tapSkills } from '../../taps/taps.ts'
 
 export interface SkillReference {
   readonly source: Source
@@ -115,7 +115,7 @@ export async function fromTaps(
   )
   const [only] = found
   if (only && found.length === 1)
-    return { source: { git: githubUrl(only.source) }, paths: [only.path], name }
+    return { source: sourceOfTap(home, only.source), paths: [only.path], name }
   if (only)
     throw new SatchelError(
       'not-found',

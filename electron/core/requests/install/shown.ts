@@ -1,11 +1,9 @@
 import { shortCommit } from '../../../../shared/words.ts'
 import { SatchelError } from '../../base/errors.ts'
 import { readItem, type SourceItem } from '../../sources/items.ts'
-import { githubUrl, sameRepositoryKey } from '../../sources/reference.ts'
 import type { PlanningContext } from '../../sync/planner.ts'
 import { ItemFiles } from '../../sync/translate/item-files.ts'
-import { readTaps } from '../../taps/file.ts'
-import { cacheListing, fetchListing } from '../../taps/listing.ts'
+import { relistTapsAt } from '../../taps/taps.ts'
 import type { Located } from './entries.ts'
 
 /** Discover shows a tap as it was last fetched. If the skill has changed since, it shows that first. */
@@ -25,9 +23,7 @@ export async function requireAsShown(
     .catch(() => task.signal?.throwIfAborted())
   if (shown === (await digestOf(item))) return
 
-  for (const tap of readTaps(home))
-    if (sameRepositoryKey(githubUrl(tap.repo)) === sameRepositoryKey(snapshot.label))
-      cacheListing(home, tap, await fetchListing(fetcher, tap, task))
+  await relistTapsAt(home, fetcher, snapshot.label, task)
   throw new SatchelError(
     'refused',
     `${item.name} has changed since commit ${shortCommit(commit)}, which you were shown.`,

@@ -10,6 +10,7 @@ import type { Fetcher } from '../../sources/fetcher.ts'
 import { MARKETPLACE_MANIFEST, readPluginJson } from '../../sources/manifests.ts'
 import type { Ask } from '../../sources/pasted/installers.ts'
 import { readState } from '../../store/state.ts'
+import { readTaps } from '../../taps/file.ts'
 
 /** Claude Code keeps these names for Anthropic, so READMEs give them with no address. */
 const RESERVED = new Map([
@@ -39,7 +40,9 @@ export async function findMarketplace(
     const note = `@${name} was not used: the marketplace that was added with it has another name.`
     return { source, notes: [note] }
   }
-  for (const used of name ? marketplacesInUse(home) : []) {
+  for (const used of name
+    ? [...marketplacesInUse(home), ...readTaps(home).map((tap) => tap.source)]
+    : []) {
     // One that is out of reach does not keep the others from being asked.
     const own = await nameOf(used).catch(() => task.signal?.throwIfAborted())
     if (own === name) return { source: used }

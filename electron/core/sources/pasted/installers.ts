@@ -123,7 +123,7 @@ function readPluginInstall(words: readonly string[]): Reading {
 }
 
 function pluginIdentifier(identifier: string): Ask {
-  const [, plugin, place] = /^(\w[\w.-]*)(?:@(.+))?$/.exec(identifier) ?? []
+  const [, plugin, place] = /^([\p{L}\p{N}_][^@/\\:#]*)(?:@(.+))?$/u.exec(identifier) ?? []
   if (!plugin || (plugin === 'git' && place?.includes(':'))) return { address: identifier }
   return place?.includes('/')
     ? { address: place, plugins: [plugin] }
