@@ -16,6 +16,7 @@ export const SCREENS = {
 
 export const ACTIONS = {
   import: { label: 'Import Plugins…', keys: 'N' },
+  'move-in': { label: 'Move In…', keys: '' },
   'new-skill': { label: 'New Skill…', keys: 'Shift+N' },
   'check-updates': { label: 'Check for Plugin Updates', keys: 'U' },
   sets: { label: 'Manage Sets…', keys: '' },

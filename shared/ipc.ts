@@ -31,6 +31,7 @@ import {
   texts,
 } from './ipc-inputs.ts'
 import { LIBRARY_CALLS } from './ipc-library.ts'
+import { MOVE_IN_CALLS } from './ipc-move-in.ts'
 import { PLAYGROUND_CALLS } from './ipc-playground.ts'
 import { SET_CALLS } from './ipc-sets.ts'
 import { TAP_CALLS } from './ipc-taps.ts'
@@ -78,6 +79,7 @@ export const ENGINE_CALLS = {
   ...PLAYGROUND_CALLS,
   ...SET_CALLS,
   ...TAP_CALLS,
+  ...MOVE_IN_CALLS,
   'home.info': takes(nothing).gives<HomeInfo>(),
   'home.chooseConfig': takes(z.object({ path: text })).gives<void>(),
   'home.watch': takes(nothing).gives<{ readonly isNew: boolean }>(),

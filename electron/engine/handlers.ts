@@ -29,6 +29,7 @@ import { historyHandlers } from './history-handlers.ts'
 import { hookHandlers } from './hook-handlers.ts'
 import { interopHandlers } from './interop-handlers.ts'
 import { libraryHandlers } from './library-handlers.ts'
+import { moveInHandlers } from './move-in-handlers.ts'
 import { playgroundHandlers } from './playground-handlers.ts'
 import { OnScreen } from './on-screen.ts'
 import { reviewHandlers } from './review-handlers.ts'
@@ -88,6 +89,7 @@ export function createHandlers(
     'plan.apply': ({ id, accept }, task) => onScreen.apply(id, accept, task),
 
     ...libraryHandlers(home, library, live, onScreen),
+    ...moveInHandlers(home, onScreen),
     ...doctorHandlers(home, library, onScreen),
     ...changesHandlers(home, live),
     ...hermesHandlers(home, follower),

@@ -41,6 +41,7 @@ export function installMenu(showWindow: () => Promise<void>): void {
       label: '&File',
       submenu: [
         item('import'),
+        item('move-in'),
         item('new-skill'),
         item('check-updates'),
         item('sets'),

@@ -15,6 +15,7 @@ import { SourceDropZone } from '../import/SourceDropZone.tsx'
 import { ExportDialog } from '../integrations/export/ExportDialog.tsx'
 import { IntegrationsScreen } from '../integrations/IntegrationsScreen.tsx'
 import { LibraryScreen } from '../library/LibraryScreen.tsx'
+import { MoveInDialog } from '../move-in/MoveInDialog.tsx'
 import { PlanDialog } from '../plan/PlanDialog.tsx'
 import { PlaygroundScreen } from '../playground/PlaygroundScreen.tsx'
 import { PluginsScreen } from '../plugins/PluginsScreen.tsx'
@@ -64,6 +65,7 @@ export function App(): ReactElement | null {
           </main>
           <ToastBar />
           <ImportDialog />
+          <MoveInDialog />
           <PlanDialog />
           <ProposalDialog />
           <ExportDialog />

@@ -4,6 +4,7 @@ import { showBundles } from '../bundles/store.ts'
 import { writeNewSkill } from '../editor/store.ts'
 import { reverse } from '../history/announce.ts'
 import { startImport } from '../import/store.ts'
+import { startMoveIn } from '../move-in/store.ts'
 import { checkForUpdates } from '../plugins/store.ts'
 import { showSets } from '../sets/store.ts'
 import { copyText } from '../ui/CopyButton.tsx'
@@ -23,6 +24,8 @@ export function runCommand(command: MenuCommand): void {
       return useApp.setState({ showsPalette: true })
     case 'import':
       return startImport()
+    case 'move-in':
+      return void startMoveIn()
     case 'new-skill':
       return writeNewSkill()
     case 'sets':

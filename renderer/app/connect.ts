@@ -12,6 +12,7 @@ import { useHistory } from '../history/store.ts'
 import { closeImport, useImport } from '../import/store.ts'
 import { closeExport } from '../integrations/export/store.ts'
 import { useLibrary } from '../library/store.ts'
+import { closeMoveIn, offerMoveIn, useMoveIn } from '../move-in/store.ts'
 import { closePlan } from '../plan/store.ts'
 import { cancel as cancelComposing, usePlayground } from '../playground/store.ts'
 import { checkInBackground, usePlugins } from '../plugins/store.ts'
@@ -45,6 +46,8 @@ export function connect(): void {
       forgetHome()
       stopRemembering = remember(session.home)
       watchHome()
+      // The demo is no place for the user's own things.
+      if (!session.sampleSource) void offerMoveIn()
     }
     if (revision !== previous.revision) {
       reloadQueries()
@@ -111,6 +114,7 @@ function offerRestart(): void {
 function forgetHome(): void {
   forgetQueries()
   closeImport()
+  closeMoveIn()
   closePlan()
   closeProposal()
   closeExport()
@@ -120,6 +124,7 @@ function forgetHome(): void {
   // The request was typed, and is as good for this home.
   usePlayground.setState(({ request }) => ({ ...usePlayground.getInitialState(), request }), true)
   useImport.setState({ ownTicks: undefined })
+  reset(useMoveIn)
   reset(useLibrary)
   reset(useEditor)
   reset(usePlugins)

@@ -5,6 +5,7 @@ import { useTypedTexts } from '../changes/typed-texts.ts'
 import { useEditor } from '../editor/store.ts'
 import { useIntegrations } from '../integrations/store.ts'
 import { useLibrary } from '../library/store.ts'
+import { useMoveIn } from '../move-in/store.ts'
 import { usePlayground } from '../playground/store.ts'
 import { usePlugins } from '../plugins/store.ts'
 import { useApp } from './store.ts'
@@ -19,6 +20,7 @@ export function remember(home: string): () => void {
     keep(home, 'typed', useTypedTexts, ['texts']),
     keep(home, 'integrations', useIntegrations, ['selected']),
     keep(home, 'playground', usePlayground, ['mode', 'phases']),
+    keep(home, 'move-in', useMoveIn, ['wasOffered']),
     keep(home, 'editor', useEditor, ['draft', 'kept']),
   ]
   return () => stops.forEach((stop) => stop())

@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { MoveInRequest } from '../../shared/move-in.ts'
 import {
   changesFiles,
   hasNews,
@@ -18,7 +19,7 @@ import { showInReview } from '../review/store.ts'
 
 /** Something that the user asked for, and the words for it. */
 export interface Job {
-  readonly request: PlanRequest
+  readonly request: PlanRequest | MoveInRequest
   readonly title: string
   /** On the button that applies the plan. */
   readonly verb: string
@@ -48,7 +49,10 @@ export async function startJob(job: Job): Promise<void> {
   const signal = work.start()
   const onProgress = (progress: Progress): void => show({ job, step: 'planning', progress })
   onProgress({ message: 'Working out what would change' })
-  const result = await call('plan.make', { request: job.request }, { signal, onProgress })
+  const { request } = job
+  const result = await (request.type === 'move-in'
+    ? call('moveIn.plan', { ids: request.ids }, { signal, onProgress })
+    : call('plan.make', { request }, { signal, onProgress }))
   if (signal.aborted) return
   if (!result.ok) {
     refresh()
@@ -61,7 +65,9 @@ export async function startJob(job: Job): Promise<void> {
     ({ problems, questions, items }) =>
       problems.length + questions.length > 0 || items.some(({ problem }) => problem),
   )
-  const isNews = plan.entries.some((entry) => entry.compatibility !== undefined || hasNews(entry))
+  const isNews =
+    request.type === 'move-in' ||
+    plan.entries.some((entry) => entry.compatibility !== undefined || hasNews(entry))
   const concernsOthers = (plan.users ?? []).some(
     ({ kind, isCarried }) => kind !== 'setting' && !isCarried,
   )
@@ -120,7 +126,10 @@ function report(job: Job, plan: Plan, outcome: Outcome): void {
   )
   const changesSkills = items.some(changesFiles)
   const hasChanges =
-    changesSkills || gone.length > 0 || plan.entries.some(({ takenNames }) => takenNames)
+    changesSkills ||
+    gone.length > 0 ||
+    plan.settings !== undefined ||
+    plan.entries.some(({ takenNames }) => takenNames)
   const heldItems = items.filter(({ action }) => action === 'hold')
   const waiting = [...heldItems, ...heldExtensions]
   const refused = items.find(({ action }) => action === 'refuse')
@@ -150,6 +159,7 @@ function report(job: Job, plan: Plan, outcome: Outcome): void {
     gone.some(({ kind }) => kind === 'hooks') && 'Its hooks have stopped.',
     gone.some(({ kind }) => kind === 'server') && 'Its MCP servers go after /reload-mcp.',
     changesSkills && RELOAD_NOTE,
+    !!plan.settings?.servers.length && 'The MCP servers start after /reload-mcp.',
   ]
   const quietTitle = conflicts.length > 0 ? 'The update waits for you' : job.idleMessage
   const title = !hasChanges && !plan.editsConfig && quietTitle
@@ -160,6 +170,7 @@ function report(job: Job, plan: Plan, outcome: Outcome): void {
   )
   const isImport = job.request.type === 'import' || job.request.type === 'dependency'
   if (conflicts[0]) showInChanges(conflicts[0].key)
+  else if (job.request.type === 'move-in' && waiting.length > 0) showInReview(undefined)
   // A trusted source's skills are in, and the import would look finished without its hooks.
   else if (isImport && heldExtensions[0]) showInReview(heldExtensions[0].key)
 }

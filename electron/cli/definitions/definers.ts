@@ -14,7 +14,7 @@ const UNGUARDED = new Set(['app', 'scan'])
 
 /** These name or judge skills, so they first ask a Hermes that has changed. The others must be quick. */
 const FOLLOW_HERMES = new Set(
-  'sync add install discover approve doctor budget rebuild mode enable disable rename move delete restore unarchive'.split(
+  'sync add move-in install discover approve doctor budget rebuild mode enable disable rename move delete restore unarchive'.split(
     ' ',
   ),
 )
@@ -64,7 +64,10 @@ export function definers(program: Command): Definers {
   const syncing: Define = (...args) =>
     writing(...args)
       .option('--config <file>', "the list of sources (default: the home's plugin-sync.yaml)")
-      .option('-y, --yes', 'go ahead even if most of a plugin is removed, or nothing is found')
+      .option(
+        '-y, --yes',
+        'go ahead unasked, even if most of a plugin is removed or nothing is found',
+      )
       .option('--allow-community', "approve this run's content, except what is dangerous")
       .option('--replace-unmanaged', 'replace folders in the way that Satchel did not install')
       .option('--merge-unmanaged', 'keep such folders as edited copies instead')

@@ -10,6 +10,13 @@ import { githubUrl, hideCredentials, isGitUrl, isLocalUrl } from './reference.ts
 
 const MANIFEST_PATH = /(?:^|[/\\])\.claude-plugin[/\\]marketplace\.json$/
 
+/** Claude Code keeps these names for Anthropic, and knows them with no record. */
+export const RESERVED_MARKETPLACES = new Map([
+  ['claude-plugins-official', 'anthropics/claude-plugins-official'],
+  ['claude-code-plugins', 'anthropics/claude-code'],
+  ['anthropic-agent-skills', 'anthropics/skills'],
+])
+
 /** One plugin in one scope. */
 export interface ClaudeCodeInstall extends Omit<ClaudeCodePlugin, 'reference'> {
   /** Set if it is installed for this project alone. */
@@ -45,7 +52,7 @@ export function claudeCodeInstalls(): ClaudeCodeInstall[] {
           marketplace,
           version: asText(version) ?? '',
           path: nativePlace(asText(installPath)) ?? '',
-          project: scope === 'project' || scope === 'local' ? asText(projectPath) : undefined,
+          project: scope === 'user' || projectPath === homedir() ? undefined : asText(projectPath),
         }))
     })
     .toSorted((a, b) => compareText(a.name, b.name))
@@ -97,8 +104,11 @@ function recordOf(name: string): Fields {
   const { extraKnownMarketplaces } = readOptionalJson(
     path.join(claudeConfigFolder(), 'settings.json'),
   )
+  const repo = RESERVED_MARKETPLACES.get(name)
   return asFields(
-    readRecord('known_marketplaces.json')[name] ?? asFields(extraKnownMarketplaces)[name],
+    readRecord('known_marketplaces.json')[name] ??
+      asFields(extraKnownMarketplaces)[name] ??
+      (repo && { source: { repo } }),
   )
 }
 

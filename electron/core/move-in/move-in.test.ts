@@ -1,0 +1,240 @@
+import { readFileSync } from 'node:fs'
+import path from 'node:path'
+import { describe, expect } from 'vitest'
+import { parse } from 'yaml'
+import { claudeCode } from '../../../testing/claude-code.ts'
+import { agent, readFiles, skill, writeFiles } from '../../../testing/files.ts'
+import { test } from '../../../testing/in-process.ts'
+import { LaterHermes } from '../../../testing/later-hermes.ts'
+import type { Sandbox } from '../../../testing/sandbox.ts'
+import type { Survey } from '../../../shared/move-in.ts'
+
+const KEY = 'ghp_Zx81kQp0aLm3Vb7Nc2Rt5Yw9Hd4Fg6Js1Ue0'
+const json = (value: object): string => JSON.stringify(value)
+const look = async (box: Sandbox): Promise<Survey> =>
+  (await box.satchel('move-in', '--list', '--json')).json
+const states = async (box: Sandbox) =>
+  Object.fromEntries((await look(box)).belongings.map(({ id, state }) => [id, state]))
+const servers = (box: Sandbox) => parse(box.homeFile('config.yaml')).mcp_servers
+
+test('plugins, own skills and a server come in one operation, once, and go with one undo', async ({
+  box,
+}) => {
+  const { url } = claudeCode(box, ['tea', 'jam'])
+  writeFiles(box.user, {
+    '.claude/skills/notes/SKILL.md': skill('notes'),
+    '.claude.json': json({ mcpServers: { hub: { command: 'hub', args: ['--token', KEY] } } }),
+  })
+  const before = readFiles(path.join(box.user, '.claude'))
+
+  expect((await box.satchel('move-in')).code).toBe(1)
+  const dry = await box.satchel('move-in', '--dry-run')
+  expect(box.skills()).toEqual({})
+  const done = await box.satchel('move-in', '--yes', '--json')
+  expect(dry.stdout + dry.stderr + done.stdout + done.stderr).not.toContain(KEY)
+  expect(Object.keys(box.skills())).toEqual(['personal/notes/SKILL.md'])
+  expect((await box.satchel('review', '--json')).json).toHaveLength(2)
+  expect(parse(box.homeFile('plugin-sync.yaml'))).toEqual([
+    { name: 'jam', git: url, plugin: 'jam', trust: 'review' },
+    { name: 'tea', git: url, plugin: 'tea', trust: 'review' },
+    { name: 'personal', path: path.join('~', '.claude') },
+  ])
+  const holders = Object.entries(readFiles(box.home.root)).filter(([, text]) => text.includes(KEY))
+  expect(holders.map(([file]) => file)).toEqual(['.env'])
+
+  expect(new Set(Object.values(await states(box)))).toEqual(new Set(['here']))
+  expect((await box.satchel('move-in', '--yes', '--json')).json.outcome).toBeNull()
+  await box.satchel('undo')
+  expect(box.skills()).toEqual({})
+  expect(new Set(Object.values(await states(box)))).toEqual(new Set(['suggested']))
+  expect(readFiles(path.join(box.user, '.claude'))).toEqual(before)
+})
+
+describe('plugins', () => {
+  test('an entry for the cache folder is tied to the marketplace, with its edits', async ({
+    box,
+  }) => {
+    const { url, folderOf } = claudeCode(box, ['tea'])
+    box.configure({ name: 'drinks', path: folderOf('tea') })
+    await box.satchel('sync')
+    box.edit({ 'drinks/tea/notes.txt': 'Mine.' })
+    const before = box.skills()
+
+    expect((await box.satchel('move-in', '--yes')).code).toBe(0)
+    expect(parse(box.homeFile('plugin-sync.yaml'))).toEqual([
+      { name: 'drinks', git: url, plugin: 'tea', trust: 'review' },
+    ])
+    expect(box.skills()).toEqual(before)
+  })
+
+  test('what is off or for one project is not ticked, and a lost source stops nothing', async ({
+    box,
+  }) => {
+    const { url } = claudeCode(box, ['tea', 'jam', 'oat'])
+    const plugins = {
+      'tea@pantry': { installPath: 'x' },
+      'jam@pantry': [{ scope: 'user' }],
+      'oat@pantry': [{ scope: 'project', projectPath: box.path('shop') }],
+      'old@gone': [{}],
+      'far@broken': [{}],
+    }
+    writeFiles(box.user, {
+      '.claude/settings.json': `\uFEFF{ // mine\r\n"enabledPlugins": {"jam@pantry": false,}, "hooks": {"Stop": []} }`,
+      '.claude/CLAUDE.md': 'Be brief.',
+      '.claude/plugins/installed_plugins.json': json({ plugins }),
+      '.claude/plugins/known_marketplaces.json': json({
+        pantry: { source: { source: 'git', url } },
+        broken: { source: { source: 'git', url: `${url}-none` } },
+      }),
+      '.codex/config.toml': '[mcp_servers.docs]\ncommand = "x"\n[mcp_servers.docs.env]\n',
+    })
+    expect(await states(box)).toEqual({
+      'plugin:far@broken': 'suggested',
+      'plugin:jam@pantry': 'optional',
+      'plugin:oat@pantry': 'optional',
+      'plugin:tea@pantry': 'suggested',
+    })
+    expect((await look(box)).staying.map(({ what }) => what)).toEqual([
+      'The plugin old',
+      expect.stringContaining('CLAUDE.md'),
+      expect.stringContaining('Hooks in'),
+      "Codex's MCP servers docs",
+    ])
+    expect((await box.satchel('move-in', '--yes', '--allow-community')).code).toBe(1)
+    expect(Object.keys(box.skills())).toEqual(['tea/tea/SKILL.md'])
+  })
+
+  test('options come along', async ({ box }) => {
+    const userConfig = { pot: { type: 'number', title: 'Pot' } }
+    claudeCode(box, ['tea'], { userConfig })
+    const pluginConfigs = { 'tea@pantry': { options: { old: 'x', pot: 2 } } }
+    writeFiles(box.user, { '.claude/settings.json': json({ pluginConfigs }) })
+    const { stderr } = await box.satchel('move-in', 'tea')
+    expect(parse(box.homeFile('plugin-sync.yaml'))[0].options).toEqual({ pot: '2' })
+    expect(stderr).toContain('does not take the value that Claude Code has for "old"')
+  })
+})
+
+test("own items follow their links and edits, and no stranger's content comes with them", async ({
+  box,
+}) => {
+  const { folderOf } = claudeCode(box, ['tea'])
+  const upstream = box.upstream({ 'skills/far/SKILL.md': skill('far') }, 'far-kit')
+  const at = (file: string) => ({ link: path.join(box.user, file) })
+  const lock = { source: upstream.url, sourceType: 'git', skillPath: 'skills/far/SKILL.md' }
+  writeFiles(box.user, {
+    'dotfiles/notes/SKILL.md': skill('notes'),
+    'dotfiles/notes/key': at('.claude/.credentials.json'),
+    'dotfiles/notes/loop': at('dotfiles'),
+    'dotfiles/agents/team/critic.md': agent('critic'),
+    '.claude/.credentials.json': KEY,
+    '.claude/projects/p/skills/log/SKILL.md': skill('log'),
+    '.claude/agents': at('dotfiles/agents'),
+    '.claude/commands/test/unit.md': 'Run the unit tests.\n',
+    '.claude/skills/notes': at('dotfiles/notes'),
+    '.claude/skills/work/deep/SKILL.md': skill('deep'),
+    '.claude/skills/tea': { link: path.join(folderOf('tea'), 'skills/tea') },
+    '.claude/skills/cloned/SKILL.md': skill('cloned'),
+    '.claude/skills/cloned/.git/HEAD': '',
+    '.claude/skills/far': at('.agents/skills/far'),
+    '.agents/skills/far/SKILL.md': skill('far'),
+    '.agents/.skill-lock.json': json({ version: 3, skills: { far: lock } }),
+    '.codex/skills/dex/SKILL.md': skill('dex'),
+    '.codex/skills/notes/SKILL.md': skill('notes'),
+  })
+  await box.satchel('move-in', '--yes', '--skip', 'plugins')
+  const own = [
+    'personal/agents/critic/SKILL.md',
+    'personal/commands/unit/SKILL.md',
+    'personal/deep/SKILL.md',
+    'personal/notes/SKILL.md',
+  ]
+  expect(Object.keys(box.skills()).toSorted()).toEqual(own)
+  const waiting: { name: string }[] = (await box.satchel('review', '--json')).json
+  expect(waiting.map(({ name }) => name).toSorted()).toEqual(['cloned', 'dex', 'far'])
+  expect((await look(box)).belongings.filter(({ state }) => state !== 'here')).toMatchObject([
+    { id: 'plugin:tea@pantry' },
+  ])
+
+  const other = box.upstream({ 'skills/guest/SKILL.md': skill('guest') }, 'guests')
+  await box.satchel('install', other.url, '--target', 'claude', '--allow-community')
+  writeFiles(box.user, { 'dotfiles/notes/SKILL.md': skill('notes', 'Edited.\n') })
+  await box.satchel('sync')
+  expect(readFileSync(path.join(box.user, '.claude/skills/guest/SKILL.md'), 'utf8')).toBeTruthy()
+  expect(Object.keys(box.skills()).toSorted()).toEqual(own)
+  expect(box.read('personal/notes/SKILL.md')).toContain('Edited.')
+})
+
+test('an own skill that Hermes reads already is not doubled', async ({ box }) => {
+  writeFiles(box.user, {
+    '.claude/skills/notes/SKILL.md': skill('notes'),
+    '.claude/skills/fresh/SKILL.md': skill('fresh'),
+    '.hermes/skills/notes': { link: path.join(box.user, '.claude/skills/notes') },
+  })
+  const { entries, staying } = (await box.satchel('move-in', '--yes', '--json')).json
+  expect(entries[0].items).toMatchObject([{ name: 'fresh' }])
+  expect(staying).toMatchObject([{ what: 'Your skill notes' }])
+})
+
+test("servers come once each, and a project's only when named", async ({ box }) => {
+  const docs = { type: 'http', url: 'https://docs.example/mcp' }
+  writeFiles(box.folder, {
+    'shop/.mcp.json': json({ mcpServers: { db: { command: './db.sh' } } }),
+    'shop/db.sh': '',
+  })
+  writeFiles(box.home.root, { 'config.yaml': 'mcp_servers:\n  mine: { command: other }\n' })
+  writeFiles(box.user, {
+    '.claude.json': json({
+      mcpServers: {
+        'My Docs': docs,
+        db: { command: 'db' },
+        mine: { command: 'mine' },
+        socket: { type: 'ws', url: 'wss://a.example' },
+      },
+      projects: { [box.path('shop')]: { mcpServers: { docs } }, [box.path('gone')]: {} },
+    }),
+  })
+  expect((await look(box)).staying.map(({ why }) => why)).toEqual([
+    expect.stringContaining('other settings'),
+    expect.stringContaining('"ws"'),
+  ])
+  await box.satchel('move-in', '--yes')
+  expect(Object.keys(servers(box))).toEqual(['mine', 'My-Docs', 'db'])
+  await box.satchel('move-in', 'db-shop')
+  expect(servers(box)['db-shop']).toEqual({ command: box.path('shop/db.sh') })
+  expect((await box.satchel('move-in', 'nothing')).code).toBe(2)
+})
+
+test('skills that come in off and a server share the one write of the config', async ({ box }) => {
+  box.edit({ 'old/SKILL.md': skill('old') })
+  await box.satchel('sets', 'create', 'quiet', '--rest', 'off')
+  await box.satchel('sets', 'use', 'quiet')
+  writeFiles(box.user, {
+    '.claude/skills/notes/SKILL.md': skill('notes'),
+    '.claude.json': json({ mcpServers: { db: { command: 'db' } } }),
+  })
+  await box.satchel('move-in', '--yes')
+  expect(parse(box.homeFile('config.yaml'))).toEqual({
+    skills: { disabled: expect.arrayContaining(['notes']) },
+    mcp_servers: { db: { command: 'db' } },
+  })
+})
+
+test("a project's skills stay with it, or are named", async ({ box, needs }) => {
+  needs('hermes')
+  writeFiles(box.folder, { 'shop/.claude/skills/till/SKILL.md': skill('till') })
+  writeFiles(box.user, { '.claude.json': json({ projects: { [box.path('shop')]: {} } }) })
+  expect(await look(box)).toMatchObject({
+    belongings: [],
+    staying: [{ what: `1 skill of ${box.path('shop')}` }],
+  })
+
+  const hermes = new LaterHermes(box)
+  expect(Object.values(await states(box))).toEqual(['optional'])
+  expect(hermes.starts).toBe(1)
+  await box.satchel('move-in', 'shop', '--allow-community')
+  expect(readFiles(box.path('shop/.hermes'))).toEqual({ 'skills/till/SKILL.md': skill('till') })
+  expect(parse(box.homeFile('config.yaml')).skills.trusted_project_dirs).toEqual([box.path('shop')])
+  expect(box.skills()).toEqual({})
+  expect(Object.values(await states(box))).toEqual(['here'])
+})
