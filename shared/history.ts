@@ -82,6 +82,13 @@ export interface Storage {
   readonly expired: Amount
 }
 
+/** In bytes. */
+export interface FreedCache {
+  readonly freed: number
+  /** What is left. */
+  readonly bytes: number
+}
+
 export interface Amount {
   readonly files: number
   readonly bytes: number

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { byteSize, count } from '../../../shared/words.ts'
-import { prune as pruneContents } from '../../core/actions/prune.ts'
+import { freeCache, prune as pruneContents } from '../../core/actions/prune.ts'
 import { readStorage } from '../../core/history/retention.ts'
 import { setAsideRoot } from '../../core/store/carry-over.ts'
 import { nameHome } from '../change.ts'
@@ -18,12 +18,18 @@ export async function prune(
     : expired
   const deleted = dryRun ? planned : await pruneContents(home, { dropEdits, keepDays: days })
   const storage = readStorage(home, days)
+  const cache = await freeCache(home, { ...context.task, dryRun, keepDays: days })
 
-  if (json) terminal.json({ home: home.root, dryRun, deleted, storage })
+  if (json) terminal.json({ home: home.root, dryRun, deleted, storage, cache })
   else {
     const what = `${count(deleted.files, 'old file')} (${byteSize(deleted.bytes)})`
     terminal.print(
       `${dryRun ? 'Would delete' : 'Deleted'} ${what}. History takes ${byteSize(storage.bytes)}.`,
+    )
+    terminal.print(
+      cache.freed === 0
+        ? `The cache takes ${byteSize(cache.bytes)}, with nothing to free.`
+        : `${dryRun ? 'Would free' : 'Freed'} ${byteSize(cache.freed)} of the cache, which leaves ${byteSize(cache.bytes)}.`,
     )
   }
   if (!dropEdits && storage.onlyCopies.files > 0)

@@ -1,16 +1,23 @@
 // Deleting old contents. It is the one change that cannot be undone, and so is no transaction.
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import type { Amount } from '../../../shared/history.ts'
+import type { Amount, FreedCache } from '../../../shared/history.ts'
 import { replaceFile } from '../base/files.ts'
 import { statsAt } from '../base/paths.ts'
+import type { Task } from '../base/task.ts'
 import type { Home } from '../hermes/home.ts'
 import { amountOf, classify, DAY_MS } from '../history/retention.ts'
+import { cacheBytes, dropForgottenCaches, pruneCaches } from '../requests/cache-upkeep.ts'
 import { splitTree } from '../store/format-1.ts'
 import { journalFile } from '../store/journal.ts'
 import { observe } from '../store/observe.ts'
 import { readSettings } from '../store/settings.ts'
 import { withStore } from '../store/store.ts'
+
+interface FreeingOptions extends Task {
+  readonly dryRun?: boolean
+  readonly keepDays?: number | null
+}
 
 /** Deletes what the rule lets go. Only with `dropEdits` does that include the last copy of an edit. */
 export async function prune(
@@ -38,6 +45,12 @@ export async function prune(
   })
 }
 
+/** Deletes what was fetched and is no longer needed. */
+export async function freeCache(home: Home, options: FreeingOptions = {}): Promise<FreedCache> {
+  const freed = await pruneCaches(home, options)
+  return { freed, bytes: cacheBytes(home) - (options.dryRun ? freed : 0) }
+}
+
 /** Prunes at most once a day. It is housekeeping, so a failure is left for the next time. */
 export async function applyRetention(home: Home): Promise<void> {
   const marker = path.join(home.satchel, 'pruned')
@@ -45,7 +58,9 @@ export async function applyRetention(home: Home): Promise<void> {
   if (last !== undefined && Date.now() - last < DAY_MS) return
   try {
     replaceFile(marker, '')
-    if (last !== undefined) await prune(home, { isAutomatic: true })
+    if (last === undefined) return
+    await prune(home, { isAutomatic: true })
+    await dropForgottenCaches(home)
   } catch {
     // Nothing depends on it.
   }

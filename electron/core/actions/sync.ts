@@ -3,6 +3,7 @@ import type { Committed, Outcome } from '../../../shared/plan.ts'
 import { SatchelError } from '../base/errors.ts'
 import type { Task } from '../base/task.ts'
 import type { Home } from '../hermes/home.ts'
+import { tendCaches } from '../requests/cache-upkeep.ts'
 import { makePlan } from '../requests/make-plan.ts'
 import { dropUnusedCaches } from '../requests/unused-caches.ts'
 import type { Transaction } from '../store/transaction.ts'
@@ -67,6 +68,7 @@ function withHousekeeping(prepared: PreparedPlan, answers: Answers): Transaction
     const removed = goingAhead(prepared, answers).filter(({ record }) => !record?.after)
     prepared.translations.save(removed.map(({ plan }) => plan.name))
     await dropUnusedCaches(home, removed)
+    await tendCaches(home, operation !== null)
     if (operation !== null) await applyRetention(home)
   }
   return transaction && { ...transaction, afterwards }

@@ -10,6 +10,7 @@ import { readCatalog, type LastKnown } from '../sources/catalog.ts'
 import { readItems } from '../sources/discover.ts'
 import type { Fetcher } from '../sources/fetcher.ts'
 import { pathOf, type SourceItem } from '../sources/items.ts'
+import { cheapToRead } from '../sources/left-behind.ts'
 import type { EntryRecord, Offer, State } from '../store/records.ts'
 import { readState } from '../store/state.ts'
 import { assess } from '../sync/compatibility/assess.ts'
@@ -73,7 +74,11 @@ export async function forecast(
   const translator = new ItemTranslator(cache, state, selection)
   const offers = new Map<SelectedItem, Offer>()
   const items = new Map<string, Compatibility>()
-  for await (const batch of inBatches(selection, {
+  // Nothing is ticked yet, so no large download is made for a verdict.
+  const cheap = await cheapToRead(selection.map(({ item }) => item))
+  const judged = selection.filter(({ item }) => cheap.has(item))
+  const unjudged = new Set(selection.flatMap(({ item }) => (cheap.has(item) ? [] : item.plugin)))
+  for await (const batch of inBatches(judged, {
     ...options,
     message: 'Working out how well it will work',
   })) {
@@ -104,7 +109,7 @@ export async function forecast(
       entry,
       installed.after({ entries: [entry], items: own.map(([, offer]) => offer) }),
     )
-    states.set(plugin.name, assessed.plugin)
+    if (!unjudged.has(plugin)) states.set(plugin.name, assessed.plugin)
     for (const [{ item }, { key }] of own) {
       const compatibility = assessed.items.get(key)
       if (compatibility) items.set(pathOf(item), compatibility)

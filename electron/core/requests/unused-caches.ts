@@ -36,13 +36,16 @@ export async function dropAbandonedCaches(home: Home): Promise<void> {
 }
 
 async function dropIfUnused(home: Home, folders: Iterable<string>, task?: Task): Promise<void> {
+  for (const folder of unusedAmong(home, folders)) await deleteCache(folder, task)
+}
+
+export function unusedAmong(home: Home, folders: Iterable<string>): string[] {
   const existing = [...folders].filter((folder) => existsSync(folder))
-  if (existing.length === 0) return
+  if (existing.length === 0) return []
   const state = readState(home)
   const offers = heldItems(state).map(({ offer }) => offer)
   const used = cachesOf(home, [...state.entries.values()], [...state.items.values(), ...offers])
-  for (const folder of existing)
-    if (!used.has(folder) && !isOfTap(home, folder)) await deleteCache(folder, task)
+  return existing.filter((folder) => !used.has(folder) && !isOfTap(home, folder))
 }
 
 function isOfTap(home: Home, folder: string): boolean {
@@ -66,6 +69,7 @@ function cachesOf(
     ...entries.flatMap(({ entry }) =>
       entry.git ? cacheFolder(root, gitUrlOf(entry.git, []) ?? entry.git) : [],
     ),
+    ...entries.flatMap(({ remote }) => (remote ? cacheFolder(root, remote.address) : [])),
     ...items
       .filter(({ sourcePath }) => contains(root, path.dirname(sourcePath)))
       .map(({ sourcePath }) =>

@@ -24,7 +24,8 @@ export interface FileNode {
   readonly fetch?: Fetch
 }
 
-export type Fetch = () => Promise<void>
+/** With `room`, a download of more bytes than that may be given up. */
+export type Fetch = (room?: number) => Promise<void>
 
 /** A file that was left on its server when its commit was fetched. It is too large to be a stub. */
 interface LeftBehind extends Pick<FileNode, 'executable' | 'version' | 'read'> {
@@ -201,8 +202,8 @@ export class SourceFileSystem {
     const file = { ...node, type: 'file', path } as const
     const size = knownSize()
     if (size !== undefined) return { ...file, size }
-    const fetchOrMark: Fetch = () =>
-      fetch().catch((error: unknown) => {
+    const fetchOrMark: Fetch = (room) =>
+      fetch(room).catch((error: unknown) => {
         this.markUnfetched(path)
         throw error
       })

@@ -2,7 +2,7 @@
 import path from 'node:path'
 import { nameOf } from '../base/paths.ts'
 
-const MAX_STUB_BYTES = 160
+export const MAX_STUB_BYTES = 160
 const RELATIVE_PATH =
   /^((?:[\p{L}\p{N}_.@+-][\p{L}\p{N}_.@+ -]*\/)*[\p{L}\p{N}_.@+-]+)\/?(\r?\n)?$/u
 

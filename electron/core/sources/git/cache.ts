@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { atExit } from '../../base/at-exit.ts'
-import { errorCode, errorMessage, ifExists, SatchelError } from '../../base/errors.ts'
+import { errorCode, ifExists, SatchelError } from '../../base/errors.ts'
 import { sha256 } from '../../base/hash.ts'
 import { withTemporaryLock } from '../../base/lock.ts'
 import { giveToFolderOwner } from '../../base/owner.ts'
@@ -9,15 +9,17 @@ import type { Task } from '../../base/task.ts'
 import { hideCredentials, repositoryName, sameRepositoryKey } from '../reference.ts'
 import { lanes } from '../lanes.ts'
 import type { LfsPointer } from '../lfs.ts'
-import { BlobReader } from './blob-reader.ts'
-import { checkOut, INERT_ATTRIBUTES } from './checkout.ts'
-import { commitFileSystem, type CommitFiles } from './commit-file-system.ts'
+import { Blobs } from './blobs.ts'
+import { checkOut, INERT_ATTRIBUTES, isCopiedWhole } from './checkout.ts'
+import { commitFileSystem, listCommit, type CommitFiles } from './commit-file-system.ts'
+import { Downloads } from './downloads.ts'
 import { explainGitError } from './explain.ts'
 import { removeAll, removeLeftovers } from './leftovers.ts'
 import { LfsStore } from './lfs-store.ts'
+import { isSound } from './objects.ts'
 import { RemoteRefs } from './remote.ts'
 import { runGit } from './run.ts'
-import { runTransfer, transferOptions, type TransferOptions } from './transfer.ts'
+import { transferOptions, type TransferOptions } from './transfer.ts'
 
 export interface Revision {
   readonly branch?: string
@@ -30,16 +32,6 @@ export interface FetchedCommit extends CommitFiles {
 }
 
 type Work<T> = (options: TransferOptions, isNew: boolean) => Promise<T>
-
-const FETCH = [
-  'fetch',
-  '--progress',
-  '--keep',
-  '--force',
-  '--no-tags',
-  '--no-recurse-submodules',
-  '--no-auto-gc',
-]
 
 /** Has an empty file for each submodule that was fetched, named like the folder of its cache. */
 const SUBMODULES = 'submodules'
@@ -64,7 +56,11 @@ export function deleteCache(folder: string, task: Task = {}): Promise<void> {
   return withCacheLock(folder, () => removeAll(folder), task)
 }
 
-function withCacheLock<T>(folder: string, work: () => T | Promise<T>, task: Task): Promise<T> {
+export function withCacheLock<T>(
+  folder: string,
+  work: () => T | Promise<T>,
+  task: Task,
+): Promise<T> {
   const owned = async (): Promise<T> => {
     try {
       return await work()
@@ -75,6 +71,10 @@ function withCacheLock<T>(folder: string, work: () => T | Promise<T>, task: Task
   return withTemporaryLock(`${folder}.lock`, owned, task)
 }
 
+export function repositoryIn(folder: string): string {
+  return path.join(folder, 'repository.git')
+}
+
 export function cacheFolder(cacheRoot: string, url: string): string {
   const readable = repositoryName(url)
     .replace(/[^\w.-]/g, '')
@@ -82,26 +82,32 @@ export function cacheFolder(cacheRoot: string, url: string): string {
   return path.join(cacheRoot, `${readable}-${sha256(sameRepositoryKey(url)).slice(0, 12)}`)
 }
 
-/** One bare, shallow repository per URL, shared by every entry and branch. */
+/** One bare, shallow repository per URL, shared by every entry and branch. It may lack files. */
 export class GitCache implements AsyncDisposable {
   readonly #url: string
   readonly #folder: string
   readonly #repository: string
-  readonly #blobs: BlobReader
+  readonly #downloads: Downloads
+  readonly #blobs: Blobs
   readonly #lfs: LfsStore
   readonly #lfsDownloads = new Map<string, Promise<unknown>>()
   readonly #inLane = lanes()
   readonly #recentTrees = new Map<string, CommitFiles>()
+  readonly #smallCommits = new Set<string>()
   readonly #disposal = new AbortController()
   readonly #underWay: Promise<unknown>[] = []
   #remote?: RemoteRefs
   #history?: Promise<void>
 
-  constructor(cacheRoot: string, url: string) {
+  /** Files are fetched after their commit was, as part of whatever `currentTask` is by then. */
+  constructor(cacheRoot: string, url: string, currentTask: () => Task = () => ({})) {
     this.#url = url
     this.#folder = cacheFolder(cacheRoot, url)
-    this.#repository = path.join(this.#folder, 'repository.git')
-    this.#blobs = new BlobReader(this.#repository)
+    this.#repository = repositoryIn(this.#folder)
+    this.#downloads = new Downloads(this.#repository, url)
+    this.#blobs = new Blobs(this.#repository, currentTask, (wanted, room, task) =>
+      this.#use(task, (options) => this.#downloads.files(wanted, room, options)),
+    )
     this.#lfs = new LfsStore(path.join(this.#folder, 'lfs.git'), url)
   }
 
@@ -116,17 +122,15 @@ export class GitCache implements AsyncDisposable {
     })
   }
 
-  fetch(revision: Revision, task: Task): Promise<FetchedCommit> {
-    return this.#use(task, async (options, isNew) => {
+  async fetch(revision: Revision, task: Task): Promise<FetchedCommit> {
+    const { entries, ...found } = await this.#use(task, async (options, isNew) => {
       const { commit, branch } = revision.commit
         ? { commit: await this.#pinned(revision.commit, options), branch: revision.branch ?? null }
         : await this.#tip(revision.branch, isNew, options)
-      return {
-        ...(await commitFileSystem(this.#repository, commit, this.#blobs)),
-        commit,
-        branch,
-      }
+      return { entries: await listCommit(this.#repository, commit), commit, branch }
     })
+    if (isCopiedWhole(entries)) this.#smallCommits.add(found.commit)
+    return { ...found, ...(await commitFileSystem(found.commit, entries, this.#blobs)) }
   }
 
   /** The latest commits up to `commit` that changed any of these paths. Downloads the history. */
@@ -160,7 +164,7 @@ export class GitCache implements AsyncDisposable {
   }
 
   #withHistory(task: Task): Promise<void> {
-    return (this.#history ??= this.#use(task, (options) => this.#downloadHistory(options)).catch(
+    return (this.#history ??= this.#use(task, (options) => this.#downloads.history(options)).catch(
       (error: unknown) => {
         // One task's cancellation is no answer for the next.
         if (task.signal?.aborted) this.#history = undefined
@@ -173,7 +177,7 @@ export class GitCache implements AsyncDisposable {
   async filesAt(commit: string): Promise<CommitFiles> {
     const files =
       this.#recentTrees.get(commit) ??
-      (await commitFileSystem(this.#repository, commit, this.#blobs))
+      (await commitFileSystem(commit, await listCommit(this.#repository, commit), this.#blobs))
     this.#recentTrees.delete(commit)
     const [oldest = ''] = this.#recentTrees.set(commit, files).keys()
     if (this.#recentTrees.size > MAX_RECENT_TREES) this.#recentTrees.delete(oldest)
@@ -211,8 +215,12 @@ export class GitCache implements AsyncDisposable {
     return path.join(this.#folder, label)
   }
 
-  /** A courtesy that runs alongside: a repository that Windows cannot check out still imports. */
+  /**
+   * A courtesy that runs alongside: a repository that Windows cannot check out still imports. Of a
+   * large commit only what is installed gets copied, once that is known.
+   */
   startCheckout(revision: Revision, commit: string, { signal }: Task): void {
+    if (!this.#smallCommits.has(commit)) return
     const write = (): Promise<void> =>
       checkOut(this.#repository, commit, this.checkoutFolder(revision))
     this.#underWay.push(withCacheLock(this.#folder, write, { signal }).catch(() => undefined))
@@ -254,9 +262,9 @@ export class GitCache implements AsyncDisposable {
       return await work(options, isNew)
     } catch (error) {
       cleanUp()
-      const isSound = isNew || (await this.#isSound(options.signal))
+      const mayStay = isNew || (await isSound(this.#repository, options.signal))
       options.signal?.throwIfAborted()
-      if (isSound) throw errorCode(error) ? error : explainGitError(error, this.#url)
+      if (mayStay) throw errorCode(error) ? error : explainGitError(error, this.#url)
       removeAll(this.#folder)
       return await this.#attempt(work, options)
     }
@@ -280,20 +288,22 @@ export class GitCache implements AsyncDisposable {
   ): Promise<Omit<FetchedCommit, keyof CommitFiles>> {
     // An empty cache needs a download whatever the answer is, so both can run at once.
     const early =
-      isNew && !name ? this.#download('HEAD', options).catch(() => undefined) : undefined
+      isNew && !name ? this.#downloads.commit('HEAD', options).catch(() => undefined) : undefined
     const remote = await this.#listRemote(options).finally(() => early)
     const { ref, commit, branch } = remote.tip(name)
     const cached = isNew ? await early : await this.#find(commit)
-    return { commit: cached ?? (await this.#download(ref, options)), branch }
+    return { commit: cached ?? (await this.#downloads.commit(ref, options)), branch }
   }
 
   /** A pin that is cached needs no network. Not every server hands out a commit by its id. */
   async #pinned(pin: string, options: TransferOptions): Promise<string> {
     const quick =
       (await this.#find(pin)) ??
-      (pin.length >= 40 ? await this.#download(pin, options).catch(() => undefined) : undefined)
+      (pin.length >= 40
+        ? await this.#downloads.commit(pin, options).catch(() => undefined)
+        : undefined)
     if (quick) return quick
-    await this.#downloadHistory(options)
+    await this.#downloads.history(options)
     const found = await this.#find(pin)
     if (found) return found
     throw new SatchelError(
@@ -303,39 +313,9 @@ export class GitCache implements AsyncDisposable {
     )
   }
 
-  async #download(ref: string, options: TransferOptions): Promise<string> {
-    const local = `refs/satchel/${sha256(ref).slice(0, 16)}`
-    const refspec = ['--', this.#url, `${ref}:${local}`]
-    await runTransfer(this.#repository, [...FETCH, '--depth=1', ...refspec], options).catch(
-      (error: unknown) => {
-        if (!errorMessage(error).includes('dumb http')) throw error
-        return runTransfer(this.#repository, [...FETCH, ...refspec], options)
-      },
-    )
-    return (await runGit(this.#repository, ['rev-parse', `${local}^{commit}`])).trim()
-  }
-
-  async #downloadHistory(options: TransferOptions): Promise<void> {
-    const deepen = existsSync(path.join(this.#repository, 'shallow')) ? ['--unshallow'] : []
-    const refspecs = ['refs/heads/*:refs/heads/*', 'refs/tags/*:refs/tags/*']
-    await runTransfer(
-      this.#repository,
-      [...FETCH, ...deepen, '--', this.#url, ...refspecs],
-      options,
-    )
-  }
-
   /** The commit's full id, if it is in the cache. */
   async #find(commit: string): Promise<string | undefined> {
     const args = ['rev-parse', '--verify', `${commit}^{commit}`]
     return (await runGit(this.#repository, args).catch(() => undefined))?.trim()
-  }
-
-  #isSound(signal?: AbortSignal): Promise<boolean> {
-    const args = ['fsck', '--connectivity-only', '--no-dangling']
-    return runGit(this.#repository, args, { signal }).then(
-      () => true,
-      (error: unknown) => errorMessage(error).includes('spawn git ENOENT'),
-    )
   }
 }

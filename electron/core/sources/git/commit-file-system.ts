@@ -1,55 +1,115 @@
-import { nameOf, parentOf } from '../../base/paths.ts'
+import { ancestorsOf, nameOf, parentOf } from '../../base/paths.ts'
 import { isMisnamed, SourceFileSystem, type TreeNode } from '../file-system.ts'
 import { mayBeStub, stubTarget } from '../link-stub.ts'
-import type { BlobReader } from './blob-reader.ts'
+import type { Blobs } from './blobs.ts'
 import { runGit } from './run.ts'
 
 const LISTING_LINE = /^(\d+) \w+ (\w+) +(\S+)\t([^]*)$/
 const MAX_LINK_BYTES = 4096
+
+export const [FOLDER, SUBMODULE, LINK] = ['040000', '160000', '120000']
+
+/** What a look at a source is sure to read: manifests, and the files that define items. */
+const DESCRIPTION =
+  /(?:^|\/)(?:SKILL\.md|\.claude-plugin\/[^/]+\.json|hooks\/hooks\.json|\.mcp\.json|\.gitmodules|(?:agents|commands)\/.+\.md|skills\/[^/]+\.md)$/
+/** Up to so many of those come along with the first file that is asked for. */
+const MOST_COMPANIONS = 400
+const LICENCE = /^(?:LICEN[CS]E|COPYING|NOTICE)(?:[.-][\w.-]+)?$/i
+
+export interface CommitEntry {
+  readonly mode: string
+  readonly id: string
+  readonly path: string
+  /** Only of a blob that is in the cache. */
+  readonly size?: number
+}
 
 export interface CommitFiles {
   readonly fileSystem: SourceFileSystem
   readonly hasSubmodules: boolean
 }
 
+export function isBlob({ mode }: CommitEntry): boolean {
+  return mode !== FOLDER && mode !== SUBMODULE
+}
+
+export function describesSource({ path }: CommitEntry): boolean {
+  return DESCRIPTION.test(path)
+}
+
+export function isLicence({ path }: CommitEntry): boolean {
+  return LICENCE.test(nameOf(path))
+}
+
+/** The cache's config names no remote, so git cannot go and fetch a blob to learn its size. */
+export async function listCommit(repository: string, commit: string): Promise<CommitEntry[]> {
+  const listing = await runGit(repository, ['ls-tree', '-r', '-t', '-l', '-z', commit])
+  return listing.split('\0').flatMap((line) => {
+    const [, mode = '', id = '', size = '', path] = LISTING_LINE.exec(line) ?? []
+    if (path === undefined) return []
+    return { mode, id, path, size: /^\d/.test(size) ? Number(size) : undefined }
+  })
+}
+
 /** A commit as a source, read straight from git's objects: no filter or hook gets to run. */
 export async function commitFileSystem(
-  repository: string,
   commit: string,
-  blobs: BlobReader,
+  entries: readonly CommitEntry[],
+  blobs: Pick<Blobs, 'read' | 'fetch' | 'sizeOf'>,
 ): Promise<CommitFiles> {
-  const listing = await runGit(repository, ['ls-tree', '-r', '-t', '-l', '-z', commit])
   const folders = new Map<string, Map<string, TreeNode>>()
   const links: Promise<void>[] = []
-  let hasSubmodules = false
+  const absent = entries.filter((entry) => isBlob(entry) && entry.size === undefined)
+  let companions = absent.filter(describesSource)
+  if (companions.length > MOST_COMPANIONS) companions = []
+
+  const licences = Map.groupBy(absent.filter(isLicence), ({ path }) => parentOf(path))
+
+  /** With the licences above it, which an export takes from the plain copy. */
+  async function fetch(id: string, path: string, room?: number): Promise<void> {
+    const above = ancestorsOf(path).flatMap((folder) => licences.get(folder) ?? [])
+    const ids = [id, ...[...above, ...companions.splice(0)].map((entry) => entry.id)]
+    await Promise.all(ids.map((one) => blobs.fetch(one, commit, room)))
+  }
 
   function add(path: string, node: TreeNode): void {
     const siblings = folders.get(parentOf(path)) ?? new Map<string, TreeNode>()
     folders.set(parentOf(path), siblings.set(nameOf(path), node))
   }
 
-  for (const line of listing.split('\0')) {
-    const [, mode, id = '', size, path] = LISTING_LINE.exec(line) ?? []
-    if (path === undefined || /(^|\/)(\.\.?|\.git)(\/|$)/i.test(path)) continue
-    const read = (): Promise<Buffer> => blobs.read(id)
-    if (mode === '040000') add(path, { type: 'folder' })
+  // Paths are resolved without waiting, so every link has to be here.
+  await Promise.all(
+    absent.filter(({ mode }) => mode === LINK).map(({ id, path }) => fetch(id, path)),
+  )
+  for (const { mode, id, path, size = blobs.sizeOf(id) } of entries) {
+    if (/(^|\/)(\.\.?|\.git)(\/|$)/i.test(path)) continue
+    const read = (): Promise<Buffer> => blobs.read(id, commit)
+    const executable = mode === '100755'
+    if (mode === FOLDER) add(path, { type: 'folder' })
     else if (isMisnamed(path)) add(path, { type: 'misnamed' })
-    else if (mode === '160000') {
-      add(path, { type: 'submodule', commit: id })
-      hasSubmodules = true
-    } else if (mode === '120000' && Number(size) <= MAX_LINK_BYTES) {
+    else if (mode === SUBMODULE) add(path, { type: 'submodule', commit: id })
+    else if (size === undefined) {
+      const remote = {
+        knownSize: () => blobs.sizeOf(id),
+        fetch: (room?: number) => fetch(id, path, room),
+      }
+      add(path, { type: 'left-behind', executable, version: id, read, ...remote })
+    } else if (mode === LINK && size <= MAX_LINK_BYTES) {
       links.push(read().then((target) => add(path, { type: 'link', target: target.toString() })))
     } else {
-      const executable = mode === '100755'
-      const file = { type: 'file', size: Number(size), executable, version: id, read } as const
+      const file = { type: 'file', size, executable, version: id, read } as const
       add(path, file)
-      if (!mayBeStub(file.size)) continue
+      if (!mayBeStub(size)) continue
       const keep = (data: Buffer): void =>
         add(path, { ...file, stub: stubTarget(nameOf(path), data), read: async () => data })
       links.push(read().then(keep))
     }
   }
   await Promise.all(links)
-  const fileSystem = new SourceFileSystem((folder) => folders.get(folder) ?? new Map())
-  return { fileSystem, hasSubmodules }
+  return {
+    fileSystem: new SourceFileSystem((folder) => folders.get(folder) ?? new Map(), {
+      isPartial: absent.length > 0,
+    }),
+    hasSubmodules: entries.some(({ mode }) => mode === SUBMODULE),
+  }
 }

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { ifExists } from '../../base/errors.ts'
 
 /** Locks, and downloads that were still arriving. A `.keep` is fetch's lock on a new pack. */
-const LEFTOVER = /\.lock$|^shallow_|^objects[/\\].*(?:\btmp_\w+|\.keep|\.temp)$/
+const LEFTOVER = /\.lock$|^shallow_|^tmp_\w+$|^objects[/\\].*(?:\btmp_\w+|\.keep|\.temp)$/
 
 /** Deletes what a stopped git leaves in a repository. The caller holds the cache's lock. */
 export function removeLeftovers(repository: string): void {

@@ -28,11 +28,12 @@ export interface TransferOptions {
   readonly onFraction: (fraction?: number) => void
 }
 
-/** For a command that is not one of git's own. */
-interface Extras {
+export interface Extras {
   readonly input?: string
   readonly variables?: Readonly<Record<string, string>>
   readonly silenceMs?: number
+  /** Hears what it says on the side, such as warnings. */
+  readonly onRemark?: (text: string) => void
 }
 
 export async function transferOptions(
@@ -51,7 +52,7 @@ export async function runTransfer(
   repository: string,
   args: readonly string[],
   { signal, proxy, onFraction }: TransferOptions,
-  { input, variables, silenceMs = SILENCE_MS }: Extras = {},
+  { input, variables, silenceMs = SILENCE_MS, onRemark }: Extras = {},
 ): Promise<string> {
   signal?.throwIfAborted()
   const env = {
@@ -75,7 +76,8 @@ export async function runTransfer(
   signal?.addEventListener('abort', cancel)
 
   let [output, errors] = ['', '']
-  git.stdin.end(input)
+  // A git that fails at once does not read its input.
+  git.stdin.on('error', () => undefined).end(input)
   git.stdout.setEncoding('utf8').on('data', (text: string) => {
     silence.refresh()
     output += text
@@ -84,6 +86,7 @@ export async function runTransfer(
   git.stderr.setEncoding('utf8').on('data', (text: string) => {
     silence.refresh()
     errors = (errors + text).slice(-KEPT_ERROR_LENGTH)
+    onRemark?.(text)
     // One chunk may hold many reports, of several stages.
     for (const [, stage, percent] of text.matchAll(/(\w+) \w+: +(\d+)% \(/g))
       onFraction(stage === 'Receiving' ? Number(percent) / 100 : undefined)
@@ -97,4 +100,15 @@ export async function runTransfer(
   signal?.removeEventListener('abort', cancel)
   if (code === 0 && !stoppedFor) return output
   throw stoppedFor ?? new Error(errors || 'git was stopped')
+}
+
+/** For a command that needs no remote, and takes more ids than a command line holds. */
+export function feedGit(
+  repository: string,
+  args: readonly string[],
+  lines: Iterable<string>,
+  signal?: AbortSignal,
+): Promise<string> {
+  const input = [...lines, ''].join('\n')
+  return runTransfer(repository, args, { signal, onFraction: () => undefined }, { input })
 }

@@ -1,0 +1,122 @@
+// Cuts a cache down to what is in use. Whatever goes can be fetched again.
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import path from 'node:path'
+import { bytesOnDisk, filesOnDisk, freeUp } from '../../base/disk-use.ts'
+import { attempt } from '../../base/errors.ts'
+import { replaceFile } from '../../base/files.ts'
+import type { Task } from '../../base/task.ts'
+import { lfsPointer } from '../lfs.ts'
+import { MAX_STUB_BYTES } from '../link-stub.ts'
+import { BlobReader } from './blob-reader.ts'
+import { repositoryIn, withCacheLock } from './cache.ts'
+import { FOLDER, listCommit, SUBMODULE, type CommitEntry } from './commit-file-system.ts'
+import { IS_SERVED_WHOLE } from './downloads.ts'
+import { removeAll, removeLeftovers } from './leftovers.ts'
+import { filesOfItems, filesToPlanWith, type Need } from './needed-files.ts'
+import { trimObjects } from './objects.ts'
+import { unneededCopies } from './partial-copies.ts'
+import { feedGit } from './transfer.ts'
+
+export interface TrimOptions extends Task {
+  readonly dryRun?: boolean
+  /** Keeps the files that its server would hand out again only with all the others. */
+  readonly isAutomatic?: boolean
+}
+
+/** Holds the size that the last trim left. */
+const TRIMMED = 'satchel-trimmed'
+const LEAST_TRIMMED_BYTES = 10 * 1024 ** 2
+const LEAST_GROWTH_BYTES = 4 * 1024 ** 2
+const MOST_PACK_FILES = 200
+
+/** Whether it has grown enough to be worth a trim that nobody asked for. */
+export function hasGrown(folder: string): boolean {
+  const repository = repositoryIn(folder)
+  const last = Number(attempt(() => readFileSync(path.join(repository, TRIMMED), 'utf8'))) || 0
+  const packs = attempt(() => readdirSync(path.join(repository, 'objects', 'pack'))) ?? []
+  const allowed = Math.max(LEAST_TRIMMED_BYTES, last + Math.max(LEAST_GROWTH_BYTES, last / 2))
+  return packs.length > MOST_PACK_FILES || storedBytes(folder) > allowed
+}
+
+/** Gives the bytes that were freed, or would be. */
+export function trimCache(
+  folder: string,
+  needs: readonly Need[],
+  options: TrimOptions = {},
+): Promise<number> {
+  const trim = async (): Promise<number> => {
+    const repository = repositoryIn(folder)
+    if (!options.dryRun) removeLeftovers(repository)
+    await using reader = new BlobReader(repository)
+    const commits = await neededCommits(repository, needs)
+    const keepsAll = options.isAutomatic && existsSync(path.join(repository, IS_SERVED_WHOLE))
+    const kept = new Map<string, CommitEntry>()
+    for (const [commit, own] of commits) {
+      options.signal?.throwIfAborted()
+      const entries = await listCommit(repository, commit)
+      const items = own.flatMap(({ item }) => item ?? [])
+      const scope = own.flatMap((need) => need.scope ?? [])
+      const files =
+        (keepsAll && scope.length > 0) || own.some(({ isWhole }) => isWhole)
+          ? entries.filter(({ size }) => size !== undefined)
+          : [...(await filesOfItems(entries, items, reader)), ...filesToPlanWith(entries, scope)]
+      for (const entry of [...entries.filter(({ mode }) => mode === FOLDER), ...files])
+        kept.set(entry.id, entry)
+    }
+    const unneeded = [
+      ...(await unneededCopies(folder, needs, reader)),
+      ...(await unneededLfsFiles(folder, kept.values(), reader)),
+    ]
+    // Windows deletes no pack that is open.
+    await reader[Symbol.asyncDispose]()
+    const freed =
+      (await trimObjects(repository, [...commits.keys()], [...kept.values()], options)) +
+      freeUp(unneeded, options.dryRun)
+    if (options.dryRun) return freed
+    if (!options.isAutomatic) removeAll(path.join(repository, IS_SERVED_WHOLE))
+    replaceFile(path.join(repository, TRIMMED), String(storedBytes(folder)))
+    return freed
+  }
+  return withCacheLock(folder, trim, options)
+}
+
+/** The commits at which these commits hold their submodules. */
+export async function submoduleCommits(folder: string, needs: readonly Need[]): Promise<string[]> {
+  const repository = repositoryIn(folder)
+  const found: string[] = []
+  for (const commit of (await neededCommits(repository, needs)).keys())
+    for (const { mode, id } of await listCommit(repository, commit))
+      if (mode === SUBMODULE) found.push(id)
+  return found
+}
+
+function storedBytes(folder: string): number {
+  return bytesOnDisk(repositoryIn(folder)) + bytesOnDisk(path.join(folder, 'lfs.git'))
+}
+
+/** By their full ids. One that the cache lacks needs nothing. */
+async function neededCommits(
+  repository: string,
+  needs: readonly Need[],
+): Promise<Map<string, Need[]>> {
+  const names = [...new Set(needs.map(({ commit }) => commit))]
+  const asked = names.map((name) => `${name}^{commit}`)
+  const lines = (await feedGit(repository, ['cat-file', '--batch-check'], asked)).split('\n')
+  const ids = new Map(names.map((name, at) => [name, /^(\w+) commit /.exec(lines[at] ?? '')?.[1]]))
+  const commits = Map.groupBy(needs, ({ commit }) => ids.get(commit) ?? '')
+  commits.delete('')
+  return commits
+}
+
+async function unneededLfsFiles(
+  folder: string,
+  kept: Iterable<CommitEntry>,
+  reader: BlobReader,
+): Promise<string[]> {
+  const stored = [...filesOnDisk(path.join(folder, 'lfs.git', 'lfs', 'objects')).keys()]
+  if (stored.length === 0) return []
+  const small = [...kept].filter(({ size = Infinity }) => size <= MAX_STUB_BYTES)
+  const contents = await Promise.all(small.map(({ id }) => reader.read(id)))
+  const named = new Set(contents.map((data) => lfsPointer(data)?.oid))
+  return stored.filter((file) => !named.has(path.basename(file)))
+}
