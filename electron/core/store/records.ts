@@ -1,7 +1,7 @@
 // What the store remembers. These shapes are written to the journal: add to them, never rename.
 import type { Missed } from '../../../shared/plan.ts'
 import type { Problem } from '../../../shared/problem.ts'
-import type { Entry, ItemKind, RemoteVersion } from '../../../shared/sources.ts'
+import type { Download, Entry, ItemKind, RemoteVersion } from '../../../shared/sources.ts'
 import type { Tree } from '../base/tree.ts'
 import type { Mark } from './marks.ts'
 import type { ItemFindings, PluginFindings } from './needs.ts'
@@ -16,6 +16,8 @@ export interface EntryRecord {
   readonly commit: string | null
   /** For a plugin that the marketplace lists in another repository. A pin holds this commit too. */
   readonly remote?: RemoteVersion
+  /** The archive, package or site that it was read from, and then the one that its plugin was. */
+  readonly downloads?: readonly Download[]
   /** While it holds, a sync need not read the source. */
   readonly fingerprint?: string
   /** Missing if it was last synced by a release that looked for none. */

@@ -140,13 +140,14 @@ function lastKnown(
 ): LastKnown {
   const knownAs = formerNames(entry, previous)
   const installed = records.map(({ upstream }) => upstream.path)
-  if (!entry.commit || !previous) return { knownAs, installed }
+  const known = { knownAs, installed, downloads: previous?.downloads }
+  if (!entry.commit || !previous) return known
   const isSameListing = previous.commit?.startsWith(entry.commit.toLowerCase()) ?? false
   // Journal format 1 has the commit of a remote plugin only on its items, the newest last.
   const { address, commit } = records.at(-1) ?? {}
   const remote =
     previous.remote ?? (isSameListing && address && commit ? { address, commit } : undefined)
-  return { knownAs, installed, pinned: remote && { ...remote, isSameListing } }
+  return { ...known, isHeld: isSameListing, pinned: remote && { ...remote, isSameListing } }
 }
 
 /** A move is followed only from where the entry was last synced, so a mistyped subdir is an error. */

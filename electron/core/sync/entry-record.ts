@@ -24,20 +24,32 @@ export function fingerprintOf(
 }
 
 export function entryRecord(
-  { entry, previous, findings, catalog: { snapshot, listedAs, fetchedRemote } }: EntryComparison,
+  { entry, previous, findings, catalog }: EntryComparison,
   digest?: string,
 ): EntryRecord {
+  const { snapshot, plugins, listedAs, fetchedRemote } = catalog
+  const snapshots = new Set([snapshot, ...plugins.map((plugin) => plugin.snapshot)])
+  const downloads = [...snapshots].flatMap(({ download }) => download ?? [])
   // Stored so that it means the same without its config file, and gives away no password.
   const git =
     entry.git && hideCredentials(path.isAbsolute(snapshot.label) ? snapshot.label : entry.git)
   const deleted = previous?.deleted?.filter((pattern) => entry.exclude?.includes(pattern))
   const record: EntryRecord = {
     name: entry.name,
-    entry: { ...entry, git, path: entry.path && snapshot.label, url: entry.url && snapshot.label },
+    entry: {
+      ...entry,
+      git,
+      path: entry.path && snapshot.label,
+      url: entry.url && snapshot.label,
+      archive: entry.archive && snapshot.label,
+      index: entry.index && snapshot.label,
+      registry: entry.registry && hideCredentials(entry.registry),
+    },
     listedAs,
     branch: snapshot.branch,
     commit: snapshot.commit,
     remote: fetchedRemote,
+    downloads: downloads.length > 0 ? downloads : undefined,
     fingerprint: digest,
     findings,
     deleted: deleted?.length ? deleted : undefined,

@@ -88,14 +88,14 @@ async function retranslateAll(
 ): Promise<{ followers: Map<EntryRecord, Decision[]>; unread: string[] }> {
   const { cache, task, isDryRun } = context
   const [followers, unread]: [Map<EntryRecord, Decision[]>, string[]] = [new Map(), []]
-  for (const group of Map.groupBy(
-    entries,
-    ({ commit, remote }) => `${commit} ${remote?.commit}`,
+  for (const group of Map.groupBy(entries, ({ commit, remote, downloads }) =>
+    JSON.stringify([commit, remote?.commit, downloads]),
   ).values()) {
     await using fetcher = new Fetcher(cache.home, {
       temporary: isDryRun,
       skipCheckout: true,
       tipAt: (url) => lastCommit(group[0], url),
+      downloads: group[0]?.downloads,
     })
     for (const record of group) {
       // An entry that cannot be read now is left as it is, and its compatibility says so.

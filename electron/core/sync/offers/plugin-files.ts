@@ -30,7 +30,7 @@ export async function readPluginFiles(
   // Packages that the author has committed are part of the program.
   const look = () =>
     listSource(snapshot.fileSystem, { from: root, path: '' }, isWanted, undefined, {
-      keepsPackages: snapshot.commit !== null,
+      keepsPackages: snapshot.commit !== null || snapshot.download !== undefined,
     })
   const { listed } = await lookInto(snapshot, look, gaps)
   for (const gap of gaps) throw missingSubmodule(...gap)
