@@ -13,6 +13,7 @@ export type DoctorCode =
   | 'does-not-load'
   | 'hidden-copy'
   | 'ignored-setting'
+  | 'installed-twice'
   | 'link-stub'
   | 'list-as-text'
   | 'long-frontmatter'

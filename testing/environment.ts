@@ -1,7 +1,7 @@
 import path from 'node:path'
 
 const PERSONAL =
-  /^(GIT_|HERMES_|CLAUDE_|OPENAI_|OPENROUTER_|SKILL_RETRIEVER_|AITHER_|SATCHEL_HERMES$|XDG_|SSH_|ELECTRON_RUN_AS_NODE)|_proxy$/i
+  /^(GIT_|HERMES_|CLAUDE_|CODEX_|OPENAI_|OPENROUTER_|SKILL_RETRIEVER_|AITHER_|SATCHEL_HERMES$|XDG_|SSH_|ELECTRON_RUN_AS_NODE)|_proxy$/i
 
 /** Makes `home` the user's home for this process and its children. */
 export function enterEnvironment(home: string): void {

@@ -60,6 +60,13 @@ export const OPERATIONS: Record<string, (box: Sandbox) => Promise<string[]>> = {
     })
     return ['sync', '--allow-community']
   },
+  async adoption(box) {
+    await homeWith(box, 'a')
+    const linked = writeFiles(path.join(box.user, 'linked'), { 'SKILL.md': longSkill('b') })
+    box.edit({ b: { link: linked } })
+    const source = writeFiles(box.path('more'), { 'skills/b/SKILL.md': longSkill('b') })
+    return ['add', source, '--allow-community']
+  },
   async removal(box) {
     await homeWith(box, 'a', 'b')
     return ['clear', 'kit', '--yes']

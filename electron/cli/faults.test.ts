@@ -53,7 +53,7 @@ function viewOf(box: Sandbox): Record<string, Record<string, unknown>> {
   for (const [file, text] of Object.entries(readFiles(box.user))) {
     if (/^\.hermes\/(satchel\/|skills\/\.plugin_sync)|\.satchel-partial$/.test(file)) continue
     const [, key = '', inside = file] =
-      /\/skills\/((?:kit\/|more\/|\.old\/)?[^/]+)\/(.*)/.exec(file) ?? []
+      /\/skills\/((?:kit\/|more\/|\.old\/)?[^/]+)\/?(.*)/.exec(file) ?? []
     put(key && file.startsWith('out/') ? `out/${key}` : key, inside, text)
   }
   const { items, marks } = readState(box.home)

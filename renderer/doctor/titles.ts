@@ -11,6 +11,7 @@ export const TITLES: Record<DoctorCode, string> = {
   'does-not-load': 'Failed in Hermes',
   'hidden-copy': 'Live in a dot-folder',
   'ignored-setting': 'Setting without effect',
+  'installed-twice': 'Installed twice',
   'link-stub': 'Link checked out as text',
   'list-as-text': 'List stored as text',
   'long-frontmatter': 'Frontmatter too long',

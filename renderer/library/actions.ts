@@ -63,6 +63,7 @@ export function sharingMenu(skills: readonly Named[]): MenuItems {
     ['Send to Claude Code…', () => void startSending(foldersOf(skills), 'claude')],
     ['Send to a project…', () => void startSending(foldersOf(skills), 'project')],
     ['Send to adk…', () => void startSending(foldersOf(skills), 'adk')],
+    ['Send to ~/.agents/skills…', () => void startSending(foldersOf(skills), 'agents')],
     ['Export…', () => void startExport(foldersOf(skills))],
   ]
 }

@@ -107,7 +107,7 @@ export function defineExport({ writing, syncing, action }: Definers): void {
   writing('send <skills...>', 'copy skills to another harness, or update the copies')
     .addOption(
       new Option('--target <harness>', 'project is the working folder')
-        .choices(['claude', 'project', 'adk'])
+        .choices(['claude', 'project', 'adk', 'agents'])
         .makeOptionMandatory(),
     )
     .option(...replace)

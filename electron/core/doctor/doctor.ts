@@ -18,6 +18,7 @@ import { Library } from '../library/library.ts'
 import type { ObserveOptions } from '../store/observe.ts'
 import type { Transaction } from '../store/transaction.ts'
 import { configFaults } from './config-faults.ts'
+import { doubleFaults } from './doubles.ts'
 import type { Sketch } from './duplicates.ts'
 import { extensionFaults } from './extension-faults.ts'
 import type { Fault, PlacedFault } from './fault.ts'
@@ -125,7 +126,10 @@ export class Doctor {
     const ofSkills = examined
       .flatMap(placed)
       .filter((one) => !(one.code === 'no-slash-command' && taken.has(one.path)))
-    const clashes = names.clashes()
+    const doubles = doubleFaults(home, view)
+    const doubled = new Set(doubles.map(({ name }) => name))
+    const isSingle = ({ name }: PlacedFault): boolean => !doubled.has(name)
+    const clashes = names.clashes().filter(isSingle)
     const told = new Set(clashes.map(({ step }) => step))
     const faults = [
       ...inStore,
@@ -139,7 +143,8 @@ export class Doctor {
       ...misnamedFaults(home, view),
       ...ofSkills,
       ...pluginFaults(home, view, ofSkills),
-      ...repeatFaults(home, examined),
+      ...repeatFaults(home, examined).filter(isSingle),
+      ...doubles,
       ...clashes,
       ...[...taken.values()].filter(({ step }) => !told.has(step)),
     ]

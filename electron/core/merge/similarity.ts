@@ -19,6 +19,10 @@ function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   return (2 * weight(a.intersection(b))) / (weight(a) + weight(b) || 1)
 }
 
+export function areAlike(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {
+  return similarity(a, b) >= ALIKE
+}
+
 /** The candidate that is most like the original, if any is enough like it. */
 export function mostAlike<T>(
   original: ReadonlySet<string>,

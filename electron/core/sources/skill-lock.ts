@@ -1,9 +1,11 @@
 // The lock files of `npx skills`, which say where each of its skills came from.
+import { createHash } from 'node:crypto'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import type { Source } from '../../../shared/sources.ts'
 import { isConfined } from '../base/paths.ts'
 import { asFields, asText, readOptionalJson, type Fields } from '../base/text/json.ts'
+import type { ContentLookup, Tree } from '../base/tree.ts'
 import { githubUrl, hideCredentials, isGitUrl } from './reference.ts'
 
 export interface RecordedSource {
@@ -17,6 +19,8 @@ export interface RecordedSource {
   readonly site?: string
   /** The skill's folder in the source, where '' is the root. */
   readonly path?: string
+  /** Of that folder as it was installed. See {@link hasLockedHash}. */
+  readonly hash?: string
 }
 
 /** By the name of the skill's folder. */
@@ -40,8 +44,20 @@ export function projectSkillLock(project: string): SkillLock {
   return new Map(readLock(path.join(project, 'skills-lock.json')))
 }
 
+/** False for the id of a git tree, which it records for GitHub, where the history tells instead. */
+export function hasLockedHash(
+  hash: string | undefined,
+  tree: Tree,
+  content: ContentLookup,
+): boolean {
+  const digest = createHash('sha256')
+  for (const file of tree.toSorted((a, b) => a.path.localeCompare(b.path)))
+    digest.update(file.path).update(content(file.hash) ?? '')
+  return digest.digest('hex') === hash
+}
+
 /** The folder that `npx skills` gives a skill of this name. */
-export function lockedFolderName(name: string): string {
+function lockedFolderName(name: string): string {
   const words = name.toLowerCase().split(/[^a-z0-9._]+/)
   return words.join('-').replace(/^[.-]+|[.-]+$/g, '') || 'unnamed-skill'
 }
@@ -50,7 +66,8 @@ export function lockedFolderName(name: string): string {
 function readLock(file: string): [string, RecordedSource][] {
   return Object.entries(asFields(readOptionalJson(file).skills)).flatMap(([name, row]) => {
     const recorded = readRow(asFields(row), path.dirname(file))
-    return recorded ? [[lockedFolderName(name), recorded]] : []
+    const hash = asText(asFields(row).skillFolderHash ?? asFields(row).computedHash)
+    return recorded ? [[lockedFolderName(name), { ...recorded, ...(hash && { hash }) }]] : []
   })
 }
 

@@ -3,6 +3,7 @@ import { inBatches } from '../base/batches.ts'
 import { attempt, toProblem } from '../base/errors.ts'
 import type { Task } from '../base/task.ts'
 import { type Tree } from '../base/tree.ts'
+import { KEPT_MEANWHILE } from './adoption/notes.ts'
 import { searchBase, type BaseSearch } from './base/search.ts'
 import { decideArrival, isEdited, type Decision, type TranslatedItem } from './decide.ts'
 import type { Admission, Provenance } from './gate/admission.ts'
@@ -42,7 +43,14 @@ export async function decideArrivals(
       )
       cache.retain(decision)
       const isRetranslation = translated.sameUpstreamAs === 'installed'
-      decisions.set(selected, { ...decision, offered: translated.record, isRetranslation })
+      const { plan } = decision
+      const notes = selected.copy && decision.held ? [...plan.notes, KEPT_MEANWHILE] : plan.notes
+      decisions.set(selected, {
+        ...decision,
+        plan: { ...plan, notes },
+        offered: translated.record,
+        isRetranslation,
+      })
     } catch (error) {
       decisions.set(selected, failure(selected, error))
     }
@@ -74,7 +82,8 @@ async function decide(
   translated: TranslatedItem,
   task: Task,
 ): Promise<Decision> {
-  const { item, record } = selected
+  const { item, record, copy } = selected
+  if (copy) return decideArrival(cache, translated, undefined, copy)
   const search = (): Promise<Tree | undefined> => {
     const treesOf: BaseSearch['treesOf'] = async (version) => {
       const past = await translator.prepare(selected, await ItemFiles.of(version), version)

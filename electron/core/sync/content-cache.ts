@@ -83,16 +83,19 @@ export class ContentCache {
     return lost.every(({ hash }) => this.repairs.has(hash))
   }
 
+  /** Keeps a content that was read for the rest of the plan. */
+  hold(hash: string): void {
+    const data = this.#scratch.get(hash)
+    if (data) this.needed.set(hash, data)
+  }
+
   /** Holds on to the contents that a decision needs, and lets go of all else that was read. */
   retain(decision?: Partial<Decision>): void {
     const trees = [decision, decision?.asEditedCopy].flatMap((one) => {
       const { tree, record } = one?.change?.after ?? {}
       return [tree, record?.base, record?.pending?.base, one?.held?.offer.base]
     })
-    for (const { hash } of trees.flatMap((tree) => tree ?? [])) {
-      const data = this.#scratch.get(hash)
-      if (data) this.needed.set(hash, data)
-    }
+    for (const { hash } of trees.flatMap((tree) => tree ?? [])) this.hold(hash)
     this.#scratch.clear()
   }
 }

@@ -8,6 +8,7 @@ import { conflictsOf, mergedTree, mergeTrees } from '../merge/trees.ts'
 import type { Snapshot } from '../sources/fetcher.ts'
 import type { Held, Mark } from '../store/marks.ts'
 import type { Change, ItemRecord, Offer, SkillState } from '../store/records.ts'
+import { decideAdoption } from './adoption/decide.ts'
 import { findBase, looksUntouched } from './base/known.ts'
 import type { ContentCache } from './content-cache.ts'
 
@@ -69,7 +70,8 @@ export function isEdited({ plan }: Decision): boolean {
  * | is edited, and merges cleanly   | has changed or moved       | merge              |
  * | is anything else, or lacks base |                            | conflict           |
  *
- * `assumed` takes the folder for the item, even without a record, and gives its base.
+ * `assumed` takes the folder for the item, even without a record, and gives its base. An offer
+ * that adopts a skill is decided by {@link decideAdoption}, for as long as that skill is there.
  */
 export function decideArrival(
   cache: ContentCache,
@@ -77,7 +79,11 @@ export function decideArrival(
   record?: ItemRecord,
   assumed?: { readonly base: Tree | null },
 ): Decision {
-  const next = translated.record
+  const { adopts, ...next } = translated.record
+  const adoption =
+    adopts && !record && decideAdoption(cache, { ...translated, record: next }, adopts, !!assumed)
+  if (adoption) return adoption
+
   const key = record?.key ?? next.key
   const before: SkillState = { key, tree: cache.readLive(key, record), record: record ?? null }
   const live = before.tree

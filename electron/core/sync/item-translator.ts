@@ -3,10 +3,13 @@ import { sha256 } from '../base/hash.ts'
 import { fileIn, type Tree } from '../base/tree.ts'
 import { SKILL_FILE, slashCommand } from '../hermes/rules.ts'
 import type { Plugin, SourceItem } from '../sources/items.ts'
+import { Unmeasured } from '../sources/left-behind.ts'
 import { optionsOf } from '../sources/options.ts'
 import { placeOnDisk } from '../sources/submodules.ts'
 import { hasHooks } from '../sources/unsupported.ts'
 import type { ItemRecord, Offer, State } from '../store/records.ts'
+import { adoptionNotes, readByHermesNotes } from './adoption/notes.ts'
+import { refuseOthersSkill } from './adoption/copies.ts'
 import type { ContentCache } from './content-cache.ts'
 import type { TranslatedItem } from './decide.ts'
 import { originalsOf, sameUpstreamAs } from './gate/same-upstream.ts'
@@ -15,6 +18,7 @@ import { identityOf } from './matching.ts'
 import { describePlacement, type Placement, type SelectedItem } from './naming/assign.ts'
 import { SharedSupply } from './shared-supply.ts'
 import { ItemFiles } from './translate/item-files.ts'
+import type { Supply } from './translate/linker.ts'
 import { completeFrontmatter, noteMissingFiles } from './translate/plain-copy.ts'
 import { programsOf } from './translate/programs.ts'
 import { isExported, translate, type Translated } from './translate/translate.ts'
@@ -81,7 +85,7 @@ export class ItemTranslator {
     ownFiles: ItemFiles,
     item = selected.item,
   ): Promise<TranslatedItem & { readonly itemFiles: ItemFiles }> {
-    const { entry, record } = selected
+    const { entry, record, copy } = selected
     const placement = this.layout.placements.get(selected)
     if (!placement) {
       throw new SatchelError(
@@ -92,6 +96,8 @@ export class ItemTranslator {
         selected.target ? 'Leave this item out.' : 'Give the entry another name.',
       )
     }
+
+    if (selected.target && !record && !copy) refuseOthersSkill(placement.key)
 
     const { keep, content, home } = this.#cache
     // Only a skill that Satchel has not written yet can be hermetic's plain copy.
@@ -113,7 +119,11 @@ export class ItemTranslator {
       ...(translated.needs.length > 0 && { needs: translated.needs }),
       ...(this.shared.isHolder(selected) && { holdsShared: true as const }),
     }
-    const offer = { ...offerOf(entry, item, placement, base), ...(findings && { findings }) }
+    const offer = {
+      ...offerOf(entry, item, placement, base),
+      ...(findings && { findings }),
+      ...(copy && { adopts: { key: copy.key, base: copy.base } }),
+    }
     const siblings = this.#recordsOf.get(entry) ?? []
     return {
       itemFiles,
@@ -134,11 +144,18 @@ export class ItemTranslator {
           isAllowedName: (name) => this.#allowedNames.has(name),
         })),
       notes: [
-        ...(selected.target ? [] : describePlacement(selected, placement, this.layout.commands)),
+        ...(copy ? adoptionNotes(item.name, copy) : []),
+        ...this.#placeNotes(selected, placement),
         ...itemFiles.notes,
       ],
       record: offer,
     }
+  }
+
+  #placeNotes(selected: SelectedItem, placement: Placement): string[] {
+    if (!selected.target) return describePlacement(selected, placement, this.layout.commands)
+    if (selected.record || selected.copy) return []
+    return readByHermesNotes(this.layout.view(), placement.name, placement.key)
   }
 
   /** With copies of its own where they are small, and else with the plugin's shared files. */
@@ -161,15 +178,21 @@ export class ItemTranslator {
       claims: this.layout.claims,
       siblingAt: this.layout.siblingsOf(entry, placement.key),
     }
-    const translated = await translate(ownFiles, {
-      ...around,
-      supply: this.shared.supplyFor(selected, plugin),
-    })
-    if (translated) return { itemFiles: ownFiles, translated }
-
-    const supply = this.shared.share(plugin, placement.key)
-    const itemFiles = await ItemFiles.of(item)
-    return { itemFiles, translated: await translate(itemFiles, { ...around, supply }) }
+    const attempt = async (
+      itemFiles: ItemFiles,
+      supply: Supply,
+    ): Promise<{ itemFiles: ItemFiles; translated?: Translated }> => {
+      try {
+        return { itemFiles, translated: await translate(itemFiles, { ...around, supply }) }
+      } catch (error) {
+        if (!(error instanceof Unmeasured)) throw error
+        await error.fetch()
+        return attempt(await ItemFiles.of(item), supply)
+      }
+    }
+    const first = await attempt(ownFiles, this.shared.supplyFor(selected, plugin))
+    if (first.translated) return first
+    return attempt(await ItemFiles.of(item), this.shared.share(plugin, placement.key))
   }
 
   /** All that decides the translation of an item that looks at no other file. */
@@ -210,7 +233,7 @@ export class ItemTranslator {
 function offerOf(
   entry: string,
   item: SourceItem,
-  { key, name, chosen }: Placement,
+  { key, name, chosen, isShared }: Placement,
   base: Tree,
 ): Offer {
   const { snapshot } = item.plugin
@@ -226,5 +249,6 @@ function offerOf(
     base,
     commit: snapshot.commit,
     ...(chosen && { chosen }),
+    ...(isShared && { isShared }),
   }
 }

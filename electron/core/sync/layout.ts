@@ -7,6 +7,7 @@ import type { Home } from '../hermes/home.ts'
 import type { Namespace } from '../hermes/namespace.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { readListing } from '../hermes/skill-listing.ts'
+import { HermesView } from '../hermes/view.ts'
 import { isFolderItem, type SourceItem } from '../sources/items.ts'
 import { heldAt } from '../store/marks.ts'
 import type { State } from '../store/records.ts'
@@ -25,9 +26,12 @@ export interface LayoutOptions {
   readonly directory?: Directory
   /** Installed items, of any entry, that this change renames, moves or deletes. */
   readonly destinations?: Destinations
+  /** One that the plan has taken already. */
+  readonly view?: () => HermesView
 }
 
 export class Layout {
+  readonly view: () => HermesView
   readonly claims: () => Namespace
   readonly placements: Map<SelectedItem, Placement>
   /** The items of the plan's entries, whether they are taken or not. */
@@ -43,10 +47,11 @@ export class Layout {
     home: Home,
     state: State,
     selection: readonly SelectedItem[],
-    { unselected = [], directory, destinations }: LayoutOptions,
+    { unselected = [], directory, destinations, view = lazyView(home) }: LayoutOptions,
   ) {
     let claims: Namespace | undefined
-    this.claims = () => (claims ??= readClaims(home, state, destinations))
+    this.view = view
+    this.claims = () => (claims ??= readClaims(home, state, destinations, view()))
     this.commands = hermesFacts(home).commands
     this.#destinations = destinations
     this.#state = state
@@ -78,12 +83,19 @@ export class Layout {
     const taken = new Set<string>()
     for (const selected of selection) {
       const { entry, item, record, target } = selected
-      const key = target && item.kind === 'skill' && foreignKey(target, item)
+      const shared = sharedKeyOf(selected)
+      const key = shared ?? (target && item.kind === 'skill' && foreignKey(target, item))
       if (!key || taken.has(key) || (state.items.has(key) && record?.key !== key)) continue
       const held = heldAt(state, key)?.offer.entry
       if (held !== undefined && held !== entry && state.entries.has(held)) continue
       taken.add(key)
-      this.placements.set(selected, { name: item.name, key, owner: key, exempt: () => true })
+      this.placements.set(selected, {
+        name: item.name,
+        key,
+        owner: key,
+        exempt: () => true,
+        ...(shared && { isShared: true }),
+      })
     }
   }
 
@@ -116,6 +128,16 @@ export class Layout {
       return { key, link: linkFrom(ownKey, joinPath(key, file)) }
     }
   }
+}
+
+export function lazyView(home: Home): () => HermesView {
+  let view: HermesView | undefined
+  return () => (view ??= new HermesView(home))
+}
+
+/** Its folder, if it is adopted where other tools read it too. */
+export function sharedKeyOf({ record, copy }: SelectedItem): string | undefined {
+  return record?.isShared ? record.key : copy?.form === 'shared' ? copy.key : undefined
 }
 
 export function addresseeOf(

@@ -12,6 +12,8 @@ import { readManifest } from '../store/manifest.ts'
 import { heldItems, type Mark } from '../store/marks.ts'
 import type { Change, EntryRecord, State } from '../store/records.ts'
 import { requireTarget, targetFolder } from '../store/targets.ts'
+import { withCopies } from './adoption/arrivals.ts'
+import { lazyView } from './layout.ts'
 import { decideArrivals, type Arrival } from './arrivals.ts'
 import { afterRoot, isVacatedFor } from './collection-upgrade.ts'
 import type { Decision } from './decide.ts'
@@ -59,6 +61,8 @@ interface EntryDraft {
   readonly comparison: EntryComparison
   readonly departures: readonly Decision[]
   readonly question?: Question
+  /** A note for each item that is not installed, because Hermes has it for good. */
+  readonly spared?: readonly string[]
 }
 
 export async function planEntries(
@@ -106,7 +110,8 @@ export async function planEntries(
     const question = removalQuestion(comparison, departures)
     drafts.push({ comparison, departures, question })
   }
-  const selection = arrivalsOf(drafts)
+  const view = lazyView(cache.home)
+  const { selection, spared } = await withCopies(arrivalsOf(drafts), context, view)
   const all = [...selection.values()].flat()
   const translator = new ItemTranslator(cache, state, all, {
     unselected: comparisons.flatMap(({ entry, unselected }) =>
@@ -114,6 +119,7 @@ export async function planEntries(
     ),
     replacesPlainCopies: context.retranslate,
     destinations: context.destinations,
+    view,
   })
   const arrivals = await decideArrivals(cache, translator, all, admission, task)
   for (const draft of drafts) {
@@ -123,12 +129,21 @@ export async function planEntries(
     })
     const newcomers = (selection.get(draft) ?? []).flatMap((selected) => {
       const { action, name = '' } = arrivals.get(selected)?.plan ?? {}
-      const isNew = !selected.record && !selected.target && (action === 'add' || action === 'hold')
+      const isNew =
+        !selected.record &&
+        !selected.target &&
+        !selected.copy &&
+        (action === 'add' || action === 'hold')
       return isNew ? [{ name, description: selected.item.description }] : []
     })
     const extensions = await planOffers(draft.comparison, cache, state)
     const decided = afterRoot(decisions, draft.comparison.vacating)
-    const finished = finishEntry(draft, decided, extensions, context)
+    const finished = finishEntry(
+      { ...draft, spared: spared.get(draft) },
+      decided,
+      extensions,
+      context,
+    )
     const plan = { ...finished.plan, addedTokens: estimateCost(newcomers) || undefined }
     work.set(plan.name, { ...finished, plan })
   }
@@ -261,7 +276,7 @@ function arrivalsOf(drafts: readonly EntryDraft[]): Map<EntryDraft, Arrival[]> {
 }
 
 function finishEntry(
-  { comparison, departures, question }: EntryDraft,
+  { comparison, departures, question, spared = [] }: EntryDraft,
   arrivals: readonly Decision[],
   extensions: ExtensionWork,
   { cache, state }: PlanningContext,
@@ -271,7 +286,9 @@ function finishEntry(
   const hasLostRecords =
     comparison.records.length === 0 &&
     arrivals.some(({ asEditedCopy }) => asEditedCopy) &&
-    (arrivals.some(({ plan }) => plan.action === 'adopt' || plan.action === 'update') ||
+    (arrivals.some(
+      ({ plan }) => !plan.adopts && (plan.action === 'adopt' || plan.action === 'update'),
+    ) ||
       readManifest(cache.home) === 'corrupt')
   const decisions = [
     ...arrivals.map((decision) => (hasLostRecords && decision.asEditedCopy) || decision),
@@ -287,7 +304,8 @@ function finishEntry(
   // What could not be read has to be said again, by the next sync and by the plugin's compatibility.
   const unread = extensions.leftOut.map((part) => ({ type: 'file' as const, ...part }))
   const findings = { ...comparison.findings, needs: [...comparison.findings.needs, ...unread] }
-  const digest = unread.length > 0 ? undefined : fingerprintOf(comparison, arrivals, cache)
+  const digest =
+    unread.length + spared.length > 0 ? undefined : fingerprintOf(comparison, arrivals, cache)
   const record = entryRecord({ ...comparison, findings }, digest)
   const pluginsLeftOut = catalog.plugins.flatMap(({ name, leftOut }) =>
     leftOut.map((part) => ({
@@ -302,7 +320,7 @@ function finishEntry(
       commit: record.commit,
       items,
       extensions: extensions.plans,
-      notes: comparison.notes,
+      notes: [...comparison.notes, ...spared],
       leftOut: [
         ...catalog.leftOut,
         ...pluginsLeftOut,

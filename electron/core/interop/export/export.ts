@@ -114,7 +114,7 @@ export function planSend(home: Home, { skills, target, project }: SendRequest): 
   const planned = planFolders(
     home,
     folder,
-    packSkills(home, skills, target === 'adk' ? 'standard' : 'claude'),
+    packSkills(home, skills, target === 'adk' || target === 'agents' ? 'standard' : 'claude'),
     (name) => sent.get(name) ?? [],
   )
   const { items } = readState(home)

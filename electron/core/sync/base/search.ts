@@ -22,6 +22,8 @@ export interface BaseSearch {
   readonly plugin: Plugin
   /** Where the item is upstream now, if it still is. */
   readonly path?: string
+  /** The caller judges whether the nearest version is near enough. */
+  readonly takesNearest?: boolean
   /** Its files before and after translation. */
   readonly treesOf: (item: SourceItem) => Promise<readonly [untranslated: Tree, translated: Tree]>
 }
@@ -65,6 +67,7 @@ export async function searchBase(
     task.signal?.throwIfAborted()
     return undefined
   }
+  if (search.takesNearest) return closest(cache, live, versions).at(-1)
   return record?.originHash
     ? vouchedBase(cache, record, live, versions)
     : likelyBase(cache, live, versions)

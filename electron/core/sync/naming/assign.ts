@@ -5,6 +5,7 @@ import type { Namespace, Exempt } from '../../hermes/namespace.ts'
 import { isLoadableName, slashCommand } from '../../hermes/rules.ts'
 import type { SourceItem } from '../../sources/items.ts'
 import type { Chosen, ItemRecord } from '../../store/records.ts'
+import type { Recognised } from '../adoption/recognise.ts'
 import { isOwnCommand } from '../references/directory.ts'
 import type { Destinations } from '../shifts/relocation.ts'
 import { keyCandidates, nameCandidates, naturalKey, naturalName } from './candidates.ts'
@@ -17,6 +18,8 @@ export interface SelectedItem {
   readonly record?: ItemRecord
   /** The skills folder of another harness, where it keeps its own name. */
   readonly target?: string
+  /** The same skill, as Hermes has it without Satchel. */
+  readonly copy?: Recognised
   /** What its entry sets of the plugin's options. */
   readonly values?: Readonly<Record<string, string>>
   /** Tells the skills that this plan removes, whose names are free again. */
@@ -31,6 +34,7 @@ export interface Placement {
   /** Its own owner in {@link Namespace}. */
   readonly owner: string
   readonly chosen?: Chosen
+  readonly isShared?: true
 }
 
 export interface Surroundings {
@@ -126,8 +130,8 @@ function byPriority(a: SelectedItem, b: SelectedItem): number {
 }
 
 function startDraft(selected: SelectedItem, { destinations }: Surroundings): PlacementDraft {
-  const { item, record } = selected
-  if (!record) return { selected }
+  const { item, record, copy } = selected
+  if (!record) return { selected, ...(copy && { current: copy.key, name: item.name }) }
   const { key, name, upstream, chosen } = record
   return {
     selected,

@@ -19,8 +19,13 @@ export function waitingIn(entry: string): string {
   return `(waiting: ${entry})`
 }
 
-export function readClaims(home: Home, state: State, destinations?: Destinations): Namespace {
-  const { namespace } = new HermesView(home)
+/** They are added to the view's own namespace. */
+export function readClaims(
+  home: Home,
+  state: State,
+  destinations?: Destinations,
+  { namespace } = new HermesView(home),
+): Namespace {
   const seeding = new Seeding(home)
   for (const name of hermesFacts(home)
     .bundledSkills.union(seeding.recorded)
