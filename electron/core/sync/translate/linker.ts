@@ -2,6 +2,7 @@ import { below, isWithin, joinPath, linkFrom, nameOf, parentOf } from '../../bas
 import { LIMITS } from '../../base/limits.ts'
 import type { SourceFileSystem } from '../../sources/file-system.ts'
 import type { SourceItem } from '../../sources/items.ts'
+import { measure, measureNow } from '../../sources/left-behind.ts'
 import type { ItemFiles } from './item-files.ts'
 
 /** A support folder, so that nothing copied into it claims a name. */
@@ -87,7 +88,7 @@ export class Linker {
       return undefined
     const path = joinPath(this.rootPath, below(source, this.pluginRoot))
     if (this.requested.has(source)) return path
-    if (source === this.pluginRoot && this.#sizeOf(source) > LIMITS.fileBytes) return undefined
+    if (source === this.pluginRoot && this.#isRootTooLarge()) return undefined
     this.requested.add(source)
     for (const needed of type === 'file' ? this.#withNeighbours(source) : [source])
       this.#wanted.add(needed)
@@ -104,7 +105,10 @@ export class Linker {
     if (this.rootPath !== PLUGIN_FILES) return true
     for (const source of this.#wanted.difference(this.#fetched)) {
       this.#fetched.add(source)
-      if (this.#allowance < Infinity) this.#allowance -= this.#sizeOf(source)
+      if (this.#allowance < Infinity) {
+        const isTooMuch = (bytes: number): boolean => bytes > this.#allowance
+        this.#allowance -= await measure(this.fileSystem, () => this.#sizeOf(source), isTooMuch)
+      }
       if (this.#allowance < 0) return false
       const isWanted = this.#filterFor(source)
       await this.#itemFiles.add(source, joinPath(PLUGIN_FILES, below(source, this.pluginRoot)), {
@@ -139,6 +143,11 @@ export class Linker {
         itemFiles.has(source) ||
         (isRoot && NOT_FOR_USE.test(below(source, requested)))
       )
+  }
+
+  #isRootTooLarge(): boolean {
+    const look = (): boolean => this.#sizeOf(this.pluginRoot) > LIMITS.fileBytes
+    return measureNow(this.fileSystem, look, (isTooLarge) => isTooLarge)
   }
 
   /** Of what a request would add. */
