@@ -169,12 +169,12 @@ export interface Discovery {
   readonly branch: string | null
   readonly commit: string | null
   readonly download?: Download
-  /** For an archive: by plugin, the entry that has another version of it, and would take this one. */
-  readonly replaces?: readonly { readonly plugin: string; readonly entry: string }[]
+  /** For an archive: the entries that have another version of it, and would take this one. */
+  readonly replaces?: readonly string[]
   readonly plugins: readonly DiscoveredPlugin[]
   readonly items: readonly DiscoveredItem[]
   readonly remote: readonly RemotePlugin[]
-  /** For the source of an entry: the paths of the items that it selects. */
+  /** For the source of an entry, or one that replaces it: the paths of the items that it selects. */
   readonly included?: readonly string[]
   /** For a text that names only some of its source. */
   readonly asked?: Asked

@@ -5,6 +5,7 @@ import type { Discovery, Entry, ItemPreview, Source } from '../../shared/sources
 import type { Task } from '../core/base/task.ts'
 import { configPathOf, readConfig } from '../core/config/file.ts'
 import type { Home } from '../core/hermes/home.ts'
+import { withReplaced } from '../core/requests/archive-updates.ts'
 import { itemsOf } from '../core/requests/imports.ts'
 import { forecast, previewItem } from '../core/requests/preview.ts'
 import { discoverWanted } from '../core/requests/wanted/discover.ts'
@@ -56,7 +57,11 @@ export class SourceBrowser {
     }
     if (ref.type === 'text') {
       const wanted = await readWanted(this.#home, this.fetcher, ref.text, task)
-      return discoverWanted(this.fetcher, wanted, task)
+      const discovery = await discoverWanted(this.fetcher, wanted, task)
+      if (!discovery.source.archive) return discovery
+      const state = readState(this.#home)
+      const known = knownEntries(readConfig(configPathOf(this.#home)).entries, state)
+      return withReplaced(discovery, known, { fetcher: this.fetcher, state, task })
     }
     const { source, known } = await this.#resolve(ref, task)
     const discovery = await discover(this.fetcher, source, { ...task, ...known })

@@ -5,7 +5,7 @@ import { lookUp } from '../../shared/compatibility.ts'
 import { arrivalCost } from '../../shared/modes.ts'
 import type { PluginSummary } from '../../shared/sources.ts'
 import { matcherFor } from '../../shared/search.ts'
-import { count, shortCommit } from '../../shared/words.ts'
+import { count, shortCommit, someOf } from '../../shared/words.ts'
 import { OnDemandNotice } from '../modes/OnDemandNotice.tsx'
 import { ModeControl } from '../modes/ModeControl.tsx'
 import { Button, Checkbox, SearchBox } from '../ui/controls.tsx'
@@ -60,6 +60,7 @@ export function ChooseItems({ title, flow, plugin }: ChooseItemsProps): ReactEle
     discovery.source.subdir,
     discovery.branch,
     discovery.commit && shortCommit(discovery.commit),
+    discovery.download?.version,
   ]
 
   return (
@@ -94,6 +95,11 @@ export function ChooseItems({ title, flow, plugin }: ChooseItemsProps): ReactEle
       <UnderNotices
         notices={
           <>
+            {discovery.replaces && (
+              <Notice title={`You have ${someOf(discovery.replaces, 3)} already`}>
+                This archive takes the place of the earlier one, as an update. Your edits are kept.
+              </Notice>
+            )}
             {notes.length > 0 && (
               <Notice title="Not all of what you gave was used">
                 {[...new Set(notes)].map((note) => (

@@ -13,11 +13,9 @@ function isReady(): boolean {
 }
 
 function importFrom(data: DataTransfer | null): void {
-  const [file] = data?.files ?? []
-  const text =
-    (file && window.satchel.pathOf(file)) ||
-    data?.getData('text/uri-list') ||
-    data?.getData('text/plain')
+  // With several, the dialog says that it takes one at a time.
+  const paths = [...(data?.files ?? [])].map((file) => window.satchel.pathOf(file)).filter(Boolean)
+  const text = paths.join(' ; ') || data?.getData('text/uri-list') || data?.getData('text/plain')
   const source = text?.includes('\n') ? asOneLine(text) : text?.trim()
   if (source && isReady()) startImport(source)
 }
@@ -55,7 +53,7 @@ export function SourceDropZone(): ReactElement | null {
   return (
     <div className="drop-zone">
       <EmptyState icon={Download} title="Drop to see what is inside">
-        A folder, a link, or an install command
+        A folder, an archive, a link, or an install command
       </EmptyState>
     </div>
   )

@@ -20,25 +20,26 @@ export function installedFrom(
 /** The mode of each group that is installed, by its id. */
 export function modesInUse(
   groups: readonly Group[],
+  { replaces }: Discovery,
   all: readonly PluginSummary[],
 ): Map<string, LoadMode> {
   return new Map(
     groups.flatMap(({ id, source }) => {
-      const mode = usersOf({ source, plugins: [] }, all)[0]?.mode
+      const mode = usersOf({ source, plugins: [], replaces }, all)[0]?.mode
       return mode ? [[id, mode]] : []
     }),
   )
 }
 
 function usersOf(
-  { source, plugins }: Pick<Discovery, 'source' | 'plugins'>,
+  { source, plugins, replaces = [] }: Pick<Discovery, 'source' | 'plugins' | 'replaces'>,
   all: readonly PluginSummary[],
 ): PluginSummary[] {
   const offered = [source, ...plugins.map((plugin) => plugin.source)]
   return all.filter(
     ({ entry }) =>
       !entry.target &&
-      placeOf(entry) === placeOf(source) &&
+      (source.archive ? replaces.includes(entry.name) : placeOf(entry) === placeOf(source)) &&
       (!source.branch || entry.branch === source.branch) &&
       offered.some(({ subdir, plugin }) =>
         entry.plugin && plugin ? entry.plugin === plugin : entry.subdir === subdir,

@@ -61,7 +61,7 @@ export function GroupPreview({
         )}
         {remote?.state === 'listed' && (
           <Notice
-            title="This plugin lives in another repository."
+            title="This plugin is not in the marketplace itself."
             action={
               <Button icon={Download} onPress={() => void fetchRemote(group)}>
                 Fetch it

@@ -5,7 +5,7 @@ import type { LoadMode } from '../../shared/modes.ts'
 import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 import type { Discovery, OptionValues, PluginSummary } from '../../shared/sources.ts'
-import { count } from '../../shared/words.ts'
+import { count, someOf } from '../../shared/words.ts'
 import { call, Latest } from '../api.ts'
 import { answerTo } from '../app/queries.ts'
 import { startJob } from '../plan/store.ts'
@@ -108,7 +108,10 @@ export async function fetchSource(): Promise<void> {
   const installed =
     plugin || !list?.ok ? undefined : installedFrom(result.value, list.value.plugins)
   // An import only adds, so a tick in a source that is in use would bring back what was left out.
-  const included = installed ? new Set() : result.value.included && new Set(result.value.included)
+  const included =
+    installed && !result.value.replaces
+      ? new Set()
+      : result.value.included && new Set(result.value.included)
   const own = ownTicks()
   const { asked } = result.value
   const named = asked && askedTicks(groups, asked)
@@ -132,7 +135,7 @@ export async function fetchSource(): Promise<void> {
       ticked: new Set([...ticked, ...bare].map(({ id }) => id)),
       values: new Map(),
       mode: !plugin && ownMode?.text === text ? ownMode.mode : undefined,
-      inherited: modesInUse(groups, plugin || !list?.ok ? [] : list.value.plugins),
+      inherited: modesInUse(groups, result.value, plugin || !list?.ok ? [] : list.value.plugins),
       usualMode: plugin?.mode ?? (byDefault.ok ? byDefault.value : 'always'),
     },
   })
@@ -282,11 +285,18 @@ export function planChoice(flow: Choosing): Promise<void> {
       onApplied: closeImport,
     })
   }
+  const { replaces = [] } = flow.discovery
+  const isUpdate = replaces.length >= choices.length
   return startJob({
     request: { type: 'import', choices, mode: importMode(flow) },
     title: `Import ${items > 0 ? count(items, 'item') : count(choices.length, 'plugin')}`,
     verb: 'Import',
     doneMessage: `Imported ${choices.length === 1 ? choices[0]?.plugin : count(choices.length, 'plugin')}`,
+    ...(isUpdate && {
+      title: `Update ${someOf(replaces, 3)}`,
+      verb: 'Update',
+      doneMessage: `Updated ${someOf(replaces, 3)}`,
+    }),
     idleMessage: 'All of that is installed already',
     onApplied({ entries }) {
       closeImport()

@@ -49,7 +49,7 @@ export function PluginDetail({
   /** Its own hooks and servers. */
   own: ExtensionList
 }): ReactElement {
-  const { entry, branch, commit, syncedAt, items } = plugin
+  const { entry, branch, commit, download, syncedAt, items } = plugin
   const { name } = entry
   const isInstalled = syncedAt !== null || items.length > 0
   const isInHermes = items.length > 0 || own.extensions.some(({ allowed }) => allowed)
@@ -153,6 +153,11 @@ export function PluginDetail({
             ['Folder', entry.subdir],
             ['Branch', entry.commit ? undefined : branch],
             ['Commit', commit && <code title={commit}>{shortCommit(commit)}</code>],
+            ['Version', download?.version],
+            [
+              'SHA-256',
+              download && <code title={download.sha256}>{shortCommit(download.sha256)}</code>,
+            ],
             [
               'Last sync',
               syncedAt ? (

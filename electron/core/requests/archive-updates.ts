@@ -1,19 +1,27 @@
 // A newer archive of something that is installed is an update of its entry, wherever it lies.
-import type { Entry, Source } from '../../../shared/sources.ts'
+import type { Discovery, Entry, Source } from '../../../shared/sources.ts'
 import type { Task } from '../base/task.ts'
 import { readCatalog } from '../sources/catalog.ts'
 import { readItems } from '../sources/discover.ts'
 import { isWebAddress } from '../sources/downloads/http.ts'
 import { isSuccessor } from '../sources/downloads/succession.ts'
 import type { Fetcher } from '../sources/fetcher.ts'
+import { pathOf } from '../sources/items.ts'
 import { heldItems } from '../store/marks.ts'
 import type { State } from '../store/records.ts'
+import { selectItems } from '../sync/selection.ts'
+
+interface Context {
+  readonly fetcher: Fetcher
+  readonly state: State
+  readonly task: Task
+}
 
 /** The one among `entries` that has this or another version of the archive, as it is to become. */
 export async function entryTakingArchive(
   source: Source,
   entries: readonly Entry[],
-  { fetcher, state, task }: { fetcher: Fetcher; state: State; task: Task },
+  { fetcher, state, task }: Context,
 ): Promise<Entry | undefined> {
   const candidates = entries.filter(({ archive, plugin }) => archive && plugin === source.plugin)
   if (!source.archive || candidates.length === 0) return undefined
@@ -35,4 +43,23 @@ export async function entryTakingArchive(
     return entry
   // Whoever vouched for the earlier file has not seen this one.
   return { ...entry, archive, sha256, subdir, trust: 'review' }
+}
+
+/** Says which entries an archive would update, and what they select of it. */
+export async function withReplaced(
+  discovery: Discovery,
+  known: readonly Entry[],
+  context: Context,
+): Promise<Discovery> {
+  const [replaces, included]: [string[], string[]] = [[], []]
+  for (const { source } of discovery.plugins) {
+    const free = known.filter(({ name, target }) => !target && !replaces.includes(name))
+    const entry = await entryTakingArchive(source, free, context)
+    if (!entry) continue
+    const options = { ...context.task, undeclared: true }
+    const { plugins } = await readCatalog(context.fetcher, source, options)
+    replaces.push(entry.name)
+    included.push(...selectItems(await readItems(plugins), entry).items.map(pathOf))
+  }
+  return replaces.length > 0 ? { ...discovery, replaces, included } : discovery
 }

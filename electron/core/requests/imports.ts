@@ -39,7 +39,9 @@ export async function entriesFor(
     if (existing) {
       const wanted = (selected: string[]): string[] => [...selected, ...paths]
       // Another version or range of a package is the one that is meant from now on.
-      const entry = source.version ? { ...existing, version: source.version } : existing
+      const { version = existing.version } = source
+      const entry =
+        version === existing.version ? existing : { ...existing, version, sha256: undefined }
       const isWhole = keepSelection && !(source.index && source.subdir)
       await add(isWhole ? entry : await withSelection(entry, wanted, context))
     } else {

@@ -9,7 +9,7 @@ import { hermesVariables } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import type { HermesView } from '../hermes/view.ts'
 import { isPersonalSource } from '../sources/personal.ts'
-import { hideCredentials } from '../sources/reference.ts'
+import { withoutCredentials } from '../sources/reference.ts'
 import { offersIn } from '../store/extensions.ts'
 import { heldItems } from '../store/marks.ts'
 import { directoryOf } from '../store/place.ts'
@@ -52,7 +52,7 @@ export function listPlugins(home: Home, look?: () => HermesView): PluginList {
   const plugins = knownEntries(configured, state).map((entry) => {
     const record = state.entries.get(entry.name)
     return {
-      entry: { ...entry, git: entry.git && hideCredentials(entry.git) },
+      entry: withoutCredentials(entry),
       trust:
         isTrusted(entry.git ?? '', trusted) || (!entry.trust && isPersonalSource(entry))
           ? ('trusted' as const)
@@ -64,6 +64,7 @@ export function listPlugins(home: Home, look?: () => HermesView): PluginList {
       inConfig: configured.includes(entry),
       branch: record?.branch ?? null,
       commit: record?.commit ?? null,
+      download: record?.downloads?.at(-1),
       syncedAt: record?.syncedAt ?? null,
       options: (record?.findings?.options ?? []).map((option) => ({
         ...option,

@@ -226,7 +226,7 @@ describe('remote entries', () => {
     const { url } = box.upstream(
       marketplace([
         { name: 'a', source: { source: 'command', command: 'make' } },
-        { name: 'b', source: { source: 'npm', package: 'b' } },
+        { name: 'b', source: { source: 'pip', package: 'b' } },
         { name: 'c', source: '../outside' },
         { name: 'd', source: './gone' },
         { name: 'e', source: { source: 'url', url: 'ext::make' } },
@@ -235,7 +235,7 @@ describe('remote entries', () => {
     const { leftOut, remote } = await discover(box, { git: url })
     expect(remote).toEqual([])
     expect(leftOut.map(({ why }) => why)).toEqual(
-      ['program to run', 'kind "npm"', 'leads out', 'does not exist', 'not a remote git'].map(
+      ['program to run', 'kind "pip"', 'leads out', 'does not exist', 'not a remote git'].map(
         (cause) => expect.stringContaining(cause),
       ),
     )

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { domainToUnicode } from 'node:url'
+import type { Source } from '../../../shared/sources.ts'
 import { SatchelError } from '../base/errors.ts'
 import { expandTilde } from '../base/paths.ts'
 import { imitated } from '../base/text/lookalikes.ts'
@@ -83,4 +84,11 @@ export function sameRepositoryKey(url: string): string {
 /** Drops the user and password, or token, from every web address in the text. */
 export function hideCredentials(text: string): string {
   return text.replace(/\b(https?:\/\/)[^/\\?#\s]+@/gi, '$1')
+}
+
+export function withoutCredentials<T extends Source>(source: T): T {
+  const addresses = (['git', 'url', 'archive', 'index', 'registry'] as const).flatMap((key) =>
+    source[key] ? [[key, hideCredentials(source[key])]] : [],
+  )
+  return { ...source, ...Object.fromEntries(addresses) }
 }

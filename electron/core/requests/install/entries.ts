@@ -26,12 +26,13 @@ export interface Located {
 
 /** The entry that installs the skill: the one that does so already, or a new one. */
 export async function entryForSkill(
-  reference: SkillReference,
+  given: SkillReference,
   target: string | undefined,
   known: readonly Entry[],
   context: PlanningContext,
 ): Promise<Located> {
   const { state, cache } = context
+  const reference = narrowed(given)
   const { item, selection } = await locate(reference, context)
   const { label } = item.plugin.snapshot
   const key = target === undefined ? undefined : foreignKey(targetFolder(target), item)
@@ -81,6 +82,15 @@ export async function entryForSkill(
   return { entry: { name, ...reference.source, ...selection, target, trust: 'review' }, item }
 }
 
+/** Given its folder, a site is asked for that skill alone. */
+function narrowed(reference: SkillReference): SkillReference {
+  const {
+    source,
+    paths: [subdir],
+  } = reference
+  return source.index && subdir ? { ...reference, source: { ...source, subdir } } : reference
+}
+
 /** The entry that installs this item already, as it is to be for the version in `source`. */
 async function entryHaving(
   item: SourceItem,
@@ -103,7 +113,9 @@ async function entryHaving(
   }
   const [same] = entriesOf(records.filter(isSame))
   const { version } = source
-  return same?.npm && version && version !== same.version ? { ...same, version } : same
+  return same?.npm && version && version !== same.version
+    ? { ...same, version, sha256: undefined }
+    : same
 }
 
 async function locate(

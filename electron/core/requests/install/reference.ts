@@ -90,8 +90,6 @@ async function fromAddress(fetcher: Fetcher, address: string, task: Task): Promi
 /** The skill in a source's folder, or in the flat file that its `address` ends with. */
 export function referenceTo({ subdir, branch, ...source }: Source, address = ''): SkillReference {
   if (source.url) return { source, paths: [] }
-  // With its folder, a site is asked for that skill alone.
-  if (source.index && subdir) return { source: { ...source, subdir }, paths: [subdir] }
   const file = address.replace(/[?#].*$/, '')
   const flatFile =
     file.endsWith('.md') && nameOf(file) !== SKILL_FILE

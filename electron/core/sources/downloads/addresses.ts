@@ -10,13 +10,11 @@ import type { Named, Remotes } from '../address.ts'
 import { decodePart, parsePage } from '../pages.ts'
 import { hideCredentials, refuseLookalikeHost } from '../reference.ts'
 import { ARCHIVE_ENDING } from './archive.ts'
-import { badDownload, isWebAddress } from './http.ts'
+import { isWebAddress, NotThere } from './http.ts'
 import { splitPackage } from './npm.ts'
-import { readIndex, requireListed } from './site-index.ts'
+import { findIndex, readIndex, requireListed } from './site-index.ts'
 import { skillFolderOf } from './site.ts'
 
-/** Hermes' place comes first. */
-const INDEXES = ['skills', 'agent-skills'].map((folder) => `/.well-known/${folder}/index.json`)
 const IN_INDEX_FOLDER = /^(.*\/\.well-known\/(?:agent-)?skills)(?:\/([^/]+)(\/.*)?)?$/
 const FORGES = /^(?:www\.)?(?:(?:github|gitlab|gitea)\.com|codeberg\.org|bitbucket\.org)$/
 /** The page of a file in a repository, and its address for the file itself. */
@@ -59,10 +57,22 @@ export async function readDownloadAddress(
     other: async () => undefined,
   }
   const kinds: Kind[] = address === text ? kindsOf(url) : ['site']
-  return firstOf(
-    kinds.map((kind) => ways[kind]),
-    task,
-  )
+  const failures = new Map<Kind, SatchelError>()
+  const hasEnding = ARCHIVE_ENDING.test(url.pathname)
+  for (const kind of kinds) {
+    try {
+      return await ways[kind]()
+    } catch (error) {
+      task.signal?.throwIfAborted()
+      if (!(error instanceof SatchelError)) throw error
+      // Git has settings of its own, with which it may reach a host that Satchel cannot.
+      const isUnreachable = error.code === 'network'
+      const isOpen = isUnreachable ? hasEnding : error instanceof NotThere || kind === 'repository'
+      if (!isOpen) throw isUnreachable ? ([...failures.values()][0] ?? error) : error
+      failures.set(kind, error)
+    }
+  }
+  throw (hasEnding ? failures.get('archive') : undefined) ?? [...failures.values()][0]
 }
 
 /** What a web address may be, the likeliest first. */
@@ -84,23 +94,8 @@ function kindsOf({ origin, hostname, pathname, search }: URL): Kind[] {
   return place === '' ? ['site', 'repository'] : ['repository', 'site', 'archive']
 }
 
-/** If all fail, the first says why. A host that cannot be reached is not asked again. */
-async function firstOf<T>(ways: readonly (() => Promise<T>)[], { signal }: Task): Promise<T> {
-  const errors: unknown[] = []
-  for (const way of ways) {
-    try {
-      return await way()
-    } catch (error) {
-      signal?.throwIfAborted()
-      errors.push(error)
-      if (!(error instanceof SatchelError) || error.code === 'network') break
-    }
-  }
-  throw errors[0]
-}
-
 async function requireRepository(git: string, { refsOf }: Remotes): Promise<undefined> {
-  if ((await refsOf(git)).length === 0) throw badDownload(git, 'is no repository, or an empty one')
+  if ((await refsOf(git)).length === 0) throw new NotThere(git, 'is no repository, or an empty one')
   return undefined
 }
 
@@ -120,8 +115,8 @@ async function readSite(url: URL, task: Task): Promise<Named> {
   const isIndex = place.endsWith('/index.json')
   const [, folder, own, file] = (!isIndex && IN_INDEX_FOLDER.exec(place)) || []
   const given = isIndex ? place + url.search : folder && `${folder}/index.json`
-  const read = (address: string) => () => readIndex(address, { ...task, mayChangeHost: true })
-  const index = await firstOf((given ? [given] : INDEXES.map((one) => place + one)).map(read), task)
+  const options = { ...task, mayChangeHost: true }
+  const index = await (given ? readIndex(given, options) : findIndex(place, options))
   const name = decodePart(own?.replace(ARCHIVE_ENDING, '') ?? (isIndex ? url.hash.slice(1) : ''))
   if (name) requireListed(index, name)
   const unused = [

@@ -3,7 +3,7 @@ import { errorMessage, SatchelError } from '../../base/errors.ts'
 import { below } from '../../base/paths.ts'
 import type { Task } from '../../base/task.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
-import { badDownload, isWebPage } from './http.ts'
+import { isWebPage, NotThere } from './http.ts'
 import { damaged, type Unpacked } from './members.ts'
 
 export const ARCHIVE_ENDING = /\.(?:zip|skill|plugin|tgz|tar|tar\.gz)$/i
@@ -44,13 +44,13 @@ async function unpack(data: Buffer, label: string, task: Task): Promise<Unpacked
   if (start.startsWith('\x1f\x8b')) return readGzippedTar(data, label)
   if (isTar(data)) return readTar(data, label)
   if (isWebPage(data))
-    throw badDownload(
+    throw new NotThere(
       label,
       'is a web page, not an archive',
       'It may be a login or a preview. Download the archive in your browser, and give that file.',
     )
-  if (data.length === 0) throw damaged(label, 'it is empty')
-  throw badDownload(label, 'is no zip or tar archive', 'Unpack it yourself, and give the folder.')
+  if (data.length === 0) throw new NotThere(label, 'is empty', 'Download it again.')
+  throw new NotThere(label, 'is no zip or tar archive', 'Unpack it yourself, and give the folder.')
 }
 
 function wrapperOf({ members }: Unpacked): string | undefined {

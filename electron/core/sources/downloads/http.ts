@@ -22,6 +22,13 @@ export interface Downloaded {
   readonly url: URL
 }
 
+/** What was asked for is not at that address, which may yet be another kind of source. */
+export class NotThere extends SatchelError {
+  constructor(address: string, cause: string, hint = 'Check the address.') {
+    super('bad-source', `${hideCredentials(address)} ${cause}.`, hint)
+  }
+}
+
 export async function download(address: string, options: DownloadOptions): Promise<Downloaded> {
   try {
     return await follow(new URL(address), options, 0)
@@ -71,7 +78,7 @@ function isLoopback({ hostname }: URL): boolean {
 }
 
 async function follow(url: URL, options: DownloadOptions, redirects: number): Promise<Downloaded> {
-  const fail = (cause: string, hint?: string): SatchelError => badDownload(url.href, cause, hint)
+  const fail = (cause: string, hint?: string): SatchelError => new NotThere(url.href, cause, hint)
   if (!isSecure(url))
     throw fail('is not encrypted, so anyone on the way could change it', 'Give an https address.')
   const response = await request(url, options)

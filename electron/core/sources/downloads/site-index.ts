@@ -5,7 +5,7 @@ import { attempt, SatchelError } from '../../base/errors.ts'
 import { LIMITS } from '../../base/limits.ts'
 import type { Task } from '../../base/task.ts'
 import { asFields, asText, parseJson, type Fields } from '../../base/text/json.ts'
-import { badDownload, download, isWebPage } from './http.ts'
+import { download, isWebPage, NotThere } from './http.ts'
 import { pathInside } from './members.ts'
 
 export interface SiteIndex {
@@ -20,15 +20,14 @@ export interface ListedSkill {
   readonly fields: Fields
 }
 
+type IndexOptions = Task & { readonly mayChangeHost?: boolean }
+
 /** One request, which fetches none of the skills. */
-export async function readIndex(
-  address: string,
-  task: Task & { readonly mayChangeHost?: boolean },
-): Promise<SiteIndex> {
+export async function readIndex(address: string, task: IndexOptions): Promise<SiteIndex> {
   const { data, url } = await download(address, { ...task, mostBytes: LIMITS.documentBytes })
   const { skills: entries } = asFields(attempt(() => parseJson(data)))
   if (!Array.isArray(entries))
-    throw badDownload(
+    throw new NotThere(
       address,
       isWebPage(data)
         ? 'is a web page, not an index of skills'
@@ -43,6 +42,20 @@ export async function readIndex(
     else skills.set(name, { name, description: asText(fields.description) ?? '', fields })
   }
   return { url, skills: [...skills.values()], leftOut }
+}
+
+/** Hermes' place comes first, since the draft's often has only each skill's SKILL.md. */
+export async function findIndex(site: string, options: IndexOptions): Promise<SiteIndex> {
+  const orElse = (next: () => Promise<SiteIndex>) => (error: unknown) =>
+    error instanceof NotThere ? next() : Promise.reject(error)
+  const none = new NotThere(
+    site,
+    'has no index of skills in /.well-known/skills/ or /.well-known/agent-skills/',
+    'Give the address of its repository, of an archive, or of a SKILL.md.',
+  )
+  return readIndex(`${site}/.well-known/skills/index.json`, options)
+    .catch(orElse(() => readIndex(`${site}/.well-known/agent-skills/index.json`, options)))
+    .catch(orElse(() => Promise.reject(none)))
 }
 
 export function requireListed({ url, skills }: SiteIndex, name: string): void {
