@@ -5,6 +5,7 @@ import { cpus, tmpdir } from 'node:os'
 import path from 'node:path'
 import { enterEnvironment } from '../testing/environment.ts'
 import { benchApp } from './app.ts'
+import { benchCache } from './cache.ts'
 import { benchCarried } from './carried.ts'
 import { benchChecks } from './checks.ts'
 import { benchDiff } from './diff.ts'
@@ -24,6 +25,7 @@ import { benchStatus } from './status.ts'
 
 const BENCHMARKS: Record<string, (scratch: string) => void | Promise<void>> = {
   import: benchImport,
+  cache: benchCache,
   mentions: (scratch) => benchMentions(scratch, repositories),
   status: benchStatus,
   carried: benchCarried,

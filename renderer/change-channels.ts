@@ -24,6 +24,7 @@ export const CHANGE_CHANNELS = [
   'hermes.askAgain',
   'hermes.choose',
   'history.dropOldEdits',
+  'history.freeCache',
   'history.reverse',
   'history.setKeepDays',
   'home.chooseConfig',

@@ -7,7 +7,14 @@ import type { CompatibilityReport } from './compatibility.ts'
 import type { DoctorFinding, TrialCounts } from './doctor.ts'
 import type { ExportReport } from './export.ts'
 import type { ExtensionList, HookRun } from './extensions.ts'
-import type { Amount, HistoryDetail, OperationSummary, Reversal, Storage } from './history.ts'
+import type {
+  Amount,
+  FreedCache,
+  HistoryDetail,
+  OperationSummary,
+  Reversal,
+  Storage,
+} from './history.ts'
 import { THEMES, type HomeCandidate, type HomeInfo, type PathCommand, type Theme } from './homes.ts'
 import type { HookStatus, Proof } from './hooks.ts'
 import { ACTIVITY_CALLS } from './ipc-activity.ts'
@@ -132,6 +139,8 @@ export const ENGINE_CALLS = {
     z.object({ days: z.int().positive().nullable() }),
   ).gives<Committed>(),
   'history.dropOldEdits': takes(nothing).gives<Amount>(),
+  'history.cacheBytes': takes(nothing).gives<number>(),
+  'history.freeCache': takes(nothing).gives<FreedCache>(),
   'review.list': takes(nothing).gives<readonly ReviewItem[]>(),
   'review.item': takes(z.object({ key: text })).gives<ReviewDetail>(),
   'review.pack': takes(z.object({ entry: text })).gives<PackReview>(),

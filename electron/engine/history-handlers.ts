@@ -1,5 +1,5 @@
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
-import { prune } from '../core/actions/prune.ts'
+import { freeCache, prune } from '../core/actions/prune.ts'
 import { reverse } from '../core/actions/reverse.ts'
 import { applyChange } from '../core/actions/run.ts'
 import type { Task } from '../core/base/task.ts'
@@ -8,6 +8,7 @@ import type { Home } from '../core/hermes/home.ts'
 import { listHistory, readOperation } from '../core/history/operations.ts'
 import { planKeepDays, readStorage } from '../core/history/retention.ts'
 import { HistorySearch } from '../core/history/search.ts'
+import { cacheBytes } from '../core/requests/cache-upkeep.ts'
 import { Objects } from '../core/store/objects.ts'
 
 export function historyHandlers(home: Home): Handlers<EngineChannel & `history.${string}`, Task> {
@@ -30,5 +31,7 @@ export function historyHandlers(home: Home): Handlers<EngineChannel & `history.$
       return committed
     },
     'history.dropOldEdits': () => prune(home, { dropEdits: true }),
+    'history.cacheBytes': () => cacheBytes(home),
+    'history.freeCache': (_, task) => freeCache(home, task),
   }
 }

@@ -8,6 +8,7 @@ import { Button } from '../ui/controls.tsx'
 import { Loaded } from '../ui/feedback.tsx'
 import { DetailBody, DetailHeader } from '../ui/panes.tsx'
 import { showToast } from '../ui/toasts.ts'
+import { CacheSettings } from './CacheSettings.tsx'
 import { AppSettings } from './AppSettings.tsx'
 import { ComposerSettings } from './ComposerSettings.tsx'
 import { HermesSettings } from './HermesSettings.tsx'
@@ -62,6 +63,7 @@ export function SettingsScreen(): ReactElement | null {
         <ComposerSettings />
         <TrustSettings />
         <HistorySettings />
+        <CacheSettings />
         <AppSettings session={session} />
       </DetailBody>
     </div>

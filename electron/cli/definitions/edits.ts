@@ -27,7 +27,7 @@ export function defineEdits({ reporting, writing, action }: Definers): void {
     .option('--before', 'as it was before that entry instead')
     .option('-y, --yes', 'replace later changes that are in the way')
     .action(action(async () => (await import('../commands/undo.ts')).restore))
-  writing('prune', 'delete the stored contents that are past the retention rule')
+  writing('prune', 'delete old stored contents, and what the cache no longer needs')
     .option('--days <days>', 'use this age, for this run only', parseWholeNumber)
     .option('--drop-edits', 'also delete old edits of which no other copy exists')
     .action(action(async () => (await import('../commands/prune.ts')).prune))

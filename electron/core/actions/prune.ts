@@ -8,6 +8,7 @@ import type { Task } from '../base/task.ts'
 import type { Home } from '../hermes/home.ts'
 import { amountOf, classify, DAY_MS } from '../history/retention.ts'
 import { cacheBytes, dropForgottenCaches, pruneCaches } from '../requests/cache-upkeep.ts'
+import { pruneDownloads } from '../requests/unused-downloads.ts'
 import { splitTree } from '../store/format-1.ts'
 import { journalFile } from '../store/journal.ts'
 import { observe } from '../store/observe.ts'
@@ -46,8 +47,11 @@ export async function prune(
 }
 
 /** Deletes what was fetched and is no longer needed. */
-export async function freeCache(home: Home, options: FreeingOptions = {}): Promise<FreedCache> {
-  const freed = await pruneCaches(home, options)
+export async function freeCache(
+  home: Home,
+  { keepDays = readSettings(home).keepDays, ...options }: FreeingOptions = {},
+): Promise<FreedCache> {
+  const freed = (await pruneCaches(home, options)) + pruneDownloads(home, keepDays, options.dryRun)
   return { freed, bytes: cacheBytes(home) - (options.dryRun ? freed : 0) }
 }
 
@@ -60,6 +64,7 @@ export async function applyRetention(home: Home): Promise<void> {
     replaceFile(marker, '')
     if (last === undefined) return
     await prune(home, { isAutomatic: true })
+    pruneDownloads(home, readSettings(home).keepDays)
     await dropForgottenCaches(home)
   } catch {
     // Nothing depends on it.

@@ -7,11 +7,12 @@ import { cacheRoot } from '../sources/fetcher.ts'
 import { cacheFolder } from '../sources/git/cache.ts'
 import { localRef } from '../sources/git/downloads.ts'
 import type { ItemPlace, Need } from '../sources/git/needed-files.ts'
-import { githubUrl, gitUrlOf } from '../sources/reference.ts'
+import { gitUrlOf } from '../sources/reference.ts'
 import { heldItems } from '../store/marks.ts'
 import type { EntryRecord, ItemRecord, State } from '../store/records.ts'
 import { PLUGIN_FILES } from '../sync/translate/linker.ts'
-import { readTaps } from '../taps/file.ts'
+import { knownTaps } from '../taps/known.ts'
+import { cachedListing } from '../taps/listing.ts'
 
 /** By the cache's folder. */
 export type Needs = Map<string, Need[]>
@@ -36,12 +37,16 @@ export function cacheNeeds(home: Home, state: State): Needs {
       ...(itemsOf.get(name) ?? []).flatMap((item) => itemNeeds(root, item, record)),
     ]
   })
-  const ofTaps = (attempt(() => readTaps(home)) ?? []).map(({ repo, path: folder }) => ({
-    folder: cacheFolder(root, githubUrl(repo)),
-    commit: localRef('HEAD'),
-    scope: resolveInside('', folder) ?? '',
-  }))
+  const ofTaps = (attempt(() => knownTaps(home, state)) ?? []).flatMap((tap) => {
+    const commit = cachedListing(home, tap)?.commit || tap.synced?.commit || localRef('HEAD')
+    return tap.source.git ? { folder: cacheOf(root, tap.source.git), commit, scope: '' } : []
+  })
   return Map.groupBy([...ofEntries, ...ofTaps], ({ folder }) => folder)
+}
+
+/** For an address as a config or a list of taps has it. */
+export function cacheOf(root: string, git: string): string {
+  return cacheFolder(root, gitUrlOf(git, []) ?? git)
 }
 
 function syncTime(record: EntryRecord | undefined): number {
@@ -49,7 +54,7 @@ function syncTime(record: EntryRecord | undefined): number {
 }
 
 function entryNeeds(root: string, { entry, commit, remote }: EntryRecord): Placed[] {
-  const own = entry.git && cacheFolder(root, gitUrlOf(entry.git, []) ?? entry.git)
+  const own = entry.git && cacheOf(root, entry.git)
   const scope = resolveInside('', entry.subdir ?? '') ?? ''
   return [
     // hermetic recorded no commit.

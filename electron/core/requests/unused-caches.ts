@@ -5,12 +5,12 @@ import type { Task } from '../base/task.ts'
 import type { Home } from '../hermes/home.ts'
 import { cacheRoot } from '../sources/fetcher.ts'
 import { cacheFolder, createdCaches, deleteCache, submoduleCaches } from '../sources/git/cache.ts'
-import { githubUrl, gitUrlOf } from '../sources/reference.ts'
 import { heldItems } from '../store/marks.ts'
 import type { EntryRecord, ItemRecord } from '../store/records.ts'
 import { readState } from '../store/state.ts'
 import type { EntryWork } from '../sync/planner.ts'
 import { readTaps } from '../taps/file.ts'
+import { cacheOf } from './cache-needs.ts'
 
 /** Deletes the git caches that only the removed entries used. Undoing a removal needs none. */
 export async function dropUnusedCaches(home: Home, removed: readonly EntryWork[]): Promise<void> {
@@ -51,7 +51,7 @@ export function unusedAmong(home: Home, folders: Iterable<string>): string[] {
 function isOfTap(home: Home, folder: string): boolean {
   try {
     return readTaps(home).some(
-      ({ repo }) => cacheFolder(cacheRoot(home), githubUrl(repo)) === folder,
+      ({ source }) => source.git && cacheOf(cacheRoot(home), source.git) === folder,
     )
   } catch {
     return true
@@ -66,9 +66,7 @@ function cachesOf(
 ): Set<string> {
   const root = cacheRoot(home)
   const direct = [
-    ...entries.flatMap(({ entry }) =>
-      entry.git ? cacheFolder(root, gitUrlOf(entry.git, []) ?? entry.git) : [],
-    ),
+    ...entries.flatMap(({ entry }) => (entry.git ? cacheOf(root, entry.git) : [])),
     ...entries.flatMap(({ remote }) => (remote ? cacheFolder(root, remote.address) : [])),
     ...items
       .filter(({ sourcePath }) => contains(root, path.dirname(sourcePath)))
