@@ -1,3 +1,4 @@
+import { zipOf } from '../testing/archives.ts'
 import { corpusRepository } from '../testing/corpus.ts'
 import { marketplace, skill, writeFiles } from '../testing/files.ts'
 import { Hermes } from '../testing/hermes.ts'
@@ -93,7 +94,7 @@ test('only ticked items arrive, and a remote plugin is fetched when it is ticked
   expect(Object.keys(box.skills())).toEqual(['near/yes/SKILL.md', 'remote/far/SKILL.md'])
 })
 
-test('a fetch can be cancelled, a bad source is explained, and a folder can be picked', async ({
+test('a fetch can be cancelled, a bad source is explained, and a folder or archive can be picked', async ({
   box,
   launch,
 }) => {
@@ -110,6 +111,14 @@ test('a fetch can be cancelled, a bad source is explained, and a folder can be p
   await answerPicker(electron, writeFiles(box.path('picked'), { 'skills/a/SKILL.md': skill('a') }))
   await button(page, 'Choose a folder…').click()
   await expect(page.getByText('Ticked: 1 skill')).toBeVisible()
+
+  await button(page, 'Back').click()
+  const archive = zipOf({ 'kit/b/SKILL.md': skill('b'), 'kit/c/SKILL.md': skill('c') })
+  writeFiles(box.folder, { 'kit.zip': archive })
+  await answerPicker(electron, box.path('kit.zip'))
+  await button(page, /archive…/i).click()
+  await confirm(page, 'Next…')
+  await expect(page.getByText('2 to review')).toBeVisible()
 })
 
 test('without Hermes, the demo works offline', async ({ box, launch }) => {

@@ -55,6 +55,9 @@ export function ChooseItems({ title, flow, plugin }: ChooseItemsProps): ReactEle
       own.length === 0 && extensions.length > 0 && shown.some((one) => one.id === id),
   )
   const usual = [...usualRows(rows), ...bare]
+  const arrival = mode
+    ? arrivalCost(estimateCost(tickedItems), mode)
+    : 'Each gets the mode of its plugin.'
   const place = [
     sourceLabel(plugin?.entry ?? discovery.source),
     discovery.source.subdir,
@@ -72,7 +75,7 @@ export function ChooseItems({ title, flow, plugin }: ChooseItemsProps): ReactEle
       status={
         <span className="import-status">
           {tickedItems.length > 0
-            ? `Ticked: ${countKinds(tickedItems)}. ${mode ? arrivalCost(estimateCost(tickedItems), mode) : 'Each gets the mode of its plugin.'}`
+            ? `Ticked: ${countKinds(tickedItems)}. ${discovery.replaces ? '' : arrival}`
             : ticked.size > 0
               ? `Ticked: ${count(ticked.size, 'plugin')} with no skill, command or agent.`
               : installed

@@ -103,7 +103,7 @@ export class Fetcher implements AsyncDisposable {
   readonly #snapshots = new Map<string, Promise<Snapshot>>()
   readonly #remotes = new Map<GitCache, Promise<RemoteRefs>>()
   readonly #submodules = new WeakMap<SourceFileSystem, Submodules>()
-  /** Submodules and LFS files are fetched after their source was opened, for whoever did so last. */
+  /** Submodules and files may be fetched after their source was opened, for whoever did so last. */
   #task: Task = {}
   #scratch?: TemporaryFolder
   #isDisposed = false
@@ -307,7 +307,8 @@ export class Fetcher implements AsyncDisposable {
     else makeOwnFolder(this.#home)
     const key = sameRepositoryKey(url)
     const cache =
-      this.#caches.get(key) ?? new GitCache(this.#scratch?.path ?? cacheRoot(this.#home), url)
+      this.#caches.get(key) ??
+      new GitCache(this.#scratch?.path ?? cacheRoot(this.#home), url, () => this.#task)
     this.#caches.set(key, cache)
     return cache
   }

@@ -37,7 +37,7 @@ export async function entryForSkill(
   const { label } = item.plugin.snapshot
   const key = target === undefined ? undefined : foreignKey(targetFolder(target), item)
   const records = [...state.items.values(), ...heldItems(state).map(({ offer }) => offer)].filter(
-    (record) => (key ? record.key === key : !isOutsideHome(record.key)),
+    (record) => (key ? record.key === key : !isOutsideHome(record.key) || record.isShared),
   )
   const own = await entryHaving(item, reference.source, records, known, context)
   const { branch, commit } = reference.source

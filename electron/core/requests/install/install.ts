@@ -6,7 +6,7 @@ import type { Entry } from '../../../../shared/sources.ts'
 import type { InstalledSkill } from '../../../../shared/taps.ts'
 import { compareText, someOf } from '../../../../shared/words.ts'
 import { SatchelError, toProblem } from '../../base/errors.ts'
-import { joinPath } from '../../base/paths.ts'
+import { joinPath, nameOf } from '../../base/paths.ts'
 import type { Home } from '../../hermes/home.ts'
 import { hubInstalls, type HubInstall } from '../../hermes/hub.ts'
 import { heldAt, heldItems } from '../../store/marks.ts'
@@ -96,7 +96,8 @@ function liveHubInstalls(home: Home): HubInstall[] {
   return hubInstalls(home).filter(({ key }) => existsSync(path.join(home.skills, key)))
 }
 
-function refuseHubDuplicate(home: Home, { item }: Located): void {
+function refuseHubDuplicate(home: Home, { entry, item }: Located): void {
+  if (entry.index) return refuseSiteDuplicate(home, entry.index, nameOf(item.path))
   const reference = joinPath(
     placeOf(item.plugin.snapshot.label)?.replace('github.com/', '') ?? '',
     item.path,
@@ -109,6 +110,17 @@ function refuseHubDuplicate(home: Home, { item }: Located): void {
     'in-the-way',
     `Hermes' hub has installed ${hub.name} already.`,
     `Take it over, with your edits, in the Library or with: ${pasteableOn(process.platform)`satchel take-over ${hub.name}`}`,
+  )
+}
+
+function refuseSiteDuplicate(home: Home, index: string, name: string): void {
+  const identifier = `well-known:${index.replace(/index\.json.*$/, '')}${name}`
+  const hub = liveHubInstalls(home).find((install) => install.identifier === identifier)
+  if (!hub) return
+  throw new SatchelError(
+    'in-the-way',
+    `Hermes' hub has installed ${hub.name} already.`,
+    `Save any edits, then remove that copy with: ${pasteableOn(process.platform)`hermes skills uninstall ${hub.name}`}`,
   )
 }
 

@@ -5,19 +5,12 @@ import { joinPath } from '../../base/paths.ts'
 import type { Task } from '../../base/task.ts'
 import { asText } from '../../base/text/json.ts'
 import type { Home } from '../../hermes/home.ts'
-import { claudeCodeMarketplace } from '../../sources/claude-code.ts'
+import { claudeCodeMarketplace, RESERVED_MARKETPLACES } from '../../sources/claude-code.ts'
 import type { Fetcher } from '../../sources/fetcher.ts'
 import { MARKETPLACE_MANIFEST, readPluginJson } from '../../sources/manifests.ts'
 import type { Ask } from '../../sources/pasted/installers.ts'
 import { readState } from '../../store/state.ts'
 import { readTaps } from '../../taps/file.ts'
-
-/** Claude Code keeps these names for Anthropic, so READMEs give them with no address. */
-const RESERVED = new Map([
-  ['claude-plugins-official', 'anthropics/claude-plugins-official'],
-  ['claude-code-plugins', 'anthropics/claude-code'],
-  ['anthropic-agent-skills', 'anthropics/skills'],
-])
 
 /** `given` are the marketplaces that the same text adds. */
 export async function findMarketplace(
@@ -33,7 +26,7 @@ export async function findMarketplace(
   }
   for (const source of given) if (!name || (await nameOf(source)) === name) return { source }
 
-  const address = name && (RESERVED.get(name) ?? claudeCodeMarketplace(name))
+  const address = name && (RESERVED_MARKETPLACES.get(name) ?? claudeCodeMarketplace(name))
   if (address) return { source: await fetcher.sourceFor(address, task) }
   const [source] = given
   if (source) {

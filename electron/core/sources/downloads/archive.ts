@@ -19,10 +19,11 @@ export interface Archive extends Unpacked {
 
 /** Without the folders that only wrap it, whose names change with each version. */
 export async function unpackArchive(data: Buffer, label: string, task: Task): Promise<Archive> {
-  let archive: Archive = await unpack(data, label, task).catch((error: unknown) => {
-    task.signal?.throwIfAborted()
-    throw error instanceof SatchelError ? error : damaged(label, errorMessage(error))
-  })
+  let archive: Archive = await unpackOnce(data, label, task)
+  // Mail programs and build servers put a zip around whatever they are given.
+  const [[name, only] = []] = archive.members
+  if (archive.members.size === 1 && only?.type === 'file' && ARCHIVE_ENDING.test(name ?? ''))
+    archive = await unpackOnce(only.data, `${name} in ${label}`, task)
   for (let wrapper = wrapperOf(archive); wrapper; wrapper = wrapperOf(archive)) {
     const inside = [...archive.members].map(([path, one]) => [below(path, wrapper), one] as const)
     archive = { members: new Map(inside), leftOut: archive.leftOut, wrapper }
@@ -33,6 +34,13 @@ export async function unpackArchive(data: Buffer, label: string, task: Task): Pr
 /** `Notes-1.2.0 (1).zip` is Notes. */
 export function withoutVersion(name: string): string {
   return name.replace(ARCHIVE_ENDING, '').replace(VERSION, '') || name
+}
+
+function unpackOnce(data: Buffer, label: string, task: Task): Promise<Unpacked> {
+  return unpack(data, label, task).catch((error: unknown) => {
+    task.signal?.throwIfAborted()
+    throw error instanceof SatchelError ? error : damaged(label, errorMessage(error))
+  })
 }
 
 /** The libraries are loaded only here, since most runs meet no archive. */

@@ -36,6 +36,7 @@ describe('an archive', () => {
     ['no folder', zipOf(NOTES), ['SKILL.md']],
     ['two wrapping folders', tgzOf(within('./a-1.2/notes', NOTES)), ['SKILL.md']],
     ['a folder that tells a kind', zipOf({ 'kit/agents/a.md': '' }), ['agents/a.md']],
+    ['another as its only file', zipOf({ 'notes.skill': zipOf(NOTES) }), ['SKILL.md']],
     ['backslashes', zipOf({ 'n\\': '', 'n\\a\\b': '', 'n\\c': '' }), ['a/b', 'c']],
     ['old Windows names', zipOf({ 'caf\x82': '' }, { encoding: 'latin1' }), ['café']],
     [
@@ -158,7 +159,7 @@ describe('a local file', () => {
     expect((await box.satchel('sync', ALLOW, '--yes')).stdout).toContain('holds something else')
     expect(box.read(`${keyOf(box)}/SKILL.md`)).toContain('Newer.')
     await box.satchel('add', file, ALLOW)
-    expect(names(box).toSorted()).toEqual(['notes', 'other'])
+    expect(listInstalled(box.home).map(({ entry }) => entry)).toEqual(['notes', 'other'])
   })
 
   test('of another plugin replaces nothing, though its skill has the same name', async ({
@@ -209,7 +210,7 @@ describe('a URL', () => {
     await expect(fetcher.read(`${server.url}/big.zip`)).rejects.toThrow('limit of 100 MB')
     const slow = fetcher.read(`${server.url}/slow.zip`, {
       signal: controller.signal,
-      onProgress: ({ fraction }) => void (fraction && controller.abort()),
+      onProgress: ({ fraction }) => (fraction ? controller.abort() : undefined),
     })
     await expect(slow).rejects.toMatchObject({ name: 'AbortError' })
   })

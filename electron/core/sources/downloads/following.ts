@@ -31,12 +31,16 @@ export async function readFollowing(
   if (isWebAddress(last.address)) return read(source)
   const readKept = (): Promise<Catalog> => read({ ...source, sha256: last.sha256 })
   if (!existsSync(last.address)) return readKept()
-  const fresh = await read(source)
-  if (fresh.snapshot.download?.sha256 === last.sha256) return fresh
+  const fresh = await read(source).catch((error: unknown) => {
+    // It no longer has the entry's plugin or folder.
+    if (!(error instanceof SatchelError && error.code === 'not-found')) throw error
+  })
+  if (fresh && fresh.snapshot.download?.sha256 === last.sha256) return fresh
   const kept = await readKept().catch((error: unknown) => {
     if (!(error instanceof SatchelError)) throw error
   })
-  if (!kept || isSuccessor(await itemsIn(kept), fresh.plugins, await itemsIn(fresh))) return fresh
+  if (!kept) return read(source)
+  if (fresh && isSuccessor(await itemsIn(kept), fresh.plugins, await itemsIn(fresh))) return fresh
   const note = `${last.address} now holds something else, so Satchel goes on with its own copy.`
   return { ...kept, notes: [...kept.notes, note] }
 }

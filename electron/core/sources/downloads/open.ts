@@ -6,8 +6,11 @@ import { sha256 } from '../../base/hash.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { expandTilde, nameOf } from '../../base/paths.ts'
 import type { Task } from '../../base/task.ts'
+import { decodeText } from '../../base/text/encoding.ts'
+import { fieldText, parseMarkdown } from '../../base/text/frontmatter.ts'
 import { asFields, asText, parseJson } from '../../base/text/json.ts'
 import type { Home } from '../../hermes/home.ts'
+import { SKILL_FILE } from '../../hermes/rules.ts'
 import type { Snapshot } from '../fetcher.ts'
 import { decodePart } from '../pages.ts'
 import { hideCredentials } from '../reference.ts'
@@ -16,7 +19,7 @@ import { fromBundle } from './bundle.ts'
 import { download, isWebAddress } from './http.ts'
 import { keep, plainCopyOf, readKept, writePlainCopy } from './kept.ts'
 import { readLocalArchive } from './local.ts'
-import { membersFileSystem } from './members.ts'
+import { membersFileSystem, type Member } from './members.ts'
 import { fetchPackage } from './npm.ts'
 import { fetchSite } from './site.ts'
 
@@ -105,12 +108,17 @@ async function fetchBytes(
 }
 
 /** The same for each version, since it names the plugin where no manifest does. */
-function nameFor(location: DownloadLocation, { wrapper }: Archive): string {
+function nameFor(location: DownloadLocation, { members, wrapper }: Archive): string {
   if (location.type === 'npm') return nameOf(location.name)
   const url = isWebAddress(location.address) ? new URL(location.address) : undefined
   if (url && location.type === 'index') return url.hostname.replace(/^www\./, '')
   const file = url ? decodePart(nameOf(url.pathname)) : path.basename(location.address)
-  return withoutVersion(wrapper ?? file) || 'archive'
+  return skillNameOf(members.get(SKILL_FILE)) ?? (withoutVersion(wrapper ?? file) || 'archive')
+}
+
+function skillNameOf(member?: Member): string | undefined {
+  if (member?.type !== 'file' || member.data.length > LIMITS.documentBytes) return undefined
+  return attempt(() => fieldText(parseMarkdown(decodeText(member.data)), 'name'))
 }
 
 function versionOf({ members }: Archive): string | undefined {
