@@ -53,14 +53,12 @@ function doubleOf(
     path: directory,
     name,
     others: [imported],
-    message: `Hermes has ${name} twice: as the import ${record.key}, and as the ${what} ${key}${isRecorded ? `, which ${installer} has put there` : ''}.`,
+    message: `Hermes has ${name} twice: as the import ${record.key}, and as the ${what} ${key}${isRecorded ? `, which ${installer} has put there, and may again at its next update` : ''}.`,
     fix:
       form === 'link'
         ? `Remove the link. ${folder} stays as it is.`
         : 'Remove the copy. History keeps it.',
-    advice: hub
-      ? `So that it does not come back, run: hermes skills uninstall ${hub.name}`
-      : 'So that it does not come back, leave Hermes out when "npx skills" asks for agents.',
+    advice: hub && `Have the hub forget it too, with: hermes skills uninstall ${hub.name}`,
     isChoice: form === 'folder' && ![ours, record.base].some((tree) => isSameTree(tree, theirs)),
     plan: () => {
       const before = { key, tree: readTree(directory, null), record: null }

@@ -42,7 +42,7 @@ export function arrivalModes(
     } = one
     const source = record?.after?.entry
     if (!source || source.target || isFollower) return []
-    const present = items.filter(({ action }) => !ABSENT.has(action))
+    const present = items.filter(getsMode)
     const whole = { entry, isForPlugin: true, skills: present }
     const isNew = !state.entries.has(entry)
     const bySet = set && underSet(set, entry, isNew, newcomersIn(state, one))
@@ -60,12 +60,17 @@ export function arrivalModes(
   })
 }
 
+/** A skill that Hermes has already is not switched on or off by its adoption. */
+function getsMode({ action, adopts }: ItemPlan): boolean {
+  return !ABSENT.has(action) && adopts === undefined
+}
+
 /** Those that wait for review count, and those that only move do not. */
 function newcomersIn(state: State, { decisions }: EntryWork): ItemPlan[] {
   return decisions
     .filter(({ plan, change }) => !state.items.has(plan.key) && !change?.before.record)
     .map(({ plan }) => plan)
-    .filter(({ action }) => !ABSENT.has(action))
+    .filter(getsMode)
 }
 
 function underSet(

@@ -73,12 +73,6 @@ export class Layout {
     )
     for (const [{ entry, item }, { key }] of this.placements)
       this.#keys.set(joinPath(entry, item.path), { key, item })
-    this.addressees = [
-      ...selection
-        .filter(({ target }) => !target)
-        .map((one) => addresseeOf(one.entry, one.item, this.placements.get(one) ?? one.record)),
-      ...unselected.map(({ entry, item }) => addresseeOf(entry, item)),
-    ]
 
     const taken = new Set<string>()
     for (const selected of selection) {
@@ -97,6 +91,12 @@ export class Layout {
         ...(shared && { isShared: true }),
       })
     }
+    this.addressees = [
+      ...selection
+        .filter((one) => !one.target || sharedKeyOf(one))
+        .map((one) => addresseeOf(one.entry, one.item, this.placements.get(one) ?? one.record)),
+      ...unselected.map(({ entry, item }) => addresseeOf(entry, item)),
+    ]
   }
 
   isNameFree(selected: SelectedItem): boolean {

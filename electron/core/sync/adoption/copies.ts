@@ -1,5 +1,6 @@
 // The skills that Hermes has without Satchel, and what is known of where each came from.
 import path from 'node:path'
+import { locationOf } from '../../../../shared/sources.ts'
 import { SatchelError } from '../../base/errors.ts'
 import { ancestorsOf, contains, realLocation, statsAt, toSlashes } from '../../base/paths.ts'
 import type { Home } from '../../hermes/home.ts'
@@ -75,13 +76,9 @@ export class Copies {
 
   #locked({ directory }: ListedSkill, folder: string): Copy['recorded'] {
     const isCertain = this.#isShared(folder)
-    const {
-      source,
-      path: inside,
-      hash,
-    } = this.#lock.get(path.basename(isCertain ? folder : directory)) ?? {}
-    const address = source?.git ?? source?.path ?? source?.url
-    return address ? { address, path: inside, hash, isCertain } : undefined
+    const locked = this.#lock.get(path.basename(isCertain ? folder : directory))
+    const address = locked?.site ?? (locked?.source && locationOf(locked.source)?.address)
+    return address ? { address, path: locked?.path, hash: locked?.hash, isCertain } : undefined
   }
 }
 
@@ -97,11 +94,13 @@ export function refuseOthersSkill(key: string): void {
   )
 }
 
-/** However each of them spells it: with https or ssh, or with other capitals. */
+/** However each of them spells it: with https or ssh, in other capitals, as a site or its index. */
 export function isSameSource(a: string, b: string): boolean {
   const keyOf = (address: string): string =>
     placeOf(address)?.toLowerCase() ??
-    (path.isAbsolute(address) ? realLocation(address) : sameRepositoryKey(address))
+    (path.isAbsolute(address)
+      ? realLocation(address)
+      : sameRepositoryKey(address.replace(/\/\.well-known\/.*/, '')))
   return keyOf(a) === keyOf(b)
 }
 

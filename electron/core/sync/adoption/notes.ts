@@ -22,12 +22,12 @@ export function adoptionNotes(name: string, { form, key, folder, hub }: Copy): s
     const carried = listSkillFolder(folder, null)?.carried ?? []
     const left = carried.filter((file) => carriedKind(nameOf(file)) !== 'litter')
     return [
-      `Adopts the skill that Hermes has as the link ${key}. The link goes, and ${folder} stays as it is.`,
+      `Adopts the skill that Hermes has already. Its link skills/${key} goes, and ${folder} stays as it is.`,
       ...(left.length > 0 ? [`Not copied from there: ${someOf(left, 3)}.`] : []),
     ]
   }
   return [
-    `Adopts the copy that Hermes has in ${key}, which moves here.`,
+    `Adopts the skill that Hermes has already, and moves it from skills/${key}.`,
     ...(hub
       ? [
           `Hermes' hub still lists it. Once it has moved, run "hermes skills uninstall ${hub.name}", or the hub may install a second copy.`,
