@@ -165,15 +165,33 @@ test("own items follow their links and edits, and no stranger's content comes wi
   expect(box.read('personal/notes/SKILL.md')).toContain('Edited.')
 })
 
-test('an own skill that Hermes reads already is not doubled', async ({ box }) => {
+test('an own skill that Hermes reads already, or a broken link, is named and left out', async ({
+  box,
+}) => {
   writeFiles(box.user, {
     '.claude/skills/notes/SKILL.md': skill('notes'),
     '.claude/skills/fresh/SKILL.md': skill('fresh'),
+    '.claude/skills/lost': { link: 'nowhere' },
     '.hermes/skills/notes': { link: path.join(box.user, '.claude/skills/notes') },
   })
   const { entries, staying } = (await box.satchel('move-in', '--yes', '--json')).json
   expect(entries[0].items).toMatchObject([{ name: 'fresh' }])
-  expect(staying).toMatchObject([{ what: 'Your skill notes' }])
+  expect(staying).toMatchObject([{ what: 'Your skill lost' }, { what: 'Your skill notes' }])
+})
+
+test('a skill that npx skills linked into Hermes is adopted', async ({ box }) => {
+  const { url } = box.upstream({ 'skills/far/SKILL.md': skill('far') })
+  const far = { source: url, sourceType: 'git', skillPath: 'skills/far/SKILL.md' }
+  writeFiles(box.user, {
+    '.agents/skills/far/SKILL.md': skill('far'),
+    '.agents/.skill-lock.json': json({ version: 3, skills: { far } }),
+    '.hermes/skills/far': { link: '../../.agents/skills/far' },
+  })
+  await box.satchel('move-in', '--yes', '--allow-community')
+  expect((await box.satchel('status', '--all', '--json')).json).toMatchObject([
+    { name: 'far', state: 'clean' },
+  ])
+  expect(Object.values(await states(box))).toEqual(['here'])
 })
 
 test("servers come once each, and a project's only when named", async ({ box }) => {

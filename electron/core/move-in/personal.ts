@@ -3,7 +3,7 @@ import path from 'node:path'
 import { ITEM_KINDS, type DiscoveredItem } from '../../../shared/sources.ts'
 import { count, someOf } from '../../../shared/words.ts'
 import { attempt } from '../base/errors.ts'
-import { contains, expandTilde, isFolder, realLocation } from '../base/paths.ts'
+import { expandTilde, isFolder, realLocation } from '../base/paths.ts'
 import { readPlainFile } from '../base/read-file.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { HermesView } from '../hermes/view.ts'
@@ -11,7 +11,6 @@ import { sentCopies } from '../interop/export/earlier-copies.ts'
 import { claudeConfigFolder } from '../sources/claude-code.ts'
 import { discover } from '../sources/discover.ts'
 import { Fetcher } from '../sources/fetcher.ts'
-import { agentsFolder, codexFolder } from '../sources/other-tools.ts'
 import { isPersonalSource, PERSONAL_PLUGIN, PersonalFolder } from '../sources/personal.ts'
 import { targetFolder } from '../store/targets.ts'
 import { withoutInstallsForClaude } from '../sync/personal-entry.ts'
@@ -34,7 +33,8 @@ export async function findPersonal(looking: Looking): Promise<Finding[]> {
     item.problem || hermesHas(item) ? 'left' : 'usable',
   )
 
-  const exclude = [...sent, ...left.filter(hermesHas).map((item) => `./${item.path}`)]
+  // A broken one would fail every sync.
+  const exclude = [...sent, ...left.map((item) => `./${item.path}`)]
   const own: Found = {
     belonging: {
       id: 'personal',
@@ -57,12 +57,10 @@ export async function findPersonal(looking: Looking): Promise<Finding[]> {
         problem?.message.replace(kind === 'skill' ? `${place}/${SKILL_FILE}` : place, 'The file') ??
         'Already in Hermes, and not brought a second time.',
     })),
-    ...linksOut
-      .filter((link) => !isOtherTools(link))
-      .map((link) => ({
-        what: withTilde(path.join(claudeConfigFolder(), link)),
-        why: 'It is a link to what a plugin, an installer or Hermes keeps, so it is not taken as your own.',
-      })),
+    ...linksOut.map((link) => ({
+      what: withTilde(path.join(claudeConfigFolder(), link)),
+      why: 'It is a link to what a plugin, an installer or Hermes keeps, so it is not taken as your own.',
+    })),
   ]
 }
 
@@ -83,12 +81,6 @@ function presenceInHermes({ home, known, state }: Looking): (item: DiscoveredIte
       textOf(directory) === textOf(real)
     return imported.has(real) || (seen.get(name)?.some(isSame) ?? false)
   }
-}
-
-/** Those are found with their sources. */
-function isOtherTools(link: string): boolean {
-  const real = realLocation(path.join(claudeConfigFolder(), link))
-  return [agentsFolder(), codexFolder()].some((folder) => contains(realLocation(folder), real))
 }
 
 function findClone(link: string, { known }: Looking): Found {

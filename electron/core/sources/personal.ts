@@ -20,7 +20,7 @@ import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
 import { claudeConfigFolder, claudeStateFile } from './claude-code.ts'
 import { isMisnamed, SourceFileSystem, type TreeNode } from './file-system.ts'
 import { PLUGIN_MANIFEST } from './manifests.ts'
-import { codexFolder } from './other-tools.ts'
+import { agentsFolder, codexFolder } from './other-tools.ts'
 import { globalSkillLock } from './skill-lock.ts'
 
 export const PERSONAL_PLUGIN = 'personal'
@@ -35,6 +35,10 @@ const LEADS_NOWHERE: TreeNode = { type: 'link', target: '.git/nowhere' }
 export function isPersonalSource({ path: folder, subdir }: Source): boolean {
   const given = folder && !subdir ? expandTilde(folder) : ''
   return path.isAbsolute(given) && realLocation(given) === realLocation(claudeConfigFolder())
+}
+
+function isOtherTools(real: string): boolean {
+  return [agentsFolder(), codexFolder()].some((folder) => contains(realLocation(folder), real))
 }
 
 /** Follows links, as dotfile managers make them, unless they lead to what is not the user's own work. */
@@ -116,7 +120,11 @@ export class PersonalFolder {
     if (!stats) return parent === '' ? undefined : LEADS_NOWHERE
     const real = realLocation(file)
     if (this.clones.some((clone) => contains(realLocation(clone), real))) return undefined
-    if (!this.#mayRead(real)) return LEADS_OUT
+    if (!this.#mayRead(real)) {
+      // Such a skill comes with its own source, so it is no fault of this one.
+      const isSkill = parent === 'skills' || relative === 'skills'
+      return isSkill && isOtherTools(real) ? undefined : LEADS_OUT
+    }
     if (stats.isDirectory()) return this.#isLoop(real, parent) ? LEADS_OUT : { type: 'folder' }
     if (!stats.isFile()) return undefined
     return {
