@@ -6,17 +6,15 @@ import type { SourceItem } from './items.ts'
 
 /** So that a look which is over a limit finds that out before all is downloaded. */
 const FILES_PER_ROUND = 2000
+/** More than a download adds to the size of its files. */
+const PACKING_BYTES = { whole: 1024 ** 2, each: 64 }
 const CHEAP_BYTES = 6 * 1024 ** 2
 
-/** Runs `look` until it has all the sizes that it asks for, or those that it has are enough. */
-export async function measure<T>(
-  fileSystem: SourceFileSystem,
-  look: () => T,
-  isEnough?: (result: T) => boolean,
-): Promise<T> {
+/** Runs `look` until it has all the sizes that it asks for. */
+export async function measure<T>(fileSystem: SourceFileSystem, look: () => T): Promise<T> {
   for (;;) {
     const { result, unmeasured } = fileSystem.watch(look)
-    if (unmeasured.length === 0 || isEnough?.(result)) return result
+    if (unmeasured.length === 0) return result
     await fetchSome(unmeasured)
   }
 }
@@ -31,15 +29,40 @@ export class Unmeasured extends Error {
   }
 }
 
-/** As `measure`, but throws `Unmeasured` where that would wait. */
-export function measureNow<T>(
+/** The sums whose files outgrew their limit while they were being fetched. */
+const givenUp = new WeakMap<SourceFileSystem, Set<string>>()
+
+/**
+ * What `sum` makes of the files at a path, or else some number above `limit`. No more than that is
+ * downloaded to find out. Throws `Unmeasured` where it would have to wait.
+ */
+export function sizeNow(
   fileSystem: SourceFileSystem,
-  look: () => T,
-  isEnough: (result: T) => boolean,
-): T {
-  const { result, unmeasured } = fileSystem.watch(look)
-  if (unmeasured.length === 0 || isEnough(result)) return result
-  throw new Unmeasured(() => measure(fileSystem, look, isEnough))
+  path: string,
+  limit: number,
+  sum: (path: string) => number,
+): number {
+  const { result, unmeasured } = fileSystem.watch(() => sum(path))
+  if (unmeasured.length === 0 || result > limit) return result
+  const key = `${limit} ${unmeasured.length} ${path}`
+  const known = givenUp.get(fileSystem) ?? new Set()
+  if (known.has(key)) return Infinity
+  throw new Unmeasured(async () => {
+    const room = limit + PACKING_BYTES.whole + unmeasured.length * PACKING_BYTES.each
+    await Promise.all(unmeasured.map((fetch) => fetch(room)))
+    givenUp.set(fileSystem, known.add(key))
+  })
+}
+
+/** As `sizeNow`, for those who can wait. */
+export async function sizeUpTo(...args: Parameters<typeof sizeNow>): Promise<number> {
+  try {
+    return sizeNow(...args)
+  } catch (error) {
+    if (!(error instanceof Unmeasured)) throw error
+    await error.fetch()
+    return sizeUpTo(...args)
+  }
 }
 
 export async function fetchSome(files: readonly Fetch[]): Promise<void> {

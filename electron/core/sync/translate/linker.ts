@@ -2,7 +2,7 @@ import { below, isWithin, joinPath, linkFrom, nameOf, parentOf } from '../../bas
 import { LIMITS } from '../../base/limits.ts'
 import type { SourceFileSystem } from '../../sources/file-system.ts'
 import type { SourceItem } from '../../sources/items.ts'
-import { measure, measureNow } from '../../sources/left-behind.ts'
+import { sizeNow, sizeUpTo } from '../../sources/left-behind.ts'
 import type { ItemFiles } from './item-files.ts'
 
 /** A support folder, so that nothing copied into it claims a name. */
@@ -105,10 +105,10 @@ export class Linker {
     if (this.rootPath !== PLUGIN_FILES) return true
     for (const source of this.#wanted.difference(this.#fetched)) {
       this.#fetched.add(source)
-      if (this.#allowance < Infinity) {
-        const isTooMuch = (bytes: number): boolean => bytes > this.#allowance
-        this.#allowance -= await measure(this.fileSystem, () => this.#sizeOf(source), isTooMuch)
-      }
+      if (this.#allowance < Infinity)
+        this.#allowance -= await sizeUpTo(this.fileSystem, source, this.#allowance, (one) =>
+          this.#sizeOf(one),
+        )
       if (this.#allowance < 0) return false
       const isWanted = this.#filterFor(source)
       await this.#itemFiles.add(source, joinPath(PLUGIN_FILES, below(source, this.pluginRoot)), {
@@ -146,8 +146,8 @@ export class Linker {
   }
 
   #isRootTooLarge(): boolean {
-    const look = (): boolean => this.#sizeOf(this.pluginRoot) > LIMITS.fileBytes
-    return measureNow(this.fileSystem, look, (isTooLarge) => isTooLarge)
+    const limit = LIMITS.fileBytes
+    return sizeNow(this.fileSystem, this.pluginRoot, limit, (one) => this.#sizeOf(one)) > limit
   }
 
   /** Of what a request would add. */
