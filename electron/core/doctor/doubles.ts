@@ -58,7 +58,7 @@ function doubleOf(
       form === 'link'
         ? `Remove the link. ${folder} stays as it is.`
         : 'Remove the copy. History keeps it.',
-    advice: hub && `Have the hub forget it too, with: hermes skills uninstall ${hub.name}`,
+    advice: hub && `Run "hermes skills uninstall ${hub.name}", so that the hub forgets it too.`,
     isChoice: form === 'folder' && ![ours, record.base].some((tree) => isSameTree(tree, theirs)),
     plan: () => {
       const before = { key, tree: readTree(directory, null), record: null }
