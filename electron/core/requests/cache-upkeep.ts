@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import path from 'node:path'
 import { bytesOnDisk } from '../base/disk-use.ts'
-import { ifExists } from '../base/errors.ts'
+import { errorCode, errorMessage, ifExists, SatchelError } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
 import { statsAt } from '../base/paths.ts'
 import type { Home } from '../hermes/home.ts'
@@ -28,7 +28,8 @@ export async function pruneCaches(home: Home, options: TrimOptions = {}): Promis
   const unused = new Set(unusedAmong(home, folders))
   const needs = await withSubmodules(cacheNeeds(home, readState(home)))
   let freed = 0
-  for (const [done, folder] of folders.entries()) {
+  // Those that go whole come first: a trim takes a little room, and the disk may be full.
+  for (const [done, folder] of [...new Set([...unused, ...folders])].entries()) {
     options.signal?.throwIfAborted()
     options.onProgress?.({ message: 'Freeing the cache', fraction: done / folders.length })
     const own = needs.get(folder)
@@ -48,7 +49,7 @@ export async function dropForgottenCaches(home: Home): Promise<void> {
   for (const folder of unusedAmong(home, gitCaches(home).filter(isOld))) await deleteCache(folder)
 }
 
-/** After a sync. It is housekeeping, so a failure is left for the next time. */
+/** After a sync, or a fetch of taps. It is housekeeping, so a failure is left for the next time. */
 export async function tendCaches(home: Home, hasChanged: boolean): Promise<void> {
   const folders = gitCaches(home)
   const grown = folders.filter(hasGrown)
@@ -69,8 +70,14 @@ export async function tendCaches(home: Home, hasChanged: boolean): Promise<void>
 /** One that git cannot read is of no use, and is fetched anew. */
 async function discard(folder: string, error: unknown, options: TrimOptions): Promise<number> {
   options.signal?.throwIfAborted()
-  if (await isSound(repositoryIn(folder))) throw error
-  return drop(folder, options)
+  if (!(await isSound(repositoryIn(folder)))) return drop(folder, options)
+  if (error instanceof SatchelError || errorCode(error)) throw error
+  const cause = /^(?:fatal|error): (.*)/m.exec(errorMessage(error))?.[1] ?? errorMessage(error)
+  throw new SatchelError(
+    'git-failed',
+    `The cache ${folder} could not be freed: ${cause}`,
+    'Try again, or delete that folder: it is fetched anew.',
+  )
 }
 
 async function drop(folder: string, options: TrimOptions): Promise<number> {

@@ -58,20 +58,33 @@ export async function trimObjects(
   // A name lets git find the other versions of a file.
   const named = kept.map(({ id, path: file }) => `${id} ${file.replaceAll('\n', ' ').slice(-100)}`)
   try {
-    mkdirSync(path.join(staged, 'pack'), { recursive: true })
     const objects = [...commits, ...roots.split('\n').filter(Boolean), ...named]
-    await feedGit(
-      repository,
-      ['pack-objects', '--progress', '--delta-base-offset', path.join(staged, 'pack', 'pack')],
-      objects,
-      options.signal,
-    )
+    await writePack(repository, objects, staged, options.signal)
     const gain = bytesOnDisk(path.join(repository, 'objects')) - bytesOnDisk(staged)
     if (gain < LEAST_GAIN_BYTES) return 0
     return options.dryRun ? gain : gain - (await swapPacks(repository, staged, commits))
   } finally {
     removeAll(staged)
   }
+}
+
+/** Into an object folder of its own, since git begins a pack in whichever it is given. */
+async function writePack(
+  repository: string,
+  objects: readonly string[],
+  staged: string,
+  signal?: AbortSignal,
+): Promise<void> {
+  for (const name of ['pack', 'info']) mkdirSync(path.join(staged, name), { recursive: true })
+  writeFileSync(path.join(staged, 'info', 'alternates'), `${path.join(repository, 'objects')}\n`)
+  const args = [
+    'pack-objects',
+    '--progress',
+    '--delta-base-offset',
+    path.join(staged, 'pack', 'pack'),
+  ]
+  await feedGit(repository, args, objects, { signal, env: { GIT_OBJECT_DIRECTORY: staged } })
+  removeAll(path.join(staged, 'info'))
 }
 
 /** In an order that a crash may cut short. Gives the bytes of the old files that would not go. */

@@ -6,7 +6,7 @@ import { LIMITS } from '../../base/limits.ts'
 import { startProgram, stopProgram } from '../../base/programs.ts'
 import type { Task } from '../../base/task.ts'
 import { hideCredentials } from '../reference.ts'
-import { gitEnvironment, tooManyFiles } from './run.ts'
+import { gitEnvironment, tooManyFiles, type GitOptions } from './run.ts'
 
 /** A slow download is fine. One that says nothing for this long is not. */
 const SILENCE_MS = 90_000
@@ -107,8 +107,13 @@ export function feedGit(
   repository: string,
   args: readonly string[],
   lines: Iterable<string>,
-  signal?: AbortSignal,
+  { signal, env: variables }: GitOptions = {},
 ): Promise<string> {
   const input = [...lines, ''].join('\n')
-  return runTransfer(repository, args, { signal, onFraction: () => undefined }, { input })
+  return runTransfer(
+    repository,
+    args,
+    { signal, onFraction: () => undefined },
+    { input, variables },
+  )
 }
