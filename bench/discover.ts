@@ -5,7 +5,7 @@ import { writeFiles } from '../testing/files.ts'
 import { Repository } from '../testing/repository.ts'
 import { Sandbox } from '../testing/sandbox.ts'
 import { realSkills } from './index.ts'
-import { median, timeSatchel } from './measure.ts'
+import { timeSatchel } from './measure.ts'
 import { NEEDS } from './needs.ts'
 
 const ENTRIES = 10_000
@@ -52,25 +52,24 @@ function timeSearches(): void {
     timeSatchel(['tap', 'add', folder])
   }
   const catalogue = new Catalogue(box.home)
-  const time = (query: string): number => {
-    const start = performance.now()
+  const time = (query: string): { wall: number; cpu: number } => {
+    const [start, used] = [performance.now(), process.cpuUsage()]
     catalogue.search(query, { limit: ROWS })
-    return performance.now() - start
+    const { user, system } = process.cpuUsage(used)
+    return { wall: performance.now() - start, cpu: (user + system) / 1000 }
   }
   const first = time('')
   if (catalogue.search('').total !== ENTRIES) throw new Error('Some entries were not listed.')
   const times = NEEDS.flatMap(([need]) =>
     Array.from(need, (_, length) => time(need.slice(0, length + 1))),
-  ).toSorted((a, b) => a - b)
-  const figures = {
-    'first search, which builds the index (ms)': first,
-    [`median of ${times.length} searches (ms)`]: median(times),
-    '99th percentile (ms)': times[Math.floor(times.length * 0.99)],
-    'satchel search, whole process (s)': timeSatchel(['search', 'review']).seconds,
-  }
-  console.table(
-    Object.fromEntries(
-      Object.entries(figures).map(([what, value = 0]) => [what, Number(value.toFixed(1))]),
-    ),
   )
+  const figuresOf = (clock: 'wall' | 'cpu'): Record<string, number> => {
+    const sorted = times.map((one) => one[clock]).toSorted((a, b) => a - b)
+    const at = (share: number): number =>
+      Number(sorted[Math.floor(sorted.length * share)]?.toFixed(1))
+    return { first: Math.round(first[clock]), median: at(0.5), p95: at(0.95), p99: at(0.99) }
+  }
+  console.log(`${times.length} searches of ${ENTRIES} entries, in ms. The first builds the index.`)
+  console.table({ elapsed: figuresOf('wall'), processor: figuresOf('cpu') })
+  console.log(`satchel search takes ${timeSatchel(['search', 'review']).seconds.toFixed(1)} s.`)
 }

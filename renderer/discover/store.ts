@@ -24,10 +24,13 @@ const fetching = new Latest()
 
 /** The view that asked shows the progress and the problem, and can cancel. */
 function shownInPlace(): Omit<ChangeOptions<'taps.add'>, 'onDone'> {
+  const signal = fetching.start()
   return {
     working: 'Fetching',
-    signal: fetching.start(),
-    onProgress: (progress) => useDiscover.setState({ progress, problem: undefined }),
+    signal,
+    onProgress(progress) {
+      if (!signal.aborted) useDiscover.setState({ progress, problem: undefined })
+    },
     onProblem: endFetching,
   }
 }

@@ -4,6 +4,7 @@ import { namesSource, type PluginPart } from '../../../shared/taps.ts'
 import { compareText } from '../../../shared/words.ts'
 import { analyse, type Analysis } from '../index/document.ts'
 import { Ranker } from '../index/ranker.ts'
+import { Haystack } from './haystack.ts'
 
 export interface Searchable {
   readonly name: string
@@ -13,13 +14,9 @@ export interface Searchable {
   readonly contents?: readonly PluginPart[] | null
 }
 
-interface Prepared<T> {
+interface Analysed<T> {
   readonly entry: T
   readonly name: string
-  /** The words of its name, each after a space. */
-  readonly nameWords: string
-  readonly text: string
-  readonly reference: string
   readonly analysis: Analysis
 }
 
@@ -28,70 +25,68 @@ const MOST_RANKED = 30
 const LEAST_SHARE_OF_BEST = 0.15
 
 export class EntrySearch<T extends Searchable> {
-  readonly #all: readonly Prepared<T>[]
-  readonly #ranker = new Ranker<Prepared<T>>()
+  readonly #all: readonly T[]
+  readonly #ranker = new Ranker<Analysed<T>>()
+  readonly #names: Haystack<T>
+  readonly #texts: Haystack<T>
+  readonly #references: Haystack<T>
 
   constructor(entries: readonly T[]) {
-    this.#all = entries.map(prepare).toSorted((a, b) => compareText(a.name, b.name))
-    this.#ranker.update(this.#all)
+    const all = entries.toSorted((a, b) => compareText(a.name.toLowerCase(), b.name.toLowerCase()))
+    this.#all = all
+    this.#ranker.update(all.map(analysed))
+    this.#names = new Haystack(all, ({ name }) => wordStarts(name).join(''))
+    this.#texts = new Haystack(all, plainText)
+    this.#references = new Haystack(all, ({ reference }) => reference.toLowerCase())
   }
 
   /** The very name, then names that are half typed, the ranker's best, and whatever has every word. */
   find(query: string, allows: (entry: T) => boolean = () => true): T[] {
-    const allThat = (test: (one: Prepared<T>) => boolean): Prepared<T>[] =>
-      this.#all.filter((one) => test(one) && allows(one.entry))
-    // The longest word rules out the most.
-    const words = wordsOf(query).toSorted((a, b) => b.length - a.length)
-    const hasWords = (text: string): boolean => words.every((word) => text.includes(word))
+    const inOrder = (...lists: (readonly T[])[]): T[] => [...new Set(lists.flat())].filter(allows)
+    const words = wordsOf(query)
+    if (words.length === 0) return this.#all.filter(allows)
+    const literal = this.#texts.withAll(words)
     // The parts of an address are no words: `https` would match half of everything.
-    if (words.length === 0 || namesSource(query))
-      return entriesOf(allThat(({ text, reference }) => hasWords(text) || hasWords(reference)))
+    if (namesSource(query)) return inOrder(this.#references.withAll(words), literal)
 
     const ranked = this.#ranked(query, allows)
-    const starts = spaced(query)
-      .split(/(?= )/)
-      .filter(Boolean)
-      .toSorted((a, b) => b.length - a.length)
-    const isBegun = ({ nameWords }: Prepared<T>): boolean =>
-      starts.length > 0 && starts.every((start) => nameWords.includes(start))
-    const named = [...ranked.filter(isBegun), ...allThat(isBegun)]
+    const begun = this.#names.withAll(wordStarts(query))
     const isAsked = isExactly(query)
-    return entriesOf([
-      ...named.filter(({ name }) => isAsked(name)),
-      ...named,
-      ...ranked,
-      ...allThat(({ text }) => hasWords(text)),
-    ])
+    return inOrder(
+      begun.filter(({ name }) => isAsked(name)),
+      ranked.filter((entry) => begun.includes(entry)),
+      begun,
+      ranked,
+      literal,
+    )
   }
 
-  #ranked(query: string, allows: (entry: T) => boolean): Prepared<T>[] {
+  #ranked(query: string, allows: (entry: T) => boolean): T[] {
     const top = this.#ranker
       .search(query)
       .top(MOST_RANKED, { allows: ({ entry }) => allows(entry) })
     const least = (top[0]?.score ?? 0) * LEAST_SHARE_OF_BEST
-    return top.filter(({ score }) => score >= least).map(({ item }) => item)
+    return top.filter(({ score }) => score >= least).map(({ item }) => item.entry)
   }
 }
 
-function entriesOf<T>(found: readonly Prepared<T>[]): T[] {
-  return Array.from(new Set(found), ({ entry }) => entry)
+function summaryOf({ description, keywords = [] }: Searchable): string {
+  return [keywords.join(', '), description].filter(Boolean).join('. ')
 }
 
-function prepare<T extends Searchable>(entry: T): Prepared<T> {
-  const { name, description, reference, keywords = [], contents } = entry
-  const summary = [keywords.join(', '), description].filter(Boolean).join('. ')
-  const parts = (contents ?? []).map((part) => `${part.name}: ${part.description}`)
-  return {
-    entry,
-    name: name.toLowerCase(),
-    nameWords: spaced(name),
-    reference: reference.toLowerCase(),
-    text: [name, summary, ...(contents ?? []).map((part) => part.name)].join('\n').toLowerCase(),
-    // With the summary in every body, one whose contents are unknown is not at a loss.
-    analysis: analyse(name, summary, [summary, ...parts].join('\n')),
-  }
+function analysed<T extends Searchable>(entry: T): Analysed<T> {
+  const [name, summary] = [entry.name, summaryOf(entry)]
+  const parts = (entry.contents ?? []).map((part) => `${part.name}: ${part.description}`)
+  // With the summary in every body, one whose contents are unknown is not at a loss.
+  return { entry, name, analysis: analyse(name, summary, [summary, ...parts].join('\n')) }
 }
 
-function spaced(text: string): string {
-  return (text.toLowerCase().match(/[\p{L}\p{N}+#]+/gu) ?? []).map((word) => ` ${word}`).join('')
+function plainText(entry: Searchable): string {
+  const parts = (entry.contents ?? []).map(({ name }) => name)
+  return [entry.name, summaryOf(entry), ...parts].join('\n').toLowerCase()
+}
+
+/** Each word after a space, so that it matches only where a word begins. */
+function wordStarts(text: string): string[] {
+  return (text.toLowerCase().match(/[\p{L}\p{N}+#]+/gu) ?? []).map((word) => ` ${word}`)
 }

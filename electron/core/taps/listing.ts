@@ -68,5 +68,3 @@ export function asListed(
 export function cacheListing(home: Home, tap: Tap, listing: TapListing): void {
   replaceFile(listingFile(home, tap), JSON.stringify(listing))
 }
-
-export { fetchListing } from './fetch-listing.ts'
