@@ -4,6 +4,7 @@ import type { Task } from '../core/base/task.ts'
 import { Catalogue } from '../core/discover/catalogue.ts'
 import { lookInside } from '../core/discover/complete.ts'
 import type { Home } from '../core/hermes/home.ts'
+import { tendCaches } from '../core/requests/cache-upkeep.ts'
 import { planRemoveTap, prepareTap } from '../core/taps/prepare.ts'
 import { readTapSkill } from '../core/taps/reading.ts'
 import { listTaps, refreshTaps } from '../core/taps/taps.ts'
@@ -23,10 +24,16 @@ export function tapHandlers(home: Home): Handlers<EngineChannel & `taps.${string
       const outcome = await applyChange(home, () => prepareTap(home, repo, task), task)
       task.onProgress?.({ message: 'Working out how well it will work' })
       await catalogue.complete()
+      await tendCaches(home, false)
       return outcome
     },
     'taps.remove': ({ repo }) => applyChange(home, () => planRemoveTap(home, repo)),
-    'taps.refresh': (_, task) => refreshTaps(home, task),
+    async 'taps.refresh'(_, task) {
+      const problems = await refreshTaps(home, task)
+      await catalogue.complete()
+      await tendCaches(home, false)
+      return problems
+    },
     'taps.read': (skill, task) => readTapSkill(home, skill, task),
     'taps.lookInside': (plugin, task) => lookInside(home, plugin, task),
   }

@@ -9,6 +9,7 @@ import {
 import { count } from '../../../shared/words.ts'
 import { Catalogue } from '../../core/discover/catalogue.ts'
 import { completeListings } from '../../core/discover/complete.ts'
+import { tendCaches } from '../../core/requests/cache-upkeep.ts'
 import { planRemoveTap, prepareTap } from '../../core/taps/prepare.ts'
 import { listTaps, refreshTaps } from '../../core/taps/taps.ts'
 import { carryOut } from '../carry-out.ts'
@@ -76,7 +77,9 @@ export async function addTap(
   const code = await carryOut(context, flags, () =>
     prepareTap(home, repo, { ...task, folder: flags.path, dryRun: flags.dryRun }),
   )
-  if (!flags.dryRun) await complete(context)
+  if (flags.dryRun) return code
+  await complete(context)
+  await tendCaches(home, false)
   return code
 }
 
@@ -112,5 +115,6 @@ export async function updateTaps(context: Context, flags: ReportFlags): Promise<
   const problems = await refreshTaps(context.home, context.task)
   for (const problem of problems) context.terminal.problem(problem, problem.repo)
   await showTaps(context, flags)
+  await tendCaches(context.home, false)
   return problems.length > 0 ? EXIT.failed : EXIT.done
 }
