@@ -15,7 +15,7 @@ export function definePlugins({ reporting, writing, syncing, action }: Definers)
     .action(action(async () => (await import('../commands/sync.ts')).sync))
   syncing(
     'add <source>',
-    'add a repository, a folder or what a pasted command names, and install it',
+    'add a repository, folder, archive or site, or what a pasted command names, and install it',
   )
     .option('--plugin <names...>', 'only these plugins of a marketplace, remote ones included')
     .option('--no-dependencies', 'leave out the plugins that those declare they need')
@@ -26,7 +26,7 @@ export function definePlugins({ reporting, writing, syncing, action }: Definers)
     .option('--list', 'only show what is on this computer')
     .option('--skip <names...>', 'leave these out')
     .action(action(async () => (await import('../commands/move-in.ts')).moveIn))
-  reporting('discover [source]', 'show what a repository or folder holds')
+  reporting('discover [source]', 'show what a repository, folder, archive or site holds')
     .option('--plugin <name>', 'look into one plugin of a marketplace, even a remote one')
     .option('--claude-code', 'list the plugins installed in Claude Code instead')
     .action(action(async () => (await import('../commands/discover.ts')).discover))

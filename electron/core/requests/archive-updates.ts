@@ -1,4 +1,5 @@
 // A newer archive of something that is installed is an update of its entry, wherever it lies.
+import { existsSync } from 'node:fs'
 import type { Discovery, Entry, Source } from '../../../shared/sources.ts'
 import type { Task } from '../base/task.ts'
 import { readCatalog } from '../sources/catalog.ts'
@@ -62,4 +63,11 @@ export async function withReplaced(
     included.push(...selectItems(await readItems(plugins), entry).items.map(pathOf))
   }
   return replaces.length > 0 ? { ...discovery, replaces, included } : discovery
+}
+
+/** If its file is gone, a new entry can find Satchel's copy only by the hash. */
+export function atKeptCopy(entry: Entry, { entries }: State): Entry {
+  const [last] = entries.get(entry.name)?.downloads ?? []
+  const isGone = entry.archive && last && !isWebAddress(last.address) && !existsSync(last.address)
+  return isGone ? { ...entry, sha256: last.sha256 } : entry
 }

@@ -20,6 +20,7 @@ import { emptyPlan, planEntries, planRemoval, type PlanningContext } from '../sy
 import { withCompatibility } from '../sync/compatibility/of-plan.ts'
 import { ContentCache } from '../sync/content-cache.ts'
 import { withUsersShown } from '../sync/answering.ts'
+import { atKeptCopy } from './archive-updates.ts'
 import { neighbourChoices } from './choices.ts'
 import { entriesFor, withSelection } from './imports.ts'
 import { draftInstall, draftTakeover, draftUninstall } from './install/install.ts'
@@ -140,7 +141,7 @@ async function draftPlan(
       const { fetcher, task } = context
       const choices = await neighbourChoices(
         fetcher,
-        entryNamed(known, request.name),
+        atKeptCopy(entryNamed(known, request.name), context.state),
         request.plugin,
         task,
       )

@@ -14,6 +14,7 @@ import { serve } from '../../../../testing/server.ts'
 import { sha256 } from '../../base/hash.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { listInstalled } from '../../requests/install/install.ts'
+import { makePlan } from '../../requests/make-plan.ts'
 import { readState } from '../../store/state.ts'
 import { Fetcher } from '../fetcher.ts'
 import { unpackArchive } from './archive.ts'
@@ -174,6 +175,16 @@ describe('a local file', () => {
         .map(({ name }) => name)
         .toSorted(),
     ).toEqual(['cake', 'tea'])
+  })
+
+  test('that is gone still gives a plugin that another needs', async ({ box }) => {
+    const listed = marketplace(['a', 'b'].map((name) => ({ name, source: `./${name}` })))
+    const skills = { 'a/skills/a/SKILL.md': skill('a'), 'b/skills/b/SKILL.md': skill('b') }
+    const file = saved(box, 'm.zip', zipOf({ ...listed, ...skills }))
+    await box.satchel('add', file, '--plugin', 'a', ALLOW)
+    rmSync(file)
+    const { plan } = await makePlan(box.home, { type: 'dependency', name: 'a', plugin: 'b' })
+    expect(plan.entries).toMatchObject([{ name: 'b', items: [{ action: 'hold' }] }])
   })
 
   test('gives one of its skills by name', async ({ box }) => {
