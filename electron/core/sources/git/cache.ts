@@ -16,7 +16,7 @@ import { Downloads } from './downloads.ts'
 import { explainGitError } from './explain.ts'
 import { removeAll, removeLeftovers } from './leftovers.ts'
 import { LfsStore } from './lfs-store.ts'
-import { isSound } from './objects.ts'
+import { isSound, missingVersions } from './objects.ts'
 import { RemoteRefs } from './remote.ts'
 import { runGit } from './run.ts'
 import { transferOptions, type TransferOptions } from './transfer.ts'
@@ -38,6 +38,7 @@ const SUBMODULES = 'submodules'
 
 const MAX_VERSIONS = 100
 const MAX_RECENT_TREES = 24
+const AHEAD_BYTES = 8 * 1024 ** 2
 
 const created = new Set<string>()
 
@@ -150,10 +151,18 @@ export class GitCache implements AsyncDisposable {
       ...pathspecs,
     ]
     const listing = await runGit(this.#repository, args, { signal: task.signal })
-    return [...listing.matchAll(/^(\d+) (\w+)$/gm)].map(([, seconds, id = '']) => ({
+    const versions = [...listing.matchAll(/^(\d+) (\w+)$/gm)].map(([, seconds, id = '']) => ({
       commit: id,
       committedAt: 1000 * Number(seconds),
     }))
+    // They are read one by one, which would take a download for each.
+    const commits = versions.map((version) => version.commit)
+    const missing =
+      paths.length > 0 ? await missingVersions(this.#repository, commits, pathspecs) : []
+    await Promise.all(
+      [...missing].map(([id, holder]) => this.#blobs.fetch(id, holder, AHEAD_BYTES)),
+    )
+    return versions
   }
 
   /** Whether a branch or tag holds the commit. GitHub also serves the commits of every fork. */

@@ -85,7 +85,10 @@ export class Downloads {
     } catch (error) {
       if (!this.#isRefusal(error, options)) throw error
       this.#note(IS_SERVED_WHOLE)
-      for (const commit of new Set(wanted.values())) await this.#wholeCommit(commit, options)
+      for (const commit of new Set(wanted.values())) {
+        await this.#wholeCommit(commit, options)
+        if ((await sizesOf(this.#repository, ids)).size === ids.length) break
+      }
     }
     const sizes = await sizesOf(this.#repository, ids)
     for (const id of oversized) sizes.set(id, LIMITS.fileBytes + 1)
@@ -124,7 +127,8 @@ export class Downloads {
       const room = (): number => (this.#has(IS_SERVED_WHOLE) ? Infinity : FIRST_TRY.bytes)
       const firstTry = (transfer: TransferOptions) => fetch(FIRST_TRY.filter, transfer)
       if (await downloadWithin(this.#repository, room, options, firstTry)) return
-      this.#note(IS_LARGE)
+      // A long history says nothing of the next commit's size.
+      if (refspecs !== HISTORY) this.#note(IS_LARGE)
     }
     await fetch(this.#has(IS_SERVED_WHOLE) ? '--no-filter' : LEAN, options)
   }

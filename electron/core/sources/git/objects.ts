@@ -32,6 +32,23 @@ export async function sizesOf(
   )
 }
 
+/** The versions that these commits gave to files at these paths, and that the repository lacks. */
+export async function missingVersions(
+  repository: string,
+  commits: readonly string[],
+  pathspecs: readonly string[],
+): Promise<Map<string, string>> {
+  const args = ['diff-tree', '--stdin', '-r', '-m', '--root', '--no-renames', '--', ...pathspecs]
+  const versions = new Map<string, string>()
+  let current = ''
+  const listing = await feedGit(repository, args, commits)
+  for (const [, commit, blob] of listing.matchAll(/^(\w+)$|^:\d+ 1[02]\d+ \w+ (\w+)/gm))
+    if (blob) versions.set(blob, current)
+    else current = commit ?? ''
+  for (const id of (await sizesOf(repository, versions.keys())).keys()) versions.delete(id)
+  return versions
+}
+
 /** git sees a pack once it has an index, so those go last. */
 export function moveObjects(from: string, to: string): void {
   for (const file of [...filesOnDisk(from).keys()].toSorted((a, b) => isIndex(a) - isIndex(b))) {

@@ -9,6 +9,7 @@ import { cacheContents } from '../../../../testing/interruptions.ts'
 import type { Sandbox } from '../../../../testing/sandbox.ts'
 import { sync } from '../../../../testing/test.ts'
 import { cacheBytes } from '../../requests/cache-upkeep.ts'
+import { makePlan } from '../../requests/make-plan.ts'
 import { forecast } from '../../requests/preview.ts'
 import { readState } from '../../store/state.ts'
 import { Fetcher } from '../fetcher.ts'
@@ -114,6 +115,30 @@ describe('a large repository', () => {
     expect((await box.satchel('sync')).stderr).toContain('Cannot reach')
     expect(box.skills()).toEqual(installed)
   })
+})
+
+test("a plugin's root that is too large to copy is not kept in order to measure it", async ({
+  box,
+}) => {
+  await using _ = await served(box, { ...PLUGIN, ...ballast('kit/data', 1, 32 * MB) })
+  const { plan } = await makePlan(box.home, { type: 'sync' })
+  expect(plan.entries[0]?.items.map(({ action }) => action)).toEqual(['add', 'add'])
+  expect(cacheBytes(box.home)).toBeLessThan(MB)
+})
+
+test('earlier versions of a file are fetched together', async ({ box }) => {
+  await using server = await served(box, ballast('a', 1, 1.1 * MB))
+  for (let round = 0; round < 2; round += 1) server.upstream.commit(ballast('a', 1, 1.1 * MB))
+  await using fetcher = new Fetcher(box.home)
+  const snapshot = await fetcher.open({ git: server.git })
+  const files = (await Array.fromAsync(snapshot.versions(['a'], {}))).map(({ fileSystem }) =>
+    fileSystem.resolve('a/0.bin'),
+  )
+  server.isDown = true
+  const contents = await Promise.all(
+    files.flatMap((file) => (file.type === 'file' ? file.read() : [])),
+  )
+  expect(new Set(contents.map((data) => data.toString('hex', 0, 16))).size).toBe(3)
 })
 
 test('an ordinary repository takes one download', async ({ box }) => {

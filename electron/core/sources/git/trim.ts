@@ -34,6 +34,9 @@ export function hasGrown(folder: string): boolean {
   const repository = repositoryIn(folder)
   const last = Number(attempt(() => readFileSync(path.join(repository, TRIMMED), 'utf8'))) || 0
   const packs = attempt(() => readdirSync(path.join(repository, 'objects', 'pack'))) ?? []
+  // One download that had to be whole has nothing to spare.
+  const isOneDownload = packs.filter((name) => name.endsWith('.pack')).length === 1
+  if (isOneDownload && existsSync(path.join(repository, IS_SERVED_WHOLE))) return false
   const allowed = Math.max(LEAST_TRIMMED_BYTES, last + Math.max(LEAST_GROWTH_BYTES, last / 2))
   return packs.length > MOST_PACK_FILES || storedBytes(folder) > allowed
 }
