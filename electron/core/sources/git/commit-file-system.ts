@@ -2,9 +2,10 @@ import { ancestorsOf, nameOf, parentOf } from '../../base/paths.ts'
 import { isMisnamed, SourceFileSystem, type TreeNode } from '../file-system.ts'
 import { mayBeStub, stubTarget } from '../link-stub.ts'
 import type { Blobs } from './blobs.ts'
+import { hasNote, IS_LARGE, IS_SHALLOW, TRIMMED } from './notes.ts'
 import { runGit } from './run.ts'
 
-const LISTING_LINE = /^(\d+) \w+ (\w+) +(\S+)\t([^]*)$/
+const LISTING_LINE = /^(\d+) \w+ (\w+) *(\S*)\t([^]*)$/
 const MAX_LINK_BYTES = 4096
 
 export const [FOLDER, SUBMODULE, LINK] = ['040000', '160000', '120000']
@@ -43,12 +44,30 @@ export function isLicence({ path }: CommitEntry): boolean {
 
 /** The cache's config names no remote, so git cannot go and fetch a blob to learn its size. */
 export async function listCommit(repository: string, commit: string): Promise<CommitEntry[]> {
-  const listing = await runGit(repository, ['ls-tree', '-r', '-t', '-l', '-z', commit])
+  // git looks through all its packs again for each blob that it misses.
+  const lacksMany = [IS_LARGE, TRIMMED].some((note) => hasNote(repository, note))
+  const sizes =
+    lacksMany && hasNote(repository, IS_SHALLOW) ? await allSizes(repository) : undefined
+  const listing = await runGit(repository, [
+    'ls-tree',
+    '-r',
+    '-t',
+    ...(sizes ? [] : ['-l']),
+    '-z',
+    commit,
+  ])
   return listing.split('\0').flatMap((line) => {
     const [, mode = '', id = '', size = '', path] = LISTING_LINE.exec(line) ?? []
     if (path === undefined) return []
-    return { mode, id, path, size: /^\d/.test(size) ? Number(size) : undefined }
+    return { mode, id, path, size: /^\d/.test(size) ? Number(size) : sizes?.get(id) }
   })
+}
+
+async function allSizes(repository: string): Promise<Map<string, number>> {
+  const listing = await runGit(repository, ['cat-file', '--batch-all-objects', '--batch-check'])
+  return new Map(
+    listing.matchAll(/^(\w+) blob (\d+)$/gm).map(([, id = '', size]) => [id, Number(size)]),
+  )
 }
 
 /** A commit as a source, read straight from git's objects: no filter or hook gets to run. */

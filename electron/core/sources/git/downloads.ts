@@ -1,5 +1,5 @@
 // Gets commits and files into a cache: no more of them than the server lets it choose.
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import path from 'node:path'
 import type { ProblemCode } from '../../../../shared/problem.ts'
 import { errorMessage, SatchelError } from '../../base/errors.ts'
@@ -9,6 +9,7 @@ import { MAX_STUB_BYTES } from '../link-stub.ts'
 import { hideCredentials } from '../reference.ts'
 import { explainGitError } from './explain.ts'
 import { removeAll, removeLeftovers } from './leftovers.ts'
+import { addNote, hasNote, IS_LARGE, IS_SERVED_WHOLE, IS_SHALLOW } from './notes.ts'
 import { moveObjects, sizesOf } from './objects.ts'
 import { downloadWithin } from './pack-watch.ts'
 import { runGit } from './run.ts'
@@ -35,10 +36,6 @@ const HISTORY = ['refs/heads/*:refs/heads/*', 'refs/tags/*:refs/tags/*']
 const FIRST_TRY = { filter: `--filter=blob:limit=${MB}`, bytes: 8 * MB }
 /** Names, and the files that may be links. */
 const LEAN = `--filter=blob:limit=${MAX_STUB_BYTES + 1}`
-
-/** Empty files in the repository, which spare the next download what this one had to find out. */
-const IS_LARGE = 'satchel-large'
-export const IS_SERVED_WHOLE = 'satchel-served-whole'
 
 /** How a server, or a git before 2.29, turns down a filter. */
 const NO_FILTER = /\bfilter\b|unknown option|dumb http/i
@@ -69,7 +66,7 @@ export class Downloads {
   }
 
   async history(options: TransferOptions): Promise<void> {
-    await this.#refs(this.#has('shallow') ? ['--unshallow'] : [], HISTORY, options)
+    await this.#refs(hasNote(this.#repository, IS_SHALLOW) ? ['--unshallow'] : [], HISTORY, options)
   }
 
   /**
@@ -84,7 +81,7 @@ export class Downloads {
       else if (!(await this.#byId(ids, room, options))) return new Map()
     } catch (error) {
       if (!this.#isRefusal(error, options)) throw error
-      this.#note(IS_SERVED_WHOLE)
+      addNote(this.#repository, IS_SERVED_WHOLE)
       for (const commit of new Set(wanted.values())) {
         await this.#wholeCommit(commit, options)
         if ((await sizesOf(this.#repository, ids)).size === ids.length) break
@@ -106,7 +103,7 @@ export class Downloads {
     } catch (refusal) {
       if (!this.#says(refusal, NO_FILTER) && !this.#says(refusal, LACKS_FILES)) throw refusal
       removeLeftovers(this.#repository)
-      this.#note(IS_SERVED_WHOLE)
+      addNote(this.#repository, IS_SERVED_WHOLE)
       await this.#plain(this.#repository, depth, refspecs, options).catch(
         async (error: unknown) => {
           if (!this.#says(error, LACKS_FILES)) throw error
@@ -119,18 +116,19 @@ export class Downloads {
 
   async #filtered(depth: string[], refspecs: string[], options: TransferOptions): Promise<void> {
     const onRemark = (text: string): void => {
-      if (text.includes('filtering not recognized')) this.#note(IS_SERVED_WHOLE)
+      if (text.includes('filtering not recognized')) addNote(this.#repository, IS_SERVED_WHOLE)
     }
     const fetch = (filter: string, transfer: TransferOptions): Promise<string> =>
       this.#partial([], [filter, ...depth], refspecs, transfer, { onRemark })
-    if (!this.#has(IS_SERVED_WHOLE) && !this.#has(IS_LARGE)) {
-      const room = (): number => (this.#has(IS_SERVED_WHOLE) ? Infinity : FIRST_TRY.bytes)
+    if (!hasNote(this.#repository, IS_SERVED_WHOLE) && !hasNote(this.#repository, IS_LARGE)) {
+      const room = (): number =>
+        hasNote(this.#repository, IS_SERVED_WHOLE) ? Infinity : FIRST_TRY.bytes
       const firstTry = (transfer: TransferOptions) => fetch(FIRST_TRY.filter, transfer)
       if (await downloadWithin(this.#repository, room, options, firstTry)) return
       // A long history says nothing of the next commit's size.
-      if (refspecs !== HISTORY) this.#note(IS_LARGE)
+      if (refspecs !== HISTORY) addNote(this.#repository, IS_LARGE)
     }
-    await fetch(this.#has(IS_SERVED_WHOLE) ? '--no-filter' : LEAN, options)
+    await fetch(hasNote(this.#repository, IS_SERVED_WHOLE) ? '--no-filter' : LEAN, options)
   }
 
   /** Gives those that are too large. They are found by halving a download that is. */
@@ -218,13 +216,5 @@ export class Downloads {
   /** Without the address, whose name could pass for a symptom. */
   #says(error: unknown, sign: RegExp): boolean {
     return sign.test(errorMessage(error).replaceAll(this.#url, ''))
-  }
-
-  #has(name: string): boolean {
-    return existsSync(path.join(this.#repository, name))
-  }
-
-  #note(name: string): void {
-    writeFileSync(path.join(this.#repository, name), '')
   }
 }

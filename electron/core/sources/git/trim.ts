@@ -1,5 +1,5 @@
 // Cuts a cache down to what is in use. Whatever goes can be fetched again.
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { bytesOnDisk, filesOnDisk, freeUp } from '../../base/disk-use.ts'
 import { attempt } from '../../base/errors.ts'
@@ -10,9 +10,9 @@ import { MAX_STUB_BYTES } from '../link-stub.ts'
 import { BlobReader } from './blob-reader.ts'
 import { repositoryIn, withCacheLock } from './cache.ts'
 import { FOLDER, listCommit, SUBMODULE, type CommitEntry } from './commit-file-system.ts'
-import { IS_SERVED_WHOLE } from './downloads.ts'
 import { removeAll, removeLeftovers } from './leftovers.ts'
 import { filesOfItems, filesToPlanWith, type Need } from './needed-files.ts'
+import { hasNote, IS_SERVED_WHOLE, TRIMMED } from './notes.ts'
 import { trimObjects } from './objects.ts'
 import { unneededCopies } from './partial-copies.ts'
 import { feedGit } from './transfer.ts'
@@ -23,8 +23,6 @@ export interface TrimOptions extends Task {
   readonly isAutomatic?: boolean
 }
 
-/** Holds the size that the last trim left. */
-const TRIMMED = 'satchel-trimmed'
 const LEAST_TRIMMED_BYTES = 10 * 1024 ** 2
 const LEAST_GROWTH_BYTES = 4 * 1024 ** 2
 const MOST_PACK_FILES = 200
@@ -36,7 +34,7 @@ export function hasGrown(folder: string): boolean {
   const packs = attempt(() => readdirSync(path.join(repository, 'objects', 'pack'))) ?? []
   // One download that had to be whole has nothing to spare.
   const isOneDownload = packs.filter((name) => name.endsWith('.pack')).length === 1
-  if (isOneDownload && existsSync(path.join(repository, IS_SERVED_WHOLE))) return false
+  if (isOneDownload && hasNote(repository, IS_SERVED_WHOLE)) return false
   const allowed = Math.max(LEAST_TRIMMED_BYTES, last + Math.max(LEAST_GROWTH_BYTES, last / 2))
   return packs.length > MOST_PACK_FILES || storedBytes(folder) > allowed
 }
@@ -52,7 +50,7 @@ export function trimCache(
     if (!options.dryRun) removeLeftovers(repository)
     await using reader = new BlobReader(repository)
     const commits = await neededCommits(repository, needs)
-    const keepsAll = options.isAutomatic && existsSync(path.join(repository, IS_SERVED_WHOLE))
+    const keepsAll = options.isAutomatic && hasNote(repository, IS_SERVED_WHOLE)
     const kept = new Map<string, CommitEntry>()
     for (const [commit, own] of commits) {
       options.signal?.throwIfAborted()
