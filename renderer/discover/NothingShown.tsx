@@ -36,6 +36,11 @@ export function NothingShown({
   )
 }
 
+/** An address, or a command that only adds a marketplace or tap. */
+function mayBeTap(text: string): boolean {
+  return !hasInstallCommand(text) || /^[^;&]*\b(?:market(?:place)?|tap)\s+add\s[^;&]*$/.test(text)
+}
+
 function SourceOffer({ text }: { text: string }): ReactElement {
   const add = async (): Promise<void> => {
     if (await addTap(text)) useDiscover.setState({ query: '' })
@@ -49,7 +54,7 @@ function SourceOffer({ text }: { text: string }): ReactElement {
           <Button variant="primary" onPress={() => openSource(text)}>
             Fetch it
           </Button>
-          {!hasInstallCommand(text) && <Button onPress={() => void add()}>Add as a tap</Button>}
+          {mayBeTap(text) && <Button onPress={() => void add()}>Add as a tap</Button>}
         </>
       }
     >

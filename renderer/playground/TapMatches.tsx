@@ -12,7 +12,7 @@ const SHOWN = 3
 /** Enough to leave some once the installed ones are taken out. */
 const ASKED = 20
 
-/** For a request that no skill fits well: what the taps have, or else a marketplace to search. */
+/** For a request that no skill fits well: what the taps have, and one more marketplace to search. */
 export function TapMatches(): ReactElement | null {
   const request = usePlayground((state) => state.request)
   const list = useQuery('taps.list', undefined)
@@ -24,9 +24,7 @@ export function TapMatches(): ReactElement | null {
 
   return (
     <section className="suggestions" aria-label="In marketplaces">
-      <h3 className="row-heading">
-        {matches.length > 0 ? 'In your taps, not installed' : 'Search a marketplace for this'}
-      </h3>
+      {matches.length > 0 && <h3 className="row-heading">Closest in your taps</h3>}
       {matches.map(({ name, kind, description, reference }) => (
         <RowButton
           key={reference}
@@ -40,11 +38,14 @@ export function TapMatches(): ReactElement | null {
           <ChevronRight className="muted" />
         </RowButton>
       ))}
-      {matches.length === 0 && (
-        <div className="stack">
-          <SuggestedTaps suggested={suggested} />
-          <Fetching />
-        </div>
+      {suggested.length > 0 && (
+        <>
+          <h3 className="row-heading">Search a marketplace for this</h3>
+          <div className="stack">
+            <SuggestedTaps suggested={suggested} />
+            <Fetching />
+          </div>
+        </>
       )}
     </section>
   )

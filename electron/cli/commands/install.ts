@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import type { PlanRequest } from '../../../shared/plan.ts'
 import type { Target } from '../../../shared/taps.ts'
 import { shortCommit } from '../../../shared/words.ts'
@@ -9,6 +10,7 @@ import { makePlan } from '../../core/requests/make-plan.ts'
 import { listReview } from '../../core/review/review.ts'
 import { isOutsideHome } from '../../core/store/place.ts'
 import { targetFolder, targetValue } from '../../core/store/targets.ts'
+import { isName, referenceFor } from '../../core/taps/by-name.ts'
 import { EXIT, type Context, type ExitCode, type ReportFlags } from '../context.ts'
 import { execute } from '../execute.ts'
 import { printTable } from '../terminal.ts'
@@ -19,11 +21,15 @@ interface TargetFlag {
   readonly target?: Target
 }
 
-export function install(
+export async function install(
   context: Context,
-  reference: string,
+  text: string,
   flags: SyncFlags & TargetFlag,
 ): Promise<ExitCode> {
+  const reference =
+    isName(text) && !existsSync(text)
+      ? await referenceFor(context.home, text, { ...context.task, dryRun: flags.dryRun })
+      : text
   const isForHermes = (flags.target ?? 'hermes') === 'hermes'
   if (isForHermes && asksForPlugins(reference)) return add(context, reference, flags)
   return perform(context, { type: 'install', references: [reference], target: flags.target }, flags)

@@ -19,14 +19,14 @@ import { table } from '../terminal.ts'
 export async function search(
   context: Context,
   words: string[],
-  { json }: ReportFlags,
+  { json, kind }: ReportFlags & { kind?: TapEntry['kind'] },
 ): Promise<ExitCode> {
   const { home, terminal, task } = context
   // A tap that was added in Hermes has not been fetched yet.
   for (const { repo, message } of await refreshTaps(home, { ...task, onlyNew: true }))
     terminal.log('WARNING', `${repo} is left out. ${message}`)
   await complete(context)
-  const { entries } = new Catalogue(home).search(words.join(' '))
+  const { entries } = new Catalogue(home).search(words.join(' '), { kind })
   const taps = listTaps(home)
   for (const { repo } of taps.filter((tap) => tap.origin === 'imported' && !tap.fetchedAt))
     terminal.log('WARNING', `${repo} is left out until it is fetched: satchel tap update`)
@@ -87,10 +87,14 @@ export function removeTap(context: Context, repo: string, flags: WriteFlags): Pr
   return carryOut(context, flags, () => planRemoveTap(context.home, repo))
 }
 
-export async function showTaps(context: Context, { json }: ReportFlags): Promise<ExitCode> {
+export async function showTaps(
+  context: Context,
+  { json, all }: ReportFlags & { all?: boolean },
+): Promise<ExitCode> {
   const { home, terminal } = context
   await complete(context)
-  const taps = listTaps(home)
+  const known = listTaps(home)
+  const taps = known.filter(({ origin }) => all || origin !== 'imported')
   const rows = taps.map(({ repo, path, isTrusted, fetchedAt, skillCount, pluginCount }) => [
     repo,
     path,
@@ -105,7 +109,10 @@ export async function showTaps(context: Context, { json }: ReportFlags): Promise
         ? table([['TAP', 'FOLDER', 'TRUST', 'SKILLS', 'PLUGINS'], ...rows])
         : 'There are no taps.',
     )
-  const suggested = notAdded([...SUGGESTED_MARKETPLACES, ...SUGGESTED_TAPS], taps)
+  const imported = notAdded(known, taps).map(({ repo }) => repo)
+  if (imported.length > 0)
+    terminal.log('INFO', `Also searched, because you import from them: ${imported.join(', ')}`)
+  const suggested = notAdded([...SUGGESTED_MARKETPLACES, ...SUGGESTED_TAPS], known)
   if (suggested.length > 0)
     terminal.log('INFO', `Suggested: ${suggested.map(({ repo }) => repo).join(', ')}`)
   return EXIT.done

@@ -6,9 +6,9 @@ const target = (): Option =>
   new Option('--target <harness>', 'for whom; project is the working folder').choices(TARGETS)
 
 export function defineSkills({ group, reporting, writing, syncing, action }: Definers): void {
-  reporting('search [text...]', 'find plugins and skills in all taps, offline').action(
-    action(async () => (await import('../commands/taps.ts')).search),
-  )
+  reporting('search [text...]', 'find plugins and skills in all taps, offline')
+    .addOption(new Option('--kind <kind>', 'only these').choices(['plugin', 'skill']))
+    .action(action(async () => (await import('../commands/taps.ts')).search))
   const tap = group('tap', 'manage the marketplaces and repositories that search looks through')
   writing('add <repo>', 'add a marketplace, repository, folder or site, and fetch it', tap)
     .option('--path <folder>', 'the folder of its skills')
@@ -16,9 +16,9 @@ export function defineSkills({ group, reporting, writing, syncing, action }: Def
   writing('remove <repo>', 'remove a tap; what you have from it stays', tap).action(
     action(async () => (await import('../commands/taps.ts')).removeTap),
   )
-  reporting('list', 'list the taps', tap).action(
-    action(async () => (await import('../commands/taps.ts')).showTaps),
-  )
+  reporting('list', 'list the taps', tap)
+    .option('--all', 'also the marketplaces that are searched because you import from them')
+    .action(action(async () => (await import('../commands/taps.ts')).showTaps))
   reporting('update', 'fetch every tap again', tap).action(
     action(async () => (await import('../commands/taps.ts')).updateTaps),
   )

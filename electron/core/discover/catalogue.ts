@@ -3,10 +3,10 @@ import type { TapEntry, TapProblem } from '../../../shared/taps.ts'
 import { stampOf } from '../base/stamp.ts'
 import type { Home } from '../hermes/home.ts'
 import { readRevision, readState } from '../store/state.ts'
-import { Holdings, listedIn, withoutRepeats, type Listed } from '../taps/entries.ts'
+import { Holdings, listedIn, type Listed } from '../taps/entries.ts'
 import { LISTS, tapsFile, type KnownTap } from '../taps/file.ts'
 import { knownTaps } from '../taps/known.ts'
-import { cachedListing, listingFile } from '../taps/listing.ts'
+import { listingFile } from '../taps/listing.ts'
 import { completeListings } from './complete.ts'
 import { EntrySearch } from './search.ts'
 
@@ -47,11 +47,7 @@ export class Catalogue {
     const { taps, holdings } = this.#current()
     const stamp = this.#stampOfListings(taps)
     if (this.#index?.stamp !== stamp) {
-      const listed = taps.flatMap((tap) => {
-        const listing = cachedListing(this.#home, tap)
-        return listing ? listedIn(tap, listing) : []
-      })
-      this.#index = { stamp, search: new EntrySearch(withoutRepeats(listed)) }
+      this.#index = { stamp, search: new EntrySearch(listedIn(this.#home, taps)) }
     }
     const found = this.#index.search.find(query, (one) => !kind || one.kind === kind)
     return { entries: found.slice(0, limit).map((one) => holdings.rowOf(one)), total: found.length }

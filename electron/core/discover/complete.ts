@@ -48,23 +48,27 @@ async function completed(
   if (!isBehind && (!cached || cached.isAssessed)) return undefined
   const held = asListed(source, isBehind ? synced : cached)
   if (!isAtHand(home, held)) return undefined
-  const listing =
-    cached?.address && !isBehind
-      ? cached
-      : {
-          ...(await fetchListing(fetcher, { ...tap, source: held }, task)),
-          fetchedAt: (isBehind ? synced.syncedAt : cached?.fetchedAt) ?? '',
-        }
+  const judge = async (listing: TapListing): Promise<TapListing> =>
+    assessed(listing, await reportOn(home, fetcher, { ...held, subdir: listing.root }, task))
+  if (cached?.address && !isBehind) return judge(cached)
+
+  const listing = {
+    ...(await fetchListing(fetcher, { ...tap, source: held }, task)),
+    fetchedAt: (isBehind ? synced.syncedAt : cached?.fetchedAt) ?? '',
+  }
+  // A verdict needs every file, and nobody has asked for this tap to be fetched.
+  if ((await fetcher.open(held, task)).fileSystem.isPartial) return assessed(listing)
   // It can be searched, even if what follows fails.
-  if (listing !== cached) cacheListing(home, tap, listing)
-  const report = await forecast(home, fetcher, { ...held, subdir: listing.root }, task).catch(
-    (error: unknown) => {
-      // The listing names a broken manifest among what is left out.
-      if (error instanceof SatchelError && error.code === 'bad-manifest') return undefined
-      throw error
-    },
-  )
-  return assessed(listing, report)
+  cacheListing(home, tap, listing)
+  return judge(listing)
+}
+
+function reportOn(...args: Parameters<typeof forecast>): Promise<CompatibilityReport | undefined> {
+  return forecast(...args).catch((error: unknown) => {
+    // The listing names a broken manifest among what is left out.
+    if (error instanceof SatchelError && error.code === 'bad-manifest') return undefined
+    throw error
+  })
 }
 
 function isAtHand(home: Home, { git, commit, sha256, path }: Source): boolean {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { assert, describe, expect } from 'vitest'
 import type { TapEntry } from '../../../shared/taps.ts'
@@ -99,7 +99,8 @@ describe('a marketplace', () => {
       expect(await search(box, 'db-doctor')).toMatchObject([{ installed: true, held: false }])
 
       expect((await box.satchel('tap', 'remove', address)).code).toBe(0)
-      expect((await box.satchel('tap', 'list', '--json')).json).toMatchObject([
+      expect((await box.satchel('tap', 'list', '--json')).json).toEqual([])
+      expect((await box.satchel('tap', 'list', '--all', '--json')).json).toMatchObject([
         { origin: 'imported' },
       ])
     })
@@ -116,6 +117,42 @@ describe('a marketplace', () => {
       { name: 'tea-room', installed: true, entry: 'tea' },
     ])
     expect((await box.satchel('tap', 'remove', shop.url)).stderr).toContain('you import from it')
+  })
+
+  test('that is imported from, and cached in part, is searched without its server', async ({
+    box,
+  }) => {
+    const heavy = {
+      'other/skills/film/SKILL.md': skill('film'),
+      'other/skills/film/reel.txt': 'x'.repeat(1_100_000),
+    }
+    const plugins = ['tea', 'other'].map((name) => ({ name, source: `./${name}` }))
+    const shop = box.upstream(
+      { ...SHOP, ...heavy, '.claude-plugin/marketplace.json': JSON.stringify({ plugins }) },
+      'shop',
+    )
+    writeFiles(box.user, {
+      '.gitconfig': '[uploadpack]\nallowFilter = true\nallowAnySHA1InWant = true\n',
+    })
+    box.configure({ name: 'tea', git: shop.url, plugin: 'tea' })
+    await box.satchel('sync')
+    const { json } = await box.satchel('search', 'film', '--kind', 'skill', '--json')
+    expect(json).toMatchObject([{ name: 'film', compatibility: null }])
+    await box.satchel('tap', 'update')
+    expect((await search(box, 'film'))[0]?.compatibility).toMatchObject({ state: 'works' })
+  })
+
+  test('gives a plugin by its name, at the cost that it has shown', async ({ box }) => {
+    writeFiles(box.path('shop'), { ...SHOP, 'tea/agents/taster.md': skill('taster') })
+    await box.satchel('tap', 'add', 'shop')
+    const [shown] = await search(box, 'tea-room@shop')
+    for (const name of ['tea-room', 'tea-room@shop'])
+      expect((await box.satchel('install', name, '--dry-run')).stdout).toContain(
+        `Adds about ${shown?.tokens} tokens`,
+      )
+    cpSync(box.path('shop'), box.path('mall'), { recursive: true })
+    await box.satchel('tap', 'add', 'mall')
+    expect((await box.satchel('install', 'tea-room')).stderr).toContain('more than one place')
   })
 
   test("gets its plugins into an earlier release's listing", async ({ box }) => {
@@ -191,11 +228,31 @@ test('the very name leads, then begun names, the ranking, and parts of words', (
     critic: 'Reviews a review of reviews',
     'review-kit': 'A kit',
     review: 'Looks',
-    tea: 'Brews',
-  }).map(([name, description]) => ({ name, description, reference: `o/r/${name}` }))
+    tea: 'Brews for CI/CD',
+    'ci-cd': 'Ships',
+  }).map(([name, description]) => ({
+    kind: 'skill' as const,
+    name,
+    description,
+    reference: `o/r/${name}`,
+  }))
   const index = new EntrySearch(entries)
   expect(namesOf(index.find('Review'))).toEqual(['review', 'review-kit', 'critic', 'a-preview'])
   expect(namesOf(index.find('rev ki'))).toEqual(['review-kit'])
   expect(namesOf(index.find('o/r/tea'))).toEqual(['tea'])
+  expect(namesOf(index.find('ci/cd'))).toEqual(['tea', 'ci-cd'])
   expect(index.find('https://example.com/review.git')).toEqual([])
+})
+
+test('a skill leads the plugin of its name, unless a marketplace is named', () => {
+  const index = new EntrySearch(
+    (['plugin', 'skill'] as const).map((kind) => ({
+      kind,
+      name: 'tea',
+      description: '',
+      reference: kind,
+    })),
+  )
+  expect(index.find('tea')[0]?.kind).toBe('skill')
+  expect(index.find('tea@shop')[0]?.kind).toBe('plugin')
 })

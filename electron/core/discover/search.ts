@@ -1,12 +1,13 @@
 // Searches skills and plugins that are not installed, with the ranker that picks among those that are.
 import { isExactly, wordsOf } from '../../../shared/search.ts'
-import { namesSource, type PluginPart } from '../../../shared/taps.ts'
+import { namesSource, type PluginPart, type TapEntry } from '../../../shared/taps.ts'
 import { compareText } from '../../../shared/words.ts'
 import { analyse, type Analysis } from '../index/document.ts'
 import { Ranker } from '../index/ranker.ts'
 import { Haystack } from './haystack.ts'
 
 export interface Searchable {
+  readonly kind: TapEntry['kind']
   readonly name: string
   readonly description: string
   readonly reference: string
@@ -26,7 +27,7 @@ const LEAST_SHARE_OF_BEST = 0.15
 
 export class EntrySearch<T extends Searchable> {
   readonly #all: readonly T[]
-  readonly #ranker = new Ranker<Analysed<T>>()
+  #ranker?: Ranker<Analysed<T>>
   readonly #names: Haystack<T>
   readonly #texts: Haystack<T>
   readonly #references: Haystack<T>
@@ -34,7 +35,6 @@ export class EntrySearch<T extends Searchable> {
   constructor(entries: readonly T[]) {
     const all = entries.toSorted((a, b) => compareText(a.name.toLowerCase(), b.name.toLowerCase()))
     this.#all = all
-    this.#ranker.update(all.map(analysed))
     this.#names = new Haystack(all, ({ name }) => wordStarts(name).join(''))
     this.#texts = new Haystack(all, plainText)
     this.#references = new Haystack(all, ({ reference }) => reference.toLowerCase())
@@ -47,13 +47,15 @@ export class EntrySearch<T extends Searchable> {
     if (words.length === 0) return this.#all.filter(allows)
     const literal = this.#texts.withAll(words)
     // The parts of an address are no words: `https` would match half of everything.
-    if (namesSource(query)) return inOrder(this.#references.withAll(words), literal)
+    // But `ci/cd` is one, since descriptions have it.
+    const addressed = namesSource(query) ? this.#references.withAll(words) : undefined
+    if (addressed && (addressed.length > 0 || literal.length === 0))
+      return inOrder(addressed, literal)
 
     const ranked = this.#ranked(query, allows)
-    const begun = this.#names.withAll(wordStarts(query))
-    const isAsked = isExactly(query)
+    const begun = addressed ? literal : this.#names.withAll(wordStarts(query))
     return inOrder(
-      begun.filter(({ name }) => isAsked(name)),
+      this.#named(query),
       ranked.filter((entry) => begun.includes(entry)),
       begun,
       ranked,
@@ -61,7 +63,20 @@ export class EntrySearch<T extends Searchable> {
     )
   }
 
+  /** Also in `plugin@marketplace`. A skill leads its namesake, as it does for `install`. */
+  #named(query: string): T[] {
+    const name = query.replace(/(?<=\S)@[\w.-]+\s*$/, '')
+    const isAsked = isExactly(name)
+    const leading = name === query ? 'skill' : 'plugin'
+    return this.#names
+      .withAll(wordStarts(name))
+      .filter((entry) => isAsked(entry.name))
+      .toSorted((a, b) => Number(b.kind === leading) - Number(a.kind === leading))
+  }
+
   #ranked(query: string, allows: (entry: T) => boolean): T[] {
+    // It takes most of the time to build, and a mere list or an address can do without.
+    this.#ranker ??= new Ranker<Analysed<T>>().update(this.#all.map(analysed))
     const top = this.#ranker
       .search(query)
       .top(MOST_RANKED, { allows: ({ entry }) => allows(entry) })

@@ -11,7 +11,7 @@ import { readTrusted } from '../sync/gate/policy.ts'
 import { isTrusted } from '../sync/gate/trusted-address.ts'
 import type { KnownTap } from './file.ts'
 import { repoOf, wholeSource } from './known.ts'
-import type { ListedPlugin, TapListing } from './listing.ts'
+import { cachedListing, type ListedPlugin, type TapListing } from './listing.ts'
 import { pluginReference, skillReference } from './references.ts'
 
 /** One skill or plugin, with the listing that has it. */
@@ -20,7 +20,16 @@ export type Listed = { readonly tap: KnownTap; readonly listing: TapListing } & 
   | ({ readonly kind: 'plugin' } & ListedPlugin)
 ) & { readonly reference: string }
 
-export function listedIn(tap: KnownTap, listing: TapListing): Listed[] {
+/** From the cache. Two taps may be folders of one repository, the one inside the other. */
+export function listedIn(home: Home, taps: readonly KnownTap[]): Listed[] {
+  const listed = taps.flatMap((tap) => {
+    const listing = cachedListing(home, tap)
+    return listing ? rowsOf(tap, listing) : []
+  })
+  return [...new Map(listed.map((one) => [one.reference, one])).values()]
+}
+
+function rowsOf(tap: KnownTap, listing: TapListing): Listed[] {
   return [
     ...listing.plugins.map((plugin): Listed => {
       const reference = pluginReference(tap, listing.root, plugin.name)
@@ -30,11 +39,6 @@ export function listedIn(tap: KnownTap, listing: TapListing): Listed[] {
       return { ...skill, kind: 'skill', tap, listing, reference: skillReference(tap, skill) }
     }),
   ]
-}
-
-/** Two taps may be folders of one repository, the one inside the other. */
-export function withoutRepeats(listed: readonly Listed[]): Listed[] {
-  return [...new Map(listed.map((one) => [one.reference, one])).values()]
 }
 
 export function addressOfTap({ source }: KnownTap): string {
@@ -105,7 +109,12 @@ export class Holdings {
 
   #pluginRow(plugin: Listed & { kind: 'plugin' }): TapPlugin {
     const { name, tap, keywords, remote, contents } = plugin
-    const items = contents?.filter(({ kind }) => kind !== 'hooks' && kind !== 'server')
+    const items = contents
+      ?.filter(({ kind }) => kind !== 'hooks' && kind !== 'server')
+      // Hermes lists an agent under the name of its plugin.
+      .map((part) =>
+        part.kind === 'agent' ? { ...part, name: `${name}/agent/${part.name}` } : part,
+      )
     return {
       kind: 'plugin',
       // Trust follows where the bytes come from, and not the marketplace that lists them.

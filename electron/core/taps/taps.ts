@@ -8,7 +8,7 @@ import { Fetcher } from '../sources/fetcher.ts'
 import { readState } from '../store/state.ts'
 import { readTrusted } from '../sync/gate/policy.ts'
 import { isTrusted } from '../sync/gate/trusted-address.ts'
-import { addressOfTap, Holdings, listedIn, withoutRepeats } from './entries.ts'
+import { addressOfTap, Holdings, listedIn } from './entries.ts'
 import { fetchListing } from './fetch-listing.ts'
 import { isSameRepo, readTaps, REPO } from './file.ts'
 import { knownTaps, requireTap } from './known.ts'
@@ -71,11 +71,7 @@ export async function relistTapsAt(
 /** Every skill of the taps that were added, from the cache. */
 export function tapSkills(home: Home): TapSkill[] {
   const holdings = new Holdings(home, readState(home))
-  const listed = readTaps(home).flatMap((tap) => {
-    const listing = cachedListing(home, tap)
-    return listing ? listedIn(tap, listing) : []
-  })
-  return withoutRepeats(listed)
+  return listedIn(home, readTaps(home))
     .flatMap((one) => (one.kind === 'skill' ? holdings.skillRow(one) : []))
     .toSorted((a, b) => compareText(a.name.toLowerCase(), b.name.toLowerCase()))
 }
