@@ -121,6 +121,35 @@ test('a fetch can be cancelled, a bad source is explained, and a folder or archi
   await expect(page.getByText('2 to review')).toBeVisible()
 })
 
+test("dropped archives are taken in turn, and Discover's box takes a command", async ({
+  box,
+  launch,
+}) => {
+  const names = ['One #1.zip', 'two.skill']
+  for (const [index, name] of names.entries())
+    writeFiles(box.folder, { [name]: zipOf({ 'SKILL.md': skill(`s${index}`) }) })
+  const { page } = await launch()
+  await goTo(page, 'Discover')
+  const session = await page.context().newCDPSession(page)
+  const data = { items: [], files: names.map((name) => box.path(name)), dragOperationsMask: 1 }
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await session.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data })
+  for (const name of names) {
+    await expect(
+      page.getByRole('dialog').getByText(new RegExp(`^(?!Then).*${name}$`)),
+    ).toBeVisible()
+    await confirm(page, 'Next…')
+    await confirm(page, 'Import')
+  }
+  await expect(page.getByRole('dialog')).toHaveCount(0)
+
+  const { url } = box.upstream({ 'skills/a/SKILL.md': skill('a'), 'skills/b/SKILL.md': skill('b') })
+  await goTo(page, 'Discover')
+  await page.getByRole('searchbox').fill(`npx skills add ${url} --skill b`)
+  await page.keyboard.press('Enter')
+  await expect(page.getByText('Ticked: 1 skill')).toBeVisible()
+})
+
 test('without Hermes, the demo works offline', async ({ box, launch }) => {
   writeFiles(box.user, { '.hermes': null })
   const { page } = await launch({ firstRun: true })

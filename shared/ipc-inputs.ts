@@ -28,7 +28,8 @@ const source = z.strictObject({
 })
 
 export const sourceRef = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('text'), text }),
+  /** `part` counts the sources that the text names, from 0. */
+  z.object({ type: z.literal('text'), text, part: z.int().nonnegative().optional() }),
   z.object({ type: z.literal('source'), source }),
   z.object({ type: z.literal('entry'), name: text }),
 ])

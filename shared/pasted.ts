@@ -8,9 +8,11 @@ const INSTALLER =
   /(?:^|[\s`;&])(?:\/plugins?|claude\s+plugins?|\/?skills(?:@\S+)?|add-skill(?:@\S+)?)\s+\S/
 const PROGRAM =
   /(?:^|[\s`;&/])(?:npx|bunx|pnpx|pnpm|yarn|bun|npm|hermes|claude|\/plugins?|\/skills)\s/
+const CLONE = /(?:^|[\s`;&])git\s+clone\s.*(?::\/\/|@\S+:)/
 
 /** Whether it holds a line for one of the installers that READMEs name. */
 export function hasInstallCommand(text: string): boolean {
+  if (CLONE.test(text)) return true
   return INSTALLER.test(text) && (PROGRAM.test(text) || /^\W*skills\s+(?:add|install)\s/.test(text))
 }
 

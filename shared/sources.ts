@@ -178,6 +178,8 @@ export interface Discovery {
   readonly included?: readonly string[]
   /** For a text that names only some of its source. */
   readonly asked?: Asked
+  /** The sources that the text names after this one. */
+  readonly following?: readonly string[]
   /** The parts of that text that had no effect. */
   readonly notes?: readonly string[]
   readonly leftOut: readonly LeftOut[]

@@ -2,14 +2,16 @@ import path from 'node:path'
 import type { CompatibilityReport } from '../../shared/compatibility.ts'
 import type { SourceRef } from '../../shared/ipc.ts'
 import type { Discovery, Entry, ItemPreview, Source } from '../../shared/sources.ts'
+import { SatchelError } from '../core/base/errors.ts'
 import type { Task } from '../core/base/task.ts'
 import { configPathOf, readConfig } from '../core/config/file.ts'
 import type { Home } from '../core/hermes/home.ts'
 import { withReplaced } from '../core/requests/archive-updates.ts'
 import { itemsOf } from '../core/requests/imports.ts'
 import { forecast, previewItem } from '../core/requests/preview.ts'
+import type { Wanted } from '../core/requests/wanted/by-source.ts'
 import { discoverWanted } from '../core/requests/wanted/discover.ts'
-import { readWanted } from '../core/requests/wanted/wanted.ts'
+import { readAllWanted } from '../core/requests/wanted/wanted.ts'
 import type { LastKnown } from '../core/sources/catalog.ts'
 import { discover } from '../core/sources/discover.ts'
 import { Fetcher } from '../core/sources/fetcher.ts'
@@ -56,8 +58,9 @@ export class SourceBrowser {
       this.#fetcher = undefined
     }
     if (ref.type === 'text') {
-      const wanted = await readWanted(this.#home, this.fetcher, ref.text, task)
-      const discovery = await discoverWanted(this.fetcher, wanted, task)
+      const [wanted, ...others] = await this.#wantedFrom(ref, task)
+      const following = others.map(({ label }) => label)
+      const discovery = { ...(await discoverWanted(this.fetcher, wanted, task)), following }
       if (!discovery.source.archive) return discovery
       const state = readState(this.#home)
       const known = knownEntries(readConfig(configPathOf(this.#home)).entries, state)
@@ -92,9 +95,20 @@ export class SourceBrowser {
     return forecast(this.#home, this.fetcher, source, { ...task, ...known })
   }
 
+  async #wantedFrom(
+    { text, part = 0 }: SourceRef & { type: 'text' },
+    task: Task,
+  ): Promise<[Wanted, ...Wanted[]]> {
+    const [wanted, ...others] = (await readAllWanted(this.#home, this.fetcher, text, task)).slice(
+      part,
+    )
+    if (wanted) return [wanted, ...others]
+    throw new SatchelError('not-found', 'That names no further source.', 'Give it again.')
+  }
+
   async #resolve(ref: SourceRef, task: Task): Promise<{ source: Source; known?: LastKnown }> {
     if (ref.type === 'source') return ref
-    if (ref.type === 'text') return readWanted(this.#home, this.fetcher, ref.text, task)
+    if (ref.type === 'text') return (await this.#wantedFrom(ref, task))[0]
     const state = readState(this.#home)
     const entry = entryNamed(
       knownEntries(readConfig(configPathOf(this.#home)).entries, state),

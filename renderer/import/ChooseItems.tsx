@@ -6,6 +6,7 @@ import { arrivalCost } from '../../shared/modes.ts'
 import type { PluginSummary } from '../../shared/sources.ts'
 import { matcherFor } from '../../shared/search.ts'
 import { count, shortCommit, someOf } from '../../shared/words.ts'
+import { withShortPaths } from '../app/store.ts'
 import { OnDemandNotice } from '../modes/OnDemandNotice.tsx'
 import { ModeControl } from '../modes/ModeControl.tsx'
 import { Button, Checkbox, SearchBox } from '../ui/controls.tsx'
@@ -21,6 +22,7 @@ import { importMode } from './mode.ts'
 import {
   backToSource,
   closeImport,
+  nextSource,
   reviewChoice,
   setImportMode,
   setTicked,
@@ -35,7 +37,7 @@ interface ChooseItemsProps {
 
 export function ChooseItems({ title, flow, plugin }: ChooseItemsProps): ReactElement {
   const { discovery, groups, ticked, installed, forecast } = flow
-  const { notes = [] } = discovery
+  const { notes = [], following = [] } = discovery
   const mode = importMode(flow)
   const [query, setQuery] = useState('')
   const [selected, setSelected] = useState<string>()
@@ -98,6 +100,14 @@ export function ChooseItems({ title, flow, plugin }: ChooseItemsProps): ReactEle
       <UnderNotices
         notices={
           <>
+            {following.length > 0 && (
+              <Notice
+                title={`Source ${flow.part + 1} of ${flow.part + 1 + following.length}`}
+                action={<Button onPress={() => nextSource(flow)}>Skip this one</Button>}
+              >
+                Then {withShortPaths(someOf(following, 3))}
+              </Notice>
+            )}
             {discovery.replaces && (
               <Notice title={`You have ${someOf(discovery.replaces, 3)} already`}>
                 This archive takes the place of the earlier one, as an update. Your edits are kept.

@@ -13,7 +13,6 @@ function isReady(): boolean {
 }
 
 function importFrom(data: DataTransfer | null): void {
-  // With several, the dialog says that it takes one at a time.
   const paths = [...(data?.files ?? [])].map((file) => window.satchel.pathOf(file)).filter(Boolean)
   const text = paths.join(' ; ') || data?.getData('text/uri-list') || data?.getData('text/plain')
   const source = text?.includes('\n') ? asOneLine(text) : text?.trim()

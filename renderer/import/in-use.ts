@@ -41,8 +41,10 @@ function usersOf(
       !entry.target &&
       (source.archive ? replaces.includes(entry.name) : placeOf(entry) === placeOf(source)) &&
       (!source.branch || entry.branch === source.branch) &&
-      offered.some(({ subdir, plugin }) =>
-        entry.plugin && plugin ? entry.plugin === plugin : entry.subdir === subdir,
-      ),
+      // A site's skills have the same paths, whether an entry takes one or all.
+      (source.index !== undefined ||
+        offered.some(({ subdir, plugin }) =>
+          entry.plugin && plugin ? entry.plugin === plugin : entry.subdir === subdir,
+        )),
   )
 }

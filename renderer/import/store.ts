@@ -27,6 +27,8 @@ const MOST_REASONS = 4
 
 export interface Choosing extends ModeChoosing {
   readonly step: 'choose'
+  /** Which of its text's sources this is. */
+  readonly part: number
   readonly discovery: Discovery
   readonly groups: readonly Group[]
   readonly ticked: ReadonlySet<string>
@@ -85,11 +87,17 @@ export function closeImport(): void {
   useImport.setState({ flow: undefined })
 }
 
-export async function fetchSource(): Promise<void> {
+/** Goes on to the next source of a text that names several. */
+export function nextSource({ part }: Choosing): void {
+  useImport.setState({ ownTicks: undefined })
+  void fetchSource(part + 1)
+}
+
+export async function fetchSource(part = 0): Promise<void> {
   const { text, plugin, ownMode } = useImport.getState()
   const ref: SourceRef = plugin
     ? { type: 'entry', name: plugin.entry.name }
-    : { type: 'text', text }
+    : { type: 'text', text, part }
   const signal = (remoteSignal = fetching.start())
   const onProgress = (progress: Progress): void =>
     useImport.setState({ flow: { step: 'fetching', progress } })
@@ -129,6 +137,7 @@ export async function fetchSource(): Promise<void> {
   useImport.setState({
     flow: {
       step: 'choose',
+      part,
       discovery: result.value,
       groups,
       installed,
@@ -299,6 +308,7 @@ export function planChoice(flow: Choosing): Promise<void> {
     }),
     idleMessage: 'All of that is installed already',
     onApplied({ entries }) {
+      if (flow.discovery.following?.length) return nextSource(flow)
       closeImport()
       useImport.setState({ text: '', ownTicks: undefined, ownMode: undefined })
       showPlugin(entries[0]?.name ?? '')

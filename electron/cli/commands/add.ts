@@ -5,11 +5,14 @@ import { someOf } from '../../../shared/words.ts'
 import { SatchelError } from '../../core/base/errors.ts'
 import { declaredChoices, itemChoices, namedChoices } from '../../core/requests/choices.ts'
 import { makePlan } from '../../core/requests/make-plan.ts'
+import { overlapOf } from '../../core/requests/overlap.ts'
 import { listPlugins } from '../../core/requests/plugins.ts'
+import type { Wanted } from '../../core/requests/wanted/by-source.ts'
 import { discoverWanted } from '../../core/requests/wanted/discover.ts'
-import { readWanted, refuseListing } from '../../core/requests/wanted/wanted.ts'
+import { readAllWanted, refuseListing } from '../../core/requests/wanted/wanted.ts'
 import { Fetcher } from '../../core/sources/fetcher.ts'
 import { isUnsupportedPart } from '../../core/sources/unsupported.ts'
+import { readState } from '../../core/store/state.ts'
 import type { Context, ExitCode } from '../context.ts'
 import { execute } from '../execute.ts'
 import { askForOptions, valuesOf } from './options.ts'
@@ -23,13 +26,52 @@ interface AddFlags extends SyncFlags {
 }
 
 export async function add(context: Context, text: string, flags: AddFlags): Promise<ExitCode> {
-  const { home, task } = context
+  const { home, task, terminal } = context
   const configFile = configFileOf(home, flags)
   await using fetcher = new Fetcher(home, {
     baseFolder: path.dirname(configFile),
     temporary: flags.dryRun,
   })
-  const wanted = await readWanted(home, fetcher, text, { ...task, dryRun: flags.dryRun })
+  const all = await readAllWanted(home, fetcher, text, { ...task, dryRun: flags.dryRun })
+  if (all.length > 1 && flags.plugin?.length)
+    throw new SatchelError(
+      'bad-input',
+      `This names ${all.length} sources, and --plugin does not say which is meant.`,
+      'Give one source at a time.',
+    )
+  const [chosen, plugins] = [[] as Choice[], [] as DiscoveredPlugin[]]
+  for (const wanted of all) {
+    const own = await choose(context, fetcher, wanted, flags)
+    chosen.push(...own.choices)
+    plugins.push(...own.plugins)
+  }
+  // What the text itself names is added to an entry that takes only some of its source.
+  const keepSelection = all.every((one) => one.skills.length + one.plugins.length === 0)
+  const overlap = overlapOf(chosen, readState(home))
+  if (overlap.installed.length > 0)
+    terminal.log('INFO', `You have ${someOf(overlap.installed, 20)} from that source already.`)
+  for (const { entry, paths } of keepSelection ? overlap.unselected : [])
+    terminal.log(
+      'WARNING',
+      `${entry} takes only what its "include" lists, and so far not ${someOf(paths, 8)}. To get more, extend that list in ${configFile}.`,
+    )
+  const choices = await withValues(context, flags, overlap.choices, plugins)
+  return await execute(context, flags, () =>
+    makePlan(
+      home,
+      { type: 'import', choices, keepSelection, mode: flags.mode },
+      { ...task, configFile, fetcher, dryRun: flags.dryRun, allowCommunity: flags.allowCommunity },
+    ),
+  )
+}
+
+async function choose(
+  context: Context,
+  fetcher: Fetcher,
+  wanted: Wanted,
+  flags: AddFlags,
+): Promise<{ choices: Choice[]; plugins: readonly DiscoveredPlugin[] }> {
+  const { task } = context
   refuseListing(wanted)
   for (const note of wanted.notes) context.terminal.log('WARNING', note)
   const plugins = [...wanted.plugins, ...(flags.plugin ?? [])]
@@ -57,14 +99,7 @@ export async function add(context: Context, text: string, flags: AddFlags): Prom
       'INFO',
       `Needed by what you named, and so added too: ${someOf(along, 20)}. To go without: --no-dependencies`,
     )
-  const choices = await withValues(context, flags, chosen, discovery.plugins)
-  return await execute(context, flags, () =>
-    makePlan(
-      home,
-      { type: 'import', choices, keepSelection: !asked?.paths.length, mode: flags.mode },
-      { ...task, configFile, fetcher, dryRun: flags.dryRun, allowCommunity: flags.allowCommunity },
-    ),
-  )
+  return { choices: chosen, plugins: discovery.plugins }
 }
 
 function withItems(whole: readonly Choice[], single: readonly Choice[]): Choice[] {

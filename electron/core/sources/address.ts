@@ -3,7 +3,7 @@ import { existsSync, statSync } from 'node:fs'
 import path from 'node:path'
 import type { Source } from '../../../shared/sources.ts'
 import { SatchelError } from '../base/errors.ts'
-import { expandTilde } from '../base/paths.ts'
+import { expandTilde, isFolder } from '../base/paths.ts'
 import type { Task } from '../base/task.ts'
 import { readArchivePath, readDownloadAddress } from './downloads/addresses.ts'
 import { ARCHIVE_ENDING } from './downloads/archive.ts'
@@ -19,6 +19,7 @@ import {
 } from './reference.ts'
 
 const SHORTHAND = /^([\w-]+)\/(?!\.+(?:$|\/))([\w.-]+?)(?:\.git)?(?:\/([^@#]*))?(?:([@#])(.+))?$/
+const PATH_START = /^(?:[~./\\]|[a-z]:[/\\])/i
 const WITHOUT_SCHEME = /^(?:www\.)?(?:(?:github|gitlab|gitea)\.com|codeberg\.org)\//i
 const SKILLS_SH =
   /^(?:(?:https?:\/\/)?(?:www\.)?skills\.sh(?:\/|$)|skills-sh\/(?=[^/]+\/.))([^?#]*)(.*)$/i
@@ -59,6 +60,9 @@ export async function readAddress(
   if (archive) return archive
   if (text && existsSync(local)) return { source: localSource(local), notes: [] }
 
+  const inFolder = await readFolderSuffix(text, refsOf)
+  if (inFolder) return inFolder
+
   const [, listed, extra = ''] = SKILLS_SH.exec(text) ?? []
   if (listed !== undefined) return fromSkillsSh(text, listed, extra)
   const [, owner, repository, subdir, sign, name] = SHORTHAND.exec(text) ?? []
@@ -73,13 +77,27 @@ export async function readAddress(
   if (download) return download
   if (isLoneFileUrl(address)) return { source: { url: address }, notes: [] }
   if (isGitUrl(address)) return fromUrl(address, refsOf)
-  if (/^([~./\\]|[a-z]:[/\\])/i.test(text))
+  if (PATH_START.test(text))
     throw ARCHIVE_ENDING.test(text) ? missingFile(local) : missingFolder(local)
   throw new SatchelError(
     'bad-source',
     `"${hideCredentials(text)}" is not a repository or a folder.`,
     'Give owner/repo, a git URL, the address of a page, a folder, an archive, or an install command from a README.',
   )
+}
+
+/** A folder with `@skill`, or a repository on this disk with `#branch`. */
+async function readFolderSuffix(text: string, refsOf: RefsOf): Promise<Named | undefined> {
+  // The longest first, since the folder's own path may have these signs too.
+  for (const { index } of [...text.matchAll(/(?<=[^/\\])[@#](?=.)/g)].toReversed()) {
+    const [folder, suffix] = [path.resolve(expandTilde(text.slice(0, index))), text.slice(index)]
+    if (!PATH_START.test(text) || !isFolder(folder)) continue
+    const source = localSource(folder)
+    return source.git || suffix.includes('#')
+      ? withSuffix({ git: folder }, suffix, refsOf)
+      : { source, skill: suffix.slice(1), notes: [] }
+  }
+  return undefined
 }
 
 export function isSkillsShLink(text: string): boolean {

@@ -8,7 +8,7 @@ import { discover } from '../../sources/discover.ts'
 import type { Fetcher } from '../../sources/fetcher.ts'
 import { EVERY_SKILL } from '../../sources/pasted/installers.ts'
 import { hideCredentials } from '../../sources/reference.ts'
-import type { Wanted } from './wanted.ts'
+import type { Wanted } from './by-source.ts'
 
 export async function discoverWanted(
   fetcher: Fetcher,

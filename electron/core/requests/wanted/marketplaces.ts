@@ -3,7 +3,7 @@ import { wholeSourceOf, type Source } from '../../../../shared/sources.ts'
 import { SatchelError } from '../../base/errors.ts'
 import { joinPath } from '../../base/paths.ts'
 import type { Task } from '../../base/task.ts'
-import { asText } from '../../base/text/json.ts'
+import { asFields, asText, type Fields } from '../../base/text/json.ts'
 import type { Home } from '../../hermes/home.ts'
 import { claudeCodeMarketplace, RESERVED_MARKETPLACES } from '../../sources/claude-code.ts'
 import type { Fetcher } from '../../sources/fetcher.ts'
@@ -20,13 +20,11 @@ export async function findMarketplace(
   given: readonly Source[],
   task: Task,
 ): Promise<{ source: Source; notes?: string[] }> {
-  const nameOf = async (source: Source): Promise<string | undefined> => {
-    const file = joinPath(source.subdir ?? '', MARKETPLACE_MANIFEST)
-    return asText((await readPluginJson(await fetcher.open(source, task), file))?.name)
-  }
+  const nameOf = async (source: Source): Promise<string | undefined> =>
+    asText((await manifestOf(fetcher, source, task))?.name)
   for (const source of given) if (!name || (await nameOf(source)) === name) return { source }
 
-  const address = name && (RESERVED_MARKETPLACES.get(name) ?? claudeCodeMarketplace(name))
+  const address = name && knownAddress(name)
   if (address) return { source: await fetcher.sourceFor(address, task) }
   const [source] = given
   if (source) {
@@ -47,6 +45,38 @@ export async function findMarketplace(
       : `The command does not say which marketplace has "${plugins[0]}".`,
     'Paste its "/plugin marketplace add …" line together with this one.',
   )
+}
+
+/** For `marketplace/plugin`. Undefined unless that marketplace lists it, since it may be `owner/repo`. */
+export async function findListed(
+  fetcher: Fetcher,
+  identifier: string,
+  given: readonly Source[],
+  task: Task,
+): Promise<{ source: Source; plugins: string[] } | undefined> {
+  const [, name, plugin] = /^(\w[^/]*)\/([^/]+)$/.exec(identifier) ?? []
+  if (!name || !plugin) return undefined
+  const known = knownAddress(name)
+  for (const place of known ? [...given, known] : given) {
+    const source = typeof place === 'string' ? await fetcher.sourceFor(place, task) : place
+    const { name: own, plugins } = (await manifestOf(fetcher, source, task)) ?? {}
+    const isListed = Array.isArray(plugins) && plugins.some((one) => asFields(one).name === plugin)
+    if (isListed && (own === name || place === known)) return { source, plugins: [plugin] }
+  }
+  return undefined
+}
+
+function knownAddress(name: string): string | undefined {
+  return RESERVED_MARKETPLACES.get(name) ?? claudeCodeMarketplace(name)
+}
+
+async function manifestOf(
+  fetcher: Fetcher,
+  source: Source,
+  task: Task,
+): Promise<Fields | undefined> {
+  const file = joinPath(source.subdir ?? '', MARKETPLACE_MANIFEST)
+  return readPluginJson(await fetcher.open(source, task), file)
 }
 
 function marketplacesInUse(home: Home): Source[] {

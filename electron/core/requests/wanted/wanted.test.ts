@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { asOneLine } from '../../../../shared/pasted.ts'
+import { zipOf } from '../../../../testing/archives.ts'
 import { agent, marketplace, skill, writeFiles } from '../../../../testing/files.ts'
 import { test } from '../../../../testing/in-process.ts'
 import type { Sandbox } from '../../../../testing/sandbox.ts'
@@ -70,6 +71,9 @@ describe('what a text names', () => {
       [`hermes skills install o/r/${B} --force`, B],
       [`/skills install https://raw.githubusercontent.com/o/r/main/${A}/SKILL.md`, A],
       ['hermes skills tap add o/r && hermes skills install b', B],
+      ['hermes -p work skills install o/r/b', B],
+      ['npx --package=skills skills add git+https://github.com/o/r.git -s b', B],
+      ['git clone --depth 1 https://github.com/o/r.git\ncd r\nnpx skills add . -s b', B],
     ])
       for (const form of new Set([text, asOneLine(text)]))
         expect((await read(form)).asked, form).toEqual({
@@ -83,15 +87,23 @@ describe('what a text names', () => {
     writeFiles(box.user, {
       '.claude/plugins/known_marketplaces.json': '{"known": {"source": {"repo": "o/r"}}}',
     })
+    box.upstream(
+      marketplace([{ name: 'tea', source: { source: 'github', repo: 'o/r' } }]),
+      'o/m.git',
+    )
     await using read = reader(box)
-    expect((await read('/plugin marketplace add o/r')).asked).toBeUndefined()
+    for (const text of ['/plugin marketplace add o/r', '/plugin install o/r'])
+      expect((await read(text)).asked, text).toBeUndefined()
     for (const text of [
       '# Add it\n/plugin marketplace add o/r\n\n# Then\n> /plugin install tea@shop',
       '/plugin marketplace add o/r /plugin install tea',
       'claude plugin marketplace add o/r; claude plugin install tea@shop --scope user',
       'claude plugin install tea --marketplace o/r',
       '/plugin install tea@o/r',
+      'claude plugin install o/m/tea',
       '/plugin install tea@known',
+      '/plugin install known/tea',
+      '/plugin marketplace add o/r\n/plugin install shop/tea',
     ])
       expect((await read(text)).asked, text).toEqual({ paths: [], plugins: ['tea'] })
   })
@@ -105,6 +117,9 @@ describe('what a text names', () => {
       [`o/r#${commit}`, { commit }],
       ['https://github.com/o/r.git#next/v2', next],
       ['https://github.com/o/r#next/v2', next],
+      ['[The kit](https://github.com/o/r/tree/next/v2)', next],
+      ['git clone -b next/v2 https://github.com/o/r', next],
+      ['git clone -b b https://github.com/o/r.git x\n/plugin install --path ./x/', { branch: 'b' }],
       ['git@forge.example.com:o/r.git#next/v2', next],
       [`${FORGE}/o/r/src/branch/next/v2/tea`, { ...next, subdir: 'tea' }],
       [`${FORGE}/o/r/src/tag/b/tea/skills/new/SKILL.md`, { branch: 'b', subdir: 'tea/skills/new' }],
@@ -113,6 +128,21 @@ describe('what a text names', () => {
       const found = await read(text)
       expect(found, text).toMatchObject({ source: expected, commit, notes: [] })
     }
+  })
+
+  test('a place on this disk', async ({ box }) => {
+    const repository = box.upstream({ 'skills/a/SKILL.md': skill('a') }, 'c#/my @kit')
+    repository.git('branch', 'next')
+    const { folder } = repository
+    writeFiles(box.user, { attachment: zipOf({ 'SKILL.md': skill('z') }) })
+    await using read = reader(box)
+    for (const [text, expected] of [
+      [`"${folder}#next"`, { source: { git: folder, branch: 'next' } }],
+      [`${folder}@a`, { source: { path: folder }, asked: { paths: ['skills/a'] } }],
+      [`/plugin install --path "${folder}"`, { source: { path: folder } }],
+      ['~/attachment', { items: [{ name: 'z' }] }],
+    ] as const)
+      expect(await read(text), text).toMatchObject(expected)
   })
 
   test('what has no effect is named, without secrets', async ({ box }) => {
@@ -149,6 +179,8 @@ describe('what a text names', () => {
       ['npx skills remove a', 'installs no skill'],
       ['hermes skills install clawhub/a', 'registry (clawhub)'],
       ['/plugin install tea@nowhere', 'marketplace "nowhere"'],
+      ['/plugin install {plugin-name}@shop', 'is a placeholder'],
+      ['/plugin install --path no/where', 'There is no folder'],
       ['/plugin install pie@o/r', 'no plugin "pie"'],
       ['x'.repeat(10_001), 'longer than the limit'],
     ])
@@ -168,6 +200,32 @@ describe('on the command line', () => {
     expect((await add('npx skills add o/r --list')).stderr).toContain('only lists')
     await box.satchel('install', '/plugin install cake@shop', '--allow-community')
     expect(installed(box)).toHaveLength(3)
+  })
+
+  test('add takes several sources in one plan, but no collection that goes unused', async ({
+    box,
+  }) => {
+    upstream(box)
+    box.upstream({ 'SKILL.md': skill('other') }, 'o/other.git')
+    box.upstream({ 'SKILL.md': skill('idle') }, 'o/idle.git')
+    const text = '/plugin marketplace add o/idle\nnpx skills add o/r -s a\nnpx skills add o/other'
+    const { stderr } = await box.satchel('add', text, '--allow-community')
+    expect(installed(box).toSorted()).toEqual(['a', 'other'])
+    expect(stderr).toContain('o/idle was not used')
+    await box.satchel('undo')
+    expect(installed(box)).toEqual([])
+  })
+
+  test('the whole after a part doubles nothing, and names what it leaves', async ({ box }) => {
+    upstream(box)
+    const add = (text: string) => box.satchel('add', text, '--allow-community')
+    await box.satchel('install', 'o/r@carrot-cake', '--allow-community')
+    expect((await add('o/r@carrot-cake')).code).toBe(0)
+    await add('o/r@a')
+    expect((await add('o/r')).stderr).toContain(B)
+    expect(installed(box)).toHaveLength(2)
+    await add('/plugin install tea@o/r')
+    expect(installed(box)).toEqual(expect.arrayContaining(['a', 'b']))
   })
 
   test('install takes several skills, and their flags allow nothing', async ({ box }) => {

@@ -1,5 +1,5 @@
-// From what a user gave to one source, and what they want of it.
-import { locationOf, type Source } from '../../../../shared/sources.ts'
+// From what a user gave to its sources, and what they want of each.
+import type { Source } from '../../../../shared/sources.ts'
 import { someOf } from '../../../../shared/words.ts'
 import { SatchelError } from '../../base/errors.ts'
 import { stemOf } from '../../base/paths.ts'
@@ -11,73 +11,84 @@ import type { Fetcher } from '../../sources/fetcher.ts'
 import { isItemFile } from '../../sources/items.ts'
 import { EVERY_SKILL, type Ask } from '../../sources/pasted/installers.ts'
 import { parsePasted } from '../../sources/pasted/parse.ts'
-import { hideCredentials, sameRepositoryKey } from '../../sources/reference.ts'
 import { fromTaps } from '../install/reference.ts'
-import { findMarketplace } from './marketplaces.ts'
-
-/** With neither skills nor plugins, all of the source. */
-export interface Wanted {
-  readonly source: Source
-  /** Names or paths, or {@link EVERY_SKILL}. */
-  readonly skills: readonly string[]
-  readonly plugins: readonly string[]
-  readonly isListing: boolean
-  /** The branches and tags, if the one skill may be one of them mistyped. */
-  readonly refs?: readonly string[]
-  /** The parts of the text that had no effect. */
-  readonly notes: readonly string[]
-}
+import { bySource, type Placed, type Wanted } from './by-source.ts'
+import { findListed, findMarketplace } from './marketplaces.ts'
 
 type Options = Task & { readonly dryRun?: boolean }
-type Placed = Ask & Pick<Named, 'source'> & Partial<Named>
 
+/** For those who can take only one source. */
 export async function readWanted(
   home: Home,
   fetcher: Fetcher,
   text: string,
   options: Options,
 ): Promise<Wanted> {
-  const pasted = parsePasted(text)
-  const placed: Placed[] = []
-  for (const ask of pasted.asks) {
-    if (ask.address === undefined) continue
-    const {
-      source,
-      skill,
-      file = '',
-      refs,
-      notes,
-    } = await readAddress(fetcher, ask.address, options)
-    const skills = skill === undefined ? ask.skills : [skill, ...(ask.skills ?? [])]
-    const all = isItemFile(file) ? stemOf(file) : EVERY_SKILL
-    placed.push({
-      ...ask,
-      source,
-      refs,
-      notes,
-      skills: skills?.length === 0 ? [all] : skills,
-    })
-  }
-  const given = placed.filter(({ isCollection }) => isCollection).map(({ source }) => source)
-  for (const ask of pasted.asks.filter(({ address }) => address === undefined)) {
-    const found = ask.plugins
-      ? await findMarketplace(home, fetcher, ask, given, options)
-      : await findTap(home, ask, given, options)
-    placed.push({ ...ask, ...found })
-  }
-  return merge(placed, [...pasted.notes, ...placed.flatMap(({ notes = [] }) => notes)])
+  const all = await readAllWanted(home, fetcher, text, options)
+  if (all[0] && all.length === 1) return all[0]
+  throw new SatchelError(
+    'bad-source',
+    `This names ${all.length} sources: ${someOf(all.map(({ label }) => label))}.`,
+    'Give the lines of one source at a time.',
+  )
 }
 
-/** In `owner/repo/x`, a skill of that name will do where there is no such folder. */
-async function readAddress(fetcher: Fetcher, address: string, task: Task): Promise<Named> {
+/** One for each source that the text names. */
+export async function readAllWanted(
+  home: Home,
+  fetcher: Fetcher,
+  text: string,
+  options: Options,
+): Promise<Wanted[]> {
+  const { asks, notes } = parsePasted(text)
+  const placed: Placed[] = []
+  // The others may choose from a collection, wherever its line stands.
+  for (const ask of asks.filter(({ isCollection }) => isCollection))
+    placed.push(await placeAddress(fetcher, ask, options))
+  const given = placed.map(({ source }) => source)
+  for (const ask of asks.filter(({ isCollection }) => !isCollection)) {
+    const { address, plugins, mayBeListed } = ask
+    const listed = address && mayBeListed && (await findListed(fetcher, address, given, options))
+    if (listed) placed.push(listed)
+    else if (address !== undefined) placed.push(await placeAddress(fetcher, ask, options))
+    else if (plugins)
+      placed.push({ ...ask, ...(await findMarketplace(home, fetcher, ask, given, options)) })
+    else placed.push({ ...ask, ...(await findTap(home, ask, given, options)) })
+  }
+  return bySource(placed, notes)
+}
+
+async function placeAddress(fetcher: Fetcher, ask: Ask, task: Task): Promise<Placed> {
+  const { source, skill, plugin, file = '', refs, notes } = await readAddress(fetcher, ask, task)
+  const skills = skill === undefined ? ask.skills : [skill, ...(ask.skills ?? [])]
+  const all = isItemFile(file) ? stemOf(file) : EVERY_SKILL
+  return {
+    ...ask,
+    source,
+    refs,
+    notes,
+    skills: skills?.length === 0 ? [all] : skills,
+    plugins: plugin ? [plugin] : ask.plugins,
+  }
+}
+
+/** In `owner/repo/x`, a skill or plugin of that name will do where there is no such folder. */
+async function readAddress(
+  fetcher: Fetcher,
+  { address = '', skills, plugins, mayBeListed }: Ask,
+  task: Task,
+): Promise<Named & { plugin?: string }> {
   const named = await fetcher.read(address, task)
   const { subdir, ...root } = named.source
   if (!subdir || named.skill || !/^[\w-]+\/[^/]+\/[^/]+$/.test(address)) return named
   if ((await fetcher.open(root, task)).fileSystem.resolve(subdir).type !== 'missing') return named
-  const { items } = await discover(fetcher, root, task)
-  const isSkill = items.some(
+  const found = await discover(fetcher, root, task)
+  const isSkill = found.items.some(
     ({ kind, name, path }) => kind === 'skill' && [name, stemOf(path)].includes(subdir),
   )
+  const isPlugin =
+    !skills && !plugins && [...found.plugins, ...found.remote].some(({ name }) => name === subdir)
+  if (isPlugin && (mayBeListed || !isSkill)) return { ...named, source: root, plugin: subdir }
   return isSkill ? { ...named, source: root, skill: subdir } : named
 }
 
@@ -90,53 +101,6 @@ async function findTap(
   if (given) return { source: given }
   const { source, paths } = await fromTaps(home, name, options)
   return { source, skills: paths.map((path) => path || '.') }
-}
-
-function merge(all: readonly Placed[], notes: readonly string[]): Wanted {
-  const placed = withOneRoot(all)
-  const sources = new Map(placed.map(({ source }) => [labelOf(source).toLowerCase(), source]))
-  const [source] = sources.values()
-  if (!source || sources.size > 1)
-    throw new SatchelError(
-      'bad-source',
-      `This names ${sources.size} sources: ${someOf([...sources.values()].map(labelOf))}.`,
-      'Give the lines of one source at a time.',
-    )
-  const installing = placed.filter(({ isListing, isCollection }) => !isListing && !isCollection)
-  const isWhole = installing.some(({ skills, plugins }) => !skills && !plugins)
-  const named = (key: 'skills' | 'plugins'): string[] =>
-    isWhole ? [] : [...new Set(installing.flatMap((ask) => ask[key] ?? []))]
-  const lists = placed.filter(({ isListing }) => isListing).length
-  const isListing = lists === placed.length
-  const listNote = '--list was not used: another line installs from that source.'
-  return {
-    source,
-    skills: named('skills'),
-    plugins: named('plugins'),
-    isListing,
-    refs: placed.length === 1 ? placed[0]?.refs : undefined,
-    notes: lists > 0 && !isListing ? [...notes, listNote] : notes,
-  }
-}
-
-/** Lines for the skills in several folders of one repository are lines for that repository. */
-function withOneRoot(placed: readonly Placed[]): readonly Placed[] {
-  if (new Set(placed.map(({ source }) => source.subdir)).size === 1) return placed
-  return placed.map((ask) => {
-    const { subdir, ...source } = ask.source
-    if (!subdir || !ask.skills) return ask
-    const skills = ask.skills.map((skill) =>
-      skill === EVERY_SKILL || skill.includes('/') ? `${subdir}/${skill}` : skill,
-    )
-    return { ...ask, source, skills }
-  })
-}
-
-function labelOf(source: Source): string {
-  const { git, subdir } = source
-  const place = git ? sameRepositoryKey(git) : hideCredentials(locationOf(source)?.address ?? '')
-  const version = source.commit ?? source.branch ?? source.sha256 ?? source.version
-  return `${place}${subdir ? `/${subdir}` : ''}${version ? `#${version}` : ''}`
 }
 
 export function refuseListing({ isListing }: Wanted): void {

@@ -1,16 +1,16 @@
 // The addresses that name a download. Some can be told from a repository's only by asking.
-import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Source } from '../../../../shared/sources.ts'
 import { attempt, SatchelError } from '../../base/errors.ts'
-import { expandTilde, isFolder } from '../../base/paths.ts'
+import { expandTilde } from '../../base/paths.ts'
 import type { Task } from '../../base/task.ts'
 import type { Named, Remotes } from '../address.ts'
 import { decodePart, parsePage } from '../pages.ts'
 import { hideCredentials, refuseLookalikeHost } from '../reference.ts'
 import { ARCHIVE_ENDING } from './archive.ts'
 import { isWebAddress, NotThere } from './http.ts'
+import { isLocalArchive } from './local.ts'
 import { splitPackage } from './npm.ts'
 import { findIndex, readIndex, requireListed } from './site-index.ts'
 import { skillFolderOf } from './site.ts'
@@ -28,8 +28,7 @@ export function readArchivePath(text: string): Named | undefined {
   const [, before = '', skill] = /^(.+)@([^@\\]+)$/.exec(spelled) ?? []
   for (const [name, asked] of [[spelled], [before, skill]]) {
     const archive = path.resolve(expandTilde(name ?? ''))
-    if (ARCHIVE_ENDING.test(archive) && existsSync(archive) && !isFolder(archive))
-      return { source: { archive }, skill: asked, notes: [] }
+    if (isLocalArchive(archive)) return { source: { archive }, skill: asked, notes: [] }
   }
   return undefined
 }

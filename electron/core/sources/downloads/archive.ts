@@ -36,6 +36,12 @@ export function withoutVersion(name: string): string {
   return name.replace(ARCHIVE_ENDING, '').replace(VERSION, '') || name
 }
 
+export function compressionOf(data: Buffer): 'zip' | 'gzip' | undefined {
+  const start = data.toString('latin1', 0, 4)
+  if (['PK\x03\x04', 'PK\x05\x06'].includes(start)) return 'zip'
+  return start.startsWith('\x1f\x8b') ? 'gzip' : undefined
+}
+
 function unpackOnce(data: Buffer, label: string, task: Task): Promise<Unpacked> {
   return unpack(data, label, task).catch((error: unknown) => {
     task.signal?.throwIfAborted()
@@ -45,11 +51,10 @@ function unpackOnce(data: Buffer, label: string, task: Task): Promise<Unpacked> 
 
 /** The libraries are loaded only here, since most runs meet no archive. */
 async function unpack(data: Buffer, label: string, task: Task): Promise<Unpacked> {
-  const start = data.toString('latin1', 0, 4)
-  if (['PK\x03\x04', 'PK\x05\x06'].includes(start))
-    return (await import('./zip.ts')).readZip(data, label, task)
+  const compression = compressionOf(data)
+  if (compression === 'zip') return (await import('./zip.ts')).readZip(data, label, task)
   const { isTar, readGzippedTar, readTar } = await import('./tar.ts')
-  if (start.startsWith('\x1f\x8b')) return readGzippedTar(data, label)
+  if (compression === 'gzip') return readGzippedTar(data, label)
   if (isTar(data)) return readTar(data, label)
   if (isWebPage(data))
     throw new NotThere(

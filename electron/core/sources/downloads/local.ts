@@ -1,8 +1,25 @@
-import { statSync } from 'node:fs'
-import { ifExists, SatchelError } from '../../base/errors.ts'
+import { closeSync, openSync, readSync, statSync } from 'node:fs'
+import { attempt, ifExists, SatchelError } from '../../base/errors.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { readPlainFile } from '../../base/read-file.ts'
+import { ARCHIVE_ENDING, compressionOf } from './archive.ts'
 import { tooLarge } from './http.ts'
+
+/** By its ending or, since mail and chat programs may drop that, by its first bytes. */
+export function isLocalArchive(file: string): boolean {
+  if (!attempt(() => statSync(file))?.isFile()) return false
+  return ARCHIVE_ENDING.test(file) || attempt(() => compressionOf(startOf(file))) !== undefined
+}
+
+function startOf(file: string): Buffer {
+  const [descriptor, start] = [openSync(file, 'r'), Buffer.alloc(4)]
+  try {
+    readSync(descriptor, start)
+    return start
+  } finally {
+    closeSync(descriptor)
+  }
+}
 
 export function readLocalArchive(file: string, label = file): Buffer {
   const stats = ifExists(() => statSync(file))

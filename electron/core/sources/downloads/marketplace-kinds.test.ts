@@ -3,9 +3,10 @@ import { expect, vi } from 'vitest'
 import { serveSite, tgzOf, within, zipOf, type Site } from '../../../../testing/archives.ts'
 import { marketplace, pluginManifest, skill, writeFiles } from '../../../../testing/files.ts'
 import { test } from '../../../../testing/in-process.ts'
+import { serve } from '../../../../testing/server.ts'
 import { sha256 } from '../../base/hash.ts'
 import { readState } from '../../store/state.ts'
-import { packageFault } from './npm.ts'
+import { fetchPackage, packageFault } from './npm.ts'
 
 const ALLOW = '--allow-community'
 const FILE = 'kit/tea/SKILL.md'
@@ -38,7 +39,6 @@ test('an npm package follows its range in its own registry, and runs no script',
   await using registry = await serveSite()
   await using usual = await serveSite()
   vi.stubEnv('npm_config_userconfig', `${box.user}/.npmrc`)
-  vi.stubEnv('npm_config_cache', box.path('npm-cache'))
   writeFiles(box.user, { '.npmrc': `@team:registry=${usual.url}\n` })
   publish(registry, ['1.0.0', '1.1.0', '2.0.0'], box.path('mark'))
   const source = { source: 'npm', package: '@team/kit', version: '^1', registry: registry.url }
@@ -55,6 +55,18 @@ test('an npm package follows its range in its own registry, and runs no script',
   publish(usual, ['3.0.0'], box.path('mark'))
   const { json } = await box.satchel('discover', 'npm:@team/kit', '--json')
   expect(json).toMatchObject({ download: { version: '3.0.0' }, items: [{ name: 'tea' }] })
+})
+
+test('npm is stopped when a tarball passes the limit, before its end', async ({ box }) => {
+  await using endless = await serve((_, response) => void response.write(Buffer.alloc(200_000)))
+  const version = { name: 'kit', version: '1.0.0', dist: { tarball: `${endless.url}/kit.tgz` } }
+  await using registry = await serveSite({
+    '/kit': JSON.stringify({ 'dist-tags': { latest: '1.0.0' }, versions: { '1.0.0': version } }),
+  })
+  vi.stubEnv('npm_config_userconfig', `${box.user}/.npmrc`)
+  await expect(fetchPackage({ name: 'kit', registry: registry.url }, {}, 100_000)).rejects.toThrow(
+    'kit@latest is larger than the limit',
+  )
 })
 
 test.for([

@@ -1,8 +1,9 @@
 // A package's tarball, fetched by the user's own npm, and so with their registry and login.
-import { readdirSync, writeFileSync } from 'node:fs'
+import { readdirSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import type { NpmPackage } from '../../../../shared/sources.ts'
-import { SatchelError } from '../../base/errors.ts'
+import { attempt, SatchelError } from '../../base/errors.ts'
+import { LIMITS } from '../../base/limits.ts'
 import {
   hasProxyVariable,
   inertNpmVariables,
@@ -14,10 +15,11 @@ import { findPrograms, runProgram, type Finished } from '../../base/programs.ts'
 import type { Task } from '../../base/task.ts'
 import { temporaryFolder } from '../../base/temporary-folder.ts'
 import { hideCredentials } from '../reference.ts'
-import { isSecure, isWebAddress } from './http.ts'
+import { isSecure, isWebAddress, tooLarge } from './http.ts'
 import { readLocalArchive } from './local.ts'
 
 const SECONDS = 300
+const MEASURE_MS = 100
 const NAME = /^(?:@[a-z\d][\w.-]*\/[\w.-]+|[a-z\d][\w.-]*)$/i
 const RANGE = /^[\w^~<>=*][\w.^~<>=*|+ -]*$/
 /** npm reads such a name or version as a file on this machine. */
@@ -39,7 +41,11 @@ export function splitPackage(text: string): { npm: string; version?: string } {
   return { npm, version }
 }
 
-export async function fetchPackage(wanted: NpmPackage, task: Task): Promise<Buffer> {
+export async function fetchPackage(
+  wanted: NpmPackage,
+  task: Task,
+  mostBytes: number = LIMITS.downloadBytes,
+): Promise<Buffer> {
   const fault = packageFault(wanted)
   if (fault) throw new SatchelError('bad-source', fault, 'For example: npm:@team/kit@^1.2')
   const { name, version = 'latest', registry } = wanted
@@ -53,11 +59,14 @@ export async function fetchPackage(wanted: NpmPackage, task: Task): Promise<Buff
   using folder = temporaryFolder()
   // Or npm would take the settings of a project further up.
   writeFileSync(path.join(folder.path, 'package.json'), '{}')
+  const spec = `${name}@${version}`
+  const cache = path.join(folder.path, 'cache')
+  using limit = limitFilesIn(cache, spec, mostBytes)
   const npm = (args: readonly string[], proxy?: string): Promise<Finished> =>
     runProgram([program, '--no-update-notifier', ...args], {
       cwd: folder.path,
       seconds: SECONDS,
-      signal: task.signal,
+      signal: AbortSignal.any([limit.signal, ...(task.signal ? [task.signal] : [])]),
       variables: {
         ...inertNpmVariables(folder.path),
         ...(proxy && { HTTPS_PROXY: proxy }),
@@ -70,12 +79,28 @@ export async function fetchPackage(wanted: NpmPackage, task: Task): Promise<Buff
   const proxy = hasProxyVariable()
     ? undefined
     : await task.proxyFor?.(registry ?? (await usualRegistry()))
-  const spec = `${name}@${version}`
-  const flags = ['--ignore-scripts', '--prefer-online', '--pack-destination=.']
+  const flags = ['--ignore-scripts', '--cache=cache', '--pack-destination=.']
   const { code, stderr } = await npm(['pack', ...flags, ...registryFlags(wanted), spec], proxy)
   const tarball = readdirSync(folder.path).find((file) => file.endsWith('.tgz'))
   if (code !== 0 || !tarball) throw explain(spec, stderr)
   return readLocalArchive(path.join(folder.path, tarball), spec)
+}
+
+/** npm has no limit of its own, but writes a download to its cache as it arrives. */
+function limitFilesIn(
+  cache: string,
+  spec: string,
+  mostBytes: number,
+): Disposable & { signal: AbortSignal } {
+  const controller = new AbortController()
+  const isAnyTooLarge = (): boolean =>
+    readdirSync(cache, { recursive: true, encoding: 'utf8' }).some(
+      (file) => statSync(path.join(cache, file)).size > mostBytes,
+    )
+  const timer = setInterval(() => {
+    if (attempt(isAnyTooLarge)) controller.abort(tooLarge(spec, mostBytes))
+  }, MEASURE_MS)
+  return { signal: controller.signal, [Symbol.dispose]: () => clearInterval(timer) }
 }
 
 /** A registry that the user has set for the scope would otherwise come first. */

@@ -63,6 +63,13 @@ test('one skill is fetched alone, reviewed, and merged with its edits', async ({
   expect(site.requests.join()).not.toContain('cake')
 })
 
+test('the whole site after one of its skills brings only the others', async ({ box }) => {
+  await using site = await teaAndCake()
+  for (const text of [`${site.url}${OLD}/tea`, site.url, site.url])
+    await box.satchel('add', text, ALLOW)
+  expect(names(box).toSorted()).toEqual(['cake', 'tea'])
+})
+
 test('a skill that cannot be fetched stays, and one that is unlisted goes', async ({ box }) => {
   await using site = await teaAndCake()
   await box.satchel('add', site.url, ALLOW)

@@ -7,11 +7,14 @@ import { badDownload } from './http.ts'
 import { pathInside, requireWithinLimits, Unpacking, type Unpacked } from './members.ts'
 
 const MAGIC_AT = 257
+/** The oldest form has no magic word, but like the others a name, and then a mode, owner and group. */
+const OLD_HEADER = /^[^\0][^]{99}(?:[0-7 ]{7}[\0 ]){3}/
 const FILES = new Set(['File', 'OldFile', 'ContiguousFile'])
 const FOLDERS = new Set(['Directory', 'GNUDumpDir'])
 
 export function isTar(data: Buffer): boolean {
-  return data.toString('latin1', MAGIC_AT, MAGIC_AT + 5) === 'ustar'
+  const header = data.toString('latin1', 0, 512)
+  return header.startsWith('ustar', MAGIC_AT) || OLD_HEADER.test(header)
 }
 
 /** Inflated whole, since only the end of a gzip file shows that it is intact. */

@@ -12,6 +12,8 @@ export interface Ask {
   readonly plugins?: readonly string[]
   /** The name of the marketplace that the plugins are in. */
   readonly marketplace?: string
+  /** Its address may also be read as `marketplace/plugin`. */
+  readonly mayBeListed?: boolean
   /** It makes a marketplace or tap known, for other commands to choose from. */
   readonly isCollection?: boolean
   /** It asks to see what is there, and to install nothing. */
@@ -46,6 +48,7 @@ const HERMES_FLAGS: Flag[] = [
   { names: ['--name'], takes: 'one', unused: 'rename the skill once it is installed' },
 ]
 const MARKETPLACE: Flag = { names: ['--marketplace'], takes: 'one' }
+const FOLDER: Flag = { names: ['--path'], takes: 'one' }
 const PLUGIN_FLAGS: Flag[] = [
   YES,
   { names: ['-s', '--scope'], takes: 'one', unused: 'plugins go to Hermes, for every project' },
@@ -54,7 +57,7 @@ const PLUGIN_FLAGS: Flag[] = [
 ]
 
 const RUNNER =
-  /^(?:(?:npx|bunx|pnpx|(?:pnpm|yarn) dlx|bun x|npm (?:exec|x)) (?:(?:-y|--yes|--bun|--) )*)?/
+  /^(?:(?:npx|bunx|pnpx|(?:pnpm|yarn) dlx|bun x|npm (?:exec|x)) (?:(?:-y|--yes|--bun|--|(?:-p|--package)[ =]skills(?:@\S+)?) )*)?/
 const INSTALLERS: readonly [start: RegExp, read: (words: readonly string[]) => Reading][] = [
   [
     new RegExp(`${RUNNER.source}(?:skills(?:@\\S+)? (?:add|a|install|i)|add-skill(?:@\\S+)?) `),
@@ -68,6 +71,12 @@ const INSTALLERS: readonly [start: RegExp, read: (words: readonly string[]) => R
 
 /** Undefined for a command that installs nothing, or belongs to another program. */
 export function readCommand(words: readonly string[]): Reading | undefined {
+  const [program = '', flag = '', profile, ...rest] = words
+  if (program === 'hermes' && ['-p', '--profile'].includes(flag)) {
+    const reading = readCommand([program, ...rest])
+    const note = `${flag} ${profile} was not used: skills go to the Hermes home that Satchel has open.`
+    return reading && { ...reading, notes: [note, ...reading.notes] }
+  }
   const line = `${words.map((word) => word.replaceAll(' ', '_')).join(' ')} `
   for (const [start, read] of INSTALLERS) {
     const head = start.exec(line)?.[0].trim()
@@ -117,14 +126,20 @@ function readCollection(words: readonly string[], flags: readonly Flag[]): Readi
 }
 
 function readPluginInstall(words: readonly string[]): Reading {
-  const { operands, values, notes } = readArguments(words, [...PLUGIN_FLAGS, MARKETPLACE])
+  const { operands, values, notes } = readArguments(words, [...PLUGIN_FLAGS, MARKETPLACE, FOLDER])
   const given = readCollection(values.get(MARKETPLACE) ?? [], []).asks
-  return { asks: operands.length > 0 ? [...given, ...operands.map(pluginIdentifier)] : [], notes }
+  // Or a missing `plugins/x` would be looked for on GitHub.
+  const folders = (values.get(FOLDER) ?? []).map((folder) => ({
+    address: /^(?:[~./\\]|[a-z]:)/i.test(folder) ? folder : `./${folder}`,
+  }))
+  const named = [...operands.map(pluginIdentifier), ...folders]
+  return { asks: named.length > 0 ? [...given, ...named] : [], notes }
 }
 
 function pluginIdentifier(identifier: string): Ask {
   const [, plugin, place] = /^([\p{L}\p{N}_][^@/\\:#]*)(?:@(.+))?$/u.exec(identifier) ?? []
-  if (!plugin || (plugin === 'git' && place?.includes(':'))) return { address: identifier }
+  if (!plugin || (plugin === 'git' && place?.includes(':')))
+    return { address: identifier, mayBeListed: true }
   return place?.includes('/')
     ? { address: place, plugins: [plugin] }
     : { marketplace: place, plugins: [plugin] }

@@ -9,7 +9,7 @@ const SEPARATOR = /^(?:&&?|\|\|?|;)$/
 const START = /^(?:npx|bunx|pnpx|pnpm|yarn|\/plugins?|\/reload-[\w-]+|\/skills)$/
 const SUBCOMMANDS = new Map([
   ['claude', /^plugins?$/],
-  ['hermes', /^skills$/],
+  ['hermes', /^(?:skills|-p|--profile)$/],
 ])
 
 export function commandsIn(line: string): string[][] {
