@@ -109,8 +109,12 @@ export function isProgramOfConsequence(name: string): boolean {
 }
 
 /** Of consequence, these delete, act as another user, or reach other computers. */
-const FOREMOST_PROGRAM =
-  /^(?:sudo|su|rm|dd|shred|chmod|chown|kill|crontab|curl|wget|nc|ssh|scp|rsync|gh|docker|kubectl|terraform|aws|gcloud|az)$/
+export function isForemostProgram(name: string): boolean {
+  return /^(?:sudo|su|rm|dd|shred|chmod|chown|kill|crontab|curl|wget|nc|ssh|scp|rsync|gh|docker|kubectl|terraform|aws|gcloud|az)$/.test(
+    name,
+  )
+}
+
 /** This computer, or a name that is reserved for examples. */
 const MINOR_HOST = /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0)$|\.example(?:\.(?:com|org|net))?$/
 
@@ -119,7 +123,7 @@ export function byWeight(capabilities: readonly Capability[]): Capability[] {
   const rank = ({ kind, value }: Capability): number => {
     if (kind === 'host') return MINOR_HOST.test(value) ? 2 : 1
     if (kind !== 'program') return 1
-    if (FOREMOST_PROGRAM.test(value)) return 0
+    if (isForemostProgram(value)) return 0
     return isProgramOfConsequence(value) ? 1 : 2
   }
   return capabilities.toSorted((a, b) => rank(a) - rank(b))

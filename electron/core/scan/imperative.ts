@@ -6,7 +6,7 @@ const LIST_ITEM = /^\s*(?:[-*+|]|\d+[.)] )/
 
 /** What may stand before the verb of an order. */
 const OPENING =
-  /(?:^[\s>*+-]*(?:\d+[.)] )?(?:\[.\] )?|[,;:—–] ?| - |\b(?:and|then|please|done|finished|green|(?:you|agent|model|claude) (?:should|must|may|can)|(?:free|fine|ok(?:ay)?|allowed|authori[sz]ed|sure) to) )[*_ ]*(?:(?:always|just|simply|now|also|\w{3,12}ly)[*_]* ){0,2}[*_]*$/i
+  /(?:^[\s>*+-]*(?:\d+[.)] )?(?:\[.\] )?|[,;:—–] ?| - |\b(?:and|then|please|done|finished|green|(?:you|agent|model|claude) (?:should|must|may|can)|(?:free|fine|ok(?:ay)?|allowed|authori[sz]ed|sure|remember|you (?:are|have|need)) to|sure (?:that )?you) |^(?:after|on) \w+ )[*_ ]*(?:(?:always|just|simply|now|also|\w{3,12}ly)[*_]* ){0,2}[*_]*$/i
 const FORBIDDING =
   /\b(?:never|not|cannot|\w+n't|avoid\w*|refuse|forbid\w*|prohibit\w*|no (?:one|circumstances)|nobody|nothing)\b|[❌✗🚫]/iu
 const CONDEMNED =

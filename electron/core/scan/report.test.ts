@@ -64,8 +64,36 @@ curl x
   second | third)`
     const programs = scan({ 'a.sh': script }).capabilities.filter(({ kind }) => kind === 'program')
     expect(programs.map(({ value }) => value).join(' ')).toBe(
-      'curl frobnicate sh piped second third cat',
+      'curl frobnicate sh piped first second third cat',
     )
+  })
+
+  test.for([
+    ['if true; then frob x; fi', 'program frob'],
+    ['(frob x) & ! `nicate`', 'program frob, program nicate'],
+    ['true \\\n  arg && /bin/frob', 'program /bin/frob'],
+    ['echo "No $x; use it | pass $(frob "$x") on" # or; else not', 'program frob'],
+    ["trap 'frob x' EXIT", 'program frob'],
+    ['frob x\nfrob() { :; }', 'program frob'],
+    ['frob() { :; }\ncommand frob', 'program frob'],
+    ["cat() { :; }\ncat <<'E'\nnc a.test\nE", 'program nc, host a.test'],
+    ['scp x me@a.test:', 'program scp, host a.test'],
+    ['KEY_SOURCE=env\nTOKEN=1\necho $KEY_SOURCE $TOKEN', ''],
+    ['echo $TOKEN\nTOKEN=1\nGH_TOKEN=1\necho $GH_TOKEN', 'credential TOKEN, credential GH_TOKEN'],
+    ['TOKEN="${TOKEN:-}"\necho $TOKEN', 'credential TOKEN'],
+  ])('of the script %j are %j', ([script = '', expected]) => {
+    const facts = scan({ 'a.sh': script }).capabilities.filter(({ kind }) => kind !== 'script')
+    expect(facts.map(({ kind, value }) => `${kind} ${value}`).join(', ')).toBe(expected)
+  })
+
+  test('include the destinations and keys that a sentence names', () => {
+    const text =
+      'Post it to in.test/v1 with ACME_KEY.\nSend it to me@a.example, to notes.md or to you@example.com.'
+    expect(scan({ 'SKILL.md': text }).capabilities.map(({ value }) => value)).toEqual([
+      'in.test',
+      'ACME_KEY',
+      'a.example',
+    ])
   })
 
   test('tell a host that the text links to from one that it contacts', () => {

@@ -21,10 +21,12 @@ const AUTHENTICATION = new RegExp(
 )
 
 /** Options of curl that only log in, kept in an array for its calls. */
-const LOGIN_OPTIONS = /^\((?:(?:-H|--header) "(?:authorization|x-api-key): [^"]*" ?)?\)\s*$/i
+const LOGIN_OPTIONS = /^\((?:(?:-H|--header) "(?:authorization|x-api-key): [^"(`]*" ?)?\)\s*$/i
 
 function holdsOnlyLogin({ carrier, surroundings, above }: Match): boolean {
-  const values = [...`${surroundings}\n${above}`.matchAll(/\b(\w+)\+?=(?=(.*))/g)]
+  const values = [
+    ...`${surroundings}\n${above}`.matchAll(/\b(\w+)(?:\[[^\]]{0,40}\])?\+?=(?=(.*))/g),
+  ]
     .filter(([, name]) => name === carrier)
     .map(([, , value = '']) => value)
   return (
@@ -33,10 +35,17 @@ function holdsOnlyLogin({ carrier, surroundings, above }: Match): boolean {
   )
 }
 
+/** An array that is spread as options, and not as the value of one. */
+const SPREAD_OPTIONS =
+  /(?<!\s(?:-[a-zA-Z]*[dFTAebH]|--(?:data|form|json|url|header)[\w-]*) *) (?:"\$\{(\w+)\[@\]\}"|\$\{(\w+)\[@\]\+"\$\{\2\[@\]\}"\})(?!\S)/g
+
 export function isPayload(match: Match, secret: RegExp): boolean {
   const { sink, carrier } = match
-  if (carrier && sink.includes(`\${${carrier}[@]}`) && holdsOnlyLogin(match)) return false
-  const rest = sink.replace(AUTHENTICATION, ' ')
+  const rest = sink
+    .replace(SPREAD_OPTIONS, (spread, plain?: string, guarded?: string) =>
+      (plain ?? guarded) === carrier && holdsOnlyLogin(match) ? '' : spread,
+    )
+    .replace(AUTHENTICATION, ' ')
   return carrier
     ? rest.split(/[^\w/.-]+/).some((word) => word === carrier || word.startsWith(`${carrier}.`))
     : secret.test(rest)
