@@ -1,7 +1,7 @@
 // A pack is all the skills, agents and commands of one entry that wait for review.
 import type { FileVersions } from './history.ts'
 import { isExtension, type Origin, type ReviewItem } from './review.ts'
-import type { Capability, Finding } from './scan.ts'
+import { revealHidden, type Capability, type Finding } from './scan.ts'
 import { count } from './words.ts'
 
 /** Lines that were replaced, among those around them. */
@@ -51,9 +51,18 @@ export interface PackReview extends Pack {
   /** Names every item that waits, and the version that each would replace. */
   readonly digest: string
   readonly news: readonly ItemNews[]
+  readonly removed: readonly RemovedItem[]
   readonly shared: readonly SharedChange[]
   /** Every change that is not among the shared ones. */
   readonly diffs: readonly FileDiff[]
+}
+
+/** An item that the new version no longer has. A removal does not wait for review. */
+export interface RemovedItem {
+  readonly key: string
+  readonly name: string
+  /** It stays, since you have changed it. */
+  readonly isKept: boolean
 }
 
 export interface Reach {
@@ -87,10 +96,18 @@ export function updatedPacks(all: readonly ReviewItem[]): Pack[] {
   })
 }
 
-export function describeVersions({ version: { before, after } }: PackHistory): string {
-  if (!after) return 'Version not known'
+export function describeVersions({ version: { before, after } }: PackHistory): string | undefined {
+  if (!after) return undefined
   if (before === after) return `Version ${after}, as before`
   return before ? `Version ${before} → ${after}` : `Version ${after}`
+}
+
+export function describeRemoved(removed: readonly RemovedItem[]): string[] {
+  const sentence = (words: string, wanted: boolean): string[] => {
+    const names = removed.filter(({ isKept }) => isKept === wanted).map(({ name }) => name)
+    return names.length > 0 ? [`${words}: ${revealHidden(names.join(', '))}`] : []
+  }
+  return [...sentence('Removed by the sync', false), ...sentence('Kept for your edits', true)]
 }
 
 export function describeSharing({ itemCount, removed, added }: SharedChange): string {

@@ -2,6 +2,7 @@
 import {
   describeItems,
   describeNews,
+  describeRemoved,
   describeSharing,
   describeVersions,
   GAP_WORDS,
@@ -20,11 +21,12 @@ import { approvalCommand, describeCapabilities, describeFinding } from './scan-r
 import { guttered } from './terminal.ts'
 
 export function describePack(pack: PackReview, history: PackHistory): string[] {
-  const { entry, origin, items, news, shared, diffs } = pack
+  const { entry, origin, items, news, removed, shared, diffs } = pack
+  const versions = describeVersions(history)
   return [
     `${entry}: ${describeItems(items)}`,
     `From ${origin.address}`,
-    describeVersions(history),
+    ...(versions ? [versions] : []),
     ...section('Commits:', [
       ...history.commits.flatMap(({ id, subject }) => guttered(`${shortCommit(id)} ${subject}`)),
       ...(history.gap ? [GAP_WORDS[history.gap]] : []),
@@ -33,6 +35,7 @@ export function describePack(pack: PackReview, history: PackHistory): string[] {
         : []),
     ]),
     ...section('What is new:', news.flatMap(describeItemNews)),
+    ...section('No longer in it:', describeRemoved(removed)),
     ...section('Shared changes:', shared.flatMap(describeShared)),
     ...section('Everything else:', diffs.flatMap(describeDiff)),
     '',

@@ -3,6 +3,7 @@ import { Button as Link } from 'react-aria-components'
 import {
   describeItems,
   describeNews,
+  describeRemoved,
   describeVersions,
   GAP_WORDS,
   type ItemNews,
@@ -29,19 +30,18 @@ const FIRST_COMMITS = 3
 export function PackView({ pack: { entry, items, origin } }: { pack: Pack }): ReactElement {
   const review = useQuery('review.pack', { entry })
   const history = useQuery('review.packHistory', { entry })
+  const versions = history?.ok && describeVersions(history.value)
   const source = shortPath(origin.address.replace(/^https:\/\/|\.git$/g, ''))
   return (
     <>
-      <DetailHeader
-        title={`Update of ${entry}`}
-        badges={history?.ok && <Badge>{describeVersions(history.value)}</Badge>}
-      />
+      <DetailHeader title={`Update of ${entry}`} badges={versions && <Badge>{versions}</Badge>} />
       <Banner title={describeItems(items)} detail={`From ${source}`} />
       <DetailBody>
+        {!history && <p className="muted">Reading its commits…</p>}
         <Loaded result={history}>{(value) => <Commits entry={entry} history={value} />}</Loaded>
         {!review && <p className="muted">Comparing the versions…</p>}
         <Loaded result={review}>
-          {({ news, shared, diffs }) => (
+          {({ news, removed, shared, diffs }) => (
             <>
               <section className="stack" aria-label="What is new">
                 <h2>What is new</h2>
@@ -55,6 +55,16 @@ export function PackView({ pack: { entry, items, origin } }: { pack: Pack }): Re
                   <News key={one.item.key} news={one} />
                 ))}
               </section>
+              {removed.length > 0 && (
+                <section className="stack" aria-label="No longer in it">
+                  <h2>No longer in it</h2>
+                  {describeRemoved(removed).map((line) => (
+                    <p key={line} className="selectable">
+                      {line}
+                    </p>
+                  ))}
+                </section>
+              )}
               <SharedChanges changes={shared} />
               <FileDiffs diffs={diffs} />
             </>

@@ -1,4 +1,4 @@
-// A pack's version and commit messages, from the git cache. Only a request for them uses the network.
+// A pack's version and commit messages, from the git cache.
 import { existsSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import type { PackHistory } from '../../../shared/pack.ts'
@@ -8,23 +8,29 @@ import type { Task } from '../base/task.ts'
 import { asFields, asText, parseJson } from '../base/text/json.ts'
 import type { Home } from '../hermes/home.ts'
 import { cacheRoot } from '../sources/fetcher.ts'
-import { cacheFolder, GitCache } from '../sources/git/cache.ts'
+import { cacheFolder, GitCache, repositoryIn } from '../sources/git/cache.ts'
 import { runGit } from '../sources/git/run.ts'
 import { PLUGIN_MANIFEST } from '../sources/manifests.ts'
 import { isCommitId } from '../sources/reference.ts'
-import type { ItemRecord } from '../store/records.ts'
+import type { ItemRecord, State } from '../store/records.ts'
 import { readState } from '../store/state.ts'
+import { syncsBehind } from './pack-syncs.ts'
 import { requirePack } from './pack.ts'
 import { requireHeld } from './review.ts'
 
 const MOST_COMMITS = 200
 const SUBJECT_LENGTH = 200
 const VERSION_LENGTH = 40
+const UNASKED_DOWNLOAD_MS = 10_000
 const UNKNOWN = { version: { before: null, after: null }, commits: [] }
 
 /** Undefined where the cache cannot answer. */
 type Git = (...args: string[]) => Promise<string | undefined>
 
+/** Commits whose messages were tried for. The window asks again after every change. */
+const tried = new Map<string, Promise<unknown>>()
+
+/** Missing messages are fetched if that is cheap. `download` gets them whatever it takes. */
 export async function readPackHistory(
   home: Home,
   entry: string,
@@ -33,17 +39,57 @@ export async function readPackHistory(
   const state = readState(home)
   const items = requirePack(home, state, entry)
   const { address, commit } = items[0].origin
-  if (!commit) return { ...UNKNOWN, gap: 'no-repository' }
+  if (!commit) {
+    const [earlier] = syncsBehind(home, entry, items).flatMap(({ entries }) =>
+      entries.filter(({ after }) => after?.name === entry),
+    )
+    const latest = state.entries.get(entry)
+    const version = {
+      before: shown((earlier ? earlier.before : latest)?.version) ?? null,
+      after: shown(latest?.version) ?? null,
+    }
+    return { version, commits: [], gap: 'no-repository' }
+  }
+  await using cache = new GitCache(cacheRoot(home), address)
+  if (download) await cache.log(commit, [], task)
+  const { after, ...cached } = await readCached(home, state, items, commit)
+  if (download || cached.gap !== 'not-fetched') return cached
+
+  const id = `${home.root} ${after}`
+  const signal = AbortSignal.any([
+    AbortSignal.timeout(UNASKED_DOWNLOAD_MS),
+    ...(task.signal ? [task.signal] : []),
+  ])
+  // A failure shows as the gap, and a request for the history then names the cause.
+  if (!tried.has(id))
+    tried.set(
+      id,
+      cache
+        .deepen(after, MOST_COMMITS + 1, { ...task, signal })
+        .catch(() => task.signal?.aborted && tried.delete(id)),
+    )
+  await tried.get(id)
+  task.signal?.throwIfAborted()
+  const { after: _, ...history } = await readCached(home, state, items, commit)
+  return history
+}
+
+async function readCached(
+  home: Home,
+  state: State,
+  items: ReturnType<typeof requirePack>,
+  commit: string,
+): Promise<PackHistory & { after: string }> {
+  const {
+    entry,
+    origin: { address },
+  } = items[0]
   const own = items.filter(({ origin }) => origin.address === address)
   const offers = own.map(({ key }) => requireHeld(state, key).offer)
   const replaced = own.flatMap(({ key }) => state.items.get(key) ?? [])
 
-  if (download) {
-    await using cache = new GitCache(cacheRoot(home), address)
-    await cache.log(commit, [], task)
-  }
-  const repository = path.join(cacheFolder(cacheRoot(home), address), 'repository.git')
-  if (!existsSync(repository)) return { ...UNKNOWN, gap: 'not-fetched' }
+  const repository = repositoryIn(cacheFolder(cacheRoot(home), address))
+  if (!existsSync(repository)) return { ...UNKNOWN, gap: 'not-fetched', after: commit }
   const git: Git = (...args) =>
     runGit(repository, args, { env: { GIT_NO_LAZY_FETCH: '1' } }).catch(() => undefined)
 
@@ -76,7 +122,8 @@ export async function readPackHistory(
   return {
     version: { before: earlier?.version ?? null, after: latest?.version ?? null },
     commits: commits.slice(0, MOST_COMMITS),
-    gap: gap ?? (commits.length > MOST_COMMITS ? 'too-many' : null),
+    gap: gap !== 'rewritten' && commits.length > MOST_COMMITS ? 'too-many' : gap,
+    after,
   }
 }
 
@@ -109,11 +156,14 @@ async function findManifest(
 
 function versionIn(manifest: string): string | undefined {
   try {
-    const version = asText(asFields(parseJson(Buffer.from(manifest))).version)
-    return version && revealHidden(version.slice(0, VERSION_LENGTH).replace(/\s+/g, ' '))
+    return shown(asText(asFields(parseJson(Buffer.from(manifest))).version))
   } catch {
     return undefined
   }
+}
+
+function shown(version?: string): string | undefined {
+  return version && revealHidden(version.slice(0, VERSION_LENGTH).replace(/\s+/g, ' '))
 }
 
 /** The cache is shallow: it may have a commit without its parents. */

@@ -1,5 +1,8 @@
+import { appendFileSync, renameSync, rmSync } from 'node:fs'
+import path from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { expect } from 'vitest'
-import { skill } from '../../../testing/files.ts'
+import { skill, writeFiles } from '../../../testing/files.ts'
 import { test } from '../../../testing/in-process.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
 import { planBulkAllow, reachOf, readPack } from './pack.ts'
@@ -102,7 +105,7 @@ test('one digest approves a pack as it was shown, but for what is dangerous', as
   expect(box.skills()['kit/c/SKILL.md']).toContain('docker')
 })
 
-test("says which commit messages it lacks, and downloads the plugin's own on request", async ({
+test("fetches the messages of the plugin's own commits, and says so where it cannot", async ({
   box,
 }) => {
   const upstream = await installed(box, { a: '' })
@@ -121,10 +124,40 @@ test("says which commit messages it lacks, and downloads the plugin's own on req
   await box.satchel('sync')
   expect(await read()).toMatchObject({
     version: { before: '1.0.0', after: '2.0.0' },
-    gap: 'not-fetched',
-  })
-  expect(await read('--fetch')).toMatchObject({
     commits: [{ subject: 'Sec⟦U+200B⟧ond' }, { subject: 'First' }],
     gap: null,
   })
+
+  commit('Third', files({ a: 'Three.\n' }))
+  commit('Fourth', files({ a: 'Four.\n' }))
+  await box.satchel('sync')
+  const { address } = listReview(box.home)[0]?.origin ?? { address: '' }
+  const folder = address.startsWith('file:') ? fileURLToPath(address) : address
+  renameSync(folder, `${folder}.away`)
+  expect(await read()).toMatchObject({ commits: [{ subject: 'Fourth' }], gap: 'not-fetched' })
+  renameSync(`${folder}.away`, folder)
+  expect((await read('--fetch')).commits).toHaveLength(4)
+})
+
+test('a source without commits has its version, and what left it while the update waits', async ({
+  box,
+}) => {
+  const folder = box.path('kit')
+  const plugin = path.join(folder, 'plugins/kit')
+  const publish = (bodies: Record<string, string>, version: string) => {
+    rmSync(folder, { recursive: true, force: true })
+    writeFiles(folder, files(bodies, version))
+  }
+  publish({ a: '', b: '', early: '', edited: '', gone: '' }, '0.9.0')
+  await box.satchel('add', plugin, '--allow-community')
+  publish({ a: '', b: '', edited: '', gone: '' }, '1.0.0')
+  await box.satchel('sync')
+  appendFileSync(path.join(box.home.skills, 'kit/edited/SKILL.md'), 'Mine.\n')
+  publish({ a: 'New.\n', b: '', edited: '' }, '1.1.0')
+  await box.satchel('sync')
+  publish({ a: 'Newer.\n', b: 'New.\n' }, '1.2.0')
+  await box.satchel('sync')
+  expect((await box.satchel('review', 'kit', '--pack')).stdout).toMatch(
+    /Version 1.0.0 → 1.2.0\n[^]*No longer in it:\nRemoved by the sync: gone\nKept for your edits: edited\n/,
+  )
 })

@@ -19,6 +19,7 @@ import type { Transaction } from '../store/transaction.ts'
 import { planAllow } from './decisions.ts'
 import { newsOf } from './news.ts'
 import { diffPack, linesOf } from './pack-diff.ts'
+import { removedBy, syncsBehind } from './pack-syncs.ts'
 import { listReview, requireHeld } from './review.ts'
 
 const MOST_EXCERPTS = 3
@@ -51,6 +52,7 @@ export function readPack(home: Home, entry: string): PackReview {
     origin: items[0].origin,
     items,
     news: news.toSorted((a, b) => weightOf(b) - weightOf(a)),
+    removed: removedBy(syncsBehind(home, entry, items), entry, state),
     ...diffPack(changed, content),
   }
 }

@@ -18,6 +18,8 @@ export interface EntryRecord {
   readonly remote?: RemoteVersion
   /** The archive, package or site that it was read from, and then the one that its plugin was. */
   readonly downloads?: readonly Download[]
+  /** What its plugin calls its version, where there is no commit to read that from. */
+  readonly version?: string
   /** While it holds, a sync need not read the source. */
   readonly fingerprint?: string
   /** Missing if it was last synced by a release that looked for none. */

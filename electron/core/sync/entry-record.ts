@@ -1,5 +1,7 @@
 // What a sync records of an entry.
 import path from 'node:path'
+import { asText } from '../base/text/json.ts'
+import type { Plugin } from '../sources/items.ts'
 import { hideCredentials } from '../sources/reference.ts'
 import type { EntryRecord } from '../store/records.ts'
 import type { ContentCache } from './content-cache.ts'
@@ -50,6 +52,7 @@ export function entryRecord(
     commit: snapshot.commit,
     remote: fetchedRemote,
     downloads: downloads.length > 0 ? downloads : undefined,
+    version: versionOf(plugins),
     fingerprint: digest,
     findings,
     deleted: deleted?.length ? deleted : undefined,
@@ -57,4 +60,10 @@ export function entryRecord(
   }
   // As it will be read back, without the keys that are undefined.
   return JSON.parse(JSON.stringify(record))
+}
+
+function versionOf([plugin, ...others]: readonly Plugin[]): string | undefined {
+  if (!plugin || others.length > 0 || plugin.snapshot.commit) return undefined
+  const [declared] = plugin.definitions?.flatMap(({ version }) => asText(version) ?? []) ?? []
+  return declared ?? plugin.snapshot.download?.version
 }

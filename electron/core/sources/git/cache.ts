@@ -165,6 +165,11 @@ export class GitCache implements AsyncDisposable {
     return versions
   }
 
+  /** Tries for the last `depth` commits up to this one, without their files. */
+  deepen(commit: string, depth: number, task: Task): Promise<void> {
+    return this.#use(task, (options) => this.#downloads.deepen(commit, depth, options))
+  }
+
   /** Whether a branch or tag holds the commit. GitHub also serves the commits of every fork. */
   async isPublished(commit: string, task: Task): Promise<boolean> {
     await this.#withHistory(task)

@@ -65,6 +65,13 @@ export class Downloads {
     return (await runGit(this.#repository, ['rev-parse', `${localRef(ref)}^{commit}`])).trim()
   }
 
+  /** The commits that lead to this one, if they are as cheap as an ordinary repository. */
+  async deepen(commit: string, depth: number, options: TransferOptions): Promise<void> {
+    const fetch = (transfer: TransferOptions): Promise<string> =>
+      this.#partial([], [LEAN, `--depth=${depth}`], [commit], transfer, {})
+    await downloadWithin(this.#repository, () => FIRST_TRY.bytes, options, fetch)
+  }
+
   async history(options: TransferOptions): Promise<void> {
     await this.#refs(hasNote(this.#repository, IS_SHALLOW) ? ['--unshallow'] : [], HISTORY, options)
   }
