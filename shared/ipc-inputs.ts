@@ -25,6 +25,7 @@ const source = z.strictObject({
   commit: text.optional(),
   subdir: text.optional(),
   plugin: text.optional(),
+  only: z.literal('personal').optional(),
 })
 
 export const sourceRef = z.discriminatedUnion('type', [

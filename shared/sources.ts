@@ -27,6 +27,8 @@ export interface Source {
   readonly subdir?: string
   /** One plugin of a marketplace, by name. The marketplace says where it is. */
   readonly plugin?: string
+  /** Of a folder of Claude Code: just the user's own skills, agents and commands, through their links. */
+  readonly only?: 'personal'
 }
 
 export type SourceLocation =
@@ -81,7 +83,8 @@ export function locationOf(source: Source): SourceLocation | undefined {
 /** The whole of the source that an entry takes from. */
 export function wholeSourceOf(entry: Source): Source {
   const { git, path, url, archive, index, npm, version, registry, branch, commit, sha256 } = entry
-  return { git, path, url, archive, index, npm, version, registry, branch, commit, sha256 }
+  const whole = { git, path, url, archive, index, npm, version, registry, branch, commit, sha256 }
+  return { ...whole, only: entry.only }
 }
 
 /** One entry of `plugin-sync.yaml`. It installs into `skills/<name>/`. */

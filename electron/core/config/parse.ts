@@ -43,6 +43,7 @@ export const ENTRY_KEYS = [
   'sha256',
   'subdir',
   'plugin',
+  'only',
   'include',
   'exclude',
   'target',
@@ -212,7 +213,7 @@ function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
     'plugin',
     'trust',
   ].map(text)
-  const [url, target] = ['url', 'target'].map(text)
+  const [url, target, only] = ['url', 'target', 'only'].map(text)
   // Beside one of the older keys, these have always been ignored.
   const download = (git ?? path ?? url) ? {} : downloadOf(text, fail)
   if ([git, path, url, download.archive, download.index, download.npm].filter(Boolean).length !== 1)
@@ -245,6 +246,8 @@ function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
   if (subdir && resolveInside('', subdir) === undefined) {
     fail(`The subdir "${subdir}" leads out of the source.`, 'Give a folder inside it.', 'subdir')
   }
+  if (only && (only.toLowerCase() !== 'personal' || !path))
+    fail(`"only" cannot be "${only}" here.`, 'Write "only: personal" beside a "path".', 'only')
   if (trust !== undefined && trust.toLowerCase() !== 'review') {
     fail(`"trust" cannot be "${trust}".`, 'Write "trust: review", or remove the key.', 'trust')
   }
@@ -258,6 +261,7 @@ function toEntry(fields: ReadonlyMap<string, unknown>, fail: Fail): Entry {
     commit,
     subdir,
     plugin,
+    only: only ? 'personal' : undefined,
     include: list('include'),
     exclude: list('exclude'),
     target: target === 'hermes' ? undefined : target,

@@ -2,10 +2,11 @@
 import { homedir } from 'node:os'
 import path from 'node:path'
 import type { Belonging, Staying } from '../../../shared/move-in.ts'
-import type { Entry, OptionValues } from '../../../shared/sources.ts'
+import { locationOf, type Entry, type OptionValues, type Source } from '../../../shared/sources.ts'
 import { contains } from '../base/paths.ts'
 import type { Home } from '../hermes/home.ts'
 import type { PastedServer } from '../interop/mcp/pasted-servers.ts'
+import { hideCredentials } from '../sources/reference.ts'
 import type { State } from '../store/records.ts'
 import type { AgentFiles } from './agent-files.ts'
 
@@ -33,6 +34,12 @@ export interface Found {
 export type Left = Staying & { readonly name?: string }
 
 export type Finding = Found | Left
+
+/** As short as a person would say it, and without credentials. */
+export function addressLabel(source: Source): string {
+  const address = withTilde(hideCredentials(locationOf(source)?.address ?? ''))
+  return address.replace(/^https:\/\/|\.git$|\/\.well-known\/.*/g, '')
+}
 
 export function withTilde(native: string): string {
   const isOwn = path.isAbsolute(native) && contains(homedir(), native)

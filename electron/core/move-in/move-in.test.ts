@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { describe, expect } from 'vitest'
 import { parse } from 'yaml'
+import { serveSite, within, zipOf } from '../../../testing/archives.ts'
 import { claudeCode } from '../../../testing/claude-code.ts'
-import { agent, readFiles, skill, writeFiles } from '../../../testing/files.ts'
+import { agent, marketplace, readFiles, skill, writeFiles } from '../../../testing/files.ts'
 import { test } from '../../../testing/in-process.ts'
 import { LaterHermes } from '../../../testing/later-hermes.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
@@ -37,7 +38,7 @@ test('plugins, own skills and a server come in one operation, once, and go with 
   expect(parse(box.homeFile('plugin-sync.yaml'))).toEqual([
     { name: 'jam', git: url, plugin: 'jam', trust: 'review' },
     { name: 'tea', git: url, plugin: 'tea', trust: 'review' },
-    { name: 'personal', path: path.join('~', '.claude') },
+    { name: 'personal', path: path.join('~', '.claude'), only: 'personal' },
   ])
   const holders = Object.entries(readFiles(box.home.root)).filter(([, text]) => text.includes(KEY))
   expect(holders.map(([file]) => file)).toEqual(['.env'])
@@ -104,6 +105,40 @@ describe('plugins', () => {
     expect(Object.keys(box.skills())).toEqual(['tea/tea/SKILL.md'])
   })
 
+  test('those of a bare list and of a subfolder come from their sources, also when pasted', async ({
+    box,
+  }) => {
+    await using site = await serveSite({
+      '/tea.zip': zipOf({ 'skills/tea/SKILL.md': skill('tea') }),
+    })
+    const archive = `${site.url}/tea.zip`
+    const { url } = box.upstream({
+      ...within('deep', marketplace([{ name: 'jam', source: './jam' }])),
+      'deep/jam/skills/jam/SKILL.md': skill('jam'),
+    })
+    writeFiles(path.join(box.user, '.claude/plugins'), {
+      'list.json': json({
+        plugins: [{ name: 'tea', source: { source: 'archive', url: archive } }],
+      }),
+      'installed_plugins.json': json({ plugins: { 'tea@bare': [{}], 'jam@nested': [{}] } }),
+      'known_marketplaces.json': json({
+        bare: {
+          source: { source: 'url', url: `${site.url}/marketplace.json` },
+          installLocation: path.join(box.user, '.claude/plugins/list.json'),
+        },
+        nested: { source: { source: 'git', url, path: 'deep/.claude-plugin/marketplace.json' } },
+      }),
+    })
+    const sourceOf = async (id: string) =>
+      (await box.satchel('discover', `/plugin install ${id}`, '--json')).json.source
+    expect(await sourceOf('tea@bare')).toEqual({ archive })
+    expect(await sourceOf('jam@nested')).toEqual({ git: url, subdir: 'deep' })
+
+    await box.satchel('move-in', '--yes', '--allow-community')
+    expect(Object.keys(box.skills()).toSorted()).toEqual(['jam/jam/SKILL.md', 'tea/tea/SKILL.md'])
+    expect(Object.values(await states(box))).toEqual(['here', 'here'])
+  })
+
   test('options come along', async ({ box }) => {
     const userConfig = { pot: { type: 'number', title: 'Pot' } }
     claudeCode(box, ['tea'], { userConfig })
@@ -163,6 +198,23 @@ test("own items follow their links and edits, and no stranger's content comes wi
   expect(readFileSync(path.join(box.user, '.claude/skills/guest/SKILL.md'), 'utf8')).toBeTruthy()
   expect(Object.keys(box.skills()).toSorted()).toEqual(own)
   expect(box.read('personal/notes/SKILL.md')).toContain('Edited.')
+})
+
+test('an entry says itself whether it takes only what is personal', async ({ box }) => {
+  const files = { 'skills/notes/SKILL.md': skill('notes'), 'kept/far/SKILL.md': skill('far') }
+  const whole = writeFiles(path.join(box.user, '.claude'), files)
+  const own = writeFiles(box.path('work-claude'), {
+    'skills/work/SKILL.md': skill('work'),
+    'plugins/cache/m/p/1/skills/guest/SKILL.md': skill('guest'),
+  })
+  box.configure({ name: 'whole', path: whole }, { name: 'own', path: own, only: 'personal' })
+  await box.satchel('sync')
+  expect(Object.keys(box.skills()).toSorted()).toEqual([
+    'own/work/SKILL.md',
+    'whole/far/SKILL.md',
+    'whole/notes/SKILL.md',
+  ])
+  expect((await look(box)).belongings).toEqual([])
 })
 
 test('an own skill that Hermes reads already, or a broken link, is named and left out', async ({

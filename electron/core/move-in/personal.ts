@@ -8,7 +8,7 @@ import { readPlainFile } from '../base/read-file.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { HermesView } from '../hermes/view.ts'
 import { sentCopies } from '../interop/export/earlier-copies.ts'
-import { claudeConfigFolder } from '../sources/claude-code.ts'
+import { claudeConfigFolder, isClaudeConfigFolder } from '../sources/claude-code.ts'
 import { discover } from '../sources/discover.ts'
 import { Fetcher } from '../sources/fetcher.ts'
 import { isPersonalSource, PERSONAL_PLUGIN, PersonalFolder } from '../sources/personal.ts'
@@ -19,7 +19,11 @@ import { withTilde, type Finding, type Found, type Looking } from './finding.ts'
 export async function findPersonal(looking: Looking): Promise<Finding[]> {
   const { home, state, known } = looking
   if (!isFolder(claudeConfigFolder())) return []
-  const bare = { name: PERSONAL_PLUGIN, path: withTilde(claudeConfigFolder()) }
+  const bare = {
+    name: PERSONAL_PLUGIN,
+    path: withTilde(claudeConfigFolder()),
+    only: 'personal',
+  } as const
   await using fetcher = new Fetcher(home, { temporary: true })
   const { items: all } = await discover(fetcher, bare)
   const sent = [...sentCopies(home, targetFolder('claude')).keys()].map(
@@ -27,7 +31,12 @@ export async function findPersonal(looking: Looking): Promise<Finding[]> {
   )
   const placed = new Set([...sent, ...(withoutInstallsForClaude(bare, state).exclude ?? [])])
   const items = all.filter((item) => item.selected && !placed.has(`./${item.path}`))
-  const isHere = known.some((entry) => !entry.target && isPersonalSource(entry))
+  const isHere = known.some(
+    (entry) =>
+      !entry.target &&
+      isPersonalSource(entry) &&
+      isClaudeConfigFolder(expandTilde(entry.path ?? '')),
+  )
   const hermesHas = isHere ? () => false : presenceInHermes(looking)
   const { usable = [], left = [] } = Object.groupBy(items, (item) =>
     item.problem || hermesHas(item) ? 'left' : 'usable',

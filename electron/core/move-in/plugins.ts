@@ -10,11 +10,15 @@ import {
   claudeCodeInstalls,
   claudeConfigFolder,
   isVersionOf,
-  listedRepository,
-  readClaudeCodeMarketplace,
   type ClaudeCodeInstall,
 } from '../sources/claude-code.ts'
-import { withTilde, type Finding, type Looking } from './finding.ts'
+import {
+  claudeCodeListing,
+  claudeCodeOrigin,
+  isKnownMarketplace,
+  listedSource,
+} from '../sources/claude-code-marketplaces.ts'
+import { addressLabel, withTilde, type Finding, type Looking } from './finding.ts'
 
 const USABLE_PARTS = ['skills', 'commands', 'agents', 'hooks', 'mcpServers', 'dependencies']
 const USABLE_FILES = [...USABLE_PARTS, 'SKILL.md', '.mcp.json']
@@ -23,14 +27,13 @@ export function findPlugins(looking: Looking): Finding[] {
   for (const record of ['installed_plugins.json', 'known_marketplaces.json'])
     looking.files.json(path.join(claudeConfigFolder(), 'plugins', record))
   const byMarketplace = Map.groupBy(allInstalls(looking), ({ marketplace }) => marketplace)
-  return [...byMarketplace].flatMap(([marketplace, all]) => {
-    const { source, listings = [] } = readClaudeCodeMarketplace(marketplace) ?? {}
-    return [...Map.groupBy(all, ({ name }) => name)].map(([name, installs]) => {
-      const listing = listings.find((one) => one.name === name) ?? {}
-      const origin = source ? { ...source, plugin: name } : listedRepository(listing)
+  return [...byMarketplace].flatMap(([marketplace, all]) =>
+    [...Map.groupBy(all, ({ name }) => name)].map(([name, installs]) => {
+      const listing = claudeCodeListing(marketplace, name)
+      const origin = claudeCodeOrigin(marketplace, name)
       return findPlugin({ name, marketplace, installs, listing, origin }, looking)
-    })
-  })
+    }),
+  )
 }
 
 /** Also those that only the settings name, as on a new machine, or only an entry for their old copy. */
@@ -50,7 +53,7 @@ function allInstalls({ files, known }: Looking): ClaudeCodeInstall[] {
   const unrecorded = [...copied, ...enabled].filter(
     ({ name, marketplace }) =>
       !recorded.some((one) => one.name === name && one.marketplace === marketplace) &&
-      readClaudeCodeMarketplace(marketplace),
+      isKnownMarketplace(marketplace),
   )
   return [...recorded, ...unrecorded]
 }
@@ -80,7 +83,7 @@ function findPlugin(plugin: Installed, looking: Looking): Finding {
     id: `plugin:${id}`,
     kind: 'plugin',
     name,
-    detail: origin.git?.replace(/^https:\/\/|\.git$/g, '') ?? withTilde(origin.path ?? ''),
+    detail: addressLabel(origin),
   } as const
   if (isHere(plugin, origin, looking)) return { belonging: { ...shown, state: 'here' } }
 
@@ -125,7 +128,7 @@ function reservation(
 
 /** By an entry of its own, one for its repository, or one for its whole marketplace. */
 function isHere({ name, listing }: Installed, origin: Source, { known, state }: Looking): boolean {
-  const sources = [origin, listedRepository(listing) ?? []]
+  const sources = [origin, listedSource(listing) ?? []]
     .flat()
     .map((source) => ({ ...source, branch: undefined }))
   const hasItsItems = (entry: Entry): boolean =>

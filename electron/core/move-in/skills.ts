@@ -1,6 +1,6 @@
 // The skills of `npx skills` and Codex, as one entry for each source. The sync adopts what Hermes has of them.
 import path from 'node:path'
-import { locationOf, type Entry, type Source } from '../../../shared/sources.ts'
+import type { Entry, Source } from '../../../shared/sources.ts'
 import { someOf } from '../../../shared/words.ts'
 import { expandTilde, realLocation, toSlashes } from '../base/paths.ts'
 import { isSameSource } from '../requests/imports.ts'
@@ -8,7 +8,7 @@ import { claudeFolder, otherToolSkills, type OtherToolSkill } from '../sources/o
 import { PersonalFolder } from '../sources/personal.ts'
 import { repositoryName } from '../sources/reference.ts'
 import { heldItems } from '../store/marks.ts'
-import { withTilde, type Finding, type Found, type Looking } from './finding.ts'
+import { addressLabel, withTilde, type Finding, type Found, type Looking } from './finding.ts'
 
 interface Wanted extends OtherToolSkill {
   readonly source: Source
@@ -52,8 +52,7 @@ function wantedOf(skill: OtherToolSkill): Wanted {
 }
 
 function labelOf(source: Source): string {
-  const address = withTilde(locationOf(source)?.address ?? '')
-  return [address.replace(/^https:\/\/|\.git$/g, ''), source.branch].filter(Boolean).join('#')
+  return [addressLabel(source), source.branch].filter(Boolean).join('#')
 }
 
 function findSource(label: string, skills: readonly Wanted[], { known, state }: Looking): Found {

@@ -5,6 +5,7 @@ import type { Source } from '../../../shared/sources.ts'
 import { SatchelError } from '../base/errors.ts'
 import { expandTilde, isFolder } from '../base/paths.ts'
 import type { Task } from '../base/task.ts'
+import { isClaudeConfigFolder } from './claude-code.ts'
 import { readArchivePath, readDownloadAddress } from './downloads/addresses.ts'
 import { ARCHIVE_ENDING } from './downloads/archive.ts'
 import { missingFile } from './downloads/local.ts'
@@ -196,7 +197,9 @@ function fromSkillsSh(text: string, listed: string, extra: string): Named {
 function localSource(local: string): Source {
   const folder = statSync(local).isDirectory() ? local : path.dirname(withoutEntryFile(local))
   const isBareRepository = ['HEAD', 'objects'].every((name) => existsSync(path.join(folder, name)))
-  return isBareRepository ? { git: folder } : { path: folder.replace(/[/\\]\.claude-plugin$/, '') }
+  if (isBareRepository) return { git: folder }
+  if (isClaudeConfigFolder(folder)) return { path: folder, only: 'personal' }
+  return { path: folder.replace(/[/\\]\.claude-plugin$/, '') }
 }
 
 function withoutEntryFile(file: string): string {

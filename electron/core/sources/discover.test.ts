@@ -8,7 +8,7 @@ import {
   type Files,
 } from '../../../testing/files.ts'
 import { discover, sync, test } from '../../../testing/test.ts'
-import { claudeCodePlugins } from './claude-code.ts'
+import { claudeCodePlugins } from './claude-code-marketplaces.ts'
 
 const at = (folder: string): Files => ({
   [`${folder}/SKILL.md`]: skill(folder.split('/').at(-1) ?? ''),

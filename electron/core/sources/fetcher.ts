@@ -204,7 +204,7 @@ export class Fetcher implements AsyncDisposable {
     this.#refuseOverlap(folder, true)
     const empty = isPersonal ? new Set<string>() : await emptySubmodules(folder)
     const fileSystem = isPersonal
-      ? new PersonalFolder(this.#home).fileSystem
+      ? new PersonalFolder(this.#home, folder).fileSystem
       : folderFileSystem(folder, empty)
     return {
       fileSystem,

@@ -150,7 +150,7 @@ function localLocation(
   )
 }
 
-function remoteLocation(origin: Snapshot, source: Fields): PluginLocation {
+export function remoteLocation(origin: Pick<Snapshot, 'isLocal'>, source: Fields): PluginLocation {
   const kind = asText(source.source)
   if (kind === 'command') return refused('Its source is a program to run, and Satchel runs none.')
   if (!kind) return refused('It has no source.')

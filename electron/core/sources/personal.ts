@@ -5,15 +5,7 @@ import path from 'node:path'
 import type { Source } from '../../../shared/sources.ts'
 import { carriedKind } from '../base/carried.ts'
 import { attempt } from '../base/errors.ts'
-import {
-  contains,
-  expandTilde,
-  joinPath,
-  nameOf,
-  nativePath,
-  parentOf,
-  realLocation,
-} from '../base/paths.ts'
+import { contains, joinPath, nameOf, nativePath, parentOf, realLocation } from '../base/paths.ts'
 import { settledStamp } from '../base/stamp.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
@@ -32,9 +24,8 @@ const NOT_PERSONAL = ['.agents/skills', '.codex', '.ssh', '.aws', '.gnupg']
 const LEADS_OUT: TreeNode = { type: 'link', target: '/' }
 const LEADS_NOWHERE: TreeNode = { type: 'link', target: '.git/nowhere' }
 
-export function isPersonalSource({ path: folder, subdir }: Source): boolean {
-  const given = folder && !subdir ? expandTilde(folder) : ''
-  return path.isAbsolute(given) && realLocation(given) === realLocation(claudeConfigFolder())
+export function isPersonalSource({ only }: Source): boolean {
+  return only === 'personal'
 }
 
 function isOtherTools(real: string): boolean {
@@ -43,8 +34,8 @@ function isOtherTools(real: string): boolean {
 
 /** Follows links, as dotfile managers make them, unless they lead to what is not the user's own work. */
 export class PersonalFolder {
-  readonly #root = realLocation(claudeConfigFolder())
-  readonly #own = PARTS.map((part) => path.join(this.#root, part))
+  readonly #root: string
+  readonly #own: readonly string[]
   readonly #closed: readonly string[]
   readonly #installed = globalSkillLock()
   readonly #listed = new Map<string, ReadonlyMap<string, TreeNode>>()
@@ -54,7 +45,9 @@ export class PersonalFolder {
   /** Items and folders of them that are links, and are not followed. */
   readonly linksOut: string[] = []
 
-  constructor(home: Home) {
+  constructor(home: Home, root = claudeConfigFolder()) {
+    this.#root = realLocation(root)
+    this.#own = PARTS.map((part) => path.join(this.#root, part))
     const user = realLocation(homedir())
     this.#closed = [
       ...NOT_PERSONAL.map((folder) => nativePath(user, folder)),

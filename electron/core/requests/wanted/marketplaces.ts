@@ -1,11 +1,11 @@
 // `/plugin install x@y` knows its marketplace only by the name that this gives itself.
-import { wholeSourceOf, type Source } from '../../../../shared/sources.ts'
+import { locationOf, wholeSourceOf, type Source } from '../../../../shared/sources.ts'
 import { SatchelError } from '../../base/errors.ts'
 import { joinPath } from '../../base/paths.ts'
 import type { Task } from '../../base/task.ts'
 import { asFields, asText, type Fields } from '../../base/text/json.ts'
 import type { Home } from '../../hermes/home.ts'
-import { claudeCodeMarketplace, RESERVED_MARKETPLACES } from '../../sources/claude-code.ts'
+import { claudeCodeOrigin } from '../../sources/claude-code-marketplaces.ts'
 import type { Fetcher } from '../../sources/fetcher.ts'
 import { MARKETPLACE_MANIFEST, readPluginJson } from '../../sources/manifests.ts'
 import type { Ask } from '../../sources/pasted/installers.ts'
@@ -19,13 +19,14 @@ export async function findMarketplace(
   { marketplace: name, plugins = [] }: Ask,
   given: readonly Source[],
   task: Task,
-): Promise<{ source: Source; notes?: string[] }> {
+): Promise<{ source: Source; notes?: string[] } & Pick<Ask, 'plugins'>> {
   const nameOf = async (source: Source): Promise<string | undefined> =>
     asText((await manifestOf(fetcher, source, task))?.name)
   for (const source of given) if (!name || (await nameOf(source)) === name) return { source }
 
-  const address = name && knownAddress(name)
-  if (address) return { source: await fetcher.sourceFor(address, task) }
+  const { plugin, ...known } = (name && claudeCodeOrigin(name, plugins[0] ?? '')) || {}
+  // The plugin's own source, where its marketplace is a bare list, is taken whole.
+  if (locationOf(known)) return { source: known, plugins: plugin ? plugins : undefined }
   const [source] = given
   if (source) {
     const note = `@${name} was not used: the marketplace that was added with it has another name.`
@@ -56,18 +57,13 @@ export async function findListed(
 ): Promise<{ source: Source; plugins: string[] } | undefined> {
   const [, name, plugin] = /^(\w[^/]*)\/([^/]+)$/.exec(identifier) ?? []
   if (!name || !plugin) return undefined
-  const known = knownAddress(name)
-  for (const place of known ? [...given, known] : given) {
-    const source = typeof place === 'string' ? await fetcher.sourceFor(place, task) : place
+  const { plugin: isInMarketplace, ...known } = claudeCodeOrigin(name, plugin) ?? {}
+  for (const source of isInMarketplace ? [...given, known] : given) {
     const { name: own, plugins } = (await manifestOf(fetcher, source, task)) ?? {}
     const isListed = Array.isArray(plugins) && plugins.some((one) => asFields(one).name === plugin)
-    if (isListed && (own === name || place === known)) return { source, plugins: [plugin] }
+    if (isListed && (own === name || source === known)) return { source, plugins: [plugin] }
   }
   return undefined
-}
-
-function knownAddress(name: string): string | undefined {
-  return RESERVED_MARKETPLACES.get(name) ?? claudeCodeMarketplace(name)
 }
 
 async function manifestOf(
