@@ -170,7 +170,8 @@ test("own items follow their links and edits, and no stranger's content comes wi
     '.claude/skills/work/deep/SKILL.md': skill('deep'),
     '.claude/skills/tea': { link: path.join(folderOf('tea'), 'skills/tea') },
     '.claude/skills/cloned/SKILL.md': skill('cloned'),
-    '.claude/skills/cloned/.git/HEAD': '',
+    '.claude/skills/cloned/.git/config': '[remote "origin"]\n',
+    'dotfiles/notes/.git/config': '[core]\n',
     '.claude/skills/far': at('.agents/skills/far'),
     '.agents/skills/far/SKILL.md': skill('far'),
     '.agents/.skill-lock.json': json({ version: 3, skills: { far: lock } }),
@@ -246,6 +247,23 @@ test('a skill that npx skills linked into Hermes is adopted', async ({ box }) =>
   expect(Object.values(await states(box))).toEqual(['here'])
 })
 
+test("a skill that npx skills took from a site is tied to the site's index", async ({ box }) => {
+  await using site = await serveSite({
+    '/.well-known/skills/index.json': json({ skills: [{ name: 'far' }, { name: 'other' }] }),
+    '/.well-known/skills/far/SKILL.md': skill('far', 'Newer.\n'),
+    '/.well-known/skills/other/SKILL.md': skill('other'),
+  })
+  const sourceUrl = `${site.url}/.well-known/skills/far/SKILL.md`
+  const far = { source: 'site', sourceType: 'well-known', sourceUrl }
+  writeFiles(box.user, {
+    '.agents/skills/far/SKILL.md': skill('far'),
+    '.agents/.skill-lock.json': json({ version: 3, skills: { far } }),
+  })
+  await box.satchel('move-in', '--yes', '--allow-community')
+  expect(Object.values(box.skills())).toEqual([skill('far', 'Newer.\n')])
+  expect(Object.values(await states(box))).toEqual(['here'])
+})
+
 test("servers come once each, and a project's only when named", async ({ box }) => {
   const docs = { type: 'http', url: 'https://docs.example/mcp' }
   writeFiles(box.folder, {
@@ -254,6 +272,7 @@ test("servers come once each, and a project's only when named", async ({ box }) 
   })
   writeFiles(box.home.root, { 'config.yaml': 'mcp_servers:\n  mine: { command: other }\n' })
   writeFiles(box.user, {
+    '.claude/settings.json': json({ mcpServers: { astray: { command: 'astray' } } }),
     '.claude.json': json({
       mcpServers: {
         'My Docs': docs,
@@ -270,6 +289,7 @@ test("servers come once each, and a project's only when named", async ({ box }) 
   ])
   await box.satchel('move-in', '--yes')
   expect(Object.keys(servers(box))).toEqual(['mine', 'My-Docs', 'db'])
+  expect(await states(box)).toMatchObject({ 'server:astray': 'optional' })
   await box.satchel('move-in', 'db-shop')
   expect(servers(box)['db-shop']).toEqual({ command: box.path('shop/db.sh') })
   expect((await box.satchel('move-in', 'nothing')).code).toBe(2)

@@ -50,7 +50,7 @@ export async function findPersonal(looking: Looking): Promise<Finding[]> {
       kind: 'personal',
       name: describeItems(usable),
       detail: bare.path,
-      note: `${someOf(usable.map(({ name }) => name))}. Your edits there arrive with each sync, without a review.`,
+      note: `${someOf([...new Set(usable.map(({ name }) => name))])}. Your edits there arrive with each sync, without a review.`,
       state: isHere ? 'here' : 'suggested',
     },
     entry: { ...bare, exclude: exclude.length > 0 ? exclude : undefined },

@@ -17,9 +17,12 @@ import {
 import { nameInTools } from '../interop/mcp/changes.ts'
 import { withSecretsHidden } from '../interop/mcp/pasted-servers.ts'
 import { readDefinitions } from '../interop/mcp/servers.ts'
-import { claudeStateFile } from '../sources/claude-code.ts'
+import { claudeConfigFolder, claudeStateFile } from '../sources/claude-code.ts'
 import type { AgentFiles } from './agent-files.ts'
 import { withTilde, type Finding, type Looking } from './finding.ts'
+
+/** In Claude Code's folder. Many guides say to put servers there. */
+const UNREAD_FILES = ['settings.json', 'mcp.json', '.mcp.json']
 
 interface Declared {
   readonly name: string
@@ -100,6 +103,11 @@ function declaredServers(files: AgentFiles): Declared[] {
   return [
     ...serversIn(files.json(claudeStateFile()), 'claude'),
     ...serversIn(files.json(desktopConfigFile()), 'desktop'),
+    ...UNREAD_FILES.flatMap((name) => {
+      const file = path.join(claudeConfigFolder(), name)
+      const note = `It is in ${withTilde(file)}, where Claude Code does not look for servers.`
+      return serversIn(files.json(file), 'settings', note)
+    }),
     ...ofProjects,
   ]
 }

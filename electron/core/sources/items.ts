@@ -153,7 +153,9 @@ export function brokenLink(path: string, leadsOutside: boolean): SatchelError {
   return new SatchelError(
     'bad-item',
     `${path} is a link that leads ${leadsOutside ? 'out of the source' : 'nowhere'}.`,
-    'Leave this item out, or ask its author to replace the link with the file.',
+    leadsOutside
+      ? 'Leave this item out, or ask its author to replace the link with the file.'
+      : 'If the link is yours, mend or delete it. Otherwise leave this item out, or tell its author.',
   )
 }
 

@@ -6,6 +6,7 @@ import type { Source } from '../../../shared/sources.ts'
 import { carriedKind } from '../base/carried.ts'
 import { attempt } from '../base/errors.ts'
 import { contains, joinPath, nameOf, nativePath, parentOf, realLocation } from '../base/paths.ts'
+import { readPlainFile } from '../base/read-file.ts'
 import { settledStamp } from '../base/stamp.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE, SKIPPED_FOLDERS } from '../hermes/rules.ts'
@@ -30,6 +31,13 @@ export function isPersonalSource({ only }: Source): boolean {
 
 function isOtherTools(real: string): boolean {
   return [agentsFolder(), codexFolder()].some((folder) => contains(realLocation(folder), real))
+}
+
+/** A repository that has no remote was made here. One whose config is out of sight may have any. */
+function isClone(folder: string): boolean {
+  const git = path.join(folder, '.git')
+  const config = attempt(() => readPlainFile(path.join(git, 'config')).toString())
+  return config === undefined ? existsSync(git) : /^\s*\[(?:remote|include)/im.test(config)
 }
 
 /** Follows links, as dotfile managers make them, unless they lead to what is not the user's own work. */
@@ -72,7 +80,7 @@ export class PersonalFolder {
     if (node === LEADS_OUT) this.linksOut.push(folder)
     if (depth > MAX_GROUP_DEPTH || node?.type !== 'folder') return
     const has = (name: string): boolean => existsSync(nativePath(native, name))
-    if (depth > 0 && (has('.git') || has(PLUGIN_MANIFEST))) {
+    if (depth > 0 && (isClone(native) || has(PLUGIN_MANIFEST))) {
       this.clones.push(native)
       return
     }

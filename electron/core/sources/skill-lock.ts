@@ -13,7 +13,7 @@ export interface RecordedSource {
   readonly label: string
   /** Its `sourceType`, such as `github`, `local`, `well-known` or `node_modules`. */
   readonly kind: string
-  /** Missing unless it is a repository, a folder or a lone SKILL.md. */
+  /** Missing unless it is a repository, a folder, a lone SKILL.md, or a site whose index is known. */
   readonly source?: Source
   /** For `well-known`: the site that has the index. */
   readonly site?: string
@@ -27,6 +27,7 @@ export interface RecordedSource {
 export type SkillLock = ReadonlyMap<string, RecordedSource>
 
 const LOCK_FILE = '.skill-lock.json'
+const INDEX_FOLDER = /^https?:\/\/.+?\/\.well-known\/(?:agent-)?skills\//
 const SHORTHAND = /^[\w-]+\/[\w.-]+$/
 
 /** Both places count, since an app and a shell often differ in their environment. The one in force wins. */
@@ -76,8 +77,11 @@ function readRow(row: Fields, base: string): RecordedSource | undefined {
   const given = asText(row.source) ?? url
   if (!given) return undefined
   const [label, kind] = [hideCredentials(given), asText(row.sourceType) ?? 'github']
-  if (kind === 'well-known')
-    return { label, kind, site: asText(row.sourceBaseUrl) ?? url?.split('/.well-known/')[0] }
+  if (kind === 'well-known') {
+    const site = asText(row.sourceBaseUrl) ?? url?.split('/.well-known/')[0]
+    const folder = INDEX_FOLDER.exec(url ?? '')?.[0]
+    return { label, kind, site, ...(folder && { source: { index: `${folder}index.json` } }) }
+  }
 
   const folder = asText(row.skillPath)
     ?.replaceAll('\\', '/')
