@@ -232,6 +232,23 @@ test('an own skill that Hermes reads already, or a broken link, is named and lef
   expect(staying).toMatchObject([{ what: 'Your skill lost' }, { what: 'Your skill notes' }])
 })
 
+test("a skill that is sent to Claude Code stays Hermes' own, and one that is sent back stays too", async ({
+  box,
+}) => {
+  writeFiles(box.user, { '.claude/skills/notes/SKILL.md': skill('notes') })
+  box.edit({ 'learned/SKILL.md': skill('learned') })
+  await box.satchel('move-in', '--yes')
+  expect(
+    (await box.satchel('send', 'learned', 'notes', '--target', 'claude', '--replace')).code,
+  ).toBe(0)
+  const { entries } = (await box.satchel('sync', '--json')).json
+  expect(entries[0].items.map(({ name }: { name: string }) => name)).toEqual(['notes'])
+  expect(Object.keys(box.skills()).toSorted()).toEqual([
+    'learned/SKILL.md',
+    'personal/notes/SKILL.md',
+  ])
+})
+
 test('a skill that npx skills linked into Hermes is adopted', async ({ box }) => {
   const { url } = box.upstream({ 'skills/far/SKILL.md': skill('far') })
   const far = { source: url, sourceType: 'git', skillPath: 'skills/far/SKILL.md' }

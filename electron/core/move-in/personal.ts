@@ -7,12 +7,10 @@ import { expandTilde, isFolder, realLocation } from '../base/paths.ts'
 import { readPlainFile } from '../base/read-file.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { HermesView } from '../hermes/view.ts'
-import { sentCopies } from '../interop/export/earlier-copies.ts'
 import { claudeConfigFolder, isClaudeConfigFolder } from '../sources/claude-code.ts'
 import { discover } from '../sources/discover.ts'
 import { Fetcher } from '../sources/fetcher.ts'
 import { isPersonalSource, PERSONAL_PLUGIN, PersonalFolder } from '../sources/personal.ts'
-import { targetFolder } from '../store/targets.ts'
 import { withoutInstallsForClaude } from '../sync/personal-entry.ts'
 import { withTilde, type Finding, type Found, type Looking } from './finding.ts'
 
@@ -26,10 +24,7 @@ export async function findPersonal(looking: Looking): Promise<Finding[]> {
   } as const
   await using fetcher = new Fetcher(home, { temporary: true })
   const { items: all } = await discover(fetcher, bare)
-  const sent = [...sentCopies(home, targetFolder('claude')).keys()].map(
-    (name) => `./skills/${name}`,
-  )
-  const placed = new Set([...sent, ...(withoutInstallsForClaude(bare, state).exclude ?? [])])
+  const placed = new Set(withoutInstallsForClaude(home, bare, state).exclude)
   const items = all.filter((item) => item.selected && !placed.has(`./${item.path}`))
   const isHere = known.some(
     (entry) =>
@@ -43,7 +38,7 @@ export async function findPersonal(looking: Looking): Promise<Finding[]> {
   )
 
   // A broken one would fail every sync.
-  const exclude = [...sent, ...left.map((item) => `./${item.path}`)]
+  const exclude = left.map((item) => `./${item.path}`)
   const own: Found = {
     belonging: {
       id: 'personal',

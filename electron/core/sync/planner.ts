@@ -75,7 +75,7 @@ export async function planEntries(
   const comparisons: EntryComparison[] = []
 
   await mapLimited(entries, async (given) => {
-    const entry = withoutInstallsForClaude(given, state)
+    const entry = withoutInstallsForClaude(cache.home, given, state)
     const previous = state.entries.get(entry.name)
     const records = recordsOf.get(entry.name) ?? []
     try {

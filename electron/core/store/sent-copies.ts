@@ -1,10 +1,10 @@
 // Tells a copy that is still as Satchel wrote it from one that is someone's work.
 import path from 'node:path'
-import { sha256 } from '../../base/hash.ts'
-import { toSlashes } from '../../base/paths.ts'
-import { FILE_MODE, filesOf, hasSameMode, type Tree, type TreeFile } from '../../base/tree.ts'
-import type { Home } from '../../hermes/home.ts'
-import { readDatabase } from '../../store/database.ts'
+import { sha256 } from '../base/hash.ts'
+import { toSlashes } from '../base/paths.ts'
+import { FILE_MODE, filesOf, hasSameMode, type Tree, type TreeFile } from '../base/tree.ts'
+import type { Home } from '../hermes/home.ts'
+import { readDatabase } from './database.ts'
 
 /** The first word of such an operation's title, in every release. */
 export const SEND = 'Send'
