@@ -71,6 +71,8 @@ function findSource(label: string, skills: readonly Wanted[], { known, state }: 
     .map(({ upstream }) => upstream.name)
   const missing = skills.filter(
     ({ name, pattern, origin, inHermes }) =>
+      // An import leaves alone what Hermes reads from another tool's folder.
+      inHermes !== 'external' &&
       !had.includes(name) &&
       !entries.some(({ include }) => include?.includes(pattern)) &&
       (origin?.source || !inHermes || inHermes === 'namesake'),

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import type { Source } from '../../../shared/sources.ts'
+import { compareText } from '../../../shared/words.ts'
 import { isConfined } from '../base/paths.ts'
 import { asFields, asText, readOptionalJson, type Fields } from '../base/text/json.ts'
 import type { ContentLookup, Tree } from '../base/tree.ts'
@@ -45,16 +46,26 @@ export function projectSkillLock(project: string): SkillLock {
   return new Map(readLock(path.join(project, 'skills-lock.json')))
 }
 
-/** False for the id of a git tree, which it records for GitHub, where the history tells instead. */
+/**
+ * False for the id of a git tree, which it records for GitHub, where the history tells instead, and
+ * for the digest of a site's archive.
+ */
 export function hasLockedHash(
   hash: string | undefined,
   tree: Tree,
   content: ContentLookup,
 ): boolean {
+  const isOfSite = hash?.startsWith('sha256:')
+  const [compare, end] = isOfSite ? [compareText, '\0'] : [new Intl.Collator().compare, '']
   const digest = createHash('sha256')
-  for (const file of tree.toSorted((a, b) => a.path.localeCompare(b.path)))
-    digest.update(file.path).update(content(file.hash) ?? '')
-  return digest.digest('hex') === hash
+  for (const file of tree.toSorted((a, b) => compare(a.path, b.path)))
+    digest
+      .update(file.path + end)
+      .update(content(file.hash) ?? '')
+      .update(end)
+  // A site's index may give the digest of a skill that is one file.
+  const lone = isOfSite && tree.length === 1 ? tree[0]?.hash : undefined
+  return !!hash && [digest.digest('hex'), lone].includes(hash.replace('sha256:', ''))
 }
 
 /** The folder that `npx skills` gives a skill of this name. */
@@ -67,7 +78,8 @@ function lockedFolderName(name: string): string {
 function readLock(file: string): [string, RecordedSource][] {
   return Object.entries(asFields(readOptionalJson(file).skills)).flatMap(([name, row]) => {
     const recorded = readRow(asFields(row), path.dirname(file))
-    const hash = asText(asFields(row).skillFolderHash ?? asFields(row).computedHash)
+    const { wellKnownDigest, skillFolderHash, computedHash } = asFields(row)
+    const hash = asText(wellKnownDigest ?? skillFolderHash ?? computedHash)
     return recorded ? [[lockedFolderName(name), { ...recorded, ...(hash && { hash }) }]] : []
   })
 }
