@@ -32,6 +32,7 @@ const MORE_AT_ONCE = 250
 export function tally({ entries, settings }: Plan): string {
   const items = [
     ...entries.flatMap((entry) => [...entry.items, ...entry.extensions]),
+    ...entries.flatMap(({ problems }) => problems.map(() => ({ action: 'fail' }))),
     ...(settings?.servers ?? []).map(() => ({ action: 'add' })),
   ]
   return ACTIONS.flatMap(({ action, tally: words }) => {

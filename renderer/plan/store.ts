@@ -9,7 +9,7 @@ import {
 } from '../../shared/plan.ts'
 import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
-import { count } from '../../shared/words.ts'
+import { count, someOf } from '../../shared/words.ts'
 import { call, Latest } from '../api.ts'
 import { runChange } from '../app/run-change.ts'
 import { refresh } from '../app/store.ts'
@@ -133,11 +133,13 @@ function report(job: Job, plan: Plan, outcome: Outcome): void {
   const heldItems = items.filter(({ action }) => action === 'hold')
   const waiting = [...heldItems, ...heldExtensions]
   const refused = items.find(({ action }) => action === 'refuse')
+  const failed = plan.entries.flatMap(({ name, problems }) => (problems.length > 0 ? name : []))
+  const failure = failed.length > 0 && `Failed: ${someOf(failed, 3)}.`
   if (waiting.length > 0 && !hasChanges) {
     announce(
       outcome,
       `Waiting for your review: ${count(waiting.length, 'item')}`,
-      'Hermes gets nothing until you allow it.',
+      [failure, 'Hermes gets nothing until you allow it.'].filter(Boolean).join(' '),
     )
     return showInReview(heldItems.length > 1 ? undefined : waiting[0]?.key)
   }
@@ -150,6 +152,7 @@ function report(job: Job, plan: Plan, outcome: Outcome): void {
       'It gets no more updates. To be rid of it, delete it in the Library.',
     )
   const details = [
+    failure,
     conflicts.length > 0 && `To resolve in Changes: ${count(conflicts.length, 'skill')}.`,
     waiting.length > 0 && `Waiting in Review: ${count(waiting.length, 'item')}.`,
     archived > 0 && `Left in Hermes' archive: ${count(archived, 'skill')}.`,
