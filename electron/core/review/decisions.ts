@@ -212,7 +212,7 @@ function install(home: Home, state: State, title: string, items: readonly Held[]
     const isFree =
       isNamed ||
       (claims ??= readClaims(home, state)).isNameFree(offer.name, (owner) =>
-        [key, offer.key, offer.adopts?.key, waitingIn(offer.entry)].includes(owner),
+        [key, offer.key, decision.plan.adopts, waitingIn(offer.entry)].includes(owner),
       )
     if (decision.plan.action === 'replace' || !isFree) {
       const message = `Another skill has taken the ${isFree ? 'folder' : 'name'} of ${offer.name}, so it is not installed yet.`
