@@ -1,6 +1,7 @@
 // The skills that a text names, be it a reference, a link or pasted commands.
 import { existsSync } from 'node:fs'
 import { SatchelError } from '../../base/errors.ts'
+import { expandTilde } from '../../base/paths.ts'
 import type { Task } from '../../base/task.ts'
 import type { Home } from '../../hermes/home.ts'
 import { isSkillsShLink } from '../../sources/address.ts'
@@ -9,7 +10,7 @@ import type { Fetcher } from '../../sources/fetcher.ts'
 import { parsePasted } from '../../sources/pasted/parse.ts'
 import { githubUrl, isGitUrl } from '../../sources/reference.ts'
 import { discoverWanted } from '../wanted/discover.ts'
-import { readWanted, refuseListing } from '../wanted/wanted.ts'
+import { readAllWanted, refuseListing } from '../wanted/wanted.ts'
 import { resolveReference, referenceTo, type SkillReference } from './reference.ts'
 
 export async function skillsNamedIn(
@@ -32,21 +33,23 @@ export async function skillsNamedIn(
       'Import it for Hermes, in the app or with: satchel add',
     )
 
-  const wanted = await readWanted(home, fetcher, text, task)
-  refuseListing(wanted)
-  const { source, skills, notes } = wanted
-  if (skills.length === 0) return { references: [referenceTo(source, plain)], notes }
-  const { asked } = await discoverWanted(fetcher, wanted, task)
-  const references = (asked?.paths ?? []).map((path) =>
-    referenceTo({ ...source, subdir: path === '.' ? undefined : path }),
-  )
-  return { references, notes }
+  const all = await readAllWanted(home, fetcher, text, task)
+  const references: SkillReference[] = []
+  for (const wanted of all) {
+    refuseListing(wanted)
+    const { source, skills } = wanted
+    if (skills.length === 0) references.push(referenceTo(source, plain))
+    else
+      for (const path of (await discoverWanted(fetcher, wanted, task)).asked?.paths ?? [])
+        references.push(referenceTo({ ...source, subdir: path === '.' ? undefined : path }))
+  }
+  return { references, notes: all.flatMap(({ notes }) => notes) }
 }
 
 /** The forms that only `install` has: there, `owner/repo/x` is a skill, and a bare name is one in a tap. */
 function isShortReference(text: string): boolean {
-  if (/^(?:hermes|agentskills):|^(?:[~./\\]|[a-z]:[/\\])/i.test(text) || existsSync(text))
-    return true
+  if (/^(?:hermes|agentskills):/i.test(text) || existsSync(expandTilde(text))) return true
+  if (/^(?:[~./\\]|[a-z]:[/\\])/i.test(text)) return !/[@#]/.test(text)
   return (
     !isGitUrl(text) &&
     !isSkillsShLink(text) &&
