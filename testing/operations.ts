@@ -45,7 +45,15 @@ async function withEdit(box: Sandbox): Promise<string> {
 export const OPERATIONS: Record<string, (box: Sandbox) => Promise<string[]>> = {
   async import(box) {
     await homeWith(box, 'a')
-    const source = writeFiles(box.path('more'), { ...version('b', 1), ...version('c', 1) })
+    // One of the two is new, and the other is adopted.
+    const linked = writeFiles(path.join(box.user, '.agents/skills/b'), {
+      'SKILL.md': longSkill('b', { 9: 'Version 1.' }),
+    })
+    box.edit({ b: { link: linked } })
+    const source = writeFiles(box.path('more'), {
+      'skills/b/SKILL.md': longSkill('b', { 9: 'Version 1.' }),
+      ...version('c', 1),
+    })
     return ['add', source, '--allow-community']
   },
   async sync(box) {
@@ -59,13 +67,6 @@ export const OPERATIONS: Record<string, (box: Sandbox) => Promise<string[]>> = {
       ...version('moved', 2, 'renamed'),
     })
     return ['sync', '--allow-community']
-  },
-  async adoption(box) {
-    await homeWith(box, 'a')
-    const linked = writeFiles(path.join(box.user, 'linked'), { 'SKILL.md': longSkill('b') })
-    box.edit({ b: { link: linked } })
-    const source = writeFiles(box.path('more'), { 'skills/b/SKILL.md': longSkill('b') })
-    return ['add', source, '--allow-community']
   },
   async removal(box) {
     await homeWith(box, 'a', 'b')

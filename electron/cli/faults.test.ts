@@ -152,6 +152,7 @@ describe.for(Object.keys(OPERATIONS))('%s', (kind) => {
               said,
             ).toHaveLength(1)
           expect(keysIn(box), said).toEqual(keys)
+          expect(Object.keys(box.skills()).join(), said).not.toContain('.satchel-partial')
           expect(existsSync(path.join(box.home.satchel, 'staging')), said).toBe(false)
           if (!isDeepStrictEqual(view, after) && !isDeepStrictEqual(view, before)) {
             await satchelHere(...args)

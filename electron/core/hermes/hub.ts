@@ -7,14 +7,19 @@ import { asFields, asText, asTextList, readOptionalJson } from '../base/text/jso
 import type { Tree } from '../base/tree.ts'
 import type { Home } from './home.ts'
 
+export type HubOrigin =
+  /** For skills.sh, the path may be only the skill's name. */
+  | { readonly type: 'github' | 'skills.sh'; readonly repository: string; readonly path: string }
+  /** The skill's folder below `.well-known`. */
+  | { readonly type: 'site'; readonly url: string }
+
 export interface HubInstall {
   readonly name: string
   /** Its folder under `skills/`. */
   readonly key: string
-  /** `owner/repo/path`, if it came from GitHub. */
-  readonly reference?: string
+  /** Missing for the hub's other registries. */
+  readonly origin?: HubOrigin
   readonly identifier: string
-  readonly revision?: string
   readonly contentHash?: string
   readonly files: readonly string[]
 }
@@ -32,12 +37,20 @@ export function hubInstalls(home: Home): HubInstall[] {
       name,
       key,
       identifier,
-      reference: fields.source === 'github' ? identifier : undefined,
-      revision: asText(asFields(fields.metadata).source_revision),
+      origin: originOf(fields.source, identifier),
       contentHash: asText(fields.content_hash),
       files: asTextList(fields.files),
     }
   })
+}
+
+function originOf(source: unknown, identifier: string): HubOrigin | undefined {
+  const [, url] = /^well-known:(.+)/.exec(identifier) ?? []
+  if (url) return { type: 'site', url }
+  const [, listing, repository, inside = ''] =
+    /^(skills[-.]sh\/)?([^/]+\/[^/]+)\/?(.*)/.exec(identifier) ?? []
+  const type = listing ? 'skills.sh' : source === 'github' ? source : undefined
+  return type && repository ? { type, repository, path: inside.replace(/\/$/, '') } : undefined
 }
 
 /** The hub sorts the paths by their parts, and from 0.20.1 as whole strings. Either may have written it. */

@@ -56,7 +56,8 @@ export function otherToolSkills(
     if (found.has(folder)) return
     const { name, description } = readListing(directory)
     const namesakes = seen.get(name) ?? []
-    const same = namesakes.find((skill) => realLocation(skill.directory) === folder)
+    const ways = namesakes.filter((skill) => realLocation(skill.directory) === folder)
+    const same = ways.find(({ source }) => source.role !== 'home') ?? ways[0]
     const way =
       same?.source.role !== 'home' ? 'external' : same.directory === directory ? 'copy' : 'link'
     const inHermes = same ? way : namesakes.length > 0 ? 'namesake' : undefined

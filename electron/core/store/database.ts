@@ -197,7 +197,7 @@ export class StateDatabase {
     // Emptied first, since empty tables are right for either journal, wherever a crash falls.
     this.#sql.pragma('synchronous = FULL')
     this.#sql.transaction(() => this.#sql.exec(EMPTY))()
-    replaceFile(journalFile(this.#home), journalText(records))
+    replaceFile(journalFile(this.#home), journalText(records), { isUnderLock: true })
     this.catchUp()
     this.#sql.exec('VACUUM')
   }

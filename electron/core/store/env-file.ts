@@ -33,7 +33,7 @@ export function editEnv(home: Home, values: Values): () => void {
   const expecting = (expected: Buffer | undefined) => (): void => {
     if (hashOfFile(file) !== (expected ? sha256(expected) : null)) throw changedMeanwhile(file)
   }
-  replaceFile(file, data, { mode: 0o600, check: expecting(old) })
+  replaceFile(file, data, { mode: 0o600, check: expecting(old), isUnderLock: true })
   return () => {
     try {
       expecting(data)()

@@ -43,7 +43,7 @@ export function writeManifest(home: Home, listed: Listed): void {
     return
   if (old && readManifest(home) === 'corrupt')
     replaceFile(`${file}.corrupt-${sha256(old).slice(0, 8)}`, old)
-  replaceFile(file, text)
+  replaceFile(file, text, { isUnderLock: true })
 }
 
 /** What hermetic calls `git`: for a local folder, its path. */

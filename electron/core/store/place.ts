@@ -14,11 +14,6 @@ export function isOutsideHome(key: string): boolean {
   return path.isAbsolute(key)
 }
 
-/** An installed item that is Hermes' own, although it may lie in a folder that is shared. */
-export function isForHermes({ key, isShared }: { key: string; isShared?: true }): boolean {
-  return isShared ?? !isOutsideHome(key)
-}
-
 export function placeOfKey(home: Home, key: string): SkillPlace {
   return isOutsideHome(key)
     ? { root: path.dirname(path.normalize(key)), path: path.basename(key) }

@@ -59,8 +59,6 @@ export interface ItemRecord {
   /** Upstream no longer has it. */
   readonly orphaned?: true
   readonly chosen?: Chosen
-  /** It was adopted in another tool's folder that Hermes reads. It is updated there, and never removed. */
-  readonly isShared?: true
 }
 
 /** What the user has settled of an item's place, and no update changes. */
@@ -84,6 +82,8 @@ export interface Adoption {
   readonly key: string
   /** The version that it was installed from, if that is known. */
   readonly base: Tree | null
+  /** The hash of its SKILL.md when it was recognised. */
+  readonly seen: string
 }
 
 /** One skill folder at one moment: what is on disk, and what Satchel knows of it. */

@@ -38,7 +38,7 @@ export function writeTracked(
   check()
   if (after) {
     const data = isMasked ? unmask(home, file, content(after)) : content(after)
-    return replaceFile(file, data, { check, patience })
+    return replaceFile(file, data, { check, patience, isUnderLock: true })
   }
   patience.retry(() => rmSync(file))
   const folder = path.dirname(file)

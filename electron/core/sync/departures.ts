@@ -50,7 +50,6 @@ export function depart(
   record: ItemRecord,
   options?: Parameters<typeof decideDeparture>[2],
 ): Decision {
-  if (record.isShared) return letGo(record, ['It stays where it is, since other tools use it too.'])
   try {
     const decision = decideDeparture(cache, record, options)
     cache.retain(decision)
@@ -64,11 +63,11 @@ export function depart(
 }
 
 /** Forgets the item, and leaves its folder alone. */
-export function letGo(record: ItemRecord, notes: readonly string[] = []): Decision {
+export function letGo(record: ItemRecord): Decision {
   const { kind, name, key } = record
   const before = { key, tree: null, record }
   return {
-    plan: { action: 'unchanged', kind, name, key, notes, files: [] },
+    plan: { action: 'unchanged', kind, name, key, notes: [], files: [] },
     change: { before, after: { ...before, record: null } },
   }
 }

@@ -97,7 +97,7 @@ export class ItemTranslator {
       )
     }
 
-    if (selected.target && !record && !copy) refuseOthersSkill(placement.key)
+    if (selected.target && !record) refuseOthersSkill(placement.key)
 
     const { keep, content, home } = this.#cache
     // Only a skill that Satchel has not written yet can be hermetic's plain copy.
@@ -122,7 +122,7 @@ export class ItemTranslator {
     const offer = {
       ...offerOf(entry, item, placement, base),
       ...(findings && { findings }),
-      ...(copy && { adopts: { key: copy.key, base: copy.base } }),
+      ...(copy && { adopts: { key: copy.key, base: copy.base, seen: copy.seen } }),
     }
     const siblings = this.#recordsOf.get(entry) ?? []
     return {
@@ -154,7 +154,7 @@ export class ItemTranslator {
 
   #placeNotes(selected: SelectedItem, placement: Placement): string[] {
     if (!selected.target) return describePlacement(selected, placement, this.layout.commands)
-    if (selected.record || selected.copy) return []
+    if (selected.record) return []
     return readByHermesNotes(this.layout.view(), placement.name, placement.key)
   }
 
@@ -233,7 +233,7 @@ export class ItemTranslator {
 function offerOf(
   entry: string,
   item: SourceItem,
-  { key, name, chosen, isShared }: Placement,
+  { key, name, chosen }: Placement,
   base: Tree,
 ): Offer {
   const { snapshot } = item.plugin
@@ -249,6 +249,5 @@ function offerOf(
     base,
     commit: snapshot.commit,
     ...(chosen && { chosen }),
-    ...(isShared && { isShared }),
   }
 }

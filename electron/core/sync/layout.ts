@@ -73,30 +73,23 @@ export class Layout {
     )
     for (const [{ entry, item }, { key }] of this.placements)
       this.#keys.set(joinPath(entry, item.path), { key, item })
+    this.addressees = [
+      ...selection
+        .filter(({ target }) => !target)
+        .map((one) => addresseeOf(one.entry, one.item, this.placements.get(one) ?? one.record)),
+      ...unselected.map(({ entry, item }) => addresseeOf(entry, item)),
+    ]
 
     const taken = new Set<string>()
     for (const selected of selection) {
       const { entry, item, record, target } = selected
-      const shared = sharedKeyOf(selected)
-      const key = shared ?? (target && item.kind === 'skill' && foreignKey(target, item))
+      const key = target && item.kind === 'skill' && foreignKey(target, item)
       if (!key || taken.has(key) || (state.items.has(key) && record?.key !== key)) continue
       const held = heldAt(state, key)?.offer.entry
       if (held !== undefined && held !== entry && state.entries.has(held)) continue
       taken.add(key)
-      this.placements.set(selected, {
-        name: item.name,
-        key,
-        owner: key,
-        exempt: () => true,
-        ...(shared && { isShared: true }),
-      })
+      this.placements.set(selected, { name: item.name, key, owner: key, exempt: () => true })
     }
-    this.addressees = [
-      ...selection
-        .filter((one) => !one.target || sharedKeyOf(one))
-        .map((one) => addresseeOf(one.entry, one.item, this.placements.get(one) ?? one.record)),
-      ...unselected.map(({ entry, item }) => addresseeOf(entry, item)),
-    ]
   }
 
   isNameFree(selected: SelectedItem): boolean {
@@ -133,11 +126,6 @@ export class Layout {
 export function lazyView(home: Home): () => HermesView {
   let view: HermesView | undefined
   return () => (view ??= new HermesView(home))
-}
-
-/** Its folder, if it is adopted where other tools read it too. */
-export function sharedKeyOf({ record, copy }: SelectedItem): string | undefined {
-  return record?.isShared ? record.key : copy?.form === 'shared' ? copy.key : undefined
 }
 
 export function addresseeOf(

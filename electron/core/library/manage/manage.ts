@@ -122,7 +122,6 @@ function renameSteps(scene: Scene, directory: string, name: string): Step[] {
       : renameFault(scene, { from, owner }, name)
     if (fault) throw new SatchelError('bad-input', fault, 'Give it another name.')
     requireNoLink(directory, from.name)
-    refuseShared(scene, from)
     requireVacant(scene, from, to)
     return { from, to, owner }
   })
@@ -143,7 +142,6 @@ function moveSteps(scene: Scene, directories: readonly string[], text: string): 
         `${other} and ${from.key} would get the same folder.`,
         'Rename one of them first.',
       )
-    refuseShared(scene, from)
     arriving.set(to.key.toLowerCase(), from.key)
     requireVacant(scene, from, to)
     return [{ from, to, owner }]
@@ -153,15 +151,6 @@ function moveSteps(scene: Scene, directories: readonly string[], text: string): 
     'bad-input',
     `${namesOf(skills)} ${skills.length === 1 ? 'is' : 'are'} there already.`,
     'Choose another category.',
-  )
-}
-
-function refuseShared({ state }: Scene, { key, name }: Step['from']): void {
-  if (!state.items.get(key)?.isShared) return
-  throw new SatchelError(
-    'in-the-way',
-    `Other tools read ${name} from ${key} too, so it keeps its name and folder.`,
-    'Remove its entry first, which leaves the skill there.',
   )
 }
 

@@ -37,7 +37,7 @@ export async function entryForSkill(
   const { label } = item.plugin.snapshot
   const key = target === undefined ? undefined : foreignKey(targetFolder(target), item)
   const records = [...state.items.values(), ...heldItems(state).map(({ offer }) => offer)].filter(
-    (record) => (key ? record.key === key : !isOutsideHome(record.key) || record.isShared),
+    (record) => (key ? record.key === key : !isOutsideHome(record.key)),
   )
   const own = await entryHaving(item, reference.source, records, known, context)
   const { branch, commit } = reference.source
@@ -164,7 +164,7 @@ async function locate(
       ? `${label} has more than one such skill.`
       : `${label} has no skill${paths.length > 0 ? ` "${name ?? paths[0]}"` : ''}.`,
     skills.length > 0
-      ? `Name one of: ${someOf((item ? candidates : declared(skills)).map(pathOf), 8)}.`
+      ? `Name one of: ${someOf((item ? candidates : declared(skills)).map(pathOf), 8)}.${item && (source.archive ?? source.path) ? ` Put it after the source, as in SOURCE@${item.name}, or take them all with: satchel add` : ''}`
       : 'Check the reference.',
   )
 }

@@ -258,9 +258,6 @@ test("a skill from Hermes' hub is taken over with its edits, and moves out of th
   upstream.commit({ 'skills/tea/SKILL.md': longSkill('tea', { 9: 'Theirs.' }) })
   const before = box.skills()
 
-  expect((await box.satchel('install', 'Aitherium/kit/tea')).stderr).toContain(
-    'satchel take-over tea',
-  )
   expect((await box.satchel('take-over', 'tea')).code).toBe(0)
   expect(box.skills()).toEqual({
     '.hub/lock.json': lock,

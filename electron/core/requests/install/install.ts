@@ -1,27 +1,21 @@
-import { existsSync } from 'node:fs'
-import path from 'node:path'
-import { pasteableOn } from '../../../../shared/command-line.ts'
 import type { PlanRequest } from '../../../../shared/plan.ts'
 import type { Entry } from '../../../../shared/sources.ts'
 import type { InstalledSkill } from '../../../../shared/taps.ts'
 import { compareText, someOf } from '../../../../shared/words.ts'
 import { SatchelError, toProblem } from '../../base/errors.ts'
-import { joinPath, nameOf } from '../../base/paths.ts'
 import type { Home } from '../../hermes/home.ts'
-import { hubInstalls, type HubInstall } from '../../hermes/hub.ts'
 import { heldAt, heldItems } from '../../store/marks.ts'
 import { directoryOf } from '../../store/place.ts'
 import { readState } from '../../store/state.ts'
 import { targetKind, targetValue } from '../../store/targets.ts'
 import { depart } from '../../sync/departures.ts'
 import { readTrusted } from '../../sync/gate/policy.ts'
-import { isTrusted, placeOf } from '../../sync/gate/trusted-address.ts'
+import { isTrusted } from '../../sync/gate/trusted-address.ts'
 import type { PlanDraft } from '../../sync/plan.ts'
 import { emptyPlan, planEntries, planRemoval, type PlanningContext } from '../../sync/planner.ts'
 import { entryForSkill, type Located } from './entries.ts'
-import { asTakeover, recordOfHubCopy } from './hub.ts'
 import { skillsNamedIn } from './named.ts'
-import { resolveReference, type SkillReference } from './reference.ts'
+import type { SkillReference } from './reference.ts'
 import { requireAsShown } from './shown.ts'
 
 export async function draftInstall(
@@ -36,7 +30,6 @@ export async function draftInstall(
   const take = async (reference: SkillReference): Promise<void> => {
     const entries = [...known, ...found.map(({ entry }) => entry)]
     const located = await entryForSkill(reference, target, entries, context)
-    if (target === undefined) refuseHubDuplicate(cache.home, located)
     if (request.shownAt) await requireAsShown(located, request.shownAt, context)
     // On the entry, so that it holds whatever becomes of the item upstream, and in another home.
     const entry = { ...located.entry, requested: located.entry.include ?? ['*'] }
@@ -90,81 +83,6 @@ function requireProgress([work]: PlanDraft['work'], [located]: readonly Located[
     `You have turned down this version of ${item.name}.`,
     'To allow it after all, find it in Review, or with: satchel review --all',
   )
-}
-
-function liveHubInstalls(home: Home): HubInstall[] {
-  return hubInstalls(home).filter(({ key }) => existsSync(path.join(home.skills, key)))
-}
-
-function refuseHubDuplicate(home: Home, { entry, item }: Located): void {
-  if (entry.index) return refuseSiteDuplicate(home, entry.index, nameOf(item.path))
-  const reference = joinPath(
-    placeOf(item.plugin.snapshot.label)?.replace('github.com/', '') ?? '',
-    item.path,
-  ).toLowerCase()
-  const hub = liveHubInstalls(home).find(
-    (install) => install.reference?.toLowerCase() === reference,
-  )
-  if (!hub || readState(home).items.has(hub.key)) return
-  throw new SatchelError(
-    'in-the-way',
-    `Hermes' hub has installed ${hub.name} already.`,
-    `Take it over, with your edits, in the Library or with: ${pasteableOn(process.platform)`satchel take-over ${hub.name}`}`,
-  )
-}
-
-function refuseSiteDuplicate(home: Home, index: string, name: string): void {
-  const identifier = `well-known:${index.replace(/index\.json.*$/, '')}${name}`
-  const hub = liveHubInstalls(home).find((install) => install.identifier === identifier)
-  if (!hub) return
-  throw new SatchelError(
-    'in-the-way',
-    `Hermes' hub has installed ${hub.name} already.`,
-    `Save any edits, then remove that copy with: ${pasteableOn(process.platform)`hermes skills uninstall ${hub.name}`}`,
-  )
-}
-
-export async function draftTakeover(
-  name: string,
-  known: readonly Entry[],
-  context: PlanningContext,
-): Promise<PlanDraft> {
-  const { cache, state, fetcher, task } = context
-  const hub = liveHubInstalls(cache.home).find(
-    (install) => [install.name, install.key].includes(name) && !state.items.has(install.key),
-  )
-  if (!hub?.reference) {
-    throw new SatchelError(
-      'not-found',
-      hub
-        ? `${hub.name} came from ${hub.identifier}, which is not a git repository.`
-        : `Hermes' hub has no skill "${name}" to take over.`,
-      'Only a skill that the hub installed from GitHub can be taken over.',
-    )
-  }
-  const reference = await resolveReference(
-    cache.home,
-    fetcher,
-    `agentskills:${hub.reference}`,
-    task,
-  )
-  const located = await entryForSkill(reference, undefined, known, context)
-  if (known.includes(located.entry))
-    throw new SatchelError(
-      'in-the-way',
-      `Satchel has ${hub.name} from that source already.`,
-      `Remove the hub's copy with: hermes skills uninstall ${hub.name}`,
-    )
-  const record = await recordOfHubCopy(hub, located, context)
-  const items = new Map(state.items).set(hub.key, record)
-  const work = await planEntries([located.entry], { ...context, state: { ...state, items } })
-  return {
-    title: `Take over ${hub.name}`,
-    work: work.map((one) =>
-      one.isFollower ? one : asTakeover(one, hub, record, cache.readLive(hub.key, null)),
-    ),
-    configEdit: { put: [located.entry] },
-  }
 }
 
 /** Removes one skill, and its entry too if that brought nothing else. One with edits stays. */

@@ -59,7 +59,7 @@ export function settleBundled(home: Home, { marks }: Operation, record: CommitRe
       const check = (): void => {
         if (readIfExists(file)?.toString() !== original?.toString()) throw changedMeanwhile(file)
       }
-      replaceFile(file, bundledManifestText(manifest), { check })
+      replaceFile(file, bundledManifestText(manifest), { check, isUnderLock: true })
     })
     return []
   } catch (error) {

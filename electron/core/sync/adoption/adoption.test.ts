@@ -1,6 +1,7 @@
 import { readlinkSync } from 'node:fs'
 import path from 'node:path'
 import { describe, expect } from 'vitest'
+import { serveSite } from '../../../../testing/archives.ts'
 import { readFiles, writeFiles, type Files } from '../../../../testing/files.ts'
 import { Hermes } from '../../../../testing/hermes.ts'
 import { test } from '../../../../testing/in-process.ts'
@@ -33,10 +34,18 @@ function linked(box: Sandbox, content = text(), record = lock()): void {
   box.edit({ check: { link: LINK } })
 }
 
+function fromHub(box: Sandbox, row: object, content: string): string {
+  const check = { ...row, install_path: 'dev/check', files: ['SKILL.md'] }
+  const hub = JSON.stringify({ installed: { check } })
+  box.edit({ 'dev/check/SKILL.md': content, '.hub/lock.json': hub })
+  return hub
+}
+
 const add = (box: Sandbox, ...flags: string[]) => box.satchel('add', 'acme/kit', '--json', ...flags)
 const sync = (box: Sandbox) => box.satchel('sync', '--allow-community')
 const skillFiles = (box: Sandbox): string[] =>
   Object.keys(box.skills()).filter((file) => file.endsWith('SKILL.md'))
+const skillTexts = (box: Sandbox): string[] => skillFiles(box).map((file) => box.read(file))
 const agents = (box: Sandbox) => readFiles(path.join(box.user, '.agents'))
 
 async function approve(box: Sandbox): Promise<void> {
@@ -122,8 +131,11 @@ describe('a skill that Hermes has from elsewhere', () => {
     expect(box.skills()).toEqual({ [IMPORTED]: text('Mine.', 'Theirs.') })
   })
 
-  test('is known without a record, as a copy of an old version', async ({ box }) => {
+  test('is known without a record, as a copy of an old version that Codex has too', async ({
+    box,
+  }) => {
     upstream(box).commit({ 'skills/check/SKILL.md': text('Read it all.') })
+    writeFiles(box.user, { '.codex/skills/check/SKILL.md': text() })
     box.edit({ 'check/SKILL.md': text(), 'check/.env': 'KEY=1' })
     await box.satchel('install', 'acme/kit/check', '--allow-community')
     expect(box.skills()).toEqual({
@@ -133,23 +145,67 @@ describe('a skill that Hermes has from elsewhere', () => {
     })
   })
 
-  test("is taken from Hermes' hub, whose lock file stays", async ({ box }) => {
+  test.for([
+    ['github', 'acme/kit/skills/check', ['install', 'acme/kit/check']],
+    ['skills.sh', 'skills-sh/acme/kit/check', ['add', 'acme/kit']],
+    ['skills.sh', 'skills-sh/acme/kit/check', ['take-over', 'check']],
+  ] as const)(
+    "is taken from Hermes' hub, whose lock file stays: %s %s %s",
+    async ([source, identifier, command], { box }) => {
+      upstream(box)
+      const hub = fromHub(box, { source, identifier }, text('Mine.'))
+      expect((await box.satchel(...command, '--allow-community')).code).toBe(0)
+      expect(skillTexts(box)).toEqual([text('Mine.')])
+      expect([box.skills()['dev/check/SKILL.md'], box.read('.hub/lock.json')]).toEqual([
+        undefined,
+        hub,
+      ])
+    },
+  )
+
+  test('is taken over although the user has renamed it, and only once', async ({ box }) => {
     upstream(box)
-    const check = {
-      source: 'skills.sh',
-      identifier: 'skills-sh/acme/kit/check',
-      install_path: 'dev/check',
-      files: ['SKILL.md'],
-    }
-    const hub = JSON.stringify({ installed: { check } })
-    box.edit({ 'dev/check/SKILL.md': text('Mine.'), '.hub/lock.json': hub })
-    await add(box, '--allow-community')
-    expect(box.skills()).toEqual({
-      [IMPORTED]: text('Mine.'),
-      'kit/check/metadata.json': '{}',
-      '.hub/lock.json': hub,
-    })
+    const row = { source: 'github', identifier: 'acme/kit/skills/check' }
+    const renamed = text().replace('name: check', 'name: mine')
+    fromHub(box, row, renamed)
+    await box.satchel('take-over', 'check')
+    expect((await box.satchel('take-over', 'check', '--allow-community')).code).toBe(0)
+    expect(box.read('acme-check/check/SKILL.md')).toBe(renamed)
+    fromHub(box, row, text())
+    expect((await box.satchel('take-over', 'check')).stderr).toContain('from that source already')
   })
+
+  test.for(['hub', 'npx skills'])(
+    'is adopted from a site, with its edits: %s',
+    async (installer, { box }) => {
+      const page = '/.well-known/skills/check'
+      await using site = await serveSite({
+        '/.well-known/skills/index.json': JSON.stringify({ skills: [{ name: 'check' }] }),
+        [`${page}/SKILL.md`]: text(),
+      })
+      if (installer === 'hub') {
+        const content_hash = `sha256:${sha256(`SKILL.md\0${text()}`).slice(0, 16)}`
+        const identifier = `well-known:${site.url}${page}`
+        fromHub(box, { source: 'well-known', identifier, content_hash }, text('Mine.'))
+        await box.satchel('take-over', 'check', '--allow-community')
+      } else {
+        const check = {
+          source: 'site',
+          sourceType: 'well-known',
+          skillFolderHash: '',
+          wellKnownDigest: `sha256:${sha256(`SKILL.md\0${text()}\0`)}`,
+          sourceUrl: `${site.url}${page}/SKILL.md`,
+        }
+        linked(box, text('Mine.'), {
+          '.agents/.skill-lock.json': JSON.stringify({ skills: { check } }),
+        })
+        await box.satchel('add', site.url, '--allow-community')
+      }
+      site.pages[`${page}/SKILL.md`] = text(undefined, 'Theirs.')
+      await sync(box)
+      expect(skillTexts(box)).toEqual([text('Mine.', 'Theirs.')])
+    },
+  )
 
   test.for<[string, Files]>([
     [
@@ -160,40 +216,47 @@ describe('a skill that Hermes has from elsewhere', () => {
       "the user's own, beside a record of its name",
       { '.hermes/skills/check/SKILL.md': OTHER, ...lock() },
     ],
-  ])('is not adopted if only the name is the same: %s', async ([, files], { box }) => {
+    [
+      'the same text from another source',
+      { [SHARED]: text(), ...lock('fork/kit'), '.hermes/skills/check': { link: LINK } },
+    ],
+    [
+      "a link to the user's working copy",
+      { 'code/check/SKILL.md': text(), '.hermes/skills/check': { link: '../../code/check' } },
+    ],
+  ])('is not adopted if it is another: %s', async ([, files], { box }) => {
     upstream(box)
     writeFiles(box.user, files)
+    const before = box.read(LINKED)
     const { json } = await add(box, '--allow-community')
     expect(json.entries[0].items).toMatchObject([{ action: 'add', name: 'kit-check' }])
-    expect(box.read('check/SKILL.md')).toBe(OTHER)
+    expect(box.read(LINKED)).toBe(before)
   })
 
-  test('is updated where it lies if Hermes reads the shared folder, and outlives its entry', async ({
-    box,
-  }) => {
-    const repository = upstream(box)
-    linked(box, text(undefined, 'Report to me.'))
-    writeFiles(box.home.root, { 'config.yaml': 'skills:\n  external_dirs: [~/.agents/skills]\n' })
-    await add(box)
-    await approve(box)
-    repository.commit({ 'skills/check/SKILL.md': text('Read it all.') })
-    await sync(box)
-    expect((await box.satchel('doctor', '--json')).json).toEqual([])
-    expect((await box.satchel('rename', 'check', 'other')).code).toBe(1)
-    expect(skillFiles(box)).toEqual([LINKED])
-    expect(agents(box)['skills/check/SKILL.md']).toBe(text('Read it all.', 'Report to me.'))
+  test('is not taken for its namesake in the same repository', async ({ box }) => {
+    upstream(box).commit({ 'games/skills/check/SKILL.md': OTHER })
+    linked(box)
+    await box.satchel('install', 'acme/kit/games/skills/check', '--allow-community')
+    expect(box.read(LINKED)).toBe(text())
+    expect(skillTexts(box)).toContainEqual(expect.stringContaining('Move the queen.'))
+  })
 
-    writeFiles(box.user, { [SHARED]: text('Read it all.') })
-    expect((await box.satchel('clear', 'kit', '--yes')).code).toBe(0)
-    expect(agents(box)).toMatchObject({ 'skills/check/SKILL.md': text('Read it all.') })
+  test('is not taken by an approval once another skill has its place', async ({ box }) => {
+    upstream(box)
+    linked(box)
+    await add(box)
+    writeFiles(box.user, { [SHARED]: OTHER, ...lock('chess/kit') })
+    const [{ digest }] = (await box.satchel('review', '--json')).json
+    await box.satchel('approve', 'check', '--digest', digest)
+    expect(skillFiles(box)).toEqual([LINKED])
   })
 
   test.for<[string, Files]>([
     [
-      'another external folder',
+      'the shared folder, which Hermes reads itself',
       {
-        'team/check/SKILL.md': text(),
-        '.hermes/config.yaml': 'skills:\n  external_dirs: [~/team]\n',
+        [SHARED]: text('Older.'),
+        '.hermes/config.yaml': 'skills:\n  external_dirs: [~/.agents/skills]\n',
       },
     ],
     [
@@ -203,16 +266,17 @@ describe('a skill that Hermes has from elsewhere', () => {
         '.claude/skills/check': { link: '../../.hermes/skills/check' },
       },
     ],
-  ])('is neither moved nor doubled in %s', async ([, files], { box }) => {
+  ])('is neither changed nor doubled in %s', async ([, files], { box }) => {
     upstream(box)
     writeFiles(box.user, files)
-    const before = box.skills()
+    writeFiles(box.user, lock())
+    const before = [box.skills(), agents(box)]
     const [entry] = (await add(box, '--allow-community')).json.entries
     expect(entry).toMatchObject({
       items: [],
       notes: [expect.stringContaining('Hermes has check already')],
     })
-    expect(box.skills()).toEqual(before)
+    expect([box.skills(), agents(box)]).toEqual(before)
   })
 
   test('is named by the doctor once its link is back, which the fix removes', async ({ box }) => {
@@ -248,6 +312,14 @@ describe('the target agents', () => {
       { name: 'check', target: 'agents', path: path.join(box.user, path.dirname(SHARED)) },
     ])
     expect((await sync(box)).code).toBe(0)
+  })
+
+  test('is sent a skill, and its update', async ({ box }) => {
+    for (const content of [text(), text('Mine.')]) {
+      box.edit({ [LINKED]: content })
+      await box.satchel('send', 'check', '--target', 'agents')
+      expect(agents(box)).toEqual({ 'skills/check/SKILL.md': content })
+    }
   })
 
   test('leaves alone what npx skills has there', async ({ box }) => {

@@ -1,7 +1,5 @@
-import { parentOf } from '../../base/paths.ts'
 import type { HermesView } from '../../hermes/view.ts'
 import type { Arrival } from '../arrivals.ts'
-import { sharedKeyOf } from '../layout.ts'
 import type { PlanningContext } from '../planner.ts'
 import { adoptionNotes } from './notes.ts'
 import { recogniseCopies } from './recognise.ts'
@@ -18,9 +16,8 @@ export async function withCopies<Group>(
     const [going, notes]: [Arrival[], string[]] = [[], []]
     for (const arrival of arrivals) {
       const copy = copies.get(arrival)
-      const shared = sharedKeyOf({ ...arrival, copy })
       if (copy?.form === 'fixed') notes.push(...adoptionNotes(arrival.item.name, copy))
-      else going.push({ ...arrival, copy, target: shared ? parentOf(shared) : arrival.target })
+      else going.push({ ...arrival, copy })
     }
     selection.set(group, going)
     spared.set(group, notes)

@@ -12,15 +12,14 @@ import { globalSkillLock, type SkillLock } from '../../sources/skill-lock.ts'
 import { placeOf } from '../gate/trusted-address.ts'
 
 export interface Copy {
-  /**
-   * A `link` or `folder` in `skills/` can give way to an import. A `shared` one lies in another
-   * tool's folder, which Hermes reads too. Any other is `fixed`: someone else counts on it as it is.
-   */
-  readonly form: 'link' | 'folder' | 'shared' | 'fixed'
+  /** A `link` or `folder` in `skills/` can give way to an import. Others count on a `fixed` one. */
+  readonly form: 'link' | 'folder' | 'fixed'
   readonly key: string
   /** Where its files are. */
   readonly folder: string
   readonly hub?: HubInstall
+  /** An installer or another agent has it too. Any other is the user's own, whatever it resembles. */
+  readonly isFromTool: boolean
   /** What its installer has on record. */
   readonly recorded?: {
     readonly address: string
@@ -34,48 +33,47 @@ export interface Copy {
 export class Copies {
   readonly #home: Home
   readonly #lock: SkillLock = globalSkillLock()
-  readonly #hub: readonly HubInstall[]
-  readonly #shared = [agentsFolder(), codexFolder()].map(realLocation)
+  readonly #hub: ReadonlyMap<string, HubInstall>
+  readonly #installFolders = [agentsFolder(), codexFolder()].map(realLocation)
+  readonly #toolFolders = [...this.#installFolders, realLocation(claudeFolder())]
 
   constructor(home: Home) {
     this.#home = home
-    this.#hub = hubInstalls(home)
+    this.#hub = new Map(hubInstalls(home).map((install) => [install.key, install]))
   }
 
   describe(skill: ListedSkill): Copy {
     const folder = realLocation(skill.directory)
     const form = this.#formOf(skill, folder)
-    const key = form === 'link' || form === 'folder' ? skill.key : toSlashes(folder)
-    const hub = form === 'folder' ? this.#hub.find((install) => install.key === key) : undefined
-    return {
-      form,
-      key,
-      folder,
-      hub,
-      recorded: hub ? recordedByHub(hub) : this.#locked(skill, folder),
-    }
+    const key = form === 'fixed' ? toSlashes(folder) : skill.key
+    const hub = this.hubInstallOf(skill)
+    const recorded = hub ? recordedByHub(hub) : this.#locked(skill, folder)
+    const isInTool = (root: string): boolean =>
+      contains(root, folder) || !!statsAt(path.join(root, path.basename(skill.directory)))
+    const isFromTool = !!hub || !!recorded || this.#toolFolders.some(isInTool)
+    return { form, key, folder, hub, recorded, isFromTool }
+  }
+
+  hubInstallOf({ source, key }: ListedSkill): HubInstall | undefined {
+    return source.role === 'home' ? this.#hub.get(key) : undefined
   }
 
   #formOf({ source, key, directory }: ListedSkill, folder: string): Copy['form'] {
     const isLink = (inside: string): boolean =>
       statsAt(path.join(this.#home.skills, inside))?.isSymbolicLink() ?? false
     if (source.role !== 'home' || ancestorsOf(key).some((above) => above && isLink(above)))
-      return source.role === 'external' && this.#isShared(folder) ? 'shared' : 'fixed'
+      return 'fixed'
     if (isLink(key)) return 'link'
-    const isOthersToo = [...this.#shared, claudeFolder()].some(
+    const isOthersToo = this.#toolFolders.some(
       (root) =>
-        contains(realLocation(root), folder) ||
+        contains(root, folder) ||
         realLocation(path.join(root, path.basename(directory))) === folder,
     )
     return isOthersToo ? 'fixed' : 'folder'
   }
 
-  #isShared(folder: string): boolean {
-    return this.#shared.includes(path.dirname(folder))
-  }
-
   #locked({ directory }: ListedSkill, folder: string): Copy['recorded'] {
-    const isCertain = this.#isShared(folder)
+    const isCertain = this.#installFolders.includes(path.dirname(folder))
     const locked = this.#lock.get(path.basename(isCertain ? folder : directory))
     const address = locked?.site ?? (locked?.source && locationOf(locked.source)?.address)
     return address ? { address, path: locked?.path, hash: locked?.hash, isCertain } : undefined
@@ -104,11 +102,9 @@ export function isSameSource(a: string, b: string): boolean {
   return keyOf(a) === keyOf(b)
 }
 
-function recordedByHub({ reference, identifier }: HubInstall): Copy['recorded'] {
-  const [owner, repository, ...inside] = (
-    reference ?? /^skills[-.]sh\/(.+)/.exec(identifier)?.[1]
-  )?.split('/') ?? ['']
-  if (!owner || !repository) return undefined
-  const address = githubUrl(`${owner}/${repository}`)
-  return { address, path: reference && inside.join('/'), isCertain: true }
+function recordedByHub({ origin }: HubInstall): Copy['recorded'] {
+  if (!origin) return undefined
+  if (origin.type === 'site') return { address: origin.url, isCertain: true }
+  const inside = origin.type === 'github' ? origin.path : undefined
+  return { address: githubUrl(origin.repository), path: inside, isCertain: true }
 }

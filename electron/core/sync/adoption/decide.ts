@@ -4,6 +4,7 @@ import { someOf } from '../../../../shared/words.ts'
 import { realLocation } from '../../base/paths.ts'
 import { compareTrees, fileIn, type Tree } from '../../base/tree.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
+import { areAlike, significantLines } from '../../merge/similarity.ts'
 import { conflictsOf, mergedTree, mergeTrees } from '../../merge/trees.ts'
 import { directoryOf } from '../../store/place.ts'
 import type { Adoption, ItemRecord } from '../../store/records.ts'
@@ -11,18 +12,22 @@ import { readTree } from '../../store/skill-folder.ts'
 import type { ContentCache } from '../content-cache.ts'
 import type { Decision, TranslatedItem } from '../decide.ts'
 
-/** Undefined if the copy has gone meanwhile. A conflict records only a base that the gate will see. */
+/** Undefined if the copy has gone meanwhile, or made way for another skill. A conflict records only a base that the gate will see. */
 export function decideAdoption(
   cache: ContentCache,
   { record: next, notes }: TranslatedItem,
-  { key, base }: Adoption,
+  { key, base, seen }: Adoption,
   isBaseGated: boolean,
 ): Decision | undefined {
   const before = { key, tree: cache.readLive(key, null), record: null }
   const live = fileIn(before.tree, '')
     ? readTree(realLocation(directoryOf(cache.home, key)), null, cache.keep)
     : before.tree
-  if (!live || !fileIn(live, SKILL_FILE)) return undefined
+  const main = fileIn(live, SKILL_FILE)
+  if (!live || !main) return undefined
+  const essence = (tree: Tree): ReadonlySet<string> =>
+    significantLines(cache.content(fileIn(tree, SKILL_FILE)?.hash ?? ''))
+  if (main.hash !== seen && !areAlike(essence(live), essence(base ?? next.base))) return undefined
 
   const become = (action: ItemAction, tree: Tree, record: ItemRecord, note?: string): Decision => ({
     plan: {

@@ -12,11 +12,7 @@ export const KEPT_MEANWHILE = 'Hermes keeps the one that it has, unless you allo
 export function adoptionNotes(name: string, { form, key, folder, hub }: Copy): string[] {
   if (form === 'fixed')
     return [
-      `Hermes has ${name} already, from ${folder}, which has to stay as it is. No second one is installed, and this entry does not update it.`,
-    ]
-  if (form === 'shared')
-    return [
-      `Adopts ${folder}, which Hermes reads already. It stays there, untranslated, so other tools get its updates too.`,
+      `Hermes has ${name} already, from ${folder}. Other tools use that folder, so Satchel neither changes nor updates it, and installs no second one.`,
     ]
   if (form === 'link') {
     const carried = listSkillFolder(folder, null)?.carried ?? []

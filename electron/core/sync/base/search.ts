@@ -24,6 +24,8 @@ export interface BaseSearch {
   readonly path?: string
   /** The caller judges whether the nearest version is near enough. */
   readonly takesNearest?: boolean
+  /** Tells the version that was installed, where its installer has kept a hash. */
+  readonly wasInstalled?: (tree: Tree) => boolean
   /** Its files before and after translation. */
   readonly treesOf: (item: SourceItem) => Promise<readonly [untranslated: Tree, translated: Tree]>
 }
@@ -55,7 +57,7 @@ export async function searchBase(
         trees[1],
         record ? asInstalled(cache, record, live, trees[0]) : trees[0],
       ]) {
-        if (cache.edits(tree, live).length === 0) return tree
+        if (search.wasInstalled?.(tree) || cache.edits(tree, live).length === 0) return tree
         if (!versions.some((known) => isSameTree(known, tree))) versions.push(tree)
       }
       // This one was out when the skill was installed, so a likeness to an older one is an edit.

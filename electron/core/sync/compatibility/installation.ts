@@ -18,7 +18,7 @@ import { isDisabledBy } from '../../hermes/settings.ts'
 import { HermesView } from '../../hermes/view.ts'
 import { grantsIn, offersIn, switchesAt, type Offered } from '../../store/extensions.ts'
 import { heldAt } from '../../store/marks.ts'
-import { directoryOf, isForHermes } from '../../store/place.ts'
+import { isOutsideHome } from '../../store/place.ts'
 import type { EntryRecord, ItemRecord, State } from '../../store/records.ts'
 import { readSettings } from '../../store/settings.ts'
 import { Standings } from '../offers/standing.ts'
@@ -69,7 +69,7 @@ export class Installation {
     this.#viewOf = typeof view === 'function' ? view : () => view
     this.#items = [
       ...namedItems(state).filter(({ entry }) => !replaced.has(entry)),
-      ...prospect.items.filter(isForHermes),
+      ...prospect.items.filter(({ key }) => !isOutsideHome(key)),
     ]
     this.#coming = new Map(prospect.items.map((item) => [item.key, item]))
     this.itemsOf = Map.groupBy(this.#items, ({ entry }) => entry)
@@ -97,7 +97,7 @@ export class Installation {
     if (!this.#state.items.has(key))
       return { type: heldAt(this.#state, key)?.state === 'waiting' ? 'waiting' : 'absent' }
     const { skills, settings, namespace } = this.#hermes
-    const skill = skills.get(directoryOf(this.home, key))
+    const skill = skills.get(path.join(this.home.skills, key))
     if (!skill) return { type: this.#isArchived(key) ? 'archived' : 'absent' }
     if (isDisabledBy(settings.disabled, skill.name, skill.directory)) return { type: 'disabled' }
     const why = skill.fault ?? namespace.clash(skill.name, skill.directory)
@@ -112,7 +112,7 @@ export class Installation {
   /** The name that Hermes lists for the folder, which the user may have changed. */
   answersTo(key: string, name: string): boolean {
     if (this.#coming.has(key)) return true
-    const directory = directoryOf(this.home, key)
+    const directory = path.join(this.home.skills, key)
     return this.#hermes.namespace.matches(name).some(({ place }) => place === directory)
   }
 

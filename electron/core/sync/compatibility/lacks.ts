@@ -25,7 +25,6 @@ export function lacksOfItem(
   if (standing.type === 'unloadable')
     return [{ kind: 'unloadable', detail: standing.why, isVital: true }]
   if (standing.type !== 'loads') return [{ kind: standing.type, isVital: true }]
-  if (item.isShared) return []
   if (!item.findings && item.pending) return [{ kind: 'conflict' }]
   if (!item.findings) return [{ kind: item.fromHermetic ? 'untranslated' : 'outdated' }]
   return (item.findings.needs ?? []).flatMap(

@@ -34,7 +34,6 @@ export interface Placement {
   /** Its own owner in {@link Namespace}. */
   readonly owner: string
   readonly chosen?: Chosen
-  readonly isShared?: true
 }
 
 export interface Surroundings {

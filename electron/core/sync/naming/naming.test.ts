@@ -16,7 +16,7 @@ test('a newcomer gets a prefix, and a later arrival never takes a name back', as
 test('names of bundled, external and hand-made skills are taken', async ({ box }) => {
   box.edit({ 'mine/notes/SKILL.md': skill('Note Taker') })
   writeFiles(box.user, {
-    'shared/outer/SKILL.md': skill('outer', 'Another of that name.\n'),
+    'shared/outer/SKILL.md': skill('outer'),
     '.hermes/config.yaml': 'skills:\n  external_dirs: [~/shared]\n',
   })
   box.entry(

@@ -4,7 +4,7 @@ import { compareText } from '../../../../shared/words.ts'
 import { slashCommand } from '../../hermes/rules.ts'
 import { heldItems } from '../../store/marks.ts'
 import type { ItemNeed, Mention } from '../../store/needs.ts'
-import { isForHermes } from '../../store/place.ts'
+import { isOutsideHome } from '../../store/place.ts'
 import type { ItemRecord, State } from '../../store/records.ts'
 import type { Destinations } from '../shifts/relocation.ts'
 
@@ -99,7 +99,7 @@ export function namedItems(state: State, destinations?: Destinations): ItemRecor
     const to = destinations?.get(record.key)
     return to === null ? [] : to ? { ...record, ...to } : record
   })
-  return [...installed, ...waiting].filter(isForHermes)
+  return [...installed, ...waiting].filter(({ key }) => !isOutsideHome(key))
 }
 
 /** What to ask `skill_view` for. */
