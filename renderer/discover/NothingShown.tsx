@@ -10,7 +10,7 @@ import {
 import { startImport } from '../import/store.ts'
 import { Button } from '../ui/controls.tsx'
 import { EmptyState } from '../ui/feedback.tsx'
-import { addTap, install, manageTaps, useDiscover } from './store.ts'
+import { addTap, install, manageTaps, tapNamedBy, useDiscover } from './store.ts'
 import { Fetching, SuggestedTaps } from './SuggestedTaps.tsx'
 
 /** Some references name a single skill in a way that only an install knows. */
@@ -36,11 +36,6 @@ export function NothingShown({
   )
 }
 
-/** An address, or a command that only adds a marketplace or tap. */
-function mayBeTap(text: string): boolean {
-  return !hasInstallCommand(text) || /^[^;&]*\b(?:market(?:place)?|tap)\s+add\s[^;&]*$/.test(text)
-}
-
 function SourceOffer({ text }: { text: string }): ReactElement {
   const add = async (): Promise<void> => {
     if (await addTap(text)) useDiscover.setState({ query: '' })
@@ -54,7 +49,9 @@ function SourceOffer({ text }: { text: string }): ReactElement {
           <Button variant="primary" onPress={() => openSource(text)}>
             Fetch it
           </Button>
-          {mayBeTap(text) && <Button onPress={() => void add()}>Add as a tap</Button>}
+          {!hasInstallCommand(tapNamedBy(text)) && (
+            <Button onPress={() => void add()}>Add as a tap</Button>
+          )}
         </>
       }
     >

@@ -54,6 +54,11 @@ export function searchFor(query: string, selected?: string): void {
   showScreen('discover')
 }
 
+/** The address in a line that only adds a marketplace or tap. Any other text is left as it is. */
+export function tapNamedBy(text: string): string {
+  return /^[^;&]*\b(?:market(?:place)?|tap)\s+add\s+([^\s;&]+)\s*$/.exec(text)?.[1] ?? text
+}
+
 /** True if it was added. */
 export async function addTap(repo: string): Promise<boolean> {
   if (useDiscover.getState().progress) return false
@@ -64,7 +69,8 @@ export async function addTap(repo: string): Promise<boolean> {
       ...shownInPlace(),
       onDone(outcome) {
         endFetching()
-        announce(outcome, `${outcome.operation === null ? 'Fetched' : 'Added'} the tap ${repo}`)
+        const done = outcome.operation === null ? 'Fetched' : 'Added'
+        announce(outcome, `${done} the tap ${tapNamedBy(repo)}`)
       },
     },
   )

@@ -27,7 +27,7 @@ const LEAST_SHARE_OF_BEST = 0.15
 
 export class EntrySearch<T extends Searchable> {
   readonly #all: readonly T[]
-  #ranker?: Ranker<Analysed<T>>
+  readonly #ranker = new Ranker<Analysed<T>>()
   readonly #names: Haystack<T>
   readonly #texts: Haystack<T>
   readonly #references: Haystack<T>
@@ -35,6 +35,7 @@ export class EntrySearch<T extends Searchable> {
   constructor(entries: readonly T[]) {
     const all = entries.toSorted((a, b) => compareText(a.name.toLowerCase(), b.name.toLowerCase()))
     this.#all = all
+    this.#ranker.update(all.map(analysed))
     this.#names = new Haystack(all, ({ name }) => wordStarts(name).join(''))
     this.#texts = new Haystack(all, plainText)
     this.#references = new Haystack(all, ({ reference }) => reference.toLowerCase())
@@ -75,8 +76,6 @@ export class EntrySearch<T extends Searchable> {
   }
 
   #ranked(query: string, allows: (entry: T) => boolean): T[] {
-    // It takes most of the time to build, and a mere list or an address can do without.
-    this.#ranker ??= new Ranker<Analysed<T>>().update(this.#all.map(analysed))
     const top = this.#ranker
       .search(query)
       .top(MOST_RANKED, { allows: ({ entry }) => allows(entry) })
