@@ -8,6 +8,7 @@ import { cacheFolder } from '../sources/git/cache.ts'
 import { localRef } from '../sources/git/downloads.ts'
 import type { ItemPlace, Need } from '../sources/git/needed-files.ts'
 import { gitUrlOf } from '../sources/reference.ts'
+import { offersIn, type Offered } from '../store/extensions.ts'
 import { heldItems } from '../store/marks.ts'
 import type { EntryRecord, ItemRecord, State } from '../store/records.ts'
 import { PLUGIN_FILES } from '../sync/translate/linker.ts'
@@ -26,6 +27,7 @@ export function cacheNeeds(home: Home, state: State): Needs {
     records.flatMap((record) => [record, ...(record.pending ? [record.pending] : [])]),
     ({ entry }) => entry,
   )
+  const offersOf = Map.groupBy(offersIn(state), ({ entry }) => entry)
   // Entries that share a plain copy see it at the commit of the one that was synced last.
   const latestFirst = [...new Set([...state.entries.keys(), ...itemsOf.keys()])].toSorted(
     (a, b) => syncTime(state.entries.get(b)) - syncTime(state.entries.get(a)),
@@ -33,7 +35,7 @@ export function cacheNeeds(home: Home, state: State): Needs {
   const ofEntries = latestFirst.flatMap((name) => {
     const record = state.entries.get(name)
     return [
-      ...(record ? entryNeeds(root, record) : []),
+      ...(record ? entryNeeds(root, record, offersOf.get(name) ?? []) : []),
       ...(itemsOf.get(name) ?? []).flatMap((item) => itemNeeds(root, item, record)),
     ]
   })
@@ -53,14 +55,19 @@ function syncTime(record: EntryRecord | undefined): number {
   return Date.parse(record?.syncedAt ?? '') || 0
 }
 
-function entryNeeds(root: string, { entry, commit, remote }: EntryRecord): Placed[] {
+function entryNeeds(
+  root: string,
+  { entry, commit, remote }: EntryRecord,
+  offers: readonly Offered[],
+): Placed[] {
   const own = entry.git && cacheOf(root, entry.git)
   const scope = resolveInside('', entry.subdir ?? '') ?? ''
+  const programs = offers.map(({ version }) => version.files.map((file) => file.path))
   return [
     // hermetic recorded no commit.
-    ...(own ? [{ folder: own, commit: commit ?? localRef('HEAD'), scope }] : []),
+    ...(own ? [{ folder: own, commit: commit ?? localRef('HEAD'), scope, programs }] : []),
     ...(remote
-      ? [{ folder: cacheFolder(root, remote.address), commit: remote.commit, scope: '' }]
+      ? [{ folder: cacheFolder(root, remote.address), commit: remote.commit, scope: '', programs }]
       : []),
   ]
 }

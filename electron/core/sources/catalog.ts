@@ -1,5 +1,5 @@
 // Puts manifests and scanning together: which plugins does a source hold?
-import type { LeftOut, RemoteVersion, Source } from '../../../shared/sources.ts'
+import type { Entry, LeftOut, RemoteVersion, Source } from '../../../shared/sources.ts'
 import { someOf } from '../../../shared/words.ts'
 import { SatchelError } from '../base/errors.ts'
 import { ancestorsOf, below, isWithin, joinPath, nameOf, resolveInside } from '../base/paths.ts'
@@ -55,17 +55,19 @@ const UNDECLARED = 'No manifest declares it.'
 
 export function readCatalog(
   fetcher: Fetcher,
-  source: Source,
+  source: Source & Pick<Entry, 'include'>,
   options: CatalogOptions = {},
 ): Promise<Catalog> {
   const known = { ...options, baseFolder: fetcher.baseFolder }
-  return readFollowing(source, known, (version) => catalogAt(fetcher, version, options))
+  const wanted = [...(options.installed ?? []), ...(source.include ?? [])]
+  return readFollowing(source, known, (version) => catalogAt(fetcher, version, options, wanted))
 }
 
 async function catalogAt(
   fetcher: Fetcher,
   source: Source,
   options: CatalogOptions,
+  wanted: readonly string[],
 ): Promise<Catalog> {
   const snapshot = await fetcher.open(source, options)
   const root = resolveInside('', source.subdir ?? '')
@@ -79,14 +81,21 @@ async function catalogAt(
 
   const listing = await listingFor(snapshot, root, source.plugin, options.knownAs ?? [])
   const gaps: Gaps = new Map()
+  const scans = new Map<string, Scan>()
+  const scanAt = async (holder: Snapshot, folder: string): Promise<Scan> => {
+    const scan = scans.get(folder) ?? (await findItems(holder, folder, gaps, wanted))
+    scans.set(folder, scan)
+    return scan
+  }
   const catalog = listing
     ? await listedCatalog(fetcher, snapshot, listing, options, gaps)
-    : await folderCatalog(snapshot, root, gaps)
+    : await folderCatalog(snapshot, root, gaps, scanAt)
   const notes = listing ? movementNotes(source, root, listing, options.knownAs?.[0]) : []
   const scanRoot = (listing && catalog.plugins[0]) ?? { snapshot, root }
   const plugins = options.undeclared
-    ? await withUndeclared(catalog, scanRoot.snapshot, scanRoot.root, gaps)
+    ? withUndeclared(catalog, scanRoot, await scanAt(scanRoot.snapshot, scanRoot.root))
     : catalog.plugins
+  const unread = [...scans.values()].flatMap((scan) => scan.unread)
   const snapshots = [...new Set([snapshot, scanRoot.snapshot])]
   return {
     ...catalog,
@@ -96,6 +105,7 @@ async function catalogAt(
       ...snapshots.flatMap((one) => one.leftOut ?? []),
       ...catalog.leftOut,
       ...describeGaps(gaps),
+      ...unread,
     ],
     broken: [...catalog.broken, ...gapsInUse(scanRoot.snapshot, gaps, options)],
   }
@@ -231,7 +241,12 @@ function requireFolder(snapshot: Snapshot, root: string): void {
   )
 }
 
-async function folderCatalog(snapshot: Snapshot, root: string, gaps: Gaps): Promise<Catalog> {
+async function folderCatalog(
+  snapshot: Snapshot,
+  root: string,
+  gaps: Gaps,
+  scanAt: (snapshot: Snapshot, root: string) => Promise<Scan>,
+): Promise<Catalog> {
   requireFolder(snapshot, root)
   const marketplace = await readMarketplace(snapshot, root)
   if (marketplace) return marketplaceCatalog(snapshot, marketplace, gaps)
@@ -239,7 +254,7 @@ async function folderCatalog(snapshot: Snapshot, root: string, gaps: Gaps): Prom
     return catalogOf(snapshot, { plugins: [await declaredPlugin(snapshot, root, undefined, gaps)] })
   }
 
-  const scan = await findItems(snapshot, root, gaps)
+  const scan = await scanAt(snapshot, root)
   const roots = scan.pluginRoots.filter((folder) => !decoyReason(below(folder, root)))
   const nested = await readPlugins(
     snapshot,
@@ -320,13 +335,11 @@ function scannedPlugin(snapshot: Snapshot, root: string, items: readonly FoundIt
 }
 
 /** Adds what a scan finds beyond the declared items, each to the plugin whose folder holds it. */
-async function withUndeclared(
+function withUndeclared(
   { plugins }: Catalog,
-  snapshot: Snapshot,
-  root: string,
-  gaps: Gaps,
-): Promise<Plugin[]> {
-  const scan = await findItems(snapshot, root, gaps)
+  { snapshot, root }: Pick<Plugin, 'snapshot' | 'root'>,
+  scan: Scan,
+): Plugin[] {
   const known = new Set(plugins.flatMap(({ items }) => items.map(({ path }) => path)))
   // The scan goes on below a skill only at the root of a collection.
   const extras = scan.items

@@ -1,4 +1,5 @@
 // Finds items by their look, where no manifest says what they are.
+import type { LeftOut } from '../../../shared/sources.ts'
 import { below, isWithin, joinPath, nameOf, parentOf, stemOf } from '../base/paths.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { decoyReason, decoySkillReason, OTHER_TOOL } from './decoys.ts'
@@ -7,10 +8,13 @@ import { fileItem, isFolderItem, readContent, skillAt, type FoundItem } from './
 import { fetchAhead } from './left-behind.ts'
 import { lookInto, type Gaps } from './submodules.ts'
 import { realSkills, walkBelow, type Walk } from './walk.ts'
+import { describeUnread, fetchDocuments } from './within-budget.ts'
 
 export interface Scan extends Pick<Walk, 'pluginRoots' | 'passedOver'> {
   /** A decoy has `undeclared` set. */
   readonly items: FoundItem[]
+  /** Markdown of a large repository that was not fetched. */
+  readonly unread: LeftOut[]
 }
 
 /** A file without the frontmatter of an agent, which its neighbours may yet show to be one. */
@@ -19,26 +23,50 @@ interface PlainFile {
   readonly readsLikeAgent: boolean
 }
 
+const ITEM_FOLDER = /(?:^|\/)(?:skills|commands|(?:sub-?)?agents)\//
 const PERSONA = /^(?:#+ System Prompt\s*$|You(?: are|'re) (?:an?|the) )/im
 
-export async function findItems(snapshot: Snapshot, root: string, gaps?: Gaps): Promise<Scan> {
+/** Given what is `wanted`, it may leave a large repository's other documents unread. */
+export async function findItems(
+  snapshot: Snapshot,
+  root: string,
+  gaps?: Gaps,
+  wanted?: readonly string[],
+): Promise<Scan> {
   const { fileSystem } = snapshot
   const walk = await lookInto(snapshot, () => walkBelow(fileSystem, root), gaps)
   const isSkill = fileSystem.has(joinPath(root, SKILL_FILE))
   const skills = realSkills(walk, root)
   if (isSkill && skills.length === 0 && !fileSystem.isFolder(joinPath(root, 'skills')))
-    return { items: [skillAt(root)], pluginRoots: [], passedOver: [] }
+    return { items: [skillAt(root)], pluginRoots: [], passedOver: [], unread: [] }
   const own = isSkill ? [await collectionRoot(snapshot, root, skills)] : []
   // A file that cannot be read is no item, but one that could not be fetched may well be.
-  await fetchAhead(
-    fileSystem,
-    walk.loose.filter((path) => !isAmongDocs(root, path)),
+  const loose = walk.loose.filter((path) => !isAmongDocs(root, path))
+  const unread = new Set(await fetchLoose(snapshot, root, { ...walk, loose }, wanted))
+  const files = await Promise.all(
+    loose.filter((path) => !unread.has(path)).map((path) => classifyFile(snapshot, root, path)),
   )
-  const files = await Promise.all(walk.loose.map((path) => classifyFile(snapshot, root, path)))
   const known = files.filter((file) => file !== undefined && 'kind' in file)
   const plain = files.filter((file) => file !== undefined && 'readsLikeAgent' in file)
   const items = [...own, ...walk.skills.map(skillAt), ...known, ...plainAgents(plain, known, root)]
-  return { ...walk, items: markDecoys(items, root) }
+  return { ...walk, items: markDecoys(items, root), unread: describeUnread(root, [...unread]) }
+}
+
+/** Gives the files that stay on their server. */
+async function fetchLoose(
+  { fileSystem }: Snapshot,
+  root: string,
+  { loose, skills }: Walk,
+  wanted?: readonly string[],
+): Promise<string[]> {
+  if (!fileSystem.isPartial) return []
+  const { likely = [], documents = [] } = Object.groupBy(loose, (path) =>
+    ITEM_FOLDER.test(joinPath(nameOf(root), below(path, root))) ? 'likely' : 'documents',
+  )
+  // Where nothing else is to be had, the documents are what the source was named for.
+  const takesAll = !wanted || likely.length + skills.length === 0
+  await fetchAhead(fileSystem, takesAll ? loose : likely)
+  return takesAll ? [] : fetchDocuments(fileSystem, root, documents, wanted)
 }
 
 /** Some repositories keep one skill in two places, to suit more than one tool. */
@@ -82,7 +110,6 @@ async function classifyFile(
   root: string,
   path: string,
 ): Promise<FoundItem | PlainFile | undefined> {
-  if (isAmongDocs(root, path)) return undefined
   const folders = [nameOf(root), ...below(parentOf(path), root).split('/')].filter(Boolean)
   if (folders.at(-1) === 'skills') {
     const isCopy = snapshot.fileSystem.has(joinPath(parentOf(path), stemOf(path), SKILL_FILE))

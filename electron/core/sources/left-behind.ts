@@ -2,13 +2,13 @@
 import { carriedKind } from '../base/carried.ts'
 import { LIMITS } from '../base/limits.ts'
 import type { Fetch, Resolved, SourceFileSystem } from './file-system.ts'
-import type { SourceItem } from './items.ts'
 
 /** So that a look which is over a limit finds that out before all is downloaded. */
 const FILES_PER_ROUND = 2000
 /** More than a download adds to the size of its files. */
 const PACKING_BYTES = { whole: 1024 ** 2, each: 64 }
-const CHEAP_BYTES = 6 * 1024 ** 2
+/** The most that is downloaded for files that can be done without. */
+export const CHEAP_BYTES = 6 * 1024 ** 2
 
 /** Runs `look` until it has all the sizes that it asks for. */
 export async function measure<T>(fileSystem: SourceFileSystem, look: () => T): Promise<T> {
@@ -80,22 +80,6 @@ export async function fetchAhead(
     .map((path) => filesBelow(fileSystem, path))
     .filter(({ length }) => length <= LIMITS.itemFiles)
   await Promise.all(files.flat().flatMap(({ fetch }) => fetch?.(room) ?? []))
-}
-
-/** Those of the items whose files are at hand, or take little to fetch. For a look that can do without the rest. */
-export async function cheapToRead(items: readonly SourceItem[]): Promise<Set<SourceItem>> {
-  const cheap = new Set(items)
-  for (const [fileSystem, own] of Map.groupBy(items, ({ plugin }) => plugin.snapshot.fileSystem)) {
-    if (!fileSystem.isPartial) continue
-    await fetchAhead(
-      fileSystem,
-      own.map(({ path }) => path),
-      CHEAP_BYTES,
-    )
-    for (const item of own)
-      if (filesBelow(fileSystem, item.path).some(({ fetch }) => fetch)) cheap.delete(item)
-  }
-  return cheap
 }
 
 /** The file at a path, or those in the folder, through links and without installed packages. */

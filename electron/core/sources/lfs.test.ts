@@ -2,12 +2,14 @@ import path from 'node:path'
 import { describe, expect, onTestFinished } from 'vitest'
 import { skill, writeFiles } from '../../../testing/files.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
-import { test } from '../../../testing/test.ts'
+import { test } from '../../../testing/in-process.ts'
+import { sync } from '../../../testing/test.ts'
+import { filesOnDisk } from '../base/disk-use.ts'
 import { sha256 } from '../base/hash.ts'
 import { ItemFiles } from '../sync/translate/item-files.ts'
 import { readCatalog } from './catalog.ts'
 import { readItems } from './discover.ts'
-import { Fetcher } from './fetcher.ts'
+import { cacheRoot, Fetcher } from './fetcher.ts'
 import type { Source } from '../../../shared/sources.ts'
 
 const pointer = (content: string, size = content.length): string =>
@@ -51,6 +53,25 @@ describe.skipIf(process.platform === 'win32')('a file in Git LFS', () => {
     installGitLfs(box, 'broken')
     const again = await filesOf(box, { git: url })
     expect(again.files.get('assets/deck.pptx')?.data.toString()).toBe('slides')
+  })
+
+  test('stays in the cache for as long as an item has it', async ({ box }) => {
+    installGitLfs(box, 'slides')
+    const { url } = box.entry({
+      'skills/deck/SKILL.md': skill('deck'),
+      'skills/deck/deck.pptx': pointer('slides'),
+      'skills/other/SKILL.md': skill('other'),
+    })
+    const isKept = async (): Promise<boolean> => {
+      await sync(box)
+      await box.satchel('prune')
+      return filesOnDisk(cacheRoot(box.home))
+        .keys()
+        .some((file) => file.endsWith(sha256('slides')))
+    }
+    expect(await isKept()).toBe(true)
+    box.configure({ name: 'kit', git: url, exclude: ['deck'] })
+    expect(await isKept()).toBe(false)
   })
 
   test('that cannot be had takes no installed file away, but does replace its pointer', async ({

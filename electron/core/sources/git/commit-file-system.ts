@@ -1,5 +1,6 @@
 import { ancestorsOf, nameOf, parentOf } from '../../base/paths.ts'
 import { isMisnamed, SourceFileSystem, type TreeNode } from '../file-system.ts'
+import { CHEAP_BYTES } from '../left-behind.ts'
 import { mayBeStub, stubTarget } from '../link-stub.ts'
 import type { Blobs } from './blobs.ts'
 import { hasNote, IS_LARGE, IS_SHALLOW, TRIMMED } from './notes.ts'
@@ -81,14 +82,27 @@ export async function commitFileSystem(
   const absent = entries.filter((entry) => isBlob(entry) && entry.size === undefined)
   let companions = absent.filter(describesSource)
   if (companions.length > MOST_COMPANIONS) companions = []
+  let first: Promise<unknown> | undefined
 
   const licences = Map.groupBy(absent.filter(isLicence), ({ path }) => parentOf(path))
+
+  const fetchAll = (ids: readonly string[], room?: number): Promise<unknown> =>
+    Promise.all(ids.map((id) => blobs.fetch(id, commit, room)))
 
   /** With the licences above it, which an export takes from the plain copy. */
   async function fetch(id: string, path: string, room?: number): Promise<void> {
     const above = ancestorsOf(path).flatMap((folder) => licences.get(folder) ?? [])
-    const ids = [id, ...[...above, ...companions.splice(0)].map((entry) => entry.id)]
-    await Promise.all(ids.map((one) => blobs.fetch(one, commit, room)))
+    const ids = [id, ...above.map((entry) => entry.id)]
+    // The companions may be large, so the download that has them is one that can be given up.
+    if (companions.length > 0) {
+      const limit = Math.min(room ?? Infinity, CHEAP_BYTES)
+      first ??= fetchAll(
+        companions.map((entry) => entry.id),
+        limit,
+      ).finally(() => (companions = []))
+      await Promise.all([first, fetchAll(ids, limit)])
+    }
+    await fetchAll(ids, room)
   }
 
   function add(path: string, node: TreeNode): void {

@@ -1,6 +1,7 @@
 // Which files of a commit are worth their room in the cache.
 import { LIMITS } from '../../base/limits.ts'
 import { ancestorsOf, isWithin, joinPath, nameOf, parentOf } from '../../base/paths.ts'
+import type { SourceFileSystem } from '../file-system.ts'
 import { filesBelow } from '../left-behind.ts'
 import { MAX_STUB_BYTES } from '../link-stub.ts'
 import type { BlobReader } from './blob-reader.ts'
@@ -29,13 +30,15 @@ export interface Need {
   /** A folder whose manifests and items are read. */
   readonly scope?: string
   readonly item?: ItemPlace
+  /** For each set of hooks and each server, the files that it can run, from its plugin's root. */
+  readonly programs?: readonly (readonly string[])[]
   /** The folder of the plain copy that shows the item. Of several commits the first need's counts. */
   readonly copy?: string
   /** It is a submodule's, of which any file may be part of an item. */
   readonly isWhole?: boolean
 }
 
-/** For the rest of what a plan reads: loose Markdown, and the files of hooks and servers. */
+/** For the rest of what a plan reads, such as loose Markdown. */
 const SPARE_BYTES = 4 * 1024 ** 2
 
 /** The items' files that are at hand, and the licences above them. */
@@ -45,12 +48,7 @@ export async function filesOfItems(
   reader: BlobReader,
 ): Promise<CommitEntry[]> {
   if (items.length === 0) return []
-  const present = entries.filter((entry) => !isBlob(entry) || entry.size !== undefined)
-  const { fileSystem } = await commitFileSystem('', present, {
-    read: (id) => reader.read(id),
-    fetch: async () => undefined,
-    sizeOf: () => undefined,
-  })
+  const { present, fileSystem } = await atHand(entries, reader)
   const above = new Set(items.flatMap(({ path }) => ancestorsOf(path)))
   const places = items.flatMap(({ path, files, copies }) => [
     // A skill at the root may have only a little of its repository.
@@ -66,6 +64,46 @@ export async function filesOfItems(
       (entry.size ?? Infinity) <= LIMITS.fileBytes &&
       (paths.has(entry.path) || (above.has(parentOf(entry.path)) && isLicence(entry))),
   )
+}
+
+/** No record says where a plugin's root is, so it is the folder that has the most of the files. */
+export async function filesOfPrograms(
+  entries: readonly CommitEntry[],
+  programs: readonly (readonly string[])[],
+  reader: BlobReader,
+): Promise<CommitEntry[]> {
+  if (programs.length === 0) return []
+  const { present, fileSystem } = await atHand(entries, reader)
+  const paths = new Set(
+    programs.flatMap((files) => {
+      const top = files[0]?.split('/')[0]
+      const found = present
+        .filter(({ path }) => nameOf(path) === top)
+        .map(({ path }) =>
+          files.flatMap((file) => filesBelow(fileSystem, joinPath(parentOf(path), file))),
+        )
+      const most = found.reduce((size, { length }) => Math.max(size, length), 0)
+      return found.flatMap((some) => (some.length === most ? some.map(({ path }) => path) : []))
+    }),
+  )
+  return present.filter(({ path }) => paths.has(path))
+}
+
+async function atHand(
+  entries: readonly CommitEntry[],
+  reader: BlobReader,
+): Promise<{ present: CommitEntry[]; fileSystem: SourceFileSystem }> {
+  const present = entries.filter((entry) => !isBlob(entry) || entry.size !== undefined)
+  const { fileSystem } = await commitFileSystem('', present, {
+    read: (id) => reader.read(id),
+    fetch: async () => undefined,
+    sizeOf: () => undefined,
+  })
+  return { present, fileSystem }
+}
+
+export function isDocument({ path }: CommitEntry): boolean {
+  return /\.(md|json)$/i.test(path)
 }
 
 /** What opening the commit takes, and planning with the folders in `scope`, without the network. */
@@ -87,10 +125,9 @@ export function filesToPlanWith(
     if (!isInScope(entry.path)) return 'unneeded'
     return describesSource(entry) ? 'essential' : 'spare'
   })
-  const isDocument = ({ path }: CommitEntry): number => Number(/\.(md|json)$/i.test(path))
   let room = SPARE_BYTES
   const fitting = spare
-    .toSorted((a, b) => isDocument(b) - isDocument(a) || a.size - b.size)
+    .toSorted((a, b) => Number(isDocument(b)) - Number(isDocument(a)) || a.size - b.size)
     .filter(({ size }) => size <= room && (room -= size) >= 0)
   return [...essential, ...fitting]
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { describe, expect } from 'vitest'
 import { pluginManifest, readFiles, skill, type Files } from '../../../../testing/files.ts'
@@ -12,7 +12,9 @@ import { cacheBytes } from '../../requests/cache-upkeep.ts'
 import { makePlan } from '../../requests/make-plan.ts'
 import { forecast } from '../../requests/preview.ts'
 import { readState } from '../../store/state.ts'
-import { Fetcher } from '../fetcher.ts'
+import { cacheRoot, Fetcher } from '../fetcher.ts'
+import { repositoryIn } from './cache.ts'
+import { isBlob, listCommit } from './commit-file-system.ts'
 
 const MB = 1024 ** 2
 const LONG = 'A line that makes its file too long to pass for a link.\n'.repeat(4)
@@ -28,9 +30,12 @@ const PLUGIN: Files = {
   [FAR]: LONG,
 }
 
-function ballast(folder: string, count: number, bytes: number): Files {
+function ballast(folder: string, count: number, bytes: number, extension = 'bin'): Files {
   return Object.fromEntries(
-    Array.from({ length: count }, (_, index) => [`${folder}/${index}.bin`, randomBytes(bytes)]),
+    Array.from({ length: count }, (_, index) => [
+      `${folder}/${index}.${extension}`,
+      randomBytes(bytes),
+    ]),
   )
 }
 
@@ -53,7 +58,7 @@ describe('a large repository', () => {
   test('gives what its folder gives, for little cache, and then needs no network', async ({
     box,
   }) => {
-    await using server = await served(box, { ...PLUGIN, ...ballast('data', 32, MB / 2) })
+    await using server = await served(box, { ...PLUGIN, ...ballast('data', 24, MB / 2) })
     box.configure({ name: 'kit', path: server.upstream.folder, subdir: 'kit' })
     await sync(box)
     const fromFolder = box.skills()
@@ -80,16 +85,46 @@ describe('a large repository', () => {
     box,
   }) => {
     const heavy = { 'skills/heavy/SKILL.md': skill('heavy'), ...ballast('skills/heavy', 2, 6 * MB) }
-    await using server = await served(box, { 'skills/a/SKILL.md': skill('a'), ...heavy })
+    await using server = await served(box, {
+      'skills/a/SKILL.md': skill('a'),
+      ...ballast('skills/a', 1, 1.1 * MB, 'md'),
+      ...heavy,
+    })
     await using fetcher = new Fetcher(box.home)
     const { items } = await forecast(box.home, fetcher, { git: server.git })
     expect(Object.keys(items)).toEqual(['skills/a'])
-    expect(cacheBytes(box.home)).toBeLessThan(MB)
+    expect(cacheBytes(box.home)).toBeLessThan(2 * MB)
 
     const { fileSystem } = await fetcher.open({ git: server.git })
     const file = fileSystem.resolve('skills/heavy/0.bin')
     const content = readFileSync(path.join(server.upstream.folder, 'skills/heavy/0.bin'))
     expect(file.type === 'file' && content.equals(await file.read())).toBe(true)
+  })
+
+  test('names the Markdown that it does not search for agents, unless an entry asks for it', async ({
+    box,
+  }) => {
+    const agent = (name: string): string =>
+      `---\nname: ${name}\ndescription: Helps.\nmodel: sonnet\n---\n${LONG}`
+    await using server = await served(box, {
+      'kit/skills/a/SKILL.md': skill('a'),
+      'kit/team/near.md': agent('near'),
+      'kit/content/staff/far.md': agent('far'),
+      ...ballast('kit/content/pages', 24, MB / 2, 'md'),
+    })
+    const [entry] = (await makePlan(box.home, { type: 'sync' })).plan.entries
+    expect(entry?.items.map(({ name }) => name).join()).toBe('a,kit/agent/near')
+    expect(entry?.leftOut).toMatchObject([{ what: '25 Markdown files in kit/content' }])
+
+    box.configure({
+      name: 'kit',
+      git: server.git,
+      subdir: 'kit',
+      include: ['content/staff/far.md'],
+    })
+    const [named] = (await makePlan(box.home, { type: 'sync' })).plan.entries
+    expect(named?.items.map(({ name }) => name)).toEqual(['kit/agent/far'])
+    expect(cacheBytes(box.home)).toBeLessThan(MB)
   })
 
   test('keeps its items when their files cannot be fetched, or the fetch is cancelled', async ({
@@ -208,6 +243,24 @@ describe('prune', () => {
     expect(cacheContents(box).join()).not.toContain('looked-at')
     expect((await box.satchel('prune')).stdout).toContain('nothing to free')
     expect((await sync(box, { allowCommunity: true })).actions['kit/a']).toBe('update')
+  })
+
+  test('keeps what hooks run, however large', async ({ box }) => {
+    const command = 'node ${CLAUDE_PLUGIN_ROOT}/lib/0.js'
+    const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command }] }] }
+    const upstream = box.entry({
+      ...pluginManifest({ name: 'kit', hooks }),
+      'skills/a/SKILL.md': skill('a'),
+      'lib/0.js': 'run()\n',
+      ...ballast('lib', 1, 4.1 * MB),
+    })
+    await sync(box)
+    const commit = upstream.git('rev-parse', 'HEAD')
+    const [folder = ''] = readdirSync(cacheRoot(box.home))
+    await box.satchel('prune')
+    const cache = repositoryIn(path.join(cacheRoot(box.home), folder))
+    const absent = (await listCommit(cache, commit)).filter((one) => isBlob(one) && !one.size)
+    expect(absent).toEqual([])
   })
 
   test('leaves a source that is open able to fetch what it took', async ({ box }) => {

@@ -11,7 +11,13 @@ import { BlobReader } from './blob-reader.ts'
 import { repositoryIn, withCacheLock } from './cache.ts'
 import { FOLDER, listCommit, SUBMODULE, type CommitEntry } from './commit-file-system.ts'
 import { removeAll, removeLeftovers } from './leftovers.ts'
-import { filesOfItems, filesToPlanWith, type Need } from './needed-files.ts'
+import {
+  filesOfItems,
+  filesOfPrograms,
+  filesToPlanWith,
+  isDocument,
+  type Need,
+} from './needed-files.ts'
 import { hasNote, IS_SERVED_WHOLE, TRIMMED } from './notes.ts'
 import { trimObjects } from './objects.ts'
 import { unneededCopies } from './partial-copies.ts'
@@ -52,21 +58,22 @@ export function trimCache(
     const commits = await neededCommits(repository, needs)
     const keepsAll = options.isAutomatic && hasNote(repository, IS_SERVED_WHOLE)
     const kept = new Map<string, CommitEntry>()
+    const read = new Map<string, CommitEntry>()
     for (const [commit, own] of commits) {
       options.signal?.throwIfAborted()
       const entries = await listCommit(repository, commit)
-      const items = own.flatMap(({ item }) => item ?? [])
       const scope = own.flatMap((need) => need.scope ?? [])
-      const files =
-        (keepsAll && scope.length > 0) || own.some(({ isWhole }) => isWhole)
-          ? entries.filter(({ size }) => size !== undefined)
-          : [...(await filesOfItems(entries, items, reader)), ...filesToPlanWith(entries, scope)]
-      for (const entry of [...entries.filter(({ mode }) => mode === FOLDER), ...files])
+      const used = await filesInUse(entries, own, reader)
+      const beside =
+        keepsAll && scope.length > 0 ? entries.filter(isPresent) : filesToPlanWith(entries, scope)
+      const documents = scope.length > 0 ? beside.filter(isDocument) : []
+      for (const entry of [...entries.filter(({ mode }) => mode === FOLDER), ...used, ...beside])
         kept.set(entry.id, entry)
+      for (const entry of [...used, ...documents]) read.set(entry.id, entry)
     }
     const unneeded = [
       ...(await unneededCopies(folder, needs, reader)),
-      ...(await unneededLfsFiles(folder, kept.values(), reader)),
+      ...(await unneededLfsFiles(folder, read.values(), reader)),
     ]
     // Windows deletes no pack that is open.
     await reader[Symbol.asyncDispose]()
@@ -91,6 +98,24 @@ export async function submoduleCommits(folder: string, needs: readonly Need[]): 
   return found
 }
 
+function isPresent({ size }: CommitEntry): boolean {
+  return size !== undefined
+}
+
+async function filesInUse(
+  entries: readonly CommitEntry[],
+  needs: readonly Need[],
+  reader: BlobReader,
+): Promise<CommitEntry[]> {
+  if (needs.some(({ isWhole }) => isWhole)) return entries.filter(isPresent)
+  const items = needs.flatMap(({ item }) => item ?? [])
+  const programs = needs.flatMap((need) => need.programs ?? [])
+  return [
+    ...(await filesOfItems(entries, items, reader)),
+    ...(await filesOfPrograms(entries, programs, reader)),
+  ]
+}
+
 function storedBytes(folder: string): number {
   return bytesOnDisk(repositoryIn(folder)) + bytesOnDisk(path.join(folder, 'lfs.git'))
 }
@@ -109,14 +134,15 @@ async function neededCommits(
   return commits
 }
 
+/** Every pointer is small enough to stay, so only those that a plan reads count. */
 async function unneededLfsFiles(
   folder: string,
-  kept: Iterable<CommitEntry>,
+  read: Iterable<CommitEntry>,
   reader: BlobReader,
 ): Promise<string[]> {
   const stored = [...filesOnDisk(path.join(folder, 'lfs.git', 'lfs', 'objects')).keys()]
   if (stored.length === 0) return []
-  const small = [...kept].filter(({ size = Infinity }) => size <= MAX_STUB_BYTES)
+  const small = [...read].filter(({ size = Infinity }) => size <= MAX_STUB_BYTES)
   const contents = await Promise.all(small.map(({ id }) => reader.read(id)))
   const named = new Set(contents.map((data) => lfsPointer(data)?.oid))
   return stored.filter((file) => !named.has(path.basename(file)))
