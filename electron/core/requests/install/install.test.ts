@@ -277,8 +277,12 @@ describe('an install does just what was asked', () => {
   test('it approves only the named skill of a pack that waits', async ({ box }) => {
     stranger(box)
     await box.satchel('add', 'stranger/kit')
-    await box.satchel('install', 'stranger/kit/skills/café', '--allow-community')
+    const dry = await box.satchel('install', 'stranger/kit/tea', '--dry-run')
+    expect(dry.stdout).toContain(': 1 waiting')
+    const run = await box.satchel('install', 'stranger/kit/skills/café', '--allow-community')
     expect(listInstalled(box.home).map(({ name }) => name)).toEqual(['cafe'])
+    expect(run.code).toBe(0)
+    expect((await box.satchel('review')).stdout).toContain('tea')
   })
 
   test('the command that it prints approves it for its own target', async ({ box }) => {

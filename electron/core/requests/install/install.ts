@@ -1,3 +1,4 @@
+import { estimateCost } from '../../../../shared/budget.ts'
 import type { PlanRequest } from '../../../../shared/plan.ts'
 import type { Entry } from '../../../../shared/sources.ts'
 import type { InstalledSkill } from '../../../../shared/taps.ts'
@@ -8,11 +9,18 @@ import { heldAt, heldItems } from '../../store/marks.ts'
 import { directoryOf } from '../../store/place.ts'
 import { readState } from '../../store/state.ts'
 import { targetKind, targetValue } from '../../store/targets.ts'
+import type { Decision } from '../../sync/decide.ts'
 import { depart } from '../../sync/departures.ts'
 import { readTrusted } from '../../sync/gate/policy.ts'
 import { isTrusted } from '../../sync/gate/trusted-address.ts'
 import type { PlanDraft } from '../../sync/plan.ts'
-import { emptyPlan, planEntries, planRemoval, type PlanningContext } from '../../sync/planner.ts'
+import {
+  emptyPlan,
+  planEntries,
+  planRemoval,
+  type EntryWork,
+  type PlanningContext,
+} from '../../sync/planner.ts'
 import { entryForSkill, type Located } from './entries.ts'
 import { skillsNamedIn } from './named.ts'
 import type { SkillReference } from './reference.ts'
@@ -65,9 +73,37 @@ export async function draftInstall(
       found.map(({ item }) => item.name),
       3,
     )}`,
-    work: [...work, ...failed],
+    work: [...work.map((one) => withoutOthersWaiting(one, found, context)), ...failed],
     warnings: notes,
     configEdit: { put: entries },
+  }
+}
+
+/** The rest of a pack, if it waits as it did before, is no part of the install. */
+function withoutOthersWaiting(
+  work: EntryWork,
+  found: readonly Located[],
+  { state, isDryRun }: PlanningContext,
+): EntryWork {
+  // A dry run reads from a temporary cache, and so renews every mark.
+  const isOther = ({ held, marks = [], change }: Decision): boolean =>
+    held?.state === 'waiting' &&
+    marks.every(
+      ({ before }) => isDryRun && before && 'digest' in before && before.digest === held.digest,
+    ) &&
+    !change &&
+    !found.some(({ item }) => item.path === held.offer.upstream.path)
+  const others = new Set(work.decisions.filter(isOther).map(({ plan }) => plan.key))
+  if (others.size === 0) return work
+  const items = work.plan.items.filter(({ key }) => !others.has(key))
+  const newcomers = found
+    .filter(({ entry }) => entry.name === work.plan.name)
+    .map(({ item }) => item)
+    .filter(({ name }) => items.some((one) => one.name === name && !state.items.has(one.key)))
+  return {
+    ...work,
+    decisions: work.decisions.filter((decision) => !isOther(decision)),
+    plan: { ...work.plan, items, addedTokens: estimateCost(newcomers) || undefined },
   }
 }
 
