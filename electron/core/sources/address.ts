@@ -6,7 +6,7 @@ import { SatchelError } from '../base/errors.ts'
 import { expandTilde, isFolder } from '../base/paths.ts'
 import type { Task } from '../base/task.ts'
 import { isClaudeConfigFolder } from './claude-code.ts'
-import { readArchivePath, readDownloadAddress } from './downloads/addresses.ts'
+import { isMissingArchive, readArchivePath, readDownloadAddress } from './downloads/addresses.ts'
 import { ARCHIVE_ENDING } from './downloads/archive.ts'
 import { missingFile } from './downloads/local.ts'
 import { decodePart, isGiteaFilePage, parsePage } from './pages.ts'
@@ -61,6 +61,7 @@ export async function readAddress(
   if (archive) return archive
   if (text && existsSync(local)) return { source: localSource(local), notes: [] }
 
+  if (isMissingArchive(text)) throw missingFile(local)
   const inFolder = await readFolderSuffix(text, refsOf)
   if (inFolder) return inFolder
 

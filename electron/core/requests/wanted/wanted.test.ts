@@ -168,6 +168,7 @@ describe('what a text names', () => {
       ['https://github.com/o/r.git#mian', 'no branch or tag "mian"'],
       ['https://github.com/o/r/pull/3', 'pull/3'],
       ['./gone.zip', 'There is no file'],
+      ['gone.skill', 'There is no file'],
       ['https://skills.sh/o', 'names no repository'],
       ['npx skills add', 'names nothing'],
       ['npx skills add npm:../kit', 'not the name of an npm package'],

@@ -1,9 +1,10 @@
 // The addresses that name a download. Some can be told from a repository's only by asking.
+import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Source } from '../../../../shared/sources.ts'
 import { attempt, SatchelError } from '../../base/errors.ts'
-import { expandTilde } from '../../base/paths.ts'
+import { expandTilde, isFolder } from '../../base/paths.ts'
 import type { Task } from '../../base/task.ts'
 import type { Named, Remotes } from '../address.ts'
 import { decodePart, parsePage } from '../pages.ts'
@@ -16,6 +17,7 @@ import { findIndex, readIndex, requireListed } from './site-index.ts'
 import { skillFolderOf } from './site.ts'
 
 const IN_INDEX_FOLDER = /^(.*\/\.well-known\/(?:agent-)?skills)(?:\/([^/]+)(\/.*)?)?$/
+const SKILL_OF_ARCHIVE = /^(\w+:\/\/[^/]+\/[^?#]+\.(?:zip|tgz|tar|tar\.gz))@(?=[^/?#]+$)/i
 const FORGES = /^(?:www\.)?(?:(?:github|gitlab|gitea)\.com|codeberg\.org|bitbucket\.org)$/
 /** The page of a file in a repository, and its address for the file itself. */
 const FILE_PAGE = /^(https:\/\/github\.com\/[^/]+\/[^/]+|.+\/-)\/blob\//
@@ -33,9 +35,25 @@ export function readArchivePath(text: string): Named | undefined {
   return undefined
 }
 
+/** An archive's name in a folder that exists. Many repositories are called owner/something.skill. */
+export function isMissingArchive(text: string): boolean {
+  const isRepository = /^[\w-]+\/[^/]+\.(?:skill|plugin)$/i.test(text)
+  return (
+    ARCHIVE_ENDING.test(text) &&
+    !isRepository &&
+    !text.includes(':') &&
+    isFolder(path.dirname(text)) &&
+    !existsSync(text)
+  )
+}
+
 /** Whether it names a download by its form alone. */
 export function isDownloadText(text: string): boolean {
-  return /^(?:npm|well-known):/i.test(text) || readArchivePath(text) !== undefined
+  return (
+    /^(?:npm|well-known):/i.test(text) ||
+    readArchivePath(text) !== undefined ||
+    isMissingArchive(text)
+  )
 }
 
 /** Undefined for what is to be read as a repository, or as a lone SKILL.md. */
@@ -48,7 +66,7 @@ export async function readDownloadAddress(
   const address = text.replace(/^well-known:(\w+:\/\/)?/i, (_, scheme = 'https://') => scheme)
   if (!isWebAddress(address)) return undefined
   refuseLookalikeHost(address)
-  const url = new URL(address)
+  const url = new URL(address.replace(SKILL_OF_ARCHIVE, '$1#'))
   const ways: Record<Kind, () => Promise<Named | undefined>> = {
     site: () => readSite(url, task),
     archive: () => readArchiveUrl(url, remotes),

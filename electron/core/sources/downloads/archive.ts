@@ -1,6 +1,7 @@
 // A zip or tar file, known by its content rather than its name.
+import type { LeftOut } from '../../../../shared/sources.ts'
 import { errorMessage, SatchelError } from '../../base/errors.ts'
-import { below } from '../../base/paths.ts'
+import { below, nameOf } from '../../base/paths.ts'
 import type { Task } from '../../base/task.ts'
 import { SKILL_FILE } from '../../hermes/rules.ts'
 import { isWebPage, NotThere } from './http.ts'
@@ -28,7 +29,15 @@ export async function unpackArchive(data: Buffer, label: string, task: Task): Pr
     const inside = [...archive.members].map(([path, one]) => [below(path, wrapper), one] as const)
     archive = { members: new Map(inside), leftOut: archive.leftOut, wrapper }
   }
-  return archive
+  return { ...archive, leftOut: [...archive.leftOut, ...innerArchives(archive)] }
+}
+
+/** Beside a skill they are its files. Without one, they are what was meant. */
+function innerArchives({ members }: Unpacked): LeftOut[] {
+  const paths = [...members.keys()]
+  if (paths.some((path) => nameOf(path) === SKILL_FILE)) return []
+  const why = 'It is an archive in an archive. Unpack the outer one, and give this file.'
+  return paths.filter((path) => ARCHIVE_ENDING.test(path)).map((what) => ({ what, why }))
 }
 
 /** `Notes-1.2.0 (1).zip` is Notes. */

@@ -195,6 +195,17 @@ describe('a local file', () => {
 })
 
 describe('a URL', () => {
+  test('may name one skill after an @, and archives within are named', async ({ box }) => {
+    await using site = await serveSite({
+      '/kit.zip': zipOf({ 'a/SKILL.md': skill('a'), 'b/SKILL.md': skill('b') }),
+      '/both.zip': zipOf({ 'a.skill': zipOf(NOTES), 'b.skill': zipOf(NOTES) }),
+    })
+    const { json } = await box.satchel('discover', `${site.url}/kit.zip@b`, '--json')
+    expect(json.asked.paths).toEqual(['b'])
+    const { stderr } = await box.satchel('add', `${site.url}/both.zip`)
+    expect(stderr).toContain('a.skill. It is an archive in an archive')
+  })
+
   test('is followed to another host, updated, and held by its SHA-256', async ({ box }) => {
     const first = tgzOf(NOTES)
     await using store = await serveSite({ '/blob': first })
