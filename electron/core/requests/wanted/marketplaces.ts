@@ -1,5 +1,5 @@
 // `/plugin install x@y` knows its marketplace only by the name that this gives itself.
-import { locationOf, wholeSourceOf, type Source } from '../../../../shared/sources.ts'
+import { locationOf, type Source } from '../../../../shared/sources.ts'
 import { SatchelError } from '../../base/errors.ts'
 import { joinPath } from '../../base/paths.ts'
 import type { Task } from '../../base/task.ts'
@@ -9,8 +9,8 @@ import { claudeCodeOrigin } from '../../sources/claude-code-marketplaces.ts'
 import type { Fetcher } from '../../sources/fetcher.ts'
 import { MARKETPLACE_MANIFEST, readPluginJson } from '../../sources/manifests.ts'
 import type { Ask } from '../../sources/pasted/installers.ts'
-import { readState } from '../../store/state.ts'
-import { readTaps } from '../../taps/file.ts'
+import { knownTaps } from '../../taps/known.ts'
+import { asListed, cachedListing } from '../../taps/listing.ts'
 
 /** `given` are the marketplaces that the same text adds. */
 export async function findMarketplace(
@@ -32,13 +32,20 @@ export async function findMarketplace(
     const note = `@${name} was not used: the marketplace that was added with it has another name.`
     return { source, notes: [note] }
   }
-  for (const used of name
-    ? [...marketplacesInUse(home), ...readTaps(home).map((tap) => tap.source)]
-    : []) {
+  const taps = knownTaps(home).map((tap) => {
+    const listing = cachedListing(home, tap)
+    const used = { ...tap.source, subdir: listing?.root || tap.source.subdir }
+    return { used, listing, held: asListed(used, listing ?? tap.synced) }
+  })
+  for (const { used, held } of name ? taps : []) {
     // One that is out of reach does not keep the others from being asked.
-    const own = await nameOf(used).catch(() => task.signal?.throwIfAborted())
+    const own = await nameOf(held).catch(() => task.signal?.throwIfAborted())
     if (own === name) return { source: used }
   }
+  const [only, ...others] = taps.filter(({ listing }) =>
+    listing?.plugins.some((plugin) => plugins.includes(plugin.name)),
+  )
+  if (!name && only && others.length === 0) return { source: only.used }
   throw new SatchelError(
     'not-found',
     name
@@ -73,10 +80,4 @@ async function manifestOf(
 ): Promise<Fields | undefined> {
   const file = joinPath(source.subdir ?? '', MARKETPLACE_MANIFEST)
   return readPluginJson(await fetcher.open(source, task), file)
-}
-
-function marketplacesInUse(home: Home): Source[] {
-  return [...readState(home).entries.values()]
-    .filter(({ entry }) => entry.plugin)
-    .map(({ entry }) => wholeSourceOf(entry))
 }

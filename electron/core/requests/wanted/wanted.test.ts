@@ -130,6 +130,15 @@ describe('what a text names', () => {
     }
   })
 
+  test('a plugin of a tap, by its name alone', async ({ box }) => {
+    upstream(box)
+    await box.satchel('tap', 'add', 'o/r')
+    await box.satchel('tap', 'update')
+    await using read = reader(box)
+    for (const text of ['/plugin install tea', '/plugin install tea@shop'])
+      expect((await read(text)).asked, text).toEqual({ paths: [], plugins: ['tea'] })
+  })
+
   test('a place on this disk', async ({ box }) => {
     const repository = box.upstream({ 'skills/a/SKILL.md': skill('a') }, 'c#/my @kit')
     repository.git('branch', 'next')
