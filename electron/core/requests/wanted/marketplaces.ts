@@ -43,7 +43,7 @@ export async function findMarketplace(
     if (own === name) return { source: used }
   }
   const [only, ...others] = taps.filter(({ listing }) =>
-    listing?.plugins.some((plugin) => plugins.includes(plugin.name)),
+    listing?.plugins.some((one) => plugins.includes(one.name)),
   )
   if (!name && only && others.length === 0) return { source: only.used }
   throw new SatchelError(
