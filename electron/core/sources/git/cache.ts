@@ -1,23 +1,21 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
-import { atExit } from '../../base/at-exit.ts'
-import { errorCode, ifExists, SatchelError } from '../../base/errors.ts'
+import { SatchelError } from '../../base/errors.ts'
 import { sha256 } from '../../base/hash.ts'
-import { withTemporaryLock } from '../../base/lock.ts'
 import { giveToFolderOwner } from '../../base/owner.ts'
 import type { Task } from '../../base/task.ts'
-import { hideCredentials, repositoryName, sameRepositoryKey } from '../reference.ts'
+import { hideCredentials } from '../reference.ts'
 import { lanes } from '../lanes.ts'
 import type { LfsPointer } from '../lfs.ts'
 import { Blobs } from './blobs.ts'
-import { checkOut, INERT_ATTRIBUTES, isCopiedWhole } from './checkout.ts'
+import { cacheFolder, noteSubmodule, repositoryIn, withCacheLock } from './cache-folder.ts'
+import { checkOut, isCopiedWhole } from './checkout.ts'
 import { commitFileSystem, listCommit, type CommitFiles } from './commit-file-system.ts'
 import { Downloads } from './downloads.ts'
-import { explainGitError } from './explain.ts'
-import { removeAll, removeLeftovers } from './leftovers.ts'
+import { removeAll } from './leftovers.ts'
 import { LfsStore } from './lfs-store.ts'
-import { isSound, missingVersions } from './objects.ts'
+import { missingVersions } from './objects.ts'
 import { RemoteRefs } from './remote.ts'
+import { withRepository, type Work } from './repository.ts'
 import { runGit } from './run.ts'
 import { transferOptions, type TransferOptions } from './transfer.ts'
 
@@ -31,57 +29,9 @@ export interface FetchedCommit extends CommitFiles {
   readonly branch: string | null
 }
 
-type Work<T> = (options: TransferOptions, isNew: boolean) => Promise<T>
-
-/** Has an empty file for each submodule that was fetched, named like the folder of its cache. */
-const SUBMODULES = 'submodules'
-
 const MAX_VERSIONS = 100
 const MAX_RECENT_TREES = 24
 const AHEAD_BYTES = 8 * 1024 ** 2
-
-const created = new Set<string>()
-
-/** The folders of the caches that this process has created. */
-export function createdCaches(): ReadonlySet<string> {
-  return created
-}
-
-/** The caches that were fetched for the submodules of this one. */
-export function submoduleCaches(folder: string): string[] {
-  const names = ifExists(() => readdirSync(path.join(folder, SUBMODULES))) ?? []
-  return names.map((name) => path.join(path.dirname(folder), name))
-}
-
-export function deleteCache(folder: string, task: Task = {}): Promise<void> {
-  return withCacheLock(folder, () => removeAll(folder), task)
-}
-
-export function withCacheLock<T>(
-  folder: string,
-  work: () => T | Promise<T>,
-  task: Task,
-): Promise<T> {
-  const owned = async (): Promise<T> => {
-    try {
-      return await work()
-    } finally {
-      giveToFolderOwner(folder)
-    }
-  }
-  return withTemporaryLock(`${folder}.lock`, owned, task)
-}
-
-export function repositoryIn(folder: string): string {
-  return path.join(folder, 'repository.git')
-}
-
-export function cacheFolder(cacheRoot: string, url: string): string {
-  const readable = repositoryName(url)
-    .replace(/[^\w.-]/g, '')
-    .slice(0, 32)
-  return path.join(cacheRoot, `${readable}-${sha256(sameRepositoryKey(url)).slice(0, 12)}`)
-}
 
 /** One bare, shallow repository per URL, shared by every entry and branch. It may lack files. */
 export class GitCache implements AsyncDisposable {
@@ -216,12 +166,8 @@ export class GitCache implements AsyncDisposable {
     return result
   }
 
-  /** Has the cache of a submodule kept for as long as this one is. */
   noteSubmodule(url: string): void {
-    const folder = path.join(this.#folder, SUBMODULES)
-    mkdirSync(folder, { recursive: true })
-    writeFileSync(path.join(folder, path.basename(cacheFolder('', url))), '')
-    giveToFolderOwner(folder)
+    noteSubmodule(this.#folder, url)
   }
 
   checkoutFolder({ branch, commit }: Revision): string {
@@ -257,38 +203,10 @@ export class GitCache implements AsyncDisposable {
     const signal = this.#signalFor(task)
     const options = await transferOptions(this.#url, { ...task, signal })
     signal.throwIfAborted()
-    const attempt = (): Promise<T> => this.#attempt(work, options)
+    const attempt = (): Promise<T> => withRepository(this.#folder, this.#url, work, options)
     const result = withCacheLock(this.#folder, attempt, { ...task, signal })
     this.#underWay.push(result.catch(() => undefined))
     return result
-  }
-
-  /** A failure leaves no new repository, and no litter in an old one. A broken one is made anew. */
-  async #attempt<T>(work: Work<T>, options: TransferOptions): Promise<T> {
-    const isNew = !existsSync(this.#repository)
-    const cleanUp = (): void =>
-      isNew ? removeAll(this.#folder) : removeLeftovers(this.#repository)
-    using _ = atExit(cleanUp)
-    try {
-      // A Satchel that was killed outright has not cleaned up.
-      removeLeftovers(this.#repository)
-      if (isNew) await this.#create()
-      return await work(options, isNew)
-    } catch (error) {
-      cleanUp()
-      const mayStay = isNew || (await isSound(this.#repository, options.signal))
-      options.signal?.throwIfAborted()
-      if (mayStay) throw errorCode(error) ? error : explainGitError(error, this.#url)
-      removeAll(this.#folder)
-      return await this.#attempt(work, options)
-    }
-  }
-
-  async #create(): Promise<void> {
-    created.add(this.#folder)
-    mkdirSync(path.join(this.#repository, 'info'), { recursive: true })
-    writeFileSync(path.join(this.#repository, 'info', 'attributes'), INERT_ATTRIBUTES)
-    await runGit(this.#repository, ['init', '--bare', '--template='])
   }
 
   async #listRemote(options: TransferOptions): Promise<RemoteRefs> {

@@ -13,7 +13,7 @@ import { makePlan } from '../../requests/make-plan.ts'
 import { forecast } from '../../requests/preview.ts'
 import { readState } from '../../store/state.ts'
 import { cacheRoot, Fetcher } from '../fetcher.ts'
-import { repositoryIn } from './cache.ts'
+import { repositoryIn } from './cache-folder.ts'
 import { isBlob, listCommit } from './commit-file-system.ts'
 
 const MB = 1024 ** 2

@@ -8,7 +8,7 @@ import type { Task } from '../../base/task.ts'
 import { lfsPointer } from '../lfs.ts'
 import { MAX_STUB_BYTES } from '../link-stub.ts'
 import { BlobReader } from './blob-reader.ts'
-import { repositoryIn, withCacheLock } from './cache.ts'
+import { repositoryIn, withCacheLock } from './cache-folder.ts'
 import { FOLDER, listCommit, SUBMODULE, type CommitEntry } from './commit-file-system.ts'
 import { removeAll, removeLeftovers } from './leftovers.ts'
 import {
