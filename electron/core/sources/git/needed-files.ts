@@ -1,6 +1,7 @@
 // Which files of a commit are worth their room in the cache.
 import { LIMITS } from '../../base/limits.ts'
 import { ancestorsOf, isWithin, joinPath, nameOf, parentOf } from '../../base/paths.ts'
+import { SKILL_FILE } from '../../hermes/rules.ts'
 import type { SourceFileSystem } from '../file-system.ts'
 import { filesBelow } from '../left-behind.ts'
 import { MAX_STUB_BYTES } from '../link-stub.ts'
@@ -40,6 +41,8 @@ export interface Need {
 
 /** For the rest of what a plan reads, such as loose Markdown. */
 const SPARE_BYTES = 4 * 1024 ** 2
+/** A larger file is worth that room only as a document, or as part of a skill. */
+const SMALL_BYTES = 64 * 1024
 
 /** The items' files that are at hand, and the licences above them. */
 export async function filesOfItems(
@@ -119,11 +122,16 @@ export function filesToPlanWith(
   const isManifestAbove = (path: string): boolean =>
     nameOf(parentOf(path)) === '.claude-plugin' &&
     scope.some((folder) => isWithin(folder, parentOf(parentOf(path))))
+  const skills = new Set(
+    entries.filter(({ path }) => path.endsWith(`/${SKILL_FILE}`)).map(({ path }) => parentOf(path)),
+  )
   const { essential = [], spare = [] } = Object.groupBy(present, (entry) => {
     if (entry.size <= MAX_STUB_BYTES || entry.mode === LINK) return 'essential'
     if (entry.path === '.gitmodules' || isManifestAbove(entry.path)) return 'essential'
     if (!isInScope(entry.path)) return 'unneeded'
-    return describesSource(entry) ? 'essential' : 'spare'
+    if (describesSource(entry)) return 'essential'
+    const isOfSkill = ancestorsOf(entry.path).some((folder) => skills.has(folder))
+    return entry.size <= SMALL_BYTES || isDocument(entry) || isOfSkill ? 'spare' : 'unneeded'
   })
   let room = SPARE_BYTES
   const fitting = spare

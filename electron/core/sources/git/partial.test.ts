@@ -245,14 +245,15 @@ describe('prune', () => {
     expect((await sync(box, { allowCommunity: true })).actions['kit/a']).toBe('update')
   })
 
-  test('keeps what hooks run, however large', async ({ box }) => {
+  test('keeps what hooks run, and not the data beside their plugin', async ({ box }) => {
     const command = 'node ${CLAUDE_PLUGIN_ROOT}/lib/0.js'
     const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command }] }] }
     const upstream = box.entry({
-      ...pluginManifest({ name: 'kit', hooks }),
-      'skills/a/SKILL.md': skill('a'),
-      'lib/0.js': 'run()\n',
-      ...ballast('lib', 1, 4.1 * MB),
+      ...pluginManifest({ name: 'kit', hooks }, 'kit'),
+      'kit/skills/a/SKILL.md': skill('a'),
+      'kit/lib/0.js': 'run()\n',
+      ...ballast('kit/lib', 1, MB / 8),
+      ...ballast('data', 1, MB / 8),
     })
     await sync(box)
     const commit = upstream.git('rev-parse', 'HEAD')
@@ -260,7 +261,7 @@ describe('prune', () => {
     await box.satchel('prune')
     const cache = repositoryIn(path.join(cacheRoot(box.home), folder))
     const absent = (await listCommit(cache, commit)).filter((one) => isBlob(one) && !one.size)
-    expect(absent).toEqual([])
+    expect(absent.map((file) => file.path)).toEqual(['data/0.bin'])
   })
 
   test('leaves a source that is open able to fetch what it took', async ({ box }) => {
