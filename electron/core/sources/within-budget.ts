@@ -52,7 +52,7 @@ export function describeUnread(root: string, paths: readonly string[]): LeftOut[
   return [
     {
       what: `${count(paths.length, 'Markdown file')} in ${someOf([...folders])}`,
-      why: 'They were not downloaded to look for agents. To import one, name its path in "include".',
+      why: 'They were not downloaded to look for agents. To import one, give its folder as the source, or its path in "include".',
     },
   ]
 }
