@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { reportFailure, run, say, TaskError, tool } from './setup/commands.ts'
 import { ensureHermes } from './setup/hermes.ts'
+import { ensureOpenSsh } from './setup/openssh.ts'
 import { ensurePackages } from './setup/packages.ts'
 import { FALLBACK_ELECTRON, LINTERS_VENV, venvProgram } from './setup/paths.ts'
 import { ensureVenv } from './setup/python.ts'
@@ -32,7 +33,11 @@ const tasks: Record<string, (args: string[]) => void> = {
   build,
   // Parts of the set-up that share no folder, for `.ci/run` to start side by side.
   'setup:packages': ensurePackages,
-  'setup:electron': prepareElectron,
+  'setup:electron'() {
+    prepareElectron()
+    // In turn, since both run apt, whose clean-up may delete what another run has downloaded.
+    ensureOpenSsh()
+  },
   'setup:hermes': ensureHermes,
   'setup:companions': ensureCompanions,
   start(args) {

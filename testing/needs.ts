@@ -7,6 +7,7 @@ import {
   venvProgram,
 } from '../scripts/setup/paths.ts'
 import { CORPUS, hasCorpus } from './corpus.ts'
+import { hasSshd } from './ssh-programs.ts'
 
 const hasHermes = [venvProgram(HERMES_VENV, 'hermes'), HERMES_BUNDLED_SKILLS].every(existsSync)
 if (!hasHermes && process.env.SATCHEL_TEST_HERMES)
@@ -19,6 +20,7 @@ const MISSING = {
     'rtk comes with pip, which needs Python 3.11 to 3.13',
   aither: !existsSync(venvProgram(AITHER_VENV, 'adk')) && 'adk and awnode need Python 3.11 to 3.13',
   hermes: !hasHermes && 'Hermes needs Python 3.11 to 3.13',
+  sshd: !hasSshd && "there is no OpenSSH server; the set-up takes Debian's, with apt-get",
 }
 
 export type Need = keyof typeof MISSING

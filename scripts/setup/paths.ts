@@ -10,6 +10,11 @@ export const RTK_VENV = path.join(TOOLCHAIN, 'rtk')
 export const AITHER_VENV = path.join(TOOLCHAIN, 'aither')
 export const LINTERS_VENV = path.join(TOOLCHAIN, 'linters')
 
+/** The files of Debian's OpenSSH packages, where the system has no server of its own. */
+export const OPENSSH = path.join(TOOLCHAIN, 'openssh')
+export const SYSTEM_SSHD = '/usr/sbin/sshd'
+export const SSHD_JAIL = '/run/sshd'
+
 /** The Hermes that set-up installs. */
 export const PINNED_HERMES_VENV = path.join(TOOLCHAIN, 'hermes')
 export const PINNED_HERMES_SKILLS = path.join(TOOLCHAIN, 'hermes-bundled-skills')

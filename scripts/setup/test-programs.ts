@@ -1,4 +1,5 @@
 import { ensureHermes } from './hermes.ts'
+import { ensureOpenSsh } from './openssh.ts'
 import { AITHER_VENV, RTK_VENV } from './paths.ts'
 import { ensureVenv } from './python.ts'
 
@@ -6,6 +7,7 @@ import { ensureVenv } from './python.ts'
 export function ensureTestPrograms(): void {
   ensureHermes()
   ensureCompanions()
+  ensureOpenSsh()
 }
 
 /** Those beside Hermes. */
