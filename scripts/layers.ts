@@ -20,6 +20,7 @@ const CORE_FOLDERS = [
   'index',
   'library',
   'requests',
+  'lock',
   'review',
   'taps',
   'history',

@@ -57,6 +57,9 @@ export interface NpmPackage {
   readonly registry?: string
 }
 
+/** One version of a repository or of a download. */
+export type SourceVersion = Pick<Source, 'commit' | 'sha256' | 'version'>
+
 /** The version of an archive, a package or a site's skills that was read. */
 export interface Download {
   readonly address: string

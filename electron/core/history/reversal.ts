@@ -46,7 +46,7 @@ interface Context {
 }
 
 type ReversalDraft = Changes &
-  Pick<Transaction, 'title' | 'undoes' | 'contents'> &
+  Pick<Transaction, 'title' | 'undoes' | 'isFrozen' | 'contents'> &
   Pick<Reversal, 'inTheWay' | 'notes'>
 
 const BACK_IN_REVIEW =
@@ -126,7 +126,7 @@ function draftUndo(context: Context): ReversalDraft {
   )
 
   const renames = new Renames(cache, operation, skills, contents)
-  const own = operation.isRevocation ? [] : operation.files
+  const own = operation.isRevocation ? [] : operation.files.filter((file) => !file.isFollowing)
   const reverted = own.flatMap((change) => {
     const meant = withoutModesSetSince(change, context, renames, contents)
     const undone = undoFile(meant, cache.content, contents, renames)
@@ -140,6 +140,7 @@ function draftUndo(context: Context): ReversalDraft {
       ? operation.title.replace('Undo', 'Redo')
       : `Undo: ${operation.title.replace(/^Redo: /, '')}`,
     undoes: operation.id,
+    isFrozen: operation.isFrozen,
     marks: undoMarks(state, operation),
     ...withEntries(state, operation, skills),
     files,

@@ -1,5 +1,11 @@
 // Puts manifests and scanning together: which plugins does a source hold?
-import type { Entry, LeftOut, RemoteVersion, Source } from '../../../shared/sources.ts'
+import type {
+  Entry,
+  LeftOut,
+  RemoteVersion,
+  Source,
+  SourceVersion,
+} from '../../../shared/sources.ts'
 import { someOf } from '../../../shared/words.ts'
 import { SatchelError } from '../base/errors.ts'
 import { ancestorsOf, below, isWithin, joinPath, nameOf, resolveInside } from '../base/paths.ts'
@@ -44,6 +50,8 @@ export interface LastKnown extends LastDownloads {
   readonly installed?: readonly string[]
   /** For a pinned marketplace: where a plugin in another repository stays, unless it is listed with a commit. */
   readonly pinned?: RemoteVersion & { readonly isSameListing: boolean }
+  /** The version to take of a plugin that lies elsewhere, whatever the marketplace lists. */
+  readonly pluginAt?: SourceVersion
 }
 
 export interface CatalogOptions extends Task, LastKnown {
@@ -202,7 +210,8 @@ async function listedCatalog(
   return catalogOf(snapshot, { plugins, listedAs: listing.name, fetchedRemote })
 }
 
-function held(source: Source, { pinned, ...known }: LastKnown): Source {
+function held(source: Source, { pinned, pluginAt, ...known }: LastKnown): Source {
+  if (pluginAt) return { ...source, ...pluginAt }
   if (!source.git) return heldDownload(source, known)
   const address = gitUrlOf(source.git, []) ?? source.git
   const isSame = pinned && sameRepositoryKey(pinned.address) === sameRepositoryKey(address)

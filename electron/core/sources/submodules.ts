@@ -3,7 +3,7 @@ import path from 'node:path'
 import type { LeftOut } from '../../../shared/sources.ts'
 import { SatchelError } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
-import { ancestorsOf, below, joinPath } from '../base/paths.ts'
+import { ancestorsOf, below, isWithin, joinPath } from '../base/paths.ts'
 import type { Snapshot } from './fetcher.ts'
 import type { Resolved, SourceFileSystem, Submodule } from './file-system.ts'
 import { GITMODULES, parseGitmodules, submoduleUrl } from './gitmodules.ts'
@@ -101,6 +101,15 @@ export class Submodules {
       const failures = await Promise.all(wanted.map((submodule) => this.#attempt(submodule)))
       for (const [folder, error] of failures.flat()) gaps.set(folder, error)
     }
+  }
+
+  /** The commits of those that were fetched and lie in or around that folder, by their paths. */
+  commitsAt(folder: string): [folder: string, commit: string][] {
+    return [...this.#mounts].flatMap(([place, { snapshot }]) =>
+      snapshot.commit && (isWithin(place, folder) || isWithin(folder, place))
+        ? [[place, snapshot.commit]]
+        : [],
+    )
   }
 
   /** The innermost first. */

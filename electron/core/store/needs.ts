@@ -45,6 +45,8 @@ export interface ItemFindings {
   readonly needs?: readonly Need[]
   /** Its folder holds the one copy of the files that its plugin's items share. */
   readonly holdsShared?: true
+  /** Its files that went under `references/`, since Hermes would take them for another skill. */
+  readonly moved?: readonly string[]
 }
 
 /** What the manifests of an entry's plugins ask for. */

@@ -1,7 +1,13 @@
 // What the store remembers. These shapes are written to the journal: add to them, never rename.
 import type { Missed } from '../../../shared/plan.ts'
 import type { Problem } from '../../../shared/problem.ts'
-import type { Download, Entry, ItemKind, RemoteVersion } from '../../../shared/sources.ts'
+import type {
+  Download,
+  Entry,
+  ItemKind,
+  RemoteVersion,
+  SourceVersion,
+} from '../../../shared/sources.ts'
 import type { Tree } from '../base/tree.ts'
 import type { Mark } from './marks.ts'
 import type { ItemFindings, PluginFindings } from './needs.ts'
@@ -18,6 +24,10 @@ export interface EntryRecord {
   readonly remote?: RemoteVersion
   /** The archive, package or site that it was read from, and then the one that its plugin was. */
   readonly downloads?: readonly Download[]
+  /** The commits of the submodules that were read, by their paths. */
+  readonly submodules?: Readonly<Record<string, string>>
+  /** The source paths of the installed items that its last sync could not bring up to date. */
+  readonly behind?: readonly string[]
   /** What its plugin calls its version, where there is no commit to read that from. */
   readonly version?: string
   /** While it holds, a sync need not read the source. */
@@ -50,6 +60,8 @@ export interface ItemRecord {
   /** Its files as installed: edits are measured against this. Null while that is unknown. */
   readonly base: Tree | null
   readonly commit: string | null
+  /** What `commit` is for an item of a download. */
+  readonly download?: SourceVersion
   /** Missing if it was translated by a release that looked for none. */
   readonly findings?: ItemFindings
   /** hermetic installed it, and Satchel has not rewritten it since. */
@@ -108,6 +120,8 @@ export interface FileChange extends Change<string | null> {
   readonly path: string
   /** It is the list of sources, whose changes can be undone entry by entry. */
   readonly isConfig?: true
+  /** It is a lock, which followed the rest of the operation, and follows its undo likewise. */
+  readonly isFollowing?: true
   /** It may hold secrets, so the hashes are those of its masked text, which is all that is stored. */
   readonly isMasked?: true
 }
@@ -161,6 +175,8 @@ export interface Operation extends Changes, Aftermath {
   /** The operation that this one undoes. */
   readonly undoes?: number
   readonly isRevocation?: true
+  /** The home followed its lock, so neither this nor its undo changes the lock. */
+  readonly isFrozen?: true
   /** Each skill stands or falls alone, with the decisions on it. Otherwise all fall together. */
   readonly isDivisible?: true
   /** The name of its folder in staging. */

@@ -12,6 +12,8 @@ import type { Transaction } from './transaction.ts'
 
 const SETTINGS = z.object({
   configFile: z.catch(z.string().check(z.minLength(1)), 'plugin-sync.yaml'),
+  /** Those that were named by `--config` and have a lock, which every change keeps true. */
+  lockedConfigs: z.optional(z.transform(asTextList)),
   /** Null means for ever. */
   keepDays: z.catch(z.nullable(z.number().check(z.nonnegative())), 90),
   /** Absent until the user changes the list. */

@@ -266,11 +266,12 @@ export class Store {
 }
 
 function operationOf(transaction: Transaction, id: number): Operation {
-  const { title, undoes, isRevocation, isDivisible, skills, entries, marks, moves } = transaction
+  const { title, undoes, isRevocation, isFrozen, isDivisible } = transaction
+  const { skills, entries, marks, moves } = transaction
   const files = transaction.files.filter(({ before, after }) => before !== after)
   const changes = { skills, entries, marks, files, moves }
   const [at, staging] = [timestamp(), newStagingName(id)]
-  return { id, at, title, undoes, isRevocation, isDivisible, staging, ...changes }
+  return { id, at, title, undoes, isRevocation, isFrozen, isDivisible, staging, ...changes }
 }
 
 /** An entry counts as synced only if none of its skills was missed. */

@@ -7,7 +7,7 @@ export interface Transaction
   extends
     Changes,
     NameChanges,
-    Pick<Operation, 'title' | 'undoes' | 'isRevocation' | 'isDivisible'> {
+    Pick<Operation, 'title' | 'undoes' | 'isRevocation' | 'isFrozen' | 'isDivisible'> {
   /** The revision that it was planned at. */
   readonly revision: number
   /** Contents that the store may not have yet, by hash. */

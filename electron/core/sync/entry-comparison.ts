@@ -18,6 +18,7 @@ import type { EntryRecord, ItemRecord, State } from '../store/records.ts'
 import { skillFolder } from '../store/staging.ts'
 import { vacatingRoot } from './collection-upgrade.ts'
 import { readDeclared, type Declared } from '../sources/extensions.ts'
+import { readFrozen, type FrozenEntry, type FrozenItem } from './frozen.ts'
 import type { Provenance } from './gate/admission.ts'
 import { followRenames, matchRecords } from './matching.ts'
 import { pluginFindings } from './plugin-findings.ts'
@@ -43,6 +44,8 @@ export interface EntryComparison {
   readonly notes: readonly string[]
   /** A collection's root that was installed with the other skills in it, and now gives them up. */
   readonly vacating?: ItemRecord
+  /** Set if it is frozen. */
+  readonly places?: ReadonlyMap<SourceItem, FrozenItem>
 }
 
 export async function compareEntry(
@@ -52,22 +55,23 @@ export async function compareEntry(
   previous: EntryRecord | undefined,
   records: readonly ItemRecord[],
   task: Task,
+  frozen?: FrozenEntry,
 ): Promise<EntryComparison> {
   if (!entry.target) requireOwnFolder(cache.home, entry.name, records)
-  const options = { ...task, ...lastKnown(entry, previous, records) }
-  const catalog = await readCatalog(fetcher, entry, {
-    ...options,
-    undeclared: Boolean(entry.include),
-  })
-  const offered = await readItems(catalog.plugins)
-  const { items, unmatched } = selectItems(offered, entry)
-  const matches = matchRecords(items, records)
+  const undeclared = Boolean(entry.include)
+  const options = { ...task, ...lastKnown(entry, previous, records), undeclared }
+  const held = frozen && (await readFrozen(fetcher, entry, frozen, options))
+  const catalog = held?.catalog ?? (await readCatalog(fetcher, entry, options))
+  const offered = held?.offered ?? (await readItems(catalog.plugins))
+  const { items, unmatched = [] } = held ? { items: held.items } : selectItems(offered, entry)
+  const wanted = held ? items.filter((item) => held.places.get(item)?.digest) : items
+  const matches = matchRecords(wanted, records)
   const isNamed = namedInLists(cache.home)
   await followRenames(
     cache,
     {
       offered,
-      selected: items,
+      selected: wanted,
       records,
       isWorthFollowing: (record) => entry.trust === 'review' || isNamed(record),
     },
@@ -84,16 +88,16 @@ export async function compareEntry(
       `${count(catalog.remote.length, 'plugin')} in other repositories can be added by entries with "plugin".`,
     )
   }
-  if (items.length === 0 && !entry.include) {
+  if (items.length === 0 && !entry.include && !frozen) {
     const { plugins } = await readCatalog(fetcher, entry, { ...options, undeclared: true })
-    const others = plugins.flatMap((plugin) => plugin.items.filter(({ undeclared }) => undeclared))
+    const others = plugins.flatMap((plugin) => plugin.items.filter((item) => item.undeclared))
     if (others.length > 0)
       notes.push(`${count(others.length, 'undeclared item')} can be added with "include".`)
   }
   // With a manifest unreadable, there is no telling what is gone.
   const gone = catalog.broken.length > 0 ? [] : records.filter((record) => !matched.has(record))
-  const taken = new Set(items)
-  const unselected = offered.filter((item) => !item.undeclared && !taken.has(item))
+  const taken = new Set(items.map(({ path }) => path))
+  const unselected = offered.filter((item) => !item.undeclared && !taken.has(item.path))
   // Of a marketplace, only the plugins that it takes something from count, or that have no item to take.
   const itemsOf = Map.groupBy(items, ({ plugin }) => plugin)
   const isUsed = (plugin: Plugin): boolean =>
@@ -118,6 +122,7 @@ export async function compareEntry(
     gone,
     notes,
     vacating,
+    places: held?.places,
   }
 }
 

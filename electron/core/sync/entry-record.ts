@@ -1,6 +1,7 @@
 // What a sync records of an entry.
 import path from 'node:path'
 import { asText } from '../base/text/json.ts'
+import { isSameTree } from '../base/tree.ts'
 import type { Plugin } from '../sources/items.ts'
 import { hideCredentials } from '../sources/reference.ts'
 import type { EntryRecord } from '../store/records.ts'
@@ -11,7 +12,7 @@ import { fingerprint } from './shortcut.ts'
 
 /** None where the commit alone does not decide the result, or where something must be said again. */
 export function fingerprintOf(
-  { entry, catalog }: EntryComparison,
+  { entry, catalog, places }: EntryComparison,
   arrivals: readonly Decision[],
   { home }: ContentCache,
 ): string | undefined {
@@ -20,14 +21,15 @@ export function fingerprintOf(
   const isComplete =
     broken.length === 0 && !snapshot.fileSystem.hasGaps && offered.length === arrivals.length
   const isOneSource = plugins.every((plugin) => plugin.snapshot === snapshot)
-  return snapshot.commit && isComplete && isOneSource
+  return snapshot.commit && isComplete && isOneSource && !places
     ? fingerprint(home, entry, snapshot.commit, offered)
     : undefined
 }
 
 export function entryRecord(
-  { entry, previous, findings, catalog }: EntryComparison,
+  { entry, previous, findings, catalog, records }: EntryComparison,
   digest?: string,
+  arrivals: readonly Decision[] = [],
 ): EntryRecord {
   const { snapshot, plugins, listedAs, fetchedRemote } = catalog
   const snapshots = new Set([snapshot, ...plugins.map((plugin) => plugin.snapshot)])
@@ -36,6 +38,12 @@ export function entryRecord(
   const git =
     entry.git && hideCredentials(path.isAbsolute(snapshot.label) ? snapshot.label : entry.git)
   const deleted = previous?.deleted?.filter((pattern) => entry.exclude?.includes(pattern))
+  const submodules = plugins.flatMap((one) => one.snapshot.submodules?.commitsAt(one.root) ?? [])
+  const installed = new Map(records.map((one) => [one.key, one]))
+  const behind = arrivals.flatMap(({ plan, change, offered }) => {
+    const record = change?.after.record ?? installed.get(plan.key)
+    return record && !isSameTree(record.base, offered?.base) ? record.upstream.path : []
+  })
   const record: EntryRecord = {
     name: entry.name,
     entry: {
@@ -52,6 +60,8 @@ export function entryRecord(
     commit: snapshot.commit,
     remote: fetchedRemote,
     downloads: downloads.length > 0 ? downloads : undefined,
+    submodules: submodules.length > 0 ? Object.fromEntries(submodules) : undefined,
+    behind: behind.length > 0 ? behind : undefined,
     version: versionOf(plugins),
     fingerprint: digest,
     findings,

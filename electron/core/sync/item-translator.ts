@@ -1,3 +1,4 @@
+import type { Download, SourceVersion } from '../../../shared/sources.ts'
 import { SatchelError } from '../base/errors.ts'
 import { sha256 } from '../base/hash.ts'
 import { fileIn, type Tree } from '../base/tree.ts'
@@ -118,6 +119,7 @@ export class ItemTranslator {
       ...(originals && { originals }),
       ...(translated.needs.length > 0 && { needs: translated.needs }),
       ...(this.shared.isHolder(selected) && { holdsShared: true as const }),
+      ...(translated.moved.length > 0 && { moved: translated.moved }),
     }
     const offer = {
       ...offerOf(entry, item, placement, base),
@@ -230,6 +232,10 @@ export class ItemTranslator {
   }
 }
 
+function versionOf({ sha256: hash, version }: Download): SourceVersion {
+  return { sha256: hash, ...(version && { version }) }
+}
+
 function offerOf(
   entry: string,
   item: SourceItem,
@@ -248,6 +254,7 @@ function offerOf(
     originHash: fileIn(base, SKILL_FILE)?.hash ?? '',
     base,
     commit: snapshot.commit,
+    ...(snapshot.download && { download: versionOf(snapshot.download) }),
     ...(chosen && { chosen }),
   }
 }

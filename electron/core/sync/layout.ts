@@ -1,4 +1,5 @@
 // Where all the items of a plan go, and so how each can reach the others.
+import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { isSameFile } from '../base/disks.ts'
 import { ancestorsOf, below, joinPath, linkFrom, statsAt } from '../base/paths.ts'
@@ -56,6 +57,7 @@ export class Layout {
     this.#destinations = destinations
     this.#state = state
     this.#directory = directory
+    const isSkill = (key: string): boolean => existsSync(path.join(home.skills, key, SKILL_FILE))
     this.placements = assignPlaces(
       selection.filter(({ item, target }) => !target && !item.fault),
       {
@@ -64,6 +66,11 @@ export class Layout {
         destinations,
         isSameFolder: (key, other) =>
           isSameFile(path.join(home.skills, key), path.join(home.skills, other)),
+        isNested: (key) =>
+          ancestorsOf(key).some((folder) => folder !== '' && isSkill(folder)) ||
+          (statsAt(path.join(home.skills, key)) !== undefined &&
+            !isSkill(key) &&
+            !state.items.has(key)),
         isManaged: (key) => state.items.has(key),
         listedName: (key) => {
           const folder = path.join(home.skills, key)

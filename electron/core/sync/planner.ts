@@ -22,6 +22,7 @@ import { entryRecord, fingerprintOf } from './entry-record.ts'
 import { unusableParts } from '../sources/extensions.ts'
 import { planOffers, withdraw, type ExtensionWork } from './offers/plan-offers.ts'
 import { decideFollowers } from './followers.ts'
+import type { FrozenEntry } from './frozen.ts'
 import { Admission, type AdmissionOptions } from './gate/admission.ts'
 import { ItemTranslator } from './item-translator.ts'
 import { withoutInstallsForClaude } from './personal-entry.ts'
@@ -55,6 +56,10 @@ export interface PlanningContext {
   readonly retranslate?: boolean
   /** The installed items that have to give up their names. */
   readonly destinations?: Destinations
+  /** By their names: the entries that are held to a lock. */
+  readonly frozen?: ReadonlyMap<string, FrozenEntry>
+  /** The owners of names that the rest of the plan sets free. */
+  readonly leaving?: ReadonlySet<string>
 }
 
 interface EntryDraft {
@@ -80,7 +85,8 @@ export async function planEntries(
     const records = recordsOf.get(entry.name) ?? []
     try {
       requireTarget(entry.target)
-      const decisions = await decideWithoutSource(entry, records, context)
+      const frozen = context.frozen?.get(entry.name)
+      const decisions = !frozen && (await decideWithoutSource(entry, records, context))
       if (decisions && previous) {
         const plan = {
           ...emptyPlan(entry.name, previous),
@@ -89,7 +95,7 @@ export async function planEntries(
         work.set(entry.name, { plan, decisions, record: { before: previous, after: previous } })
         return
       }
-      comparisons.push(await compareEntry(cache, fetcher, entry, previous, records, task))
+      comparisons.push(await compareEntry(cache, fetcher, entry, previous, records, task, frozen))
     } catch (error) {
       task.signal?.throwIfAborted()
       const plan = { ...emptyPlan(entry.name, previous), problems: [toProblem(error)] }
@@ -107,11 +113,11 @@ export async function planEntries(
     const departures = (await decideDepartures(cache, comparison, admission, task)).map(
       (decision, position) => relocated(decision, comparison.gone[position]),
     )
-    const question = removalQuestion(comparison, departures)
+    const question = comparison.places ? undefined : removalQuestion(comparison, departures)
     drafts.push({ comparison, departures, question })
   }
   const view = lazyView(cache.home)
-  const { selection, spared } = await withCopies(arrivalsOf(drafts), context, view)
+  const { selection, spared } = await withCopies(arrivalsOf(drafts, context), context, view)
   const all = [...selection.values()].flat()
   const translator = new ItemTranslator(cache, state, all, {
     unselected: comparisons.flatMap(({ entry, unselected }) =>
@@ -123,6 +129,9 @@ export async function planEntries(
   })
   const arrivals = await decideArrivals(cache, translator, all, admission, task)
   for (const draft of drafts) {
+    // What a lock does not install was translated only for its say in the other items.
+    for (const selected of draft.comparison.places ? (selection.get(draft) ?? []) : [])
+      if (!selected.frozen?.digest) arrivals.delete(selected)
     const decisions = (selection.get(draft) ?? []).flatMap((selected) => {
       const decision = arrivals.get(selected)
       return decision ? relocated(decision, selected.record) : []
@@ -243,16 +252,20 @@ async function mapLimited<T>(
 }
 
 /** A name that waits on a question is free only to its own entry, which waits along with it. */
-function arrivalsOf(drafts: readonly EntryDraft[]): Map<EntryDraft, Arrival[]> {
+function arrivalsOf(
+  drafts: readonly EntryDraft[],
+  { leaving }: PlanningContext,
+): Map<EntryDraft, Arrival[]> {
   const removedBy = ({ departures }: EntryDraft): string[] =>
     departures.filter(({ plan }) => plan.action === 'remove').map(({ plan }) => plan.key)
   const certain = new Set(drafts.filter(({ question }) => !question).flatMap(removedBy))
   return new Map(
     drafts.map((draft) => {
-      const { entry, items, matches, vacating } = draft.comparison
+      const { entry, items, matches, vacating, places } = draft.comparison
       const own = new Set(removedBy(draft))
       const requested = new Set(selectItems(items, { include: entry.requested ?? [] }).items)
-      const isLeaving = (owner: string): boolean => certain.has(owner) || own.has(owner)
+      const isLeaving = (owner: string): boolean =>
+        certain.has(owner) || own.has(owner) || !!leaving?.has(owner)
       return [
         draft,
         items.map((item) => {
@@ -261,6 +274,7 @@ function arrivalsOf(drafts: readonly EntryDraft[]): Map<EntryDraft, Arrival[]> {
             entry: entry.name,
             item,
             record: matches.get(item),
+            frozen: places?.get(item),
             values: entry.options,
             isLeaving: (owner) => isLeaving(owner) || isVacatedFor(item, owner, vacating),
             target,
@@ -306,7 +320,11 @@ function finishEntry(
   const findings = { ...comparison.findings, needs: [...comparison.findings.needs, ...unread] }
   const digest =
     unread.length + spared.length > 0 ? undefined : fingerprintOf(comparison, arrivals, cache)
-  const record = entryRecord({ ...comparison, findings }, digest)
+  const record = entryRecord(
+    { ...comparison, findings },
+    digest,
+    decisions.slice(0, arrivals.length),
+  )
   const pluginsLeftOut = catalog.plugins.flatMap(({ name, leftOut }) =>
     leftOut.map((part) => ({
       what: catalog.plugins.length > 1 ? `${part.what} of ${name}` : part.what,

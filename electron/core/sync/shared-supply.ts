@@ -15,8 +15,8 @@ export class SharedSupply {
   /** An item that holds the shared files goes on holding them. */
   constructor(placements: ReadonlyMap<SelectedItem, Placement>) {
     this.#placements = placements
-    for (const [{ item, record }, { key }] of placements)
-      if (record?.findings?.holdsShared) this.share(item.plugin, key)
+    for (const [{ item, record, frozen }, { key }] of placements)
+      if ((frozen ?? record?.findings)?.holdsShared) this.share(item.plugin, key)
   }
 
   /** A holder has to be translated after the other items of its plugin, which may add to its files. */

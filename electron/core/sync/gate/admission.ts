@@ -31,6 +31,8 @@ export interface AdmissionOptions extends Task {
   readonly allowCommunity?: boolean
   /** Limits the other two to the items at these paths upstream. */
   readonly onlyPaths?: readonly string[]
+  /** Supposes a yes to a whole lock. What enters by that alone gets a ruling, and so can be told. */
+  readonly allowLocked?: boolean
   /** Everything waits, even from a trusted source. */
   readonly reviewAll?: boolean
 }
@@ -112,7 +114,11 @@ export class Admission {
         this.#ask({ content, item: offer, keys, provenance: one, needsApproval }),
       ),
     )
-    const answer = answers.find((one) => !enters(one)) ?? answers[0] ?? 'waits'
+    const answer =
+      answers.find((one) => !enters(one)) ??
+      answers.find((one) => one === 'flagged') ??
+      answers[0] ??
+      'waits'
 
     if (enters(answer)) {
       const marks = answer === 'flagged' ? [ruling(this.#state, { key, offer }, true)] : undefined
@@ -193,7 +199,8 @@ export class Admission {
     needsApproval,
   }: GateQuestion): Promise<GateAnswer> {
     const { entry, snapshot, isElsewhere } = provenance
-    const supposing = (isPublished: boolean): GateAnswer =>
+    const { allowCommunity, allowLocked } = this.#options
+    const supposing = (isPublished: boolean, isApproved = false): GateAnswer =>
       mayEnter(
         content,
         {
@@ -201,18 +208,19 @@ export class Admission {
           address: snapshot.label,
           isPublished,
           isOwnEntry: !entry.trust && !isElsewhere,
-          needsApproval,
+          needsApproval: needsApproval && !isApproved,
         },
         { target: harnessOf(item.key), keys },
         {
           ...this.#decisions,
-          allowCommunity: this.#options.allowCommunity && this.#isAskedFor(item),
+          allowCommunity: isApproved || (allowCommunity && this.#isAskedFor(item)),
         },
       )
-    const answer = supposing(false)
+    let answer = supposing(false)
     // Finding out may download the whole history, so it is done only where it decides.
-    if (answer !== 'waits' || snapshot.commit === null || !enters(supposing(true))) return answer
-    return supposing(await snapshot.isPublished(this.#options).catch(() => false))
+    if (answer === 'waits' && snapshot.commit !== null && enters(supposing(true)))
+      answer = supposing(await snapshot.isPublished(this.#options).catch(() => false))
+    return answer === 'waits' && allowLocked ? supposing(false, true) : answer
   }
 
   #isVouchedFor({ entry, snapshot, isElsewhere }: Provenance): boolean {

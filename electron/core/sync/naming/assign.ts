@@ -6,6 +6,7 @@ import { isLoadableName, slashCommand } from '../../hermes/rules.ts'
 import type { SourceItem } from '../../sources/items.ts'
 import type { Chosen, ItemRecord } from '../../store/records.ts'
 import type { Recognised } from '../adoption/recognise.ts'
+import type { FrozenItem } from '../frozen.ts'
 import { isOwnCommand } from '../references/directory.ts'
 import type { Destinations } from '../shifts/relocation.ts'
 import { keyCandidates, nameCandidates, naturalKey, naturalName } from './candidates.ts'
@@ -20,6 +21,8 @@ export interface SelectedItem {
   readonly target?: string
   /** The same skill, as Hermes has it without Satchel. */
   readonly copy?: Recognised
+  /** The place that a lock gives it, which it gets if that is free. */
+  readonly frozen?: FrozenItem
   /** What its entry sets of the plugin's options. */
   readonly values?: Readonly<Record<string, string>>
   /** Tells the skills that this plan removes, whose names are free again. */
@@ -34,6 +37,8 @@ export interface Placement {
   /** Its own owner in {@link Namespace}. */
   readonly owner: string
   readonly chosen?: Chosen
+  /** Files that go under `references/` even if nothing here clashes with them. */
+  readonly moved?: readonly string[]
 }
 
 export interface Surroundings {
@@ -43,6 +48,8 @@ export interface Surroundings {
   readonly listedName: (key: string) => string | undefined
   /** On many disks, two keys that differ only in case are one folder. */
   readonly isSameFolder: (key: string, other: string) => boolean
+  /** It lies within a skill, or is a folder of other things. */
+  readonly isNested: (key: string) => boolean
   readonly isManaged: (key: string) => boolean
   /** Hermes' own slash commands. */
   readonly commands: ReadonlySet<string>
@@ -55,7 +62,7 @@ interface PlacementDraft {
   current?: string
   name?: string
   key?: string
-  readonly chosen?: Chosen
+  chosen?: Chosen
 }
 
 /**
@@ -67,6 +74,7 @@ export function assignPlaces(
   surroundings: Surroundings,
 ): Map<SelectedItem, Placement> {
   const drafts = selection.toSorted(byPriority).map((one) => startDraft(one, surroundings))
+  for (const draft of drafts) takeFrozenPlace(draft, surroundings)
   findFormerFolders(drafts, surroundings)
   for (const draft of drafts) draft.name ??= formerName(draft, surroundings)
 
@@ -83,7 +91,8 @@ export function assignPlaces(
       const { selected, name, key } = draft
       if (!name || !key) return []
       const chosen = chosenFor(draft, name, surroundings)
-      const placement = { name, key, chosen, owner: ownerOf(draft), exempt: exemptFor(draft) }
+      const [owner, exempt] = [ownerOf(draft), exemptFor(draft)]
+      const placement = { name, key, chosen, owner, exempt, moved: selected.frozen?.moved }
       return [[selected, placement] as const]
     }),
   )
@@ -91,13 +100,13 @@ export function assignPlaces(
 
 /** Says how a placement differs from what the item asked for. */
 export function describePlacement(
-  { entry, item }: SelectedItem,
+  { entry, item, frozen }: SelectedItem,
   { name, key, chosen }: Placement,
   commands: ReadonlySet<string>,
 ): string[] {
   const [wantedName, wantedKey] = [naturalName(entry, item), naturalKey(entry, item)]
   const notes: string[] = []
-  if (name !== wantedName && !chosen?.name) {
+  if (name !== wantedName && !chosen?.name && name !== frozen?.name) {
     const why = !isLoadableName(wantedName)
       ? 'is too long or cannot be loaded by Hermes'
       : slashCommand(wantedName)
@@ -105,7 +114,12 @@ export function describePlacement(
         : 'gets no slash command in Hermes'
     notes.push(`Renamed, because the name "${wantedName}" ${why}.`)
   }
-  if (nameOf(key) !== nameOf(wantedKey) && nameOf(key) !== name && !chosen?.name) {
+  if (
+    nameOf(key) !== nameOf(wantedKey) &&
+    nameOf(key) !== name &&
+    !chosen?.name &&
+    key !== frozen?.key
+  ) {
     notes.push(`Its folder is "${nameOf(key)}", because "${item.stem}" is taken or cannot be used.`)
   }
   if (commands.has(slashCommand(name))) {
@@ -142,13 +156,33 @@ function startDraft(selected: SelectedItem, { destinations }: Surroundings): Pla
   }
 }
 
+/** Each is claimed before any other item is named, so the order of installing has no say. */
+function takeFrozenPlace(draft: PlacementDraft, surroundings: Surroundings): void {
+  const { claims, listedName, isManaged, isNested } = surroundings
+  const { frozen, record, isLeaving } = draft.selected
+  if (!frozen) return
+  const { name, key, chosen } = frozen
+  const isThere = listedName(key) !== undefined
+  const current = draft.current ?? (isThere && !isManaged(key) ? key : undefined)
+  const exempt = exemptFor({ ...draft, current })
+  const isFree =
+    (name === record?.name || claims().isNameFree(name, exempt)) &&
+    (key === record?.key ||
+      (claims().isFolderFree(key, exempt) && !isNested(key) && (!isThere || exempt(key))))
+  if (isFree) {
+    Object.assign(draft, { current, name, key, chosen })
+    claims().addName(name, ownerOf(draft))
+    claims().addFolder(key, ownerOf(draft))
+  } else if (record && isLeaving(record.key)) draft.name = draft.key = undefined
+}
+
 /** An item that is given one of Hermes' commands for a name says so then, and is not asked about later. */
 function chosenFor(
   { selected, chosen }: PlacementDraft,
   name: string,
   { commands }: Surroundings,
 ): Chosen | undefined {
-  if (name === selected.record?.name) return chosen
+  if (name === (selected.frozen ?? selected.record)?.name) return chosen
   const { withoutCommand: _, ...rest } = chosen ?? {}
   if (commands.has(slashCommand(name))) return { ...rest, withoutCommand: true }
   return Object.keys(rest).length > 0 ? rest : undefined

@@ -131,7 +131,7 @@ function styleOf(file: string, text: string): Style {
 }
 
 /** In a form that Python, JavaScript and JSON all read. */
-function escapedInString(text: string): string {
+export function escapedInString(text: string): string {
   return text.replace(
     /["'`$\\]/g,
     (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`,

@@ -46,6 +46,7 @@ export function moveClashingFiles(
     const [folder, key] = [parentOf(path), joinPath(placement.key, parentOf(path))]
     const { name } = listingOf(file.data, nameOf(folder))
     const isFree =
+      !placement.moved?.includes(path) &&
       ![name, nameOf(folder)].some((own) => ownNames.has(own.toLowerCase())) &&
       claims().isNameFree(name, placement.exempt) &&
       claims().isFolderFree(key, placement.exempt)
@@ -58,8 +59,8 @@ export function moveClashingFiles(
 
   for (const path of visible.filter((file) => nameOf(file) !== SKILL_FILE && !moves.has(file))) {
     const stem = stemOf(path)
-    if (ownNames.has(stem.toLowerCase()) || !claims().isStemFree(stem, placement.exempt))
-      move(path, stem)
+    const isClashing = ownNames.has(stem.toLowerCase()) || placement.moved?.includes(path)
+    if (isClashing || !claims().isStemFree(stem, placement.exempt)) move(path, stem)
     else claims().addStem(stem, placement.owner)
   }
   return moves

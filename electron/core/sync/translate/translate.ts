@@ -34,6 +34,7 @@ export interface Translated {
   readonly needs: readonly Need[]
   /** The defaults of its plugin's options that are now part of it. */
   readonly defaults: ReadonlyMap<string, string>
+  readonly moved: readonly string[]
 }
 
 /**
@@ -68,6 +69,7 @@ export async function translate(
     isSelfContained: linker.isSelfContained && !hasLooseFiles && !options.isUsed,
     needs: remarks.needs(),
     defaults: options.defaults,
+    moved: [...moves.keys()].filter((file) => file.endsWith('.md')).toSorted(),
   }
 }
 
