@@ -7,6 +7,7 @@ import type { OxlintOverride } from 'oxlint'
 const CORE_FOLDERS = [
   'actions',
   'app',
+  'remote',
   'move-in',
   'doctor',
   'activity',

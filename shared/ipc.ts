@@ -40,6 +40,7 @@ import {
 import { LIBRARY_CALLS } from './ipc-library.ts'
 import { MOVE_IN_CALLS } from './ipc-move-in.ts'
 import { PLAYGROUND_CALLS } from './ipc-playground.ts'
+import { REMOTE_CALLS } from './ipc-remote.ts'
 import { SET_CALLS } from './ipc-sets.ts'
 import { TAP_CALLS } from './ipc-taps.ts'
 import type { McpPastedValue, McpServer, McpTest } from './mcp.ts'
@@ -47,6 +48,7 @@ import type { Committed, Outcome, Plan } from './plan.ts'
 import type { Progress } from './progress.ts'
 import type { ShownProposal } from './proposal.ts'
 import type { PackHistory, PackReview, Reach } from './pack.ts'
+import type { Connection, RemoteHome } from './remote.ts'
 import type { ReviewDetail, ReviewItem } from './review.ts'
 import type { RtkOverview, RtkPreview, RtkSample } from './rtk.ts'
 import type { ScanReport } from './scan.ts'
@@ -56,6 +58,7 @@ import { TARGETS } from './taps.ts'
 
 /** Answered by the main process. */
 export const SHELL_CALLS = {
+  ...REMOTE_CALLS,
   'app.session': takes(nothing).gives<Session>(),
   'app.lastLibrary': takes(nothing).gives<string | null>(),
   'app.openHome': takes(z.object({ path: text })).gives<Session>(),
@@ -220,12 +223,15 @@ export const ENGINE_CALLS = {
 }
 
 export interface Session {
-  /** Null until the user has chosen one. */
+  /** A folder, or the address of a remote home. Null until the user has chosen one. */
   readonly home: string | null
   readonly homes: readonly HomeCandidate[]
+  /** Set while the open home is on another machine. */
+  readonly remote?: RemoteHome & { readonly connection: Connection }
+  readonly remoteHomes: readonly RemoteHome[]
   /** Set in the demo home: the sample marketplace to try. */
   readonly sampleSource?: string
-  /** The user's own folder, which is shown as a tilde. */
+  /** The user's own folder on the home's machine, which is shown as a tilde. */
   readonly userFolder: string
   /** The program that opens files for editing, if the user chose one. */
   readonly editor?: string
@@ -254,6 +260,8 @@ export type AppEvent =
   | { readonly type: 'progress'; readonly task: string; readonly progress: Progress }
   | { readonly type: 'home-changed' }
   | { readonly type: 'engine-stopped' }
+  /** Each `connected` is a new engine, which watches nothing and holds no plan. */
+  | { readonly type: 'connection'; readonly connection: Connection }
   | { readonly type: 'session-changed' }
   | { readonly type: 'menu'; readonly command: MenuCommand }
 

@@ -7,6 +7,7 @@ export type ProblemCode =
   | 'busy'
   | 'cancelled'
   | 'damaged'
+  | 'disconnected'
   | 'disk'
   | 'git-failed'
   | 'git-missing'
@@ -25,6 +26,8 @@ export interface Problem {
   readonly code: ProblemCode
   readonly message: string
   readonly hint: string
+  /** What the hint says to run, by itself, for copying. */
+  readonly command?: string
 }
 
 export type Result<T> =

@@ -1,4 +1,4 @@
-// The utility process that does all the slow work for one Hermes home.
+// The process that does all the slow work for one Hermes home, on the machine where that lies.
 import { flushCompileCache } from 'node:module'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Result } from '../../shared/problem.ts'
@@ -10,10 +10,12 @@ import { onBug, toProblem } from '../core/base/errors.ts'
 import type { Task } from '../core/base/task.ts'
 import { homeAt } from '../core/hermes/home.ts'
 import { Library } from '../core/library/library.ts'
+import { sweepTransfers } from '../core/remote/transfers.ts'
 import { dropAbandonedCaches } from '../core/requests/unused-caches.ts'
 import { dispatch } from './dispatch.ts'
 import { createHandlers } from './handlers.ts'
-import type { FromEngine, ToEngine } from './messages.ts'
+import type { ToEngine } from './messages.ts'
+import { port } from './ports.ts'
 import { closeSources } from './source-browser.ts'
 
 /** For calls to heed their signal and clean up. One that is stuck is left behind. */
@@ -30,6 +32,9 @@ const NEEDS_FACTS =
 /** The window's first lists come before it. */
 const FIRST_QUESTION_MS = 1500
 
+/** What was uploaded over a connection that was lost may still be on screen. */
+const TRANSFERS_KEPT_MS = 24 * 3_600_000
+
 const home = homeAt(process.argv[2] ?? '')
 const library = new Library(home)
 const follower = new HermesFollower(home, reportChange)
@@ -37,13 +42,10 @@ const handlers = createHandlers(home, library, follower, reportChange)
 const running = new Map<string, { controller: AbortController; done: Promise<void> }>()
 const shellVariables = Promise.withResolvers<void>()
 const proxyQuestions = new Map<string, PromiseWithResolvers<string | undefined>>()
-
-function send(message: FromEngine): void {
-  process.parentPort.postMessage(message)
-}
+let isStopping = false
 
 function reportChange(): void {
-  send({ type: 'event', event: { type: 'home-changed' } })
+  port.send({ type: 'event', event: { type: 'home-changed' } })
 }
 
 /** The window reloads if that brings news. */
@@ -54,7 +56,7 @@ function followHermes(): void {
 function proxyFor(url: string): Promise<string | undefined> {
   const question = proxyQuestions.get(url) ?? Promise.withResolvers<string | undefined>()
   proxyQuestions.set(url, question)
-  send({ type: 'find-proxy', url })
+  port.send({ type: 'find-proxy', url })
   return question.promise
 }
 
@@ -70,8 +72,8 @@ async function answer({ task: id, channel, input }: Call, signal: AbortSignal): 
   const task: Task = {
     signal,
     onProgress: (progress) =>
-      send({ type: 'event', event: { type: 'progress', task: id, progress } }),
-    proxyFor,
+      port.send({ type: 'event', event: { type: 'progress', task: id, progress } }),
+    proxyFor: port.isFar ? undefined : proxyFor,
   }
   const perform = async (): Promise<unknown> => {
     if (!NEEDS_NO_SHELL.test(channel)) await shellVariables.promise
@@ -85,11 +87,13 @@ async function answer({ task: id, channel, input }: Call, signal: AbortSignal): 
     (value) => ({ ok: true, value }),
     (error: unknown) => ({ ok: false, problem: toProblem(error) }),
   )
-  send({ type: 'result', task: id, json: JSON.stringify(result) })
+  port.send({ type: 'result', task: id, json: JSON.stringify(result) })
 }
 
 /** The store's commit is synchronous, so neither this nor its timer runs in the middle of one. */
 async function stop(): Promise<void> {
+  if (isStopping) return
+  isStopping = true
   const calls = [...running.values()]
   for (const { controller } of calls) controller.abort()
   follower[Symbol.dispose]()
@@ -106,7 +110,7 @@ process.on('uncaughtExceptionMonitor', (error) => logBug(home, 'engine', error))
 // Ctrl+C in a terminal, and a logout, reach this process as well as the main one.
 for (const signal of ENDING_SIGNALS) process.on(signal, () => void stop())
 
-process.parentPort.on('message', ({ data }: { data: ToEngine }) => {
+function obey(data: ToEngine): void {
   switch (data.type) {
     case 'call':
       return start(data)
@@ -116,6 +120,7 @@ process.parentPort.on('message', ({ data }: { data: ToEngine }) => {
       // The next call that needs the store tries again, and reports what is wrong.
       return void recover(home).catch(() => undefined)
     case 'stop':
+      if (port.isFar) sweepTransfers(home, (madeAt) => madeAt > performance.timeOrigin)
       return void stop()
     case 'environment':
       Object.assign(process.env, data.variables)
@@ -124,7 +129,16 @@ process.parentPort.on('message', ({ data }: { data: ToEngine }) => {
       proxyQuestions.get(data.url)?.resolve(data.proxy)
       proxyQuestions.delete(data.url)
   }
-})
+}
+
+port.listen(obey, () => void stop())
+
+if (port.isFar) {
+  shellVariables.resolve()
+  // Nobody saw how the last engine ended.
+  obey({ type: 'recover' })
+  sweepTransfers(home, (madeAt) => madeAt < Date.now() - TRANSFERS_KEPT_MS)
+}
 
 // While the window is still loading, so that its first call finds the answer ready.
 library.readAhead()

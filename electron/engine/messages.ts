@@ -15,8 +15,15 @@ export type ToEngine =
   | { readonly type: 'proxy'; readonly url: string; readonly proxy?: string }
   | { readonly type: 'environment'; readonly variables: Readonly<Record<string, string>> }
 
-export type FromEngine =
+/** What an engine says wherever it runs. */
+export type Report =
   | { readonly type: 'result'; readonly task: string; readonly json: string }
   | { readonly type: 'event'; readonly event: AppEvent }
+
+export type FromEngine =
+  | Report
   /** Only the main process can ask the system. */
   | { readonly type: 'find-proxy'; readonly url: string }
+
+/** Between machines, each end says this when it starts and every few seconds. */
+export const BEAT = { type: 'beat' } as const

@@ -1,6 +1,6 @@
 // The Library as it was last shown, which fills the window while the engine reads a large home.
 import { hash } from 'node:crypto'
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises'
+import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { app } from 'electron'
 
@@ -30,4 +30,13 @@ export function keepLastLibrary(home: string, json: string): void {
       return digest
     })
     .catch(() => '')
+}
+
+export function forgetLastLibrary(home: string): void {
+  saving = saving
+    .then(() => rm(fileFor(home), { force: true }))
+    .then(
+      () => '',
+      () => '',
+    )
 }

@@ -6,7 +6,10 @@ import { replaceFile } from '../core/base/files.ts'
 import { readOptionalJson } from '../core/base/text/json.ts'
 
 const schema = z.looseObject({
+  /** A folder, or an address. */
   home: z.string().optional().catch(undefined),
+  /** The addresses in the switcher. */
+  remoteHomes: z.array(z.string()).catch([]),
   /** The login shell's `HERMES_HOME`, when it was last followed. */
   shellHome: z.string().optional().catch(undefined),
   editor: z.string().optional().catch(undefined),

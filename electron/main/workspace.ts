@@ -2,13 +2,20 @@ import { homedir } from 'node:os'
 import { app, nativeTheme } from 'electron'
 import type { Theme } from '../../shared/homes.ts'
 import type { AppEvent, Session } from '../../shared/ipc.ts'
-import { SatchelError } from '../core/base/errors.ts'
+import { isRemoteAddress, type RemoteHome } from '../../shared/remote.ts'
+import { attempt, SatchelError } from '../core/base/errors.ts'
 import { isFolder } from '../core/base/paths.ts'
 import { asFields, asText } from '../core/base/text/json.ts'
 import { findHomes, homeAt } from '../core/hermes/home.ts'
+import { describeAddress, parseAddress } from '../core/remote/address.ts'
+import type { Sighting } from '../core/remote/far-engine.ts'
 import { createDemo, demoFolder } from './demo.ts'
 import { EngineClient } from './engine-client.ts'
+import { lookFromHere } from './far-look.ts'
+import { forgetLastLibrary } from './last-library.ts'
+import { LocalConnection } from './local-connection.ts'
 import { readPreferences, updatePreferences } from './preferences.ts'
+import { RemoteConnection } from './remote-connection.ts'
 import { loginShellVariables } from './system-settings.ts'
 
 /** Which Hermes home is open, and the engine that serves it. */
@@ -26,7 +33,8 @@ export class Workspace {
     // A home named at launch is taken literally. On the very first run the user confirms it.
     const named = app.commandLine.getSwitchValue('hermes-home') || (home && process.env.HERMES_HOME)
     const wanted = named || home
-    if (wanted && isFolder(homeAt(wanted).root)) this.#switchTo(homeAt(wanted).root)
+    const found = wanted && attempt(() => findHome(wanted))
+    if (found) this.#switchTo(found)
     void this.#followShellHome(!named && this.#home !== undefined)
   }
 
@@ -35,8 +43,23 @@ export class Workspace {
     throw new SatchelError('bad-input', 'No Hermes home is open.', 'Choose one first.')
   }
 
+  /** Undefined unless the open home is on this computer. */
+  get localHome(): string | undefined {
+    return this.#home && !isRemoteAddress(this.#home) ? this.#home : undefined
+  }
+
   get engine(): EngineClient {
-    return (this.#engine ??= new EngineClient(this.home, this.#emit))
+    return this.#engine ?? this.#startEngine()
+  }
+
+  get remote(): RemoteConnection {
+    if (this.#remote) return this.#remote
+    throw new SatchelError('bad-input', 'No remote home is open.', 'Choose one first.')
+  }
+
+  get #remote(): RemoteConnection | undefined {
+    const connection = this.#engine?.connection
+    return connection instanceof RemoteConnection ? connection : undefined
   }
 
   /** That of a home which was left counts until it has finished. */
@@ -51,15 +74,20 @@ export class Workspace {
 
   session(): Session {
     const home = this.#home ?? null
-    const { editor, checksForUpdates } = readPreferences()
-    const homes = [...findHomes(), ...(home ? findHomes(home) : [])]
+    const { editor, checksForUpdates, remoteHomes } = readPreferences()
+    const [far, connection] = [remoteHome(home ?? ''), this.#remote]
+    const homes = [...findHomes(), ...(this.localHome ? findHomes(this.localHome) : [])]
     return {
       home,
       homes: [...new Map(homes.map((one) => [one.path, one])).values()].filter(
         ({ path }) => path !== demoFolder('home'),
       ),
+      remote: far && { ...far, connection: connection?.state ?? { state: 'connecting' } },
+      remoteHomes: [...new Set([...remoteHomes, home ?? ''])].flatMap(
+        (one) => remoteHome(one) ?? [],
+      ),
       sampleSource: home === demoFolder('home') ? demoFolder('marketplace') : undefined,
-      userFolder: homedir(),
+      userFolder: far ? (connection?.sighting?.there.userFolder ?? '~') : homedir(),
       editor,
       checksForUpdates,
       theme: nativeTheme.themeSource,
@@ -67,22 +95,49 @@ export class Workspace {
     }
   }
 
-  openHome(folder: string): Session {
-    const { root } = homeAt(folder)
-    if (!isFolder(root))
-      throw new SatchelError('not-found', `There is no folder ${root}.`, 'Choose another.')
-    updatePreferences({ home: root })
-    this.#hasUserChosen = true
-    if (root !== this.#home) this.#switchTo(root)
+  /** A remote home is open at once, and its connection follows. */
+  openHome(folderOrAddress: string): Session {
+    const home = findHome(folderOrAddress)
+    this.#choose(home)
+    if (home === this.#home) this.#remote?.connect()
+    else this.#switchTo(home)
+    return this.session()
+  }
+
+  /** For a machine whose engine has just been seen to. */
+  openProvided(sighting: Sighting): Session {
+    const { address } = sighting.look.home
+    this.#choose(address)
+    if (address === this.#home) this.#remote?.connect(sighting)
+    else this.#switchTo(address, sighting)
+    return this.session()
+  }
+
+  forget(address: string): Session {
+    const { home, remoteHomes } = readPreferences()
+    updatePreferences({
+      home: home === address ? undefined : home,
+      remoteHomes: remoteHomes.filter((one) => one !== address),
+    })
+    forgetLastLibrary(address)
+    if (address === this.#home && !this.localHome) {
+      this.#retireEngine()
+      this.#home = undefined
+    }
     return this.session()
   }
 
   /** For a second start of the app, which may name a home. */
   openFromOutside(data: unknown): void {
-    const home = asText(asFields(data).home)
-    if (!home || homeAt(home).root === this.#home || !isFolder(homeAt(home).root)) return
+    const named = asText(asFields(data).home)
+    const home = named && attempt(() => findHome(named))
+    if (!home || home === this.#home) return
     this.openHome(home)
     this.#emit({ type: 'session-changed' })
+  }
+
+  cancel(task: string): void {
+    this.#engine?.cancel(task)
   }
 
   cancelTasks(): void {
@@ -100,10 +155,30 @@ export class Workspace {
     return this.session()
   }
 
-  #switchTo(home: string): void {
+  #choose(home: string): void {
+    const { remoteHomes } = readPreferences()
+    const isNew = isRemoteAddress(home) && !remoteHomes.includes(home)
+    updatePreferences({ home, remoteHomes: isNew ? [...remoteHomes, home] : remoteHomes })
+    this.#hasUserChosen = true
+  }
+
+  #switchTo(home: string, seen?: Sighting): void {
     this.#retireEngine()
     this.#home = home
-    this.#engine = new EngineClient(home, this.#emit)
+    this.#startEngine(seen)
+  }
+
+  #startEngine(seen?: Sighting): EngineClient {
+    const { home, localHome } = this
+    this.#engine = new EngineClient(
+      (listener) =>
+        localHome
+          ? new LocalConnection(localHome, listener)
+          : new RemoteConnection(parseAddress(home), lookFromHere, listener),
+      this.#emit,
+    )
+    this.#remote?.connect(seen)
+    return this.#engine
   }
 
   #retireEngine(): void {
@@ -128,4 +203,16 @@ export class Workspace {
     }
     this.#emit({ type: 'session-changed' })
   }
+}
+
+/** Its folder or address, spelled the one way. Throws if there is no such folder. */
+function findHome(given: string): string {
+  if (isRemoteAddress(given)) return describeAddress(parseAddress(given)).address
+  const { root } = homeAt(given)
+  if (isFolder(root)) return root
+  throw new SatchelError('not-found', `There is no folder ${root}.`, 'Choose another.')
+}
+
+function remoteHome(home: string): RemoteHome | undefined {
+  return attempt(() => describeAddress(parseAddress(home)))
 }

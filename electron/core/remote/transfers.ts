@@ -1,0 +1,95 @@
+// Files to and from a home's `satchel/transfers/`. Each has a connection to itself, so no call waits.
+import { randomUUID } from 'node:crypto'
+import { readdirSync, rmSync, statSync } from 'node:fs'
+import { hostname } from 'node:os'
+import path from 'node:path'
+import { z } from 'zod'
+import { attempt, SatchelError } from '../base/errors.ts'
+import { readIfExists } from '../base/files.ts'
+import { sha256 } from '../base/hash.ts'
+import type { Task } from '../base/task.ts'
+import { decodeText } from '../base/text/encoding.ts'
+import { configPathOf } from '../config/file.ts'
+import type { Home } from '../hermes/home.ts'
+import { readState } from '../store/state.ts'
+import { machineOf } from './address.ts'
+import type { Sighting } from './far-engine.ts'
+import { handOver, receive } from './far-transfers.ts'
+import { PARCEL_LIMITS, readParcel, saveFile, saveFolder, tooLarge } from './parcels.ts'
+import { runThere } from './run-there.ts'
+
+const TRANSFERS = 'satchel/transfers'
+
+const MEMBERS = z
+  .array(
+    z.union([
+      z.object({ file: z.string(), data: z.string(), isExecutable: z.boolean() }),
+      z.object({ file: z.string(), link: z.string() }),
+    ]),
+  )
+  .max(PARCEL_LIMITS.files)
+  .nullable()
+
+/** Gives its path there. The same one again takes the same place, and so updates its entry. */
+export async function upload(
+  { address, there }: Sighting,
+  given: string,
+  task: Task = {},
+): Promise<string> {
+  const source = path.resolve(given)
+  const name = path.basename(source)
+  const message = `Sending ${name} to ${machineOf(address)}`
+  task.onProgress?.({ message })
+  const origin = sha256(`${hostname()} ${source}`).slice(0, 16)
+  const folder = path.posix.join(there.root, TRANSFERS, origin)
+  const argument = { folder, name, members: await readParcel(source, task) }
+  const onSent = (fraction: number): void => task.onProgress?.({ message, fraction })
+  await runThere(address, { work: receive, argument, answer: z.null(), onSent }, task)
+  return path.posix.join(folder, name)
+}
+
+/** A path there that ends in `name`, at which to write what is to be downloaded. */
+export function outbox({ there }: Sighting, name: string): string {
+  const plain = name.replaceAll(/\/|^\.+$/g, '-')
+  return path.posix.join(there.root, TRANSFERS, randomUUID(), plain)
+}
+
+export interface Download {
+  /** An outbox, which is gone afterwards. */
+  readonly from: string
+  /** A file replaces what is there. A folder is always new, and gets a number if this is taken. */
+  readonly to: string
+  readonly kind: 'file' | 'folder'
+}
+
+/** Gives its path here. */
+export async function download(
+  { address, there }: Sighting,
+  { from, to, kind }: Download,
+  task: Task = {},
+): Promise<string> {
+  const way = path.posix.relative(path.posix.join(there.root, TRANSFERS), from)
+  if (!/^[\da-f-]{36}\/[^/]+$/.test(way))
+    throw new SatchelError('bad-input', `${from} is not meant for download.`, 'Export it again.')
+  const name = path.posix.basename(from)
+  task.onProgress?.({ message: `Fetching ${name} from ${machineOf(address)}` })
+  const argument = { from: path.posix.resolve(from), ...PARCEL_LIMITS }
+  const members = await runThere(address, { work: handOver, argument, answer: MEMBERS }, task)
+  if (!members) throw tooLarge(name)
+  return kind === 'file' ? saveFile(members, to) : saveFolder(members, path.resolve(to))
+}
+
+/** On the home's own machine: deletes the transfers of that age that are no entry's source. */
+export function sweepTransfers(home: Home, isDue: (madeAt: number) => boolean): void {
+  // What cannot be read or deleted now waits for the next sweep.
+  attempt(() => {
+    const folder = path.join(home.root, TRANSFERS)
+    const due = readdirSync(folder).filter((id) => isDue(statSync(path.join(folder, id)).mtimeMs))
+    if (due.length === 0) return
+    const config = decodeText(readIfExists(configPathOf(home)) ?? Buffer.alloc(0))
+    const records = JSON.stringify([...readState(home).entries.values()])
+    for (const id of due)
+      if (!config.includes(id) && !records.includes(id))
+        rmSync(path.join(folder, id), { recursive: true, force: true })
+  })
+}
