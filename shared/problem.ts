@@ -26,8 +26,6 @@ export interface Problem {
   readonly code: ProblemCode
   readonly message: string
   readonly hint: string
-  /** What the hint says to run, by itself, for copying. */
-  readonly command?: string
 }
 
 export type Result<T> =

@@ -4,14 +4,12 @@ import type { Problem, ProblemCode } from '../../../shared/problem.ts'
 export class SatchelError extends Error implements Problem {
   readonly code: ProblemCode
   readonly hint: string
-  readonly command?: string
 
-  constructor(code: ProblemCode, message: string, hint: string, command?: string) {
+  constructor(code: ProblemCode, message: string, hint: string) {
     super(message)
     this.name = 'SatchelError'
     this.code = code
     this.hint = hint
-    this.command = command
   }
 }
 
@@ -87,8 +85,7 @@ export function onBug(listener: (error: unknown) => void): Disposable {
 /** `place` is named as the file at fault, where the system names only a temporary one. */
 export function toProblem(error: unknown, place?: string): Problem {
   if (error instanceof SatchelError) {
-    const { code, message, hint, command } = error
-    return { code, message, hint, ...(command && { command }) }
+    return { code: error.code, message: error.message, hint: error.hint }
   }
   if (error instanceof Error && error.name === 'AbortError') {
     return { code: 'cancelled', message: 'Cancelled.', hint: 'Nothing was changed.' }

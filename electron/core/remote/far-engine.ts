@@ -14,10 +14,9 @@ import {
 } from './engine-files.ts'
 import { unsupported } from './explain.ts'
 import { install, survey, uninstall, type Survey } from './far-side.ts'
-import { MARK } from './lines.ts'
 import { WIDEN_PATH } from './needs.ts'
 import { runThere } from './run-there.ts'
-import { farCommand, quote, startThere, type FarProcess } from './transport.ts'
+import { quote, startThere, type FarProcess } from './transport.ts'
 
 const farPath = z
   .string()
@@ -102,14 +101,9 @@ export function startEngine({ address, there, engine }: Sighting): FarProcess {
   return startThere(address, inNode(there, [script, there.root, commandFile(there)]))
 }
 
-/** Runs `satchel` for the home there. Without a terminal, its output is for `withoutGreeting`. */
-export function cliCommand(
-  { address, there }: Sighting,
-  args: readonly string[],
-  { hasTerminal = false } = {},
-): string[] {
-  const script = inNode(there, [commandFile(there), '--hermes-home', there.root, ...args])
-  return farCommand(address, hasTerminal ? script : `printf '${MARK}'\n${script}`, hasTerminal)
+/** `satchel` with these arguments. */
+export function startCommand({ address, there }: Sighting, args: readonly string[]): FarProcess {
+  return startThere(address, inNode(there, [commandFile(there), ...args]))
 }
 
 function commandFile({ folder }: Survey): string {

@@ -1,5 +1,5 @@
 // Messages as marked lines, so that whatever a login script prints among them is passed over.
-import { Transform, type Readable } from 'node:stream'
+import type { Readable } from 'node:stream'
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib'
 
 export const MARK = '\u001Esatchel:'
@@ -62,18 +62,4 @@ export function readLines<Message>(input: Readable, listener: LineListener<Messa
     }
   }
   input.setEncoding('utf8').on('data', read)
-}
-
-/** Passes on what follows the first mark. */
-export function withoutGreeting(): Transform {
-  let greeting: Buffer | undefined = Buffer.alloc(0)
-  return new Transform({
-    transform(chunk: Buffer, _, done) {
-      if (!greeting) return done(null, chunk)
-      const seen = Buffer.concat([greeting, chunk])
-      const at = seen.indexOf(MARK)
-      greeting = at === -1 ? seen.subarray(-MARK.length) : undefined
-      done(null, greeting ? undefined : seen.subarray(at + MARK.length))
-    },
-  })
 }

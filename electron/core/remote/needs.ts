@@ -84,6 +84,5 @@ export function explainLack(address: Address, { lacks, old, installer }: Lacking
     lacksNode ? 'not-found' : 'git-missing',
     `${machineOf(address)} has ${has.filter(Boolean).join(' and ')}, and Satchel needs ${needs.filter(Boolean).join(' and ')} there.`,
     steps.filter(Boolean).join('\n'),
-    lacksNode ? node : git,
   )
 }

@@ -15,7 +15,6 @@ const SSH_OPTIONS = [
   'ServerAliveInterval=5',
   'ServerAliveCountMax=3',
   'LogLevel=ERROR',
-  'EscapeChar=none',
   // A shared connection is used, and never started: the user's sessions must not end with ours.
   'ControlMaster=no',
   // What a host is set up to do for a person at a terminal.
@@ -26,7 +25,7 @@ const SSH_OPTIONS = [
 ]
 
 /** For a jump host, which gets none of the options. wsl would write its errors in UTF-16. */
-export const TRANSPORT_VARIABLES = {
+const TRANSPORT_VARIABLES = {
   SSH_ASKPASS_REQUIRE: 'never',
   WSL_UTF8: '1',
   ELECTRON_RUN_AS_NODE: undefined,
@@ -48,7 +47,7 @@ export function quote(word: string): string {
 }
 
 /** The command for this computer. */
-export function farCommand(address: Address, script: string, hasTerminal = false): string[] {
+function farCommand(address: Address, script: string): string[] {
   const { transport, user, host, port } = address
   const [program] = findPrograms(transport)
   if (!program)
@@ -60,7 +59,7 @@ export function farCommand(address: Address, script: string, hasTerminal = false
   const shell = ['sh', '-c', script]
   const args: Record<Transport, string[]> = {
     ssh: [
-      hasTerminal ? '-tt' : '-T',
+      '-T',
       ...SSH_OPTIONS.flatMap((setting) => ['-o', setting]),
       ...option('-l', user),
       ...option('-p', port),
@@ -68,7 +67,7 @@ export function farCommand(address: Address, script: string, hasTerminal = false
       host,
       forAnyShell(script),
     ],
-    docker: ['exec', hasTerminal ? '-it' : '-i', ...option('--user', user), host, ...shell],
+    docker: ['exec', '-i', ...option('--user', user), host, ...shell],
     wsl: [...option('--distribution', host), ...option('--user', user), '--exec', ...shell],
   }
   return [program, ...args[transport]]
