@@ -152,7 +152,9 @@ describe.for(Object.keys(OPERATIONS))('%s', (kind) => {
               said,
             ).toHaveLength(1)
           expect(keysIn(box), said).toEqual(keys)
-          expect(Object.keys(box.skills()).join(), said).not.toContain('.satchel-partial')
+          // A partial file that is itself locked has to wait for a later write.
+          if (!lasts)
+            expect(Object.keys(box.skills()).join(), said).not.toContain('.satchel-partial')
           expect(existsSync(path.join(box.home.satchel, 'staging')), said).toBe(false)
           if (!isDeepStrictEqual(view, after) && !isDeepStrictEqual(view, before)) {
             await satchelHere(...args)
