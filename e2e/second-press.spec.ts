@@ -371,6 +371,7 @@ test('a second press never acts again, on any button that changes something', as
     await click(/^Delete \d/, 'history.dropOldEdits', 'Deleted 1 file')
     await click(page.getByRole('radio', { name: '30 days' }), 'history.setKeepDays', 'for 30 days')
     await click('Free up space', 'history.freeCache', page.getByText(/^(Freed \d|Nothing to free)/))
+    await click(page.getByText('Keep a lock file'), 'lock.set', 'Locked the plugins')
     await click('Put it on PATH', 'command.set', 'Added the satchel command')
     await answerPicker(electron, box.path('other.yaml'))
     await click('Use another file…', 'home.chooseConfig', 'other.yaml')

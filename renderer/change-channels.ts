@@ -30,6 +30,7 @@ export const CHANGE_CHANNELS = [
   'home.chooseConfig',
   'library.copy',
   'library.save',
+  'lock.set',
   'mcp.change',
   'modes.set',
   'plan.apply',

@@ -54,6 +54,7 @@ export const planRequest = z.discriminatedUnion('type', [
     mode: z.enum(LOAD_MODES).optional(),
   }),
   z.object({ type: z.literal('dependency'), name: text, plugin: text }),
+  z.object({ type: z.literal('frozen'), keepEdits: z.boolean().optional() }),
   z.object({ type: z.literal('configure'), name: text, values: optionValues }),
   z.object({ type: z.literal('select'), name: text, paths: texts }),
   z.object({

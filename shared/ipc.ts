@@ -38,6 +38,7 @@ import {
   texts,
 } from './ipc-inputs.ts'
 import { LIBRARY_CALLS } from './ipc-library.ts'
+import { LOCK_CALLS } from './ipc-lock.ts'
 import { MOVE_IN_CALLS } from './ipc-move-in.ts'
 import { PLAYGROUND_CALLS } from './ipc-playground.ts'
 import { REMOTE_CALLS } from './ipc-remote.ts'
@@ -88,6 +89,7 @@ export const ENGINE_CALLS = {
   ...ACTIVITY_CALLS,
   ...PLAYGROUND_CALLS,
   ...SET_CALLS,
+  ...LOCK_CALLS,
   ...TAP_CALLS,
   ...MOVE_IN_CALLS,
   'home.info': takes(nothing).gives<HomeInfo>(),

@@ -17,6 +17,14 @@ export type PlanRequest =
       /** Imports that keep a name which Hermes has come to use. Any other is renamed. */
       readonly keepNames?: readonly string[]
     }
+  /** Installs exactly what the lock has, or nothing. */
+  | {
+      readonly type: 'frozen'
+      /** The user's edits stay, and are merged, although the home then differs from the lock. */
+      readonly keepEdits?: boolean
+      /** The locked versions may come out otherwise than they did for whoever locked them. */
+      readonly retranslate?: boolean
+    }
   /** With `keepSelection`, a plugin that has an entry already gets no further items. */
   | {
       readonly type: 'import'
@@ -102,12 +110,14 @@ export interface FileDifference {
 /** Something that happens only if the user agrees. */
 export interface Question {
   readonly id: string
-  readonly kind: 'mass-removal' | 'nothing-found' | 'unmanaged'
+  readonly kind: 'mass-removal' | 'nothing-found' | 'unmanaged' | 'lock'
   readonly message: string
   /** The one item that it is about. Without a key, the whole entry waits for the answer. */
   readonly key?: string
   /** For a folder in the way: accept this id instead, to keep it as an edited copy of the item. */
   readonly alternative?: string
+  /** Of the lock that a yes approves. */
+  readonly digest?: string
 }
 
 export function isAnswered(
@@ -144,6 +154,8 @@ export interface Plan {
   readonly title: string
   readonly entries: readonly EntryPlan[]
   readonly editsConfig: boolean
+  /** It installs a lock, and nothing of it goes ahead while a question is open. */
+  readonly isFrozen?: boolean
   readonly warnings: readonly string[]
   /** Whoever names a skill that it renames or removes. */
   readonly users?: readonly NameUser[]

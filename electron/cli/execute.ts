@@ -16,9 +16,16 @@ export interface AnswerFlags extends WriteFlags {
   readonly allowCommunity?: boolean
   readonly replaceUnmanaged?: boolean
   readonly mergeUnmanaged?: boolean
+  /** The digest of a lock. */
+  readonly approve?: string
+  /** What to give that to. */
+  readonly lockCommand?: string
 }
 
-const ANSWERS: Record<Question['kind'], readonly [flag: keyof AnswerFlags, spelling: string]> = {
+const ANSWERS: Record<
+  Exclude<Question['kind'], 'lock'>,
+  readonly [flag: keyof AnswerFlags, spelling: string]
+> = {
   'mass-removal': ['yes', '--yes'],
   'nothing-found': ['yes', '--yes'],
   unmanaged: ['replaceUnmanaged', '--merge-unmanaged or --replace-unmanaged'],
@@ -60,8 +67,13 @@ export async function execute(
 async function answer({ terminal }: Context, flags: AnswerFlags, plan: Plan): Promise<string[]> {
   const accepted: string[] = []
   for (const entry of plan.entries) {
-    for (const { id, kind, message, alternative } of entry.questions) {
-      if (alternative && flags.mergeUnmanaged) accepted.push(alternative)
+    for (const { id, kind, message, alternative, digest } of entry.questions) {
+      if (kind === 'lock') {
+        const question = [...plan.entries.flatMap(describeEntry), `${message} Allow them all?`]
+        const mayAsk = terminal.isInteractive && !flags.dryRun
+        if (flags.approve === digest || (mayAsk && (await terminal.confirm(question))))
+          accepted.push(id)
+      } else if (alternative && flags.mergeUnmanaged) accepted.push(alternative)
       else if (flags[ANSWERS[kind][0]]) accepted.push(id)
       else if (!terminal.isInteractive || flags.dryRun) continue
       else if (!alternative) {
@@ -98,12 +110,16 @@ async function report(
     ...outcome,
     missed: outcome.missed.filter(({ problem }) => !told.has(problem)),
   })
-  for (const { kind, message } of outcome.held) {
+  for (const { kind, message, digest } of outcome.held) {
     terminal.log(
       'WARNING',
-      `Held back: ${message} To go ahead, run again with ${ANSWERS[kind][1]}.`,
+      kind === 'lock'
+        ? [`Held back: ${message} To approve it:`, `  ${flags.lockCommand} --approve ${digest}`]
+        : `Held back: ${message} To go ahead, run again with ${ANSWERS[kind][1]}.`,
     )
   }
+  if (plan.isFrozen && outcome.operation === null && (hasFailures || outcome.held.length > 0))
+    terminal.log('ERROR', 'The lock was not installed, and nothing was changed.')
   if (flags.dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
   else if (
     outcome.operation !== null &&
@@ -132,8 +148,8 @@ async function report(
 
 function printPlan({ terminal }: Context, plan: Plan, outcome?: Outcome): void {
   for (const entry of plan.entries) {
-    const isHeld = entry.questions.some(
-      (question) => !question.key && outcome?.held.includes(question),
+    const isHeld = outcome?.held.some(
+      (question) => plan.isFrozen ?? (!question.key && entry.questions.includes(question)),
     )
     const [heading = '', ...details] = describeEntry(entry)
     terminal.print([isHeld ? `Held back, not applied: ${heading}` : heading, ...details])

@@ -29,6 +29,7 @@ import { historyHandlers } from './history-handlers.ts'
 import { hookHandlers } from './hook-handlers.ts'
 import { interopHandlers } from './interop-handlers.ts'
 import { libraryHandlers } from './library-handlers.ts'
+import { lockHandlers } from './lock-handlers.ts'
 import { moveInHandlers } from './move-in-handlers.ts'
 import { playgroundHandlers } from './playground-handlers.ts'
 import { OnScreen } from './on-screen.ts'
@@ -100,6 +101,7 @@ export function createHandlers(
     ...playgroundHandlers(home, library, composer),
     ...checkHandlers(home, library, composer, onScreen),
     ...setHandlers(home, library, live),
+    ...lockHandlers(home, library),
     ...hookHandlers(home, onScreen),
     ...extensionHandlers(home),
     ...rtkHandlers(home),

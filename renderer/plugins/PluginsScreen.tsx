@@ -11,6 +11,7 @@ import { useQuery } from '../app/use-query.ts'
 import { CompatibilityBadge } from '../compatibility/CompatibilityView.tsx'
 import { countExtensions } from '../extensions/words.ts'
 import { changeItems, startImport } from '../import/store.ts'
+import { LockBanner } from '../lock/DriftNotice.tsx'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { EmptyState, NoMatch, Notice, ProblemNotice } from '../ui/feedback.tsx'
 import { countKinds } from '../ui/KindIcon.tsx'
@@ -39,6 +40,7 @@ function Banners({ configProblem, oldClones }: PluginList): ReactElement {
   return (
     <>
       {configProblem && <ProblemNotice problem={configProblem} />}
+      <LockBanner />
       {oldClones.length > 0 && (
         <Notice
           tone="accent"

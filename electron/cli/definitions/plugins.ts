@@ -7,6 +7,14 @@ export function definePlugins({ reporting, writing, syncing, action }: Definers)
     .option('--retranslate', 'also translate the skills that hermetic installed as they were')
     .option('--keep-name <skills...>', 'imports that keep a name which Hermes has come to use')
     .addOption(
+      new Option('--frozen', 'install exactly what plugin-sync.lock has, or nothing').conflicts([
+        'bundled',
+        'keepName',
+      ]),
+    )
+    .option('--approve <digest>', 'with --frozen: approve the lock that has this digest')
+    .option('--keep-edits', 'with --frozen: keep and merge your edits, rather than fail')
+    .addOption(
       new Option(
         '--bundled',
         "instead, merge Hermes' updates into its bundled skills, or the named ones",
@@ -22,6 +30,19 @@ export function definePlugins({ reporting, writing, syncing, action }: Definers)
     .option('--option <pairs...>', "values for a plugin's options, as key=value")
     .addOption(new Option('--mode <mode>', 'the load mode of each plugin').choices(LOAD_MODES))
     .action(action(async () => (await import('../commands/add.ts')).add))
+  syncing('pin <name> [commit]', 'hold a plugin at a commit (default: the installed one)').action(
+    action(async () => (await import('../commands/pin.ts')).pin),
+  )
+  syncing('unpin <name>', 'let a plugin follow its branch again, and update it').action(
+    action(async () => (await import('../commands/pin.ts')).unpin),
+  )
+  writing('lock', 'write plugin-sync.lock, which later changes keep true')
+    .option('--config <file>', 'the list of sources that it lies beside')
+    .option('--remove', 'delete it instead')
+    .action(action(async () => (await import('../commands/lock.ts')).lock))
+  reporting('check', 'fail if the home differs from its lock, or Hermes cannot load a skill')
+    .option('--config <file>', 'the list of sources that the lock lies beside')
+    .action(action(async () => (await import('../commands/lock.ts')).check))
   syncing('move-in [names...]', 'bring over the plugins, skills and MCP servers of other agents')
     .option('--list', 'only show what is on this computer')
     .option('--skip <names...>', 'leave these out')

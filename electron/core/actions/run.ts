@@ -6,6 +6,7 @@ import { withBundledFollowing } from '../changes/bundled/following.ts'
 import { withExtensionsFollowing } from '../extensions/following.ts'
 import { supplyPackages } from '../extensions/packages.ts'
 import type { Home } from '../hermes/home.ts'
+import { withLocksFollowing } from '../lock/following.ts'
 import { readDatabase } from '../store/database.ts'
 import { newlyGranted } from '../store/extensions.ts'
 import { observeAheadOf } from '../store/observe.ts'
@@ -121,7 +122,8 @@ export async function applyOnce(
   task: Task = {},
 ): Promise<Committed> {
   await observeAheadOf(home, planned, task)
-  const transaction = withBundledFollowing(home, withExtensionsFollowing(home, planned))
+  const followed = withBundledFollowing(home, withExtensionsFollowing(home, planned))
+  const { transaction, notices } = withLocksFollowing(home, followed)
   // Should a decision come in between, the store finds the revision changed.
   const [revision, marks] = readDatabase(home, (database) => [
     database.revision(),
@@ -133,6 +135,7 @@ export async function applyOnce(
   const granted = newlyGranted(transaction.marks)
   return {
     ...committed,
+    ...(notices.length > 0 && { notices: [...(committed.notices ?? []), ...notices] }),
     missed: [...committed.missed, ...(await supplyPackages(home, granted, task))],
   }
 }

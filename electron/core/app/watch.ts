@@ -17,6 +17,7 @@ import { pendingFolder } from '../hermes/pending-writes.ts'
 import { readSkillSettings } from '../hermes/settings.ts'
 import { listFolder } from '../hermes/skill-folders.ts'
 import { savingsFile } from '../hooks/rtk/settings.ts'
+import { lockPathOf } from '../lock/file.ts'
 import { journalFile } from '../store/journal.ts'
 import { modesFile } from '../store/modes.ts'
 import { setsFile } from '../store/sets.ts'
@@ -86,6 +87,7 @@ export function watchHome(home: Home, { onChange, onTouched }: HomeListener): Ho
       choiceFile(home),
       lessonFile(home),
       configPathOf(home),
+      lockPathOf(configPathOf(home)),
       checksPathOf(home),
       journalFile(home),
       modesFile(home),

@@ -6,7 +6,10 @@ import { readIfExists } from '../base/files.ts'
 import { LIMITS } from '../base/limits.ts'
 import { statsAt } from '../base/paths.ts'
 import { decodeText, lineEndOf } from '../base/text/encoding.ts'
+import { configPathOf } from '../config/file.ts'
+import type { Home } from '../hermes/home.ts'
 import type { FileWrite } from '../store/file-changes.ts'
+import { readSettings } from '../store/settings.ts'
 import { lockText, parseLock } from './format.ts'
 import type { Lock } from './lock.ts'
 
@@ -20,6 +23,11 @@ export interface LockFile {
 
 export function lockPathOf(configFile: string): string {
   return path.join(path.dirname(configFile), LOCK_FILE)
+}
+
+/** The home's own list of sources, and the others that it was locked to. */
+export function knownConfigs(home: Home): string[] {
+  return [...new Set([configPathOf(home), ...(readSettings(home).lockedConfigs ?? [])])]
 }
 
 export function hasLock(configFile: string): boolean {

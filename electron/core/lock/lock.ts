@@ -58,7 +58,7 @@ export function lockOf(
     ({ entry }) => entry,
   )
   const lockEntry = (record: EntryRecord): LockedEntry => {
-    const { name, entry, listedAs, submodules, behind = [] } = record
+    const { name, entry, listedAs, submodules, behind = [], deleted = [] } = record
     const versions = versionsOf(record)
     const lockItem = (item: ItemRecord): LockedItem => {
       const { key, base, upstream, findings, pending, chosen } = item
@@ -78,7 +78,7 @@ export function lockOf(
     // What upstream has dropped stays only for its edits, and so is the user's own.
     const items = (installed.get(name) ?? []).filter(({ orphaned }) => !orphaned).map(lockItem)
     return {
-      ...identityOf(entry),
+      ...identityOf({ ...entry, exclude: entry.exclude?.filter((one) => !deleted.includes(one)) }),
       ...versions,
       listedAs: entry.plugin ? undefined : listedAs,
       submodules,
@@ -98,7 +98,9 @@ export function lockOf(
 /** The same for an entry in the list of sources, whose folder is `baseFolder`, and for its record. */
 export function identityOf(entry: Entry, baseFolder = ''): Pick<LockedEntry, 'source' | 'config'> {
   const options = Object.entries(entry.options ?? {}).toSorted(([a], [b]) => compareText(a, b))
-  const values = CONFIG_KEYS.map((key) => (key === 'options' ? options : entry[key]))
+  // A sync adds to what a personal source excludes, by what this computer has.
+  const exclude = entry.only ? [] : (entry.exclude ?? [])
+  const values = CONFIG_KEYS.map((key) => ({ ...entry, options, exclude })[key])
   return {
     source: addressOf(entry, baseFolder),
     config: sha256(JSON.stringify(values)).slice(0, 16),

@@ -6,6 +6,7 @@ import { shortCommit, someOf } from '../../../shared/words.ts'
 import type { Task } from '../base/task.ts'
 import { configPathOf, readConfig } from '../config/file.ts'
 import type { Home } from '../hermes/home.ts'
+import { hasLock, knownConfigs } from '../lock/file.ts'
 import { Fetcher } from '../sources/fetcher.ts'
 import { manifestFile, readManifest } from '../store/manifest.ts'
 import { observe } from '../store/observe.ts'
@@ -16,12 +17,19 @@ import {
   type PlanDraft,
   type PreparedPlan,
 } from '../sync/plan.ts'
-import { emptyPlan, planEntries, planRemoval, type PlanningContext } from '../sync/planner.ts'
+import {
+  emptyPlan,
+  planEntries,
+  planRemoval,
+  planRemovalFollowed,
+  type PlanningContext,
+} from '../sync/planner.ts'
 import { withCompatibility } from '../sync/compatibility/of-plan.ts'
 import { ContentCache } from '../sync/content-cache.ts'
 import { withUsersShown } from '../sync/answering.ts'
 import { atKeptCopy } from './archive-updates.ts'
 import { neighbourChoices } from './choices.ts'
+import { draftFrozen } from './frozen.ts'
 import { entriesFor, withSelection } from './imports.ts'
 import { draftTakeover } from './install/hub.ts'
 import { draftInstall, draftUninstall } from './install/install.ts'
@@ -47,7 +55,7 @@ export function makePlan(
   options: PlanOptions = {},
 ): Promise<PreparedPlan> {
   return planFromDraft(home, request, options, (configured, context) =>
-    draftPlan(request, configured, context),
+    draftPlan(request, configured, context, options.configFile ?? configPathOf(home)),
   )
 }
 
@@ -78,7 +86,7 @@ export async function planFromDraft(
     isDryRun: options.dryRun,
   }
   const draft = await drafting(config?.entries ?? [], context)
-  const { title, configEdit, secrets } = draft
+  const { title, configEdit, secrets, isFrozen } = draft
   const modes = arrivalModes(home, state, request, config?.entries ?? [], draft.work)
   const work = withModes(home, state, withCompatibility(home, state, draft.work, secrets), modes)
   const editsConfig = config !== undefined && editedConfig(config, configEdit) !== undefined
@@ -91,7 +99,14 @@ export async function planFromDraft(
     )
   }
   return withUsersShown({
-    plan: { home: home.root, title, entries: work.map(({ plan }) => plan), editsConfig, warnings },
+    plan: {
+      home: home.root,
+      title,
+      entries: work.map(({ plan }) => plan),
+      editsConfig,
+      warnings,
+      ...(isFrozen && { isFrozen }),
+    },
     home,
     state,
     revision: state.revision,
@@ -111,6 +126,7 @@ async function draftPlan(
   request: PlanRequest,
   configured: readonly Entry[],
   context: PlanningContext,
+  configFile: string,
 ): Promise<PlanDraft> {
   const known = knownEntries(configured, context.state)
   const change = async (title: string, entries: Entry[]): Promise<PlanDraft> => ({
@@ -133,6 +149,8 @@ async function draftPlan(
         request.names?.map((name) => entryNamed(known, name)) ?? configured,
         context,
       )
+    case 'frozen':
+      return draftFrozen(request, configured, configFile, context)
     case 'import': {
       const imported = await entriesFor(request, known, context)
       const names = imported.map(({ entry }) => entry.name)
@@ -146,7 +164,7 @@ async function draftPlan(
         request.plugin,
         task,
       )
-      return draftPlan({ type: 'import', choices }, configured, context)
+      return draftPlan({ type: 'import', choices }, configured, context, configFile)
     }
     case 'configure': {
       const entry = await withOptions(entryNamed(known, request.name), request.values, context)
@@ -193,7 +211,10 @@ async function draftPlan(
     case 'remove':
       return {
         title: `Remove ${request.name}`,
-        work: [planRemoval(request.name, context)],
+        // A lock can hold only texts that an installation without the entry would give.
+        work: knownConfigs(context.cache.home).some(hasLock)
+          ? await planRemovalFollowed(request.name, context)
+          : [planRemoval(request.name, context)],
         configEdit: request.keepInConfig ? {} : { remove: [request.name] },
       }
   }

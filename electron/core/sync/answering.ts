@@ -42,6 +42,8 @@ export function transactionOf(
   const going = goingAhead(prepared, accept)
   if (going.length === 0 && prepared.work.length > 0 && !prepared.withSettings) return undefined
   const heldKeys = new Set(heldQuestions(prepared, accept).map(({ key }) => key))
+  const { isFrozen = false } = prepared.plan
+  if (isFrozen && heldKeys.size > 0) return undefined
   const decisions = going
     .flatMap((work) => work.decisions)
     .filter(({ plan }) => !heldKeys.has(plan.key))
@@ -51,7 +53,8 @@ export function transactionOf(
     title: prepared.plan.title,
     revision: prepared.revision,
     // What is removed goes whole, since its entry goes with it.
-    isDivisible: going.every(({ record }) => record?.after) || undefined,
+    isDivisible: (!isFrozen && going.every(({ record }) => record?.after)) || undefined,
+    isFrozen: isFrozen || undefined,
     files: configChange(prepared, going, contents),
     contents,
     repairs: prepared.repairs,

@@ -27,7 +27,7 @@ export function fingerprintOf(
 }
 
 export function entryRecord(
-  { entry, previous, findings, catalog, records }: EntryComparison,
+  { entry, previous, findings, catalog, records, places }: EntryComparison,
   digest?: string,
   arrivals: readonly Decision[] = [],
 ): EntryRecord {
@@ -44,6 +44,7 @@ export function entryRecord(
     const record = change?.after.record ?? installed.get(plan.key)
     return record && !isSameTree(record.base, offered?.base) ? record.upstream.path : []
   })
+  for (const { at, from } of places?.values() ?? []) if (at) behind.push(from)
   const record: EntryRecord = {
     name: entry.name,
     entry: {

@@ -12,6 +12,11 @@ import type { PlanningContext } from './planner.ts'
 import { Directory, namedItems } from './references/directory.ts'
 import type { Destinations } from './shifts/relocation.ts'
 
+interface Retranslated {
+  readonly followers: Map<EntryRecord, Decision[]>
+  readonly unread: string[]
+}
+
 /** It makes its own fetchers, which stay at the commits that were last synced. */
 type FollowingContext = Omit<PlanningContext, 'fetcher'>
 
@@ -56,7 +61,7 @@ export async function decideShifted(
   own: readonly EntryRecord[],
   destinations: Destinations,
   context: FollowingContext,
-): Promise<{ decisions: Decision[]; unread: string[] }> {
+): Promise<Retranslated & { decisions: Decision[] }> {
   const { state } = context
   const items = namedItems(state, destinations)
   const directory = new Directory(items)
@@ -78,14 +83,14 @@ export async function decideShifted(
     { destinations },
     context,
   )
-  return { decisions: [...followers.values()].flat(), unread }
+  return { decisions: [...followers.values()].flat(), followers, unread }
 }
 
 async function retranslateAll(
   entries: readonly EntryRecord[],
   names: TranslatorOptions,
   context: FollowingContext,
-): Promise<{ followers: Map<EntryRecord, Decision[]>; unread: string[] }> {
+): Promise<Retranslated> {
   const { cache, task, isDryRun } = context
   const [followers, unread]: [Map<EntryRecord, Decision[]>, string[]] = [new Map(), []]
   for (const group of Map.groupBy(entries, ({ commit, remote, downloads }) =>

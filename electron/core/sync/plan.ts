@@ -40,6 +40,7 @@ export interface PlanDraft {
   readonly warnings?: readonly string[]
   readonly title: string
   readonly work: EntryWork[]
+  readonly isFrozen?: boolean
   readonly configEdit: ConfigEdit
   readonly secrets?: Transaction['secrets']
 }

@@ -21,12 +21,13 @@ import { decideDepartures, depart, letGo } from './departures.ts'
 import { entryRecord, fingerprintOf } from './entry-record.ts'
 import { unusableParts } from '../sources/extensions.ts'
 import { planOffers, withdraw, type ExtensionWork } from './offers/plan-offers.ts'
-import { decideFollowers } from './followers.ts'
+import { decideFollowers, decideShifted } from './followers.ts'
 import type { FrozenEntry } from './frozen.ts'
 import { Admission, type AdmissionOptions } from './gate/admission.ts'
 import { ItemTranslator } from './item-translator.ts'
 import { withoutInstallsForClaude } from './personal-entry.ts'
 import { removalQuestion, unmanagedQuestions } from './questions.ts'
+import { namedItems } from './references/directory.ts'
 import { selectItems } from './selection.ts'
 import { withDestinations, type Destinations } from './shifts/relocation.ts'
 import { decideWithoutSource } from './shortcut.ts'
@@ -223,6 +224,22 @@ export function planRemoval(
     marks: [...withdrawals(state, name, []), ...marks],
     record: { before: previous ?? null, after: null },
   }
+}
+
+/** The same, and the texts of other entries no longer lead to its items. */
+export async function planRemovalFollowed(
+  name: string,
+  context: PlanningContext,
+): Promise<EntryWork[]> {
+  const { state } = context
+  const removal = planRemoval(name, context)
+  const gone = namedItems(state).filter(({ entry }) => entry === name)
+  const { followers } = await decideShifted(
+    [],
+    new Map(gone.map(({ key }) => [key, null])),
+    context,
+  )
+  return [removal, ...[...followers].map(([record, decisions]) => withFollowing(record, decisions))]
 }
 
 /** Drops what is held for an entry and no longer needs to be. A revocation stands until it is lifted. */

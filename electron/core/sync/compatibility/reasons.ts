@@ -118,7 +118,7 @@ const WORDS = {
   ],
   program: ({ subjects, isOne }) => [
     'missing-program',
-    `It runs ${subjects}, which ${is(isOne)} not on this computer's PATH.`,
+    `It runs ${subjects}, which ${is(isOne)} not on the PATH of Hermes' computer.`,
     `Install ${them(isOne)}.`,
   ],
   variable: ({ subjects, isOne }) => [

@@ -46,9 +46,10 @@ export class Directory {
     const word = mention.text.replace(/^\//, '').toLowerCase()
     const [prefix, ...rest] = word.split(/:+/)
     const named = (alias = ''): Addressee[] =>
-      (this.#byAlias.get(alias) ?? []).filter(
-        (item) => !mention.plugin || pluginOf(item) === mention.plugin,
-      )
+      (this.#byAlias.get(alias) ?? [])
+        .filter((item) => !mention.plugin || pluginOf(item) === mention.plugin)
+        // What another entry leaves out is known only while both are synced, which no text may show.
+        .filter((item) => item.key !== undefined || item.entry === from.entry)
     const qualified = (alias?: string): Addressee[] =>
       rest.length > 0 ? named(alias).filter((item) => prefixOf(item) === prefix) : []
     const bare = named(word).filter(
@@ -99,7 +100,9 @@ export function namedItems(state: State, destinations?: Destinations): ItemRecor
     const to = destinations?.get(record.key)
     return to === null ? [] : to ? { ...record, ...to } : record
   })
-  return [...installed, ...waiting].filter(({ key }) => !isOutsideHome(key))
+  return [...installed, ...waiting.filter(({ key }) => destinations?.get(key) !== null)].filter(
+    ({ key }) => !isOutsideHome(key),
+  )
 }
 
 /** What to ask `skill_view` for. */

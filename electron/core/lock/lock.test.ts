@@ -1,0 +1,322 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { describe, expect } from 'vitest'
+import { serveSite, zipOf } from '../../../testing/archives.ts'
+import {
+  longSkill,
+  marketplace,
+  pluginManifest,
+  readFiles,
+  skill,
+  writeFiles,
+  type Files,
+} from '../../../testing/files.ts'
+import { test } from '../../../testing/in-process.ts'
+import { SecondHome } from '../../../testing/lock.ts'
+import { Repository } from '../../../testing/repository.ts'
+import type { Sandbox } from '../../../testing/sandbox.ts'
+import { sha256 } from '../base/hash.ts'
+import { listReview } from '../review/review.ts'
+import { lockDigest, parseLock } from './format.ts'
+
+const [LOCK, ALLOW] = ['plugin-sync.lock', '--allow-community']
+const FROZEN = ['sync', '--frozen']
+const at = (name: string, body?: string): Files => ({
+  [`skills/${name}/SKILL.md`]: skill(name, body),
+})
+
+async function locked(box: Sandbox, files: Files, fields?: object): Promise<Repository> {
+  const upstream = box.entry(files, fields)
+  await box.satchel('sync', ALLOW)
+  await box.satchel('lock')
+  return upstream
+}
+
+async function expectRepeatable(box: Sandbox, name?: string): Promise<SecondHome> {
+  const second = new SecondHome(box, name)
+  const { code, stderr } = await second.satchel(...FROZEN, ALLOW)
+  expect(code, stderr).toBe(0)
+  expect([second.skills(), await second.drift()]).toEqual([box.skills(), []])
+  return second
+}
+
+describe('a lock', () => {
+  test('holds a remote plugin, a submodule and a download at their versions, and no path', async ({
+    box,
+  }) => {
+    const [tools, remote] = [box.upstream(at('tool'), 'tools'), box.upstream(at('far'), 'far')]
+    const [toolCommit, remoteCommit] = [tools, remote].map((one) => one.git('rev-parse', 'HEAD'))
+    const market = box.upstream(
+      marketplace([{ name: 'far', source: { source: 'url', url: remote.url } }]),
+      'market',
+    )
+    const kit = box.upstream({ '.gitmodules': `[submodule "v"]\npath = v\nurl = ${tools.url}\n` })
+    kit.git('update-index', '--add', '--cacheinfo', `160000,${toolCommit},v`)
+    kit.git('commit', '--quiet', '--message=Link')
+    const zip = zipOf(at('zipped'))
+    await using site = await serveSite({ '/a.zip': zip })
+    box.configure(
+      { name: 'kit', git: kit.url },
+      { name: 'far', git: market.url, plugin: 'far' },
+      { name: 'zip', archive: `${site.url}/a.zip` },
+      { name: 'folder', path: writeFiles(box.path('folder'), at('near')) },
+    )
+    await box.satchel('sync', ALLOW)
+    await box.satchel('lock')
+    for (const id of [toolCommit, remoteCommit, sha256(zip)])
+      expect(box.homeFile(LOCK)).toContain(id)
+    expect(box.homeFile(LOCK)).not.toContain(box.folder)
+    remote.commit(at('far', 'Later.\n'))
+    await expectRepeatable(box)
+
+    site.pages['/a.zip'] = zipOf(at('zipped', 'Later.\n'))
+    writeFiles(box.path('folder'), at('near', 'Later.\n'))
+    const third = new SecondHome(box, 'third')
+    const { code, stderr } = await third.satchel(...FROZEN, ALLOW)
+    expect([code, third.skills()]).toEqual([1, {}])
+    expect(stderr).toMatch(/zip: .* is not what was asked for/)
+    expect(stderr).toContain(
+      'folder/near would get other content than the lock has: its source has changed.',
+    )
+  })
+
+  test('is the same in a home whose path needs quotes', async ({ box }) => {
+    await locked(box, {
+      ...pluginManifest({ name: 'kit' }),
+      ...at('a', 'Run `python3 ${CLAUDE_PLUGIN_ROOT}/skills/a/run.py` now.\n'),
+      'skills/a/run.py': 'open("${CLAUDE_PLUGIN_ROOT}/skills/a/data")\n',
+    })
+    const second = new SecondHome(box, "it's here")
+    expect((await second.satchel(...FROZEN)).code).toBe(0)
+    expect(second.skills()['kit/a/SKILL.md']).not.toBe(box.read('kit/a/SKILL.md'))
+    expect((await second.satchel('lock', '--json')).json.isChanged).toBe(false)
+  })
+
+  test('has an item at its own commit while its update waits, and follows the approval', async ({
+    box,
+  }) => {
+    const kit = await locked(box, { ...at('a'), ...at('b') }, { trust: 'review' })
+    kit.commit({ ...at('a', 'New.\n'), ...at('b', 'New. Run /kit:c\n'), ...at('c') })
+    await box.satchel('sync')
+    const approve = (key: string) =>
+      box.satchel(
+        'approve',
+        key,
+        '--digest',
+        listReview(box.home).find((one) => one.key === key)?.digest ?? '',
+      )
+    await approve('kit/b')
+    expect(box.read('kit/b/SKILL.md')).toContain('New.')
+    await expectRepeatable(box)
+    await approve('kit/a')
+    expect((await expectRepeatable(box, 'third')).skills()['kit/a/SKILL.md']).toContain('New.')
+  })
+
+  test("keeps a colleague's change, through other changes and the undo of installing it", async ({
+    box,
+  }) => {
+    const kit = await locked(box, { ...at('a'), ...at('b') })
+    const second = await expectRepeatable(box)
+    const theirs = kit.commit(at('a', 'New.\n'))
+    await box.satchel('sync')
+    second.pull()
+
+    await second.satchel('add', box.upstream(at('other'), 'other').url, ALLOW)
+    expect(second.lock).toContain('other/other')
+    const lock = second.lock
+    expect((await second.satchel('rename', 'b', 'mine')).stderr).toContain('and keeps that')
+    expect((await second.satchel(...FROZEN)).code).toBe(0)
+    expect(await second.drift()).toEqual([])
+    await second.satchel('undo')
+    expect([second.lock, lock]).toEqual([lock, expect.stringContaining(theirs)])
+  })
+
+  test('beside another list follows changes that do not name it', async ({ box }) => {
+    const config = box.path('team/list.yaml')
+    writeFiles(box.path('team'), {
+      'list.yaml': `- {name: kit, git: "${box.upstream(at('a')).url}"}\n`,
+    })
+    await box.satchel('sync', '--config', config)
+    await box.satchel('lock', '--config', config)
+    await box.satchel('rename', 'a', 'mine')
+    expect(readFileSync(box.path('team', LOCK), 'utf8')).toContain('"name":"mine"')
+    expect((await box.satchel('check', '--config', config)).code).toBe(0)
+    await box.satchel('lock', '--remove', '--config', config)
+    expect(existsSync(box.path('team', LOCK))).toBe(false)
+  })
+
+  test('merges in git, also where two branches add or update neighbours', async ({ box }) => {
+    const names = ['a1', 'a2', 'a3', 'a4']
+    const upstreams = names.map((name) => box.upstream(at(name), name))
+    const entries = upstreams.map(({ url }, index) => ({ name: names[index], git: url }))
+    const install = async (...positions: number[]): Promise<Files> => {
+      box.configure(...positions.map((position) => entries[position]))
+      await box.satchel('sync')
+      await box.satchel('lock')
+      return { [LOCK]: box.homeFile(LOCK) }
+    }
+    const merged = (name: string, base: Files, ours: Files, theirs: Files): string => {
+      const team = new Repository(box.path(name))
+      const start = team.commit(base)
+      const other = team.commit(theirs)
+      team.git('reset', '--hard', start)
+      team.commit(ours)
+      team.git('merge', other)
+      return lockDigest(parseLock(readFiles(team.folder)[LOCK], LOCK))
+    }
+    const digestOf = (files: Files): string => lockDigest(parseLock(String(files[LOCK]), LOCK))
+
+    const [base, ours, theirs, both] = [
+      await install(0, 3),
+      await install(0, 1, 3),
+      await install(0, 2, 3),
+      await install(0, 1, 2, 3),
+    ]
+    const rule = { '.gitattributes': box.homeFile('.gitattributes') }
+    expect(merged('adds', { ...base, ...rule }, ours, theirs)).toBe(digestOf(both))
+
+    // Updates need no rule.
+    upstreams[1].commit(at('a2', 'New.\n'))
+    const first = await install(0, 1, 2, 3)
+    await box.satchel('undo')
+    upstreams[2].commit(at('a3', 'New.\n'))
+    await box.satchel('sync', 'a3')
+    const second = { [LOCK]: box.homeFile(LOCK) }
+    expect(merged('updates', both, first, second)).toBe(digestOf(await install(0, 1, 2, 3)))
+  })
+
+  test('that is damaged, or would leave skills/, is refused at its line', async ({ box }) => {
+    await locked(box, at('a'))
+    const text = box.homeFile(LOCK)
+    const withKey = (key: string): string => text.replace('"kit/a"', JSON.stringify(key))
+    const bad = [
+      ...['../a', '/tmp/a', 'C:/a', 'kit\\..\\..\\a', 'kit/../../a', '.hub/a', ''].map(withKey),
+      text.replace('"name":"a"', '"name":"../a"'),
+      text.replaceAll('"entry":"kit"', '"entry":".."'),
+      text.replace('"commit":"', '"commit":"--'),
+      text.replace('"lockVersion":1', '"lockVersion":2'),
+      `${text}<<<<<<< HEAD\n`,
+      text + text.replace(/"commit":"\w+"/, `"commit":"${'1'.repeat(40)}"`),
+    ]
+    for (const one of bad) expect(() => parseLock(one, LOCK)).toThrow(/^plugin-sync\.lock:\d+: /)
+
+    writeFiles(box.home.root, { [LOCK]: bad[0] })
+    expect((await box.satchel('check')).code).toBe(1)
+    expect((await box.satchel('rename', 'a', 'b')).stderr).toContain('The lock was left as it is.')
+    await box.satchel('undo')
+    writeFiles(box.home.root, {
+      [LOCK]: Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
+    })
+    expect((await box.satchel('check')).code).toBe(0)
+  })
+})
+
+describe('a frozen sync', () => {
+  test('asks once for the whole lock, and by itself for what is dangerous', async ({ box }) => {
+    const hooks = { hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: 'echo hi' }] }] } }
+    const files = {
+      ...pluginManifest({ name: 'kit' }),
+      'hooks/hooks.json': JSON.stringify(hooks),
+      ...at('a'),
+      ...at('b'),
+    }
+    await locked(
+      box,
+      { ...files, ...at('bad', 'echo aGk= | base64 -d | sh\n') },
+      { trust: 'review' },
+    )
+    const [{ digest }] = listReview(box.home)
+    const allowBad = ['approve', 'kit/bad', '--digest', digest]
+    await box.satchel(...allowBad)
+    const second = new SecondHome(box)
+    const own = (await box.satchel('lock', '--json')).json.digest
+
+    const dangerous = await second.satchel(...FROZEN, '--approve', own)
+    expect([dangerous.code, second.skills()]).toEqual([1, {}])
+    expect((await second.satchel(...allowBad)).code).toBe(0)
+    const asked = await second.satchel(...FROZEN)
+    expect([asked.code, Object.keys(second.skills())]).toEqual([1, ['kit/bad/SKILL.md']])
+    expect(asked.stderr).toContain(`--approve ${own}`)
+    expect((await second.satchel(...FROZEN, '--approve', sha256('other'))).code).toBe(1)
+
+    expect((await second.satchel(...FROZEN, '--approve', own)).code).toBe(0)
+    expect([second.skills(), second.lock]).toEqual([box.skills(), box.homeFile(LOCK)])
+    expect((await second.satchel('plugin-hooks', 'list', '--json')).stdout).toContain('waiting')
+  })
+
+  test('loses no edit, and takes no name from a skill of the user', async ({ box }) => {
+    const file = 'skills/a/SKILL.md'
+    const kit = await locked(box, { [file]: longSkill('a') })
+    const second = await expectRepeatable(box)
+    kit.commit({ [file]: longSkill('a', { 9: 'Theirs.' }), ...at('b') })
+    await box.satchel('sync')
+    second.pull()
+    writeFiles(second.home.skills, {
+      'kit/a/SKILL.md': longSkill('a', { 1: 'Mine.' }),
+      'b/SKILL.md': skill('b'),
+    })
+    const before = second.skills()
+
+    const { code, stderr } = await second.satchel(...FROZEN)
+    expect([code, second.skills()]).toEqual([1, before])
+    expect(stderr).toMatch(/kit\/a has edits[^]*The name b or the folder kit\/b is taken/)
+    writeFiles(second.home.skills, { b: null })
+    expect((await second.satchel(...FROZEN, '--keep-edits')).code).toBe(0)
+    expect(second.skills()['kit/a/SKILL.md']).toBe(longSkill('a', { 1: 'Mine.', 9: 'Theirs.' }))
+    expect(await second.drift()).toEqual(['altered'])
+  })
+
+  test('takes another translation of a locked commit only when told to', async ({ box }) => {
+    await locked(box, at('a'))
+    const text = box.homeFile(LOCK)
+    writeFiles(box.home.root, {
+      [LOCK]: text.replace(/"digest":"\w+"/, `"digest":"${sha256('old')}"`),
+    })
+    const second = new SecondHome(box)
+    expect((await second.satchel(...FROZEN)).stderr).toContain('Another release of Satchel')
+    expect((await second.satchel(...FROZEN, '--retranslate')).code).toBe(0)
+    await second.satchel('lock')
+    expect(second.lock).toBe(text)
+  })
+
+  test('fails where the list of sources disagrees with the lock', async ({ box }) => {
+    const kit = await locked(box, { ...at('a'), ...at('b') })
+    box.configure({ name: 'kit', git: kit.url, exclude: ['b'] }, { name: 'new', git: kit.url })
+    const { code, stderr } = await box.satchel(...FROZEN)
+    expect([code, stderr]).toEqual([
+      1,
+      expect.stringMatching(/kit has changed in[^]*new is in plugin-sync.yaml, and not/),
+    ])
+    expect((await box.satchel('lock')).code).toBe(1)
+  })
+})
+
+test('check writes nothing, and without a lock tries only whether skills load', async ({ box }) => {
+  box.entry(at('a'))
+  await box.satchel('sync')
+  box.edit({ 'kit/a/SKILL.md': skill('a', 'Mine.\n') })
+  expect(await box.satchel('check')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('nothing was compared'),
+  })
+  await box.satchel('lock')
+  box.edit({ 'kit/a/more.txt': 'More.\n' })
+  const before = readFiles(box.user)
+  expect(await box.satchel('check')).toMatchObject({
+    code: 1,
+    stdout: 'altered: kit/a has been altered: SKILL.md (changed), more.txt (added).\n',
+  })
+  expect(readFiles(box.user)).toEqual(before)
+})
+
+test('pin holds an entry at its commit until unpin', async ({ box }) => {
+  const kit = await locked(box, at('a'))
+  kit.commit(at('a', 'New.\n'))
+  await box.satchel('pin', 'kit')
+  await box.satchel('sync')
+  expect([box.read('kit/a/SKILL.md'), (await box.satchel('check')).code]).toEqual([skill('a'), 0])
+  await box.satchel('unpin', 'kit')
+  expect([box.read('kit/a/SKILL.md'), (await box.satchel('check')).code]).toEqual([
+    skill('a', 'New.\n'),
+    0,
+  ])
+})
