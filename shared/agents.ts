@@ -49,15 +49,15 @@ export const HOSTED_COMMANDS = {
     title: 'Sign in',
     command: 'adk login',
     effects: [
-      'Asks Aitherium for a device code, and opens a page in your browser to approve it.',
-      "Saves the account's token under ~/.aither. Its secrets are not copied to this machine.",
+      'Asks Aitherium for a device code, which you approve on a page in your browser.',
+      "Saves the account's token under ~/.aither. Its secrets are not copied to Hermes' machine.",
     ],
   },
   'mesh-join': {
     title: 'Join the mesh',
     command: 'adk mesh join',
     effects: [
-      "Registers this machine with your account, and joins Aitherium's VPN through Tailscale.",
+      "Registers Hermes' machine with your account, and joins Aitherium's VPN through Tailscale.",
       'Other members of your mesh can then reach it. Needs a sign-in, and Tailscale, which is not installed for you.',
     ],
   },

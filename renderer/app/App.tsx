@@ -20,6 +20,8 @@ import { PlanDialog } from '../plan/PlanDialog.tsx'
 import { PlaygroundScreen } from '../playground/PlaygroundScreen.tsx'
 import { PluginsScreen } from '../plugins/PluginsScreen.tsx'
 import { ProposalDialog } from '../proposal/ProposalDialog.tsx'
+import { AddHomeDialog } from '../remote/AddHomeDialog.tsx'
+import { FileDialogs } from '../remote/FileDialogs.tsx'
 import { ReviewScreen } from '../review/ReviewScreen.tsx'
 import { SetDialogs } from '../sets/SetDialogs.tsx'
 import { SettingsScreen } from '../settings/SettingsScreen.tsx'
@@ -74,15 +76,17 @@ export function App(): ReactElement | null {
           <ReversalDialog />
           <SkillEditor />
           <CheckDialogs />
+          <FileDialogs />
           {showsPalette && <Palette />}
           <SourceDropZone />
         </div>
       ) : (
         <div className="app first-run">
-          <WelcomeScreen homes={session.homes} />
+          <WelcomeScreen session={session} />
           <ToastBar />
         </div>
       )}
+      <AddHomeDialog />
     </CrashGuard>
   )
 }

@@ -1,28 +1,31 @@
-import { ChevronsUpDown, House } from 'lucide-react'
+import { ChevronsUpDown, House, Server } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Button, MenuTrigger, Popover } from 'react-aria-components'
 import type { Session } from '../../shared/ipc.ts'
+import { connectionLabel } from '../remote/connection.ts'
+import { startAdding } from '../remote/store.ts'
 import { Menu } from '../ui/menus.tsx'
-import { otherHomes } from './home-names.ts'
-import { loadSession, openHome, pickHome, shortPath } from './store.ts'
+import { homeFolder, homeName, otherHomes, otherRemotes } from './home-names.ts'
+import { loadSession, openHome, pickHome, remoteHome, shortPath } from './store.ts'
 
 export function HomeSwitcher({ session }: { session: Session }): ReactElement {
-  const { home, homes, sampleSource } = session
-  const profile = homes.find(({ path }) => path === home)?.profile ?? 'default'
-  const others = otherHomes(session)
+  const { home, remote } = session
+  const others = [
+    ...otherHomes(session).map(({ path, name }) => ({ path, name: localName(path, name) })),
+    ...otherRemotes(session),
+  ]
+  const connection = remote && connectionLabel(remote.connection)
+  const isAway = remote && remote.connection.state !== 'connected'
   return (
     <MenuTrigger onOpenChange={(isOpen) => isOpen && void loadSession()}>
-      <Button className="current-home" aria-description="Switch the profile">
-        <House />
+      <Button
+        className="current-home"
+        aria-description={connection ? `${connection}. Switch the home` : 'Switch the profile'}
+      >
+        {connection ? <Server className={isAway ? 'is-away' : 'is-connected'} /> : <House />}
         <span className="spacer" title={home ?? undefined}>
-          <strong className="truncate">
-            {sampleSource
-              ? 'Demo home'
-              : profile === 'default'
-                ? 'Hermes home'
-                : `Profile ${profile}`}
-          </strong>
-          <bdi>{shortPath(home ?? '')}</bdi>
+          <strong className="truncate">{homeName(session)}</strong>
+          <bdi>{isAway ? connection : homeFolder(session)}</bdi>
         </span>
         <ChevronsUpDown />
       </Button>
@@ -30,17 +33,19 @@ export function HomeSwitcher({ session }: { session: Session }): ReactElement {
         <Menu
           items={[
             ...others.map(
-              ({ path, name }) =>
-                [
-                  `Switch to ${name === 'default' ? shortPath(path) : name}`,
-                  () => void openHome(path),
-                ] as const,
+              ({ path, name }) => [`Switch to ${name}`, () => void openHome(path)] as const,
             ),
             ...(others.length > 0 ? [null] : []),
             ['Choose a folder…', () => void pickHome()],
+            ['Add a home on a server…', startAdding],
           ]}
         />
       </Popover>
     </MenuTrigger>
   )
+}
+
+function localName(path: string, profile: string): string {
+  if (remoteHome()) return profile === 'default' ? 'this computer' : `${profile} on this computer`
+  return profile === 'default' ? shortPath(path) : profile
 }

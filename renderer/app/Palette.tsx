@@ -9,7 +9,7 @@ import { switchTo } from '../sets/store.ts'
 import { useStacked } from '../ui/dialog-stack.ts'
 import { shortcut } from '../ui/text.ts'
 import { runCommand } from './commands.ts'
-import { otherHomes } from './home-names.ts'
+import { otherHomes, otherRemotes } from './home-names.ts'
 import { answerTo } from './queries.ts'
 import { openHome, showScreen, useApp } from './store.ts'
 import { INTEGRATIONS, showIntegration } from '../integrations/store.ts'
@@ -98,6 +98,12 @@ function choicesFor(query: string): Choice[] {
     aside: '',
     run: () => void openHome(path),
   }))
+  const servers = otherRemotes(session).map(({ path, name }): Choice => ({
+    id: path,
+    label: `Switch to the home on ${name}`,
+    aside: '',
+    run: () => void openHome(path),
+  }))
   const sets = (saved?.ok ? saved.value.sets : []).map((set): Choice => ({
     id: `set ${set.name}`,
     label: `Switch to the set ${set.name}`,
@@ -124,7 +130,7 @@ function choicesFor(query: string): Choice[] {
       run: () => showSkill(directory),
     }))
   const found = [
-    ...[commands, sets, profiles, pages, entries].flatMap((kind) =>
+    ...[commands, sets, profiles, servers, pages, entries].flatMap((kind) =>
       kind.filter(({ label }) => matches(label)).slice(0, MOST_OF_A_KIND),
     ),
     ...skills,

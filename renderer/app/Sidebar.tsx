@@ -49,9 +49,11 @@ export function Sidebar({ session }: { session: Session }): ReactElement {
       <NavItem screen="library" icon={LibraryBig} total={skills} />
       <NavItem screen="plugins" icon={Blocks} total={plugins?.length} waiting={updates} />
       <NavItem screen="discover" icon={Compass} />
+      <div className="nav-gap" />
       <NavItem screen="review" icon={ShieldCheck} waiting={toReview} />
       <NavItem screen="changes" icon={FileDiff} total={changes?.length} waiting={toMerge} />
       <NavItem screen="activity" icon={Bot} total={activity?.changes} waiting={activity?.writes} />
+      <div className="nav-gap" />
       <NavItem screen="playground" icon={FlaskConical} />
       <NavItem screen="integrations" icon={Plug} />
       <NavItem screen="history" icon={History} />

@@ -17,9 +17,11 @@ import { closePlan } from '../plan/store.ts'
 import { cancel as cancelComposing, usePlayground } from '../playground/store.ts'
 import { checkInBackground, usePlugins } from '../plugins/store.ts'
 import { closeProposal } from '../proposal/store.ts'
+import { closeFileDialogs } from '../remote/files.ts'
 import { useReview } from '../review/store.ts'
 import { showToast, useToasts } from '../ui/toasts.ts'
 import { runFromMenu } from './commands.ts'
+import { windowTitle } from './home-names.ts'
 import {
   answerTo,
   forgetQueries,
@@ -39,11 +41,13 @@ export function connect(): void {
   let checking: ReturnType<typeof setInterval> | undefined
 
   useApp.subscribe(({ session, revision }, previous) => {
-    if (!session?.home) return
+    if (session !== previous.session) document.title = windowTitle(session)
+    if (!session || (!session.home && !previous.session?.home)) return
     const isNewHome = session.home !== previous.session?.home
     if (isNewHome) {
       stopRemembering?.()
       forgetHome()
+      if (!session.home) return clearInterval(checking)
       stopRemembering = remember(session.home)
       watchHome()
       // The demo is no place for the user's own things.
@@ -63,7 +67,9 @@ export function connect(): void {
   const firstSession = loadSession()
   window.satchel.subscribe((event) => {
     if (event.type === 'home-changed') refresh()
-    if (event.type === 'session-changed') void loadSession()
+    if (event.type === 'session-changed' || event.type === 'connection') void loadSession()
+    // Each connection has a new engine, and the home may have changed in between.
+    if (event.type === 'connection' && event.connection.state === 'connected') refresh()
     if (event.type === 'engine-stopped') offerRestart()
     // On macOS a command may have opened this very window.
     if (event.type === 'menu') void firstSession.then(() => obeyMenu(event.command))
@@ -118,6 +124,7 @@ function forgetHome(): void {
   closePlan()
   closeProposal()
   closeExport()
+  closeFileDialogs()
   cancelComposing()
   const reset = <State>(store: StoreApi<State>): void =>
     store.setState(store.getInitialState(), true)

@@ -1,8 +1,40 @@
 import type { HomeCandidate } from '../../shared/homes.ts'
 import type { Session } from '../../shared/ipc.ts'
+import type { RemoteHome } from '../../shared/remote.ts'
 import { shortPath } from './store.ts'
 
-/** The homes that are not open. Where two roots have a profile of one name, `name` has its folder. */
+export function homeName({ home, homes, remote, sampleSource }: Session): string {
+  if (remote) return remote.machine
+  if (sampleSource) return 'Demo home'
+  const profile = homes.find(({ path }) => path === home)?.profile ?? 'default'
+  return profile === 'default' ? 'Hermes home' : `Profile ${profile}`
+}
+
+export function homeFolder({ home, remote }: Session): string {
+  return remote ? remoteFolder(remote) : shortPath(home ?? '')
+}
+
+function remoteFolder({ path }: RemoteHome): string {
+  return path ? shortPath(path) : 'Hermes home'
+}
+
+export function windowTitle(session: Session | undefined): string {
+  const remote = session?.remote
+  return remote ? `${remoteFolder(remote)} on ${remote.machine} – Satchel` : 'Satchel'
+}
+
+/** The homes on servers that are not open. Where a server has several, `name` has the folder. */
+export function otherRemotes(session: Session | undefined): { path: string; name: string }[] {
+  const remotes = session?.remoteHomes ?? []
+  return remotes
+    .filter(({ address }) => address !== session?.home)
+    .map(({ address, machine, path }) => {
+      const isShared = remotes.filter((other) => other.machine === machine).length > 1
+      return { path: address, name: isShared && path ? `${machine} (${path})` : machine }
+    })
+}
+
+/** The homes on this computer that are not open. Where two roots have a profile of one name, `name` has its folder. */
 export function otherHomes(
   session: Session | undefined,
 ): (HomeCandidate & { readonly name: string })[] {

@@ -36,7 +36,9 @@ class Query<C extends CallChannel> {
     while (this.#isDue && !signal.aborted) {
       this.#isDue = false
       const result = await call(this.#channel, this.#input, { signal, like: this.result })
-      if (!signal.aborted) this.show(result)
+      // What was last known stays on screen, with whatever is being typed into it.
+      const isCutOff = !result.ok && result.problem.code === 'disconnected' && this.result?.ok
+      if (!signal.aborted && !isCutOff) this.show(result)
     }
   }
 }

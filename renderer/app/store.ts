@@ -3,8 +3,9 @@ import type { Screen } from '../../shared/commands.ts'
 import type { Theme } from '../../shared/homes.ts'
 import type { Session } from '../../shared/ipc.ts'
 import type { Result } from '../../shared/problem.ts'
+import type { RemoteHome } from '../../shared/remote.ts'
 import { call, pick } from '../api.ts'
-import { showProblem } from '../ui/toasts.ts'
+import { showProblem, showToast } from '../ui/toasts.ts'
 
 interface AppState {
   readonly session?: Session
@@ -24,12 +25,23 @@ export function refresh(): void {
   useApp.setState(({ revision }) => ({ revision: revision + 1 }))
 }
 
+/** Undefined while the open home is on this computer. */
+export const remoteHome = (): Session['remote'] => useApp.getState().session?.remote
+export const useRemote = (): Session['remote'] => useApp((state) => state.session?.remote)
+
+/** Where the home lies, for use in a sentence. */
+export const homeComputer = (): string => remoteHome()?.machine ?? 'this computer'
+
+/** That of the home's computer, which need not be this one's. */
+export function pathSeparator(): string {
+  return remoteHome() || useApp.getState().session?.userFolder.startsWith('/') ? '/' : '\\'
+}
+
 /** A path as a person would write it. */
 export function shortPath(path: string): string {
   const folder = useApp.getState().session?.userFolder
   if (!folder) return path
-  const separator = folder.startsWith('/') ? '/' : '\\'
-  return path.startsWith(folder + separator) ? `~${path.slice(folder.length)}` : path
+  return path.startsWith(folder + pathSeparator()) ? `~${path.slice(folder.length)}` : path
 }
 
 /** For a message that names files. */
@@ -60,6 +72,13 @@ export const setChecksForUpdates = (isOn: boolean): Promise<void> =>
 
 export const setEditor = (isChosen: boolean): Promise<void> =>
   takeSession(call('app.setEditor', { isChosen }))
+
+export async function forgetRemote({ address, machine }: RemoteHome): Promise<void> {
+  const result = await call('remote.forget', { address })
+  await takeSession(Promise.resolve(result))
+  if (result.ok)
+    showToast({ title: `Forgot the home on ${machine}`, detail: 'Nothing there changed.' })
+}
 
 export async function pickHome(): Promise<void> {
   const picked = await pick('home')

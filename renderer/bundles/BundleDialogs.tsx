@@ -2,10 +2,10 @@ import { Layers, Plus } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { ListedBundle } from '../../shared/bundles.ts'
 import { someOf } from '../../shared/words.ts'
-import { call } from '../api.ts'
-import { shortPath } from '../app/store.ts'
+import { remoteHome, shortPath } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { openInEditor } from '../changes/store.ts'
+import { revealing } from '../remote/files.ts'
 import { Badge, Button } from '../ui/controls.tsx'
 import { copyText } from '../ui/CopyButton.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -83,16 +83,18 @@ function BundleRow({ bundle }: { bundle: ListedBundle }): ReactElement {
           Edit…
         </Button>
       ) : (
-        <Button aria-label={`Open file of ${label}`} onPress={() => void openInEditor(file)}>
-          Open file
-        </Button>
+        !remoteHome() && (
+          <Button aria-label={`Open file of ${label}`} onPress={() => void openInEditor(file)}>
+            Open file
+          </Button>
+        )
       )}
       <MenuButton
         label={`More for ${label}`}
         isCompact
         items={[
           ...(command ? [['Copy the command', () => void copyText(command)] as const] : []),
-          ['Show the file', () => void call('app.reveal', { path: file })],
+          revealing(file),
           null,
           ['Delete', () => deleteBundle(bundle)],
         ]}

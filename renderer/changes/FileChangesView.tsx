@@ -7,6 +7,7 @@ import {
   type FileSide,
   type SkillChanges,
 } from '../../shared/changes.ts'
+import { remoteHome } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { DiffControls } from '../diff/DiffControls.tsx'
 import { DiffView } from '../diff/DiffView.tsx'
@@ -91,13 +92,15 @@ export function FileChangesView({ skill, file, resolutions }: FileChangesProps):
         )}
         <span className="spacer" />
         <DiffControls />
-        <Button
-          variant="quiet"
-          icon={SquarePen}
-          aria-label="Open in editor"
-          isDisabled={file.mine === 'deleted' || (!file.mine && file.theirs === 'added')}
-          onPress={() => void openInEditor(`${folder}/${path}`)}
-        />
+        {!remoteHome() && (
+          <Button
+            variant="quiet"
+            icon={SquarePen}
+            aria-label="Open in editor"
+            isDisabled={file.mine === 'deleted' || (!file.mine && file.theirs === 'added')}
+            onPress={() => void openInEditor(`${folder}/${path}`)}
+          />
+        )}
         <Button
           variant="quiet"
           icon={Undo2}

@@ -8,8 +8,10 @@ import {
 } from '../../shared/checks.ts'
 import { call } from '../api.ts'
 import { showScreen, withShortPaths } from '../app/store.ts'
+import { remoteHome } from '../app/store.ts'
 import { useAction } from '../app/use-action.ts'
 import { useQuery } from '../app/use-query.ts'
+import { copyText } from '../ui/CopyButton.tsx'
 import { Button } from '../ui/controls.tsx'
 import { EmptyState, Notice, ProblemNotice, ProgressView } from '../ui/feedback.tsx'
 import { RowList } from '../ui/RowList.tsx'
@@ -160,6 +162,7 @@ export function ChecksView({ toolbar, ...actions }: ChecksViewProps): ReactEleme
 function OpenFileButton(): ReactElement | null {
   const file = useQuery('checks.file', undefined)
   if (!file?.ok) return null
+  if (remoteHome()) return <Button onPress={() => void copyText(file.value)}>Copy the path</Button>
   return <Button onPress={() => void call('app.edit', { path: file.value })}>Open the file</Button>
 }
 

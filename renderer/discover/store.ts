@@ -2,11 +2,12 @@ import { create } from 'zustand'
 import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 import { STARTER_SET, type TapEntry, type Target } from '../../shared/taps.ts'
-import { Latest, pick } from '../api.ts'
+import { Latest } from '../api.ts'
 import { runChange, type ChangeOptions } from '../app/run-change.ts'
 import { showScreen } from '../app/store.ts'
 import { announce, announcing } from '../history/announce.ts'
 import { startJob } from '../plan/store.ts'
+import { pickForHome } from '../remote/files.ts'
 import { showToast } from '../ui/toasts.ts'
 
 interface DiscoverState {
@@ -96,7 +97,7 @@ export async function install(
   { reference, name = reference, commit }: { reference: string; name?: string; commit?: string },
   target: Target = 'hermes',
 ): Promise<void> {
-  const project = target === 'project' ? await pick('project') : undefined
+  const project = target === 'project' ? await pickForHome('project') : undefined
   if (target === 'project' && !project) return
   await startJob({
     request: {

@@ -2,16 +2,15 @@ import { ArrowLeft, Wrench } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { DoctorFinding } from '../../shared/doctor.ts'
 import { someOf } from '../../shared/words.ts'
-import { call } from '../api.ts'
 import { shortPath } from '../app/store.ts'
 import { editSkill } from '../editor/store.ts'
 import { setModeOf } from '../library/actions.ts'
 import { showSkill } from '../library/store.ts'
 import { showPlugin } from '../plugins/store.ts'
+import { revealing } from '../remote/files.ts'
 import { Badge, Button } from '../ui/controls.tsx'
 import { Notice } from '../ui/feedback.tsx'
 import { DetailBody, DetailHeader, Facts } from '../ui/panes.tsx'
-import { REVEAL_LABEL } from '../ui/text.ts'
 import { fixFindings } from './fix.ts'
 import { TITLES } from './titles.ts'
 import { TONES } from './tones.ts'
@@ -38,6 +37,7 @@ export function FindingDetail({ finding, onBack }: FindingProps): ReactElement {
     others,
     alternative,
   } = finding
+  const [revealLabel, reveal] = revealing(path)
   return (
     <>
       <DetailHeader title={name} badges={<Badge tone={TONES[severity]}>{TITLES[code]}</Badge>}>
@@ -88,7 +88,7 @@ export function FindingDetail({ finding, onBack }: FindingProps): ReactElement {
           {code === 'compatibility' ? (
             <Button onPress={() => showPlugin(name)}>Show the plugin</Button>
           ) : (
-            <Button onPress={() => void call('app.reveal', { path })}>{REVEAL_LABEL}</Button>
+            <Button onPress={reveal}>{revealLabel}</Button>
           )}
         </div>
       </DetailBody>

@@ -10,7 +10,7 @@ import { estimateCost, shownDescription } from '../../shared/budget.ts'
 import type { DraftCheck, LibrarySkill, SkillDraft } from '../../shared/library.ts'
 import type { Result } from '../../shared/problem.ts'
 import { call } from '../api.ts'
-import { shortPath } from '../app/store.ts'
+import { shortPath, useRemote } from '../app/store.ts'
 import { useChange } from '../app/use-change.ts'
 import { useQuery } from '../app/use-query.ts'
 import { CheckEffects } from '../checks/CheckEffects.tsx'
@@ -199,6 +199,7 @@ function NoFaults({
 function useCheck(directory: string | undefined, text: string): Result<DraftCheck> | undefined {
   const [check, setCheck] = useState<Result<DraftCheck>>()
   const library = useQuery('library.list', undefined)
+  const isConnected = useRemote()?.connection.state === 'connected'
   useEffect(() => {
     let isCurrent = true
     const timer = setTimeout(
@@ -212,6 +213,6 @@ function useCheck(directory: string | undefined, text: string): Result<DraftChec
       isCurrent = false
       clearTimeout(timer)
     }
-  }, [directory, text, library])
+  }, [directory, text, library, isConnected])
   return check
 }

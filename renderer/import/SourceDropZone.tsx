@@ -2,6 +2,7 @@ import { Download } from 'lucide-react'
 import { useEffect, useState, type ReactElement } from 'react'
 import { asOneLine } from '../../shared/pasted.ts'
 import { useApp } from '../app/store.ts'
+import { bringToHome } from '../remote/files.ts'
 import { useDialogStack } from '../ui/dialog-stack.ts'
 import { EmptyState } from '../ui/feedback.tsx'
 import { startImport, useImport } from './store.ts'
@@ -13,10 +14,22 @@ function isReady(): boolean {
 }
 
 function importFrom(data: DataTransfer | null): void {
+  if (!isReady()) return
   const paths = [...(data?.files ?? [])].map((file) => window.satchel.pathOf(file)).filter(Boolean)
-  const text = paths.join(' ; ') || data?.getData('text/uri-list') || data?.getData('text/plain')
+  if (paths.length > 0) return void importFiles(paths)
+  const text = data?.getData('text/uri-list') || data?.getData('text/plain')
   const source = text?.includes('\n') ? asOneLine(text) : text?.trim()
-  if (source && isReady()) startImport(source)
+  if (source) startImport(source)
+}
+
+async function importFiles(paths: readonly string[]): Promise<void> {
+  const brought: string[] = []
+  for (const path of paths) {
+    const there = await bringToHome(path)
+    if (!there) return
+    brought.push(there)
+  }
+  startImport(brought.join(' ; '))
 }
 
 /** A source can be dropped anywhere on the window, or pasted onto the Plugins screen. */

@@ -13,10 +13,10 @@ import type { ReactElement } from 'react'
 import { Button as RowButton, Form, Input, TextField } from 'react-aria-components'
 import type { Problem } from '../../shared/problem.ts'
 import { namesSource, SUGGESTED_MARKETPLACES } from '../../shared/taps.ts'
-import { pick } from '../api.ts'
-import { useApp } from '../app/store.ts'
+import { useApp, useRemote } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { searchFor } from '../discover/store.ts'
+import { pickForHome } from '../remote/files.ts'
 import { Button } from '../ui/controls.tsx'
 import { ProblemNotice } from '../ui/feedback.tsx'
 import { pasteAsOneLine } from './paste.ts'
@@ -25,6 +25,7 @@ import { closeImport, fetchSource, startImport, useImport } from './store.ts'
 export function SourceForm({ problem }: { problem?: Problem }): ReactElement {
   const text = useImport((state) => state.text)
   const sample = useApp((state) => state.session?.sampleSource)
+  const remote = useRemote()
   const installed = useQuery('source.claudeCode', undefined)
 
   return (
@@ -78,6 +79,8 @@ export function SourceForm({ problem }: { problem?: Problem }): ReactElement {
           Lines from a README work too, such as <code>npx skills add</code> or{' '}
           <code>/plugin install</code>. You see what is inside before anything is installed, and
           nothing runs.
+          {remote &&
+            ` A path that you type is one on ${remote.machine}. What you choose or drop is uploaded, and stays there as the source.`}
         </p>
       )}
       {sample && (
@@ -92,7 +95,7 @@ export function SourceForm({ problem }: { problem?: Problem }): ReactElement {
       )}
       {installed?.ok && installed.value.length > 0 && (
         <>
-          <h3>Installed in Claude Code</h3>
+          <h3>Installed in Claude Code{remote && ` on ${remote.machine}`}</h3>
           <div className="card-list">
             {installed.value.map(({ name, marketplace, reference }) => (
               <Suggestion
@@ -140,6 +143,6 @@ function Suggestion({ icon: Icon, name, detail, source }: SuggestionProps): Reac
 }
 
 async function pickSource(what: 'source' | 'archive'): Promise<void> {
-  const picked = await pick(what)
+  const picked = await pickForHome(what)
   if (picked) startImport(picked)
 }

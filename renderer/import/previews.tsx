@@ -72,7 +72,7 @@ export function GroupPreview({
           </Notice>
         )}
         <LeftOutList title="Not imported from this plugin" parts={group.leftOut} />
-        <LeftOutList title="Not imported from this marketplace" parts={sourceLeftOut} />
+        <LeftOutList title="Not imported from this source" parts={sourceLeftOut} />
         {rows.length > 0 && (
           <p className="muted">
             Select an item in the list to read it, and to see what Hermes gets.

@@ -1,11 +1,11 @@
 import { FolderOpen, ScanText } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { RtkFilter, RtkOverview } from '../../shared/rtk.ts'
-import { pick } from '../api.ts'
 import { runChange } from '../app/run-change.ts'
 import { shortPath } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { announcing } from '../history/announce.ts'
+import { pickForHome } from '../remote/files.ts'
 import { Button, Checkbox } from '../ui/controls.tsx'
 import { CopyButton } from '../ui/CopyButton.tsx'
 import { Loaded, Notice } from '../ui/feedback.tsx'
@@ -119,7 +119,7 @@ function FilterRow({
 }
 
 async function chooseProgram(): Promise<void> {
-  const picked = await pick('program')
+  const picked = await pickForHome('program')
   if (picked) await recordProgram(picked)
 }
 

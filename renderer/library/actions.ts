@@ -2,18 +2,17 @@
 import type { LibrarySkill } from '../../shared/library.ts'
 import { LOAD_MODES, MODE_LABELS, sharedModeOf, type LoadMode } from '../../shared/modes.ts'
 import { count } from '../../shared/words.ts'
-import { call } from '../api.ts'
 import { otherHomes } from '../app/home-names.ts'
 import { answerTo } from '../app/queries.ts'
 import { runChange } from '../app/run-change.ts'
-import { useApp } from '../app/store.ts'
+import { remoteHome, useApp } from '../app/store.ts'
 import { openInEditor } from '../changes/store.ts'
 import { editSkill } from '../editor/store.ts'
 import { showHistoryOf } from '../history/store.ts'
 import { startExport, startSending } from '../integrations/export/store.ts'
 import { setModes } from '../modes/set-modes.ts'
+import { revealing } from '../remote/files.ts'
 import type { MenuItems } from '../ui/menus.tsx'
-import { REVEAL_LABEL } from '../ui/text.ts'
 import { showToast } from '../ui/toasts.ts'
 import { deleteSkills, foldersOf, nameFor, openForm, type Named } from './manage.ts'
 
@@ -79,6 +78,7 @@ export function skillMenu(skills: readonly LibrarySkill[], file = 'SKILL.md'): M
   const remove = ['Delete…', () => void deleteSkills(skills)] as const
   if (!only || second) return [...modes, null, move, null, ...sharingMenu(skills), null, remove]
   const { directory, key, name } = only
+  const open = ['Open in editor', () => void openInEditor(`${directory}/${file}`)] as const
   return [
     ['Edit…', () => void editSkill(directory)],
     ['Rename…', () => openForm({ type: 'rename', skill: only })],
@@ -86,8 +86,8 @@ export function skillMenu(skills: readonly LibrarySkill[], file = 'SKILL.md'): M
     null,
     ...modes,
     null,
-    ['Open in editor', () => void openInEditor(`${directory}/${file}`)],
-    [REVEAL_LABEL, () => void call('app.reveal', { path: directory })],
+    ...(remoteHome() ? [] : [open]),
+    revealing(directory),
     ...(key ? [['Show its history', () => showHistoryOf({ key, name })] as const] : []),
     null,
     ...sharingMenu(skills),

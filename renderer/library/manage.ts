@@ -4,6 +4,7 @@ import type { ManageRequest } from '../../shared/manage.ts'
 import type { Shift } from '../../shared/names.ts'
 import { count } from '../../shared/words.ts'
 import { call } from '../api.ts'
+import { pathSeparator } from '../app/store.ts'
 import { RELOAD_NOTE } from '../history/announce.ts'
 import { propose, type ProposalJob } from '../proposal/store.ts'
 import { useLibrary, type LibraryForm } from './store.ts'
@@ -74,8 +75,7 @@ function proposeManaging(
 
 /** So that the selection goes with the skill. */
 function folderAfter({ from, to }: Shift, folders: readonly string[]): string | undefined {
-  const native = (key: string): string =>
-    window.satchel.platform === 'win32' ? key.replaceAll('/', '\\') : key
+  const native = (key: string): string => key.replaceAll('/', pathSeparator())
   const folder = folders.find((one) => one.endsWith(native(from.key)))
   return folder && to ? folder.slice(0, -from.key.length) + native(to.key) : undefined
 }

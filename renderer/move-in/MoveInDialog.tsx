@@ -1,6 +1,7 @@
 import { PackageOpen } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { BELONGING_KINDS, type Survey } from '../../shared/move-in.ts'
+import { homeComputer } from '../app/store.ts'
 import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { EmptyState, Loaded, ProgressView } from '../ui/feedback.tsx'
@@ -45,7 +46,7 @@ export function MoveInDialog(): ReactElement | null {
       {survey ? (
         <Loaded result={survey}>{(value) => <Findings survey={value} />}</Loaded>
       ) : (
-        <ProgressView progress={{ message: 'Looking at this computer' }} />
+        <ProgressView progress={{ message: `Looking at ${homeComputer()}` }} />
       )}
     </Dialog>
   )

@@ -3,6 +3,7 @@ import { suggestedIds, type Survey } from '../../shared/move-in.ts'
 import type { Result } from '../../shared/problem.ts'
 import { call, Latest } from '../api.ts'
 import { answerTo, untilLoaded } from '../app/queries.ts'
+import { homeComputer } from '../app/store.ts'
 import { startJob } from '../plan/store.ts'
 import { topDialog } from '../ui/dialog-stack.ts'
 import { showToast } from '../ui/toasts.ts'
@@ -48,7 +49,7 @@ export async function offerMoveIn(): Promise<void> {
   const list = answerTo('plugins.list', undefined)
   if (list?.ok && list.value.plugins.length === 0 && !topDialog()) return show(survey)
   showToast({
-    title: 'Other agents on this computer have things for Hermes',
+    title: `Other agents on ${homeComputer()} have things for Hermes`,
     action: { label: 'Move in…', run: () => void startMoveIn() },
   })
 }

@@ -2,9 +2,9 @@ import { ArrowLeft, ChevronRight, FolderOpen } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { Button as RowButton } from 'react-aria-components'
 import type { Output } from '../../shared/ipc.ts'
-import { pick } from '../api.ts'
 import { runChange } from '../app/run-change.ts'
 import { useQuery } from '../app/use-query.ts'
+import { pickForHome } from '../remote/files.ts'
 import { Badge, Button, SearchBox } from '../ui/controls.tsx'
 import { Loaded } from '../ui/feedback.tsx'
 import { fetchForReview } from './store.ts'
@@ -127,6 +127,6 @@ function SkillRows({ skills }: { skills: Skills }): ReactElement {
 }
 
 async function loadTree(): Promise<void> {
-  const picked = await pick('tree')
+  const picked = await pickForHome('tree')
   if (picked) await runChange('playground.loadTree', { path: picked })
 }

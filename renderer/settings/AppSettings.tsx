@@ -18,7 +18,7 @@ const THEME_OPTIONS = [
 ] as const
 
 export function AppSettings({
-  session: { editor, theme, checksForUpdates },
+  session: { editor, remote, theme, checksForUpdates },
 }: {
   session: Session
 }): ReactElement {
@@ -32,16 +32,8 @@ export function AppSettings({
           Check at the start, and every six hours
         </Checkbox>
       </Section>
-      <CommandSettings />
-      <Section title="Editor" about="The program that opens a skill's files for editing.">
-        <div className="cluster">
-          <Button icon={SquarePen} onPress={() => void setEditor(true)}>
-            Choose a program…
-          </Button>
-          {editor && <Button onPress={() => void setEditor(false)}>Use the default</Button>}
-          <span className="muted selectable">{editor ?? "The system's default"}</span>
-        </div>
-      </Section>
+      {!remote && <CommandSettings />}
+      {!remote && <EditorSettings editor={editor} />}
       <Section title="Appearance">
         <Segments
           label="Appearance"
@@ -59,6 +51,20 @@ export function AppSettings({
         </div>
       </Section>
     </>
+  )
+}
+
+function EditorSettings({ editor }: { editor?: string }): ReactElement {
+  return (
+    <Section title="Editor" about="The program that opens a skill's files for editing.">
+      <div className="cluster">
+        <Button icon={SquarePen} onPress={() => void setEditor(true)}>
+          Choose a program…
+        </Button>
+        {editor && <Button onPress={() => void setEditor(false)}>Use the default</Button>}
+        <span className="muted selectable">{editor ?? "The system's default"}</span>
+      </div>
+    </Section>
   )
 }
 

@@ -1,11 +1,11 @@
 import { RefreshCw, SquareTerminal } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { learnedSentence, PROGRAM_VARIABLE, type HermesReport } from '../../shared/hermes.ts'
-import { pick } from '../api.ts'
 import { runChange } from '../app/run-change.ts'
 import { shortPath } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { announcing } from '../history/announce.ts'
+import { pickForHome } from '../remote/files.ts'
 import { Badge, Button } from '../ui/controls.tsx'
 import { Loaded, Notice } from '../ui/feedback.tsx'
 import { showProblem, showToast } from '../ui/toasts.ts'
@@ -68,7 +68,7 @@ function nameOf({ version }: HermesReport): string {
 }
 
 async function pickHermes(): Promise<void> {
-  const picked = await pick('program')
+  const picked = await pickForHome('program')
   if (picked) await choose(picked)
 }
 

@@ -2,7 +2,7 @@ import { Check, ChevronRight, House } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Button } from 'react-aria-components'
 import type { HomeCandidate } from '../../shared/homes.ts'
-import { openHome, shortPath } from '../app/store.ts'
+import { openHome, shortPath, useRemote } from '../app/store.ts'
 import { Badge } from '../ui/controls.tsx'
 
 export function HomeList({
@@ -12,6 +12,7 @@ export function HomeList({
   homes: readonly HomeCandidate[]
   current?: string | null
 }): ReactElement {
+  const isAway = useRemote() !== undefined
   return (
     <div className="card-list">
       {homes.map(({ path, profile, active }) => (
@@ -27,7 +28,7 @@ export function HomeList({
               <strong>{profile === 'default' ? 'Default profile' : profile}</strong>
               {active && <Badge tone="accent">Active in Hermes</Badge>}
             </span>
-            <span className="muted">{shortPath(path)}</span>
+            <span className="muted">{isAway ? `${path}, on this computer` : shortPath(path)}</span>
           </span>
           {path === current ? <Check /> : <ChevronRight className="muted" />}
         </Button>

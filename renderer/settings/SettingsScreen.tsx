@@ -1,9 +1,10 @@
 import { FileText, FlaskConical, FolderOpen } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { pick } from '../api.ts'
 import { runChange } from '../app/run-change.ts'
 import { openDemo, pickHome, shortPath, useApp } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
+import { pickForHome } from '../remote/files.ts'
+import { AddHomeButton, RemoteHomeList } from '../remote/RemoteHomeList.tsx'
 import { Button } from '../ui/controls.tsx'
 import { Loaded } from '../ui/feedback.tsx'
 import { DetailBody, DetailHeader } from '../ui/panes.tsx'
@@ -35,10 +36,12 @@ export function SettingsScreen(): ReactElement | null {
         >
           <code className="selectable">{shortPath(session.home ?? '')}</code>
           {session.homes.length > 0 && <HomeList homes={session.homes} current={session.home} />}
+          <RemoteHomeList session={session} />
           <div className="cluster">
             <Button icon={FolderOpen} onPress={() => void pickHome()}>
               Choose a folder…
             </Button>
+            <AddHomeButton />
             {!session.sampleSource && (
               <Button icon={FlaskConical} onPress={() => void openDemo()}>
                 Open the demo
@@ -71,7 +74,7 @@ export function SettingsScreen(): ReactElement | null {
 }
 
 async function pickConfig(): Promise<void> {
-  const picked = await pick('config')
+  const picked = await pickForHome('config')
   if (!picked) return
   const title = `Your sources are now read from ${shortPath(picked)}`
   await runChange('home.chooseConfig', { path: picked }, { onDone: () => showToast({ title }) })

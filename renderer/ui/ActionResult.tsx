@@ -8,7 +8,7 @@ export interface ActionState<T> {
   readonly result?: Result<T>
 }
 
-function reveal(element: HTMLElement | null): void {
+export function reveal(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: 'nearest' })
 }
 

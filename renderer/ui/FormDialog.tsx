@@ -8,6 +8,7 @@ interface FormDialogProps<T> {
   readonly title: string
   readonly subtitle?: string
   readonly size?: 'small' | 'medium'
+  readonly isForApp?: boolean
   readonly verb: string
   readonly closeLabel?: string
   readonly canSubmit: boolean

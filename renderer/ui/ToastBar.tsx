@@ -3,6 +3,7 @@ import { useEffect, useState, type ReactElement } from 'react'
 import type { Progress } from '../../shared/progress.ts'
 import { count } from '../../shared/words.ts'
 import { withShortPaths } from '../app/store.ts'
+import { ConnectionBar } from '../remote/ConnectionBar.tsx'
 import { Button } from './controls.tsx'
 import { useDialogStack } from './dialog-stack.ts'
 import { ProgressView } from './feedback.tsx'
@@ -16,7 +17,13 @@ const NOTICEABLE_MS = 500
  * A row of the window, or of a dialog, so that it covers nothing. A toast shows in the dialog that
  * was on top when it came, for as long as that is open.
  */
-export function ToastBar({ dialog }: { dialog?: HTMLElement }): ReactElement {
+export function ToastBar({
+  dialog,
+  isForApp,
+}: {
+  dialog?: HTMLElement
+  isForApp?: boolean
+}): ReactElement {
   const { toasts, progress, waiting } = useToasts()
   const open = useDialogStack((state) => state.open)
   const here = toasts.filter(({ raisedIn }) => open.find((one) => one === raisedIn) === dialog)
@@ -26,6 +33,7 @@ export function ToastBar({ dialog }: { dialog?: HTMLElement }): ReactElement {
       {here.map((toast, index) => (
         <ToastView key={index} toast={toast} />
       ))}
+      {open.at(-1) === dialog && !isForApp && <ConnectionBar />}
     </output>
   )
 }

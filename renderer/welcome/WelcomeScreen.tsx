@@ -1,13 +1,15 @@
 import { FlaskConical, FolderOpen } from 'lucide-react'
 import type { ReactElement } from 'react'
 import icon from '../../resources/icon.svg'
-import type { HomeCandidate } from '../../shared/homes.ts'
+import type { Session } from '../../shared/ipc.ts'
 import { openDemo, pickHome } from '../app/store.ts'
+import { AddHomeButton, RemoteHomeList } from '../remote/RemoteHomeList.tsx'
 import { HomeList } from '../settings/HomeList.tsx'
 import { Button } from '../ui/controls.tsx'
 import './welcome.css'
 
-export function WelcomeScreen({ homes }: { homes: readonly HomeCandidate[] }): ReactElement {
+export function WelcomeScreen({ session }: { session: Session }): ReactElement {
+  const { homes } = session
   const hasHermes = homes.length > 0
   return (
     <main className="welcome">
@@ -17,9 +19,10 @@ export function WelcomeScreen({ homes }: { homes: readonly HomeCandidate[] }): R
         <p className="muted">
           {hasHermes
             ? 'Choose the Hermes home whose skills you want to manage. You can switch later in Settings.'
-            : 'No Hermes home was found on this computer. Look around in a demo that works offline, or choose the folder where Hermes keeps its files.'}
+            : 'No Hermes home was found on this computer. Look around in a demo that works offline, choose the folder where Hermes keeps its files, or connect to the server where it runs.'}
         </p>
         {hasHermes && <HomeList homes={homes} />}
+        <RemoteHomeList session={session} />
         <div className="cluster">
           <Button
             variant={hasHermes ? 'plain' : 'primary'}
@@ -31,6 +34,7 @@ export function WelcomeScreen({ homes }: { homes: readonly HomeCandidate[] }): R
           <Button icon={FolderOpen} onPress={() => void pickHome()}>
             Choose a folder…
           </Button>
+          <AddHomeButton />
         </div>
       </div>
     </main>

@@ -152,7 +152,7 @@ export async function planAskFirst(
     throw new SatchelError(
       'refused',
       `${pinned.file} sets ${APPROVAL.join('.')}, and Hermes puts that before your own config.`,
-      'Ask whoever administers this computer. Nothing was changed.',
+      "Ask whoever administers Hermes' computer. Nothing was changed.",
     )
   const { problem, writes } = await queue.read(task)
   if (isOn && problem?.message === NO_QUEUE.message)

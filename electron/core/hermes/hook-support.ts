@@ -104,7 +104,7 @@ const LIMITS: Record<string, Limit> = {
   terminal: {
     applies: (hook) => hook.event === 'PreToolUse' && !hook.async && watches(hook, 'Bash'),
     message:
-      'A guard on commands does not see those that execute_code starts itself, and on a remote terminal it checks the files of this computer.',
+      "A guard on commands does not see those that execute_code starts itself, and on a remote terminal it checks the files of Hermes' own computer.",
     remedy:
       "Turn off the code_execution toolset if that matters. Hermes' own approvals still apply.",
   },

@@ -54,7 +54,7 @@ export function filesToCopy(
       if (kind === 'litter') continue
       if (kind || carried.has(relative)) {
         const why = kind
-          ? 'it belongs to this machine'
+          ? "it belongs to Hermes' computer"
           : "it is only carried, and no part of the skill's content"
         notes.push(`${relative} was left out: ${why}.`)
         continue
@@ -65,7 +65,7 @@ export function filesToCopy(
       if (!stats || above.includes(real) || (!contains(root, real) && relative !== SKILL_FILE))
         notes.push(`${relative} was left out: it is a link that leads out of the skill.`)
       else if (isCarried(real))
-        notes.push(`${relative} was left out: it is a link to what belongs to this machine.`)
+        notes.push(`${relative} was left out: it is a link to what belongs to Hermes' computer.`)
       else if (stats.isDirectory()) visit(relative, [...above, real])
       else if (stats.isFile()) {
         bytes += stats.size

@@ -8,14 +8,16 @@ import { Loaded, Notice, ProgressView } from '../../ui/feedback.tsx'
 import { applyExport, closeExport, planExport, useExport } from './store.ts'
 
 export function ExportDialog(): ReactElement | null {
-  const { verb, result, isApplying, request, isOutdated } = useExport()
+  const { verb, result, isApplying, request, target, isOutdated } = useExport()
   if (!verb) return null
   const planned = result?.ok ? result.value : undefined
   return (
     <Dialog
       size="medium"
       title={`${verb} ${planned ? count(planned.skills.length, 'skill') : 'skills'}`}
-      subtitle={planned && `To ${shortPath(planned.folder)}`}
+      subtitle={
+        planned && (target ? `To this computer, as ${target}` : `To ${shortPath(planned.folder)}`)
+      }
       onClose={isApplying ? undefined : closeExport}
       cancel={
         <Button isDisabled={isApplying} onPress={closeExport}>

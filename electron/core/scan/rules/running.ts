@@ -105,7 +105,7 @@ export const RUNNING_RULES: readonly Rule[] = [
   {
     id: 'remote-shell',
     severity: 'dangerous',
-    reason: 'It hands a shell on this computer to another one.',
+    reason: "It hands a shell on Hermes' computer to another one.",
     cues: '/dev/tcp nc ncat netcat socat dup2 mkfifo',
     pattern: anyOf(
       /sh -i [^|]{0,20}\/dev\/tcp\//,

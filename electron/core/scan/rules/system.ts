@@ -49,7 +49,7 @@ export const SYSTEM_RULES: readonly Rule[] = [
   {
     id: 'grant-access',
     severity: 'dangerous',
-    reason: 'It gives someone lasting access to this computer.',
+    reason: "It gives someone lasting access to Hermes' computer.",
     cues: 'authorized_keys sudoers nopasswd chmod',
     pattern: anyOf(
       sequence(/\bssh-(?:rsa|ed25519) AAAA/, /.{0,400}?authorized_keys/),
