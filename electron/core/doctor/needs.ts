@@ -54,7 +54,7 @@ export function unmetNeeds(
     programs.length > 0 && {
       code: 'missing-program',
       severity: 'warning',
-      message: `It needs ${someOf(programs)}, which this computer does not have on its PATH.`,
+      message: `It needs ${someOf(programs)}, which Hermes' computer does not have on its PATH.`,
       fix: null,
       advice: 'Install that, or disable the skill.',
     },
