@@ -8,6 +8,7 @@ export type DoctorCode =
   | 'built-in-rules'
   | 'bundled-update'
   | 'compatibility'
+  | 'container'
   | 'crlf-script'
   | 'dead-link'
   | 'does-not-load'

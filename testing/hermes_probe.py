@@ -134,6 +134,13 @@ def run_hooks(calls):
     return results
 
 
+def run_logged_hooks(calls):
+    from hermes_logging import setup_logging
+
+    setup_logging()
+    return run_hooks(calls)
+
+
 def run_tools(calls):
     import tools.skills_tool  # noqa: F401 - it registers its tools
     from hermes_cli.plugins import discover_plugins

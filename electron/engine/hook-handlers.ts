@@ -1,4 +1,5 @@
 import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
+import { refreshCarriedEngine } from '../core/app/carried-engine.ts'
 import type { Task } from '../core/base/task.ts'
 import { readOnDemandState } from '../core/compose/on-demand-state.ts'
 import type { Home } from '../core/hermes/home.ts'
@@ -12,6 +13,7 @@ export function hookHandlers(
   onScreen: OnScreen,
 ): Handlers<EngineChannel & `${'hooks' | 'proposal'}.${string}`, Task> {
   refreshLauncher(home, CLI_SCRIPT)
+  void refreshCarriedEngine(home)
   return {
     'hooks.status': ({ hook }) => hookStatus(home, hook),
     'hooks.onDemand': () => readOnDemandState(home),
@@ -27,6 +29,7 @@ export function hookHandlers(
     async 'proposal.apply'({ id }, task) {
       const committed = await onScreen.apply(id, [], task)
       refreshLauncher(home, CLI_SCRIPT)
+      await refreshCarriedEngine(home, task)
       return committed
     },
   }

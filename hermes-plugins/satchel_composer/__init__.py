@@ -8,6 +8,7 @@ from .composer import Composer
 from .engine import Engine, EngineError
 from .hooks import Hooks
 from .image_hints import ImageHints
+from .launcher import Launcher
 from .middleware import register_middleware
 from .on_demand import Obstacle, OnDemand
 from .pins import Pins
@@ -16,7 +17,7 @@ from .tools import register_tools
 # Not resolved: the plugins folder may be a link, and this is the home that Hermes runs in.
 SATCHEL = Path(__file__).absolute().parents[2] / "satchel"
 
-_engine = Engine(SATCHEL.parent)
+_engine = Engine(SATCHEL.parent, Launcher(SATCHEL.parent).find)
 _obstacle = Obstacle(SATCHEL)
 
 

@@ -12,7 +12,7 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 Json = dict[str, Any]
 
@@ -32,20 +32,19 @@ class EngineTimeoutError(EngineError):
     pass
 
 
+class Launch(NamedTuple):
+    command: list[str]
+    env: dict[str, str]
+
+
 class Process:
     """One run of the engine. Threads do the reading and writing, since a pipe can block."""
 
-    def __init__(self, home: Path, withheld: set[str]) -> None:
+    def __init__(self, launch: Launch, withheld: set[str]) -> None:
         inherited = {name: value for name, value in os.environ.items() if name not in withheld}
-        spec = json.loads((home / "satchel" / "bin" / "engine.json").read_text(encoding="utf-8"))
-        # A home that was cloned or moved still has the launcher of the original.
-        command = [
-            str(home) if flag == "--hermes-home" else word
-            for flag, word in itertools.pairwise(["", *spec["command"]])
-        ]
         self.child = subprocess.Popen(
-            command,
-            env={**inherited, **spec["env"]},
+            launch.command,
+            env={**inherited, **launch.env},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -99,8 +98,8 @@ class Process:
 
 
 class Engine:
-    def __init__(self, home: Path) -> None:
-        self._home = home
+    def __init__(self, home: Path, find_launch: Callable[[], Launch]) -> None:
+        self._find_launch = find_launch
         # Hermes has put these in its environment. The engine reads the file afresh for each
         # request, and must not fall back on a value that the user has since removed.
         self._from_dotenv = _names_in(home / ".env") - {"PATH"}
@@ -154,7 +153,7 @@ class Engine:
             if self._process:
                 self._process.child.kill()
             try:
-                self._process = Process(self._home, self._from_dotenv)
+                self._process = Process(self._find_launch(), self._from_dotenv)
             except (OSError, ValueError, KeyError, TypeError) as error:
                 raise EngineError(
                     f"its engine cannot start ({error}). Open Satchel once."

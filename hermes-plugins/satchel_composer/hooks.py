@@ -32,6 +32,7 @@ class Hooks:
         self._composer = composer
         self._on_demand = on_demand
         self._image_hints = image_hints
+        self._last_failure = ""
 
     def warm_up(self, **_: object) -> None:
         self._engine.notify({"method": "ping"})
@@ -65,9 +66,12 @@ class Hooks:
                 earlier=_earlier([words for words, _ in said if words], request),
             )
         except EngineError as error:
-            logger.warning("satchel-composer gave no hint: %s", error)
+            if str(error) != self._last_failure:
+                logger.warning("satchel-composer gave no hint: %s", error)
+            self._last_failure = str(error)
             self._composer.note_failure(f"The plugin gave no hint: {error}", session)
             return None
+        self._last_failure = ""
         if not result["hint"]:
             return None
         if _is_in_parts(user_message, history):

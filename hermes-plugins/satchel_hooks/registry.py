@@ -106,6 +106,7 @@ class Registry:
         self._file = folder / "running.json"
         # One value, so that no thread sees the stamp of one version with the hooks of another.
         self._known: tuple[object, Hooks] = (None, NO_HOOKS)
+        self._was_refused = False
 
     def current(self) -> Hooks:
         try:
@@ -115,6 +116,11 @@ class Registry:
             if known[0] != stamp:
                 known = self._known = (stamp, _parse(self._file.read_bytes(), self._file.parent))
             return known[1]
+        except PermissionError:
+            if not self._was_refused:
+                logger.warning("satchel-hooks may not read %s, so no hook runs.", self._file)
+            self._was_refused = True
+            return NO_HOOKS
         except OSError:
             return NO_HOOKS
 

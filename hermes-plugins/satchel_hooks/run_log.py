@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -12,16 +13,21 @@ from .answers import Answer
 MAX_BYTES = 512 * 1024
 STALE_LOCK_SECONDS = 60
 
+logger = logging.getLogger(__name__)
+
 
 class RunLog:
     def __init__(self, folder: Path) -> None:
         self._file = folder / "runs.jsonl"
         self._lock = threading.Lock()
+        self._told: set[str] = set()
 
     def add(self, answer: Answer, tool: str, clean: Callable[[str], str]) -> None:
         """`clean` makes the hook's own words fit to keep."""
         outcome, ours, theirs = _outcome(answer)
         reason = " ".join(filter(None, (ours, theirs and clean(theirs))))
+        if outcome == "failed":
+            self._tell_once(answer.handler.plugin.name, reason)
         row = {
             "at": int(time.time() * 1000),
             "plugin": answer.handler.plugin.id,
@@ -39,6 +45,12 @@ class RunLog:
                 is_full = log.tell() > MAX_BYTES
             if is_full:
                 self._rotate()
+
+    def _tell_once(self, plugin: str, reason: str) -> None:
+        """As when a container lacks the hook's program."""
+        if plugin not in self._told:
+            self._told.add(plugin)
+            logger.warning("satchel-hooks: a hook of %s failed. %s", plugin, reason)
 
     def _rotate(self) -> None:
         """Under a lock, or a second process would put the fresh log over the one just set aside."""

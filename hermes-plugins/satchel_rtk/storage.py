@@ -2,9 +2,11 @@
 
 import contextlib
 import json
+import logging
 import os
 import secrets
 import shlex
+import shutil
 import threading
 import time
 from pathlib import Path
@@ -16,19 +18,50 @@ from .shorten import Settings
 MAX_COPIES = 10
 COPY_SECONDS = 15 * 60
 
+logger = logging.getLogger(__name__)
+
 
 class Storage:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._copies = folder / "originals"
         self._sweeper: threading.Timer | None = None
+        self._noted: dict[str, str] | None = {}
 
     def settings(self) -> Settings:
         try:
             fields = json.loads((self._folder / "settings.json").read_text(encoding="utf-8-sig"))
-            return Settings(str(fields["program"]), list(fields.get("off", [])))
+            recorded, off = str(fields["program"]), list(fields.get("off", []))
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise StaysRaw("The place of rtk is not recorded.") from error
+        return Settings(self._find_program(recorded), off)
+
+    def _find_program(self, recorded: str) -> str:
+        """In a container the recorded one is missing. The note tells Satchel's doctor of that."""
+        if os.access(recorded, os.F_OK):
+            self._leave_note(None)
+            return recorded
+        note = {"home": str(self._folder.parents[1]), "lacks": recorded}
+        if program := shutil.which("rtk"):
+            self._leave_note(note)
+            return program
+        problem = f"Hermes finds no {recorded}, and no rtk on its PATH, so no output is shortened."
+        self._leave_note({**note, "problem": problem})
+        raise StaysRaw(problem)
+
+    def _leave_note(self, note: dict[str, str] | None) -> None:
+        if note == self._noted:
+            return
+        self._noted = note
+        if note and "problem" in note:
+            logger.warning("satchel-rtk: %s", note["problem"])
+        file = self._folder.parent / "elsewhere" / "rtk.json"
+        with contextlib.suppress(OSError):
+            if note:
+                file.parent.mkdir(exist_ok=True)
+                file.write_text(json.dumps(note), encoding="utf-8")
+            else:
+                file.unlink()
 
     def new_copy_path(self) -> str:
         """As a shell takes it."""

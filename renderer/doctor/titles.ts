@@ -6,6 +6,7 @@ export const TITLES: Record<DoctorCode, string> = {
   'built-in-rules': 'Hermes did not answer',
   'bundled-update': 'Updates wait',
   compatibility: 'Does not fully work',
+  container: 'Hermes in a container',
   'crlf-script': 'Windows line ends',
   'dead-link': 'Dead link',
   'does-not-load': 'Failed in Hermes',

@@ -136,7 +136,7 @@ test('there is no hint twice, and none for the curator or the background review'
 
 describe('Hermes still answers', () => {
   test.for([
-    ['is missing', ['/no/such/program']],
+    ['is missing', ['no-such-program']],
     [
       'is killed',
       [

@@ -25,6 +25,7 @@ import type { Fault, PlacedFault } from './fault.ts'
 import { planFixes } from './fixes.ts'
 import { bundledFaults, hookFaults, programFaults, walkFaults } from './home-faults.ts'
 import { misnamedFaults } from './misnamed-files.ts'
+import { mountFaults } from './mount-faults.ts'
 import { NameClashes } from './name-clashes.ts'
 import { unmetNeeds } from './needs.ts'
 import { pluginFaults } from './plugin-faults.ts'
@@ -136,6 +137,7 @@ export class Doctor {
       ...configFaults(home),
       ...programFaults(home),
       ...hookFaults(home),
+      ...mountFaults(home),
       ...bundledFaults(home),
       ...referenceFaults(home, view),
       ...extensionFaults(home),

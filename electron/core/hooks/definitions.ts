@@ -5,6 +5,7 @@ import type { Home } from '../hermes/home.ts'
 import { BRIDGE_PLUGIN } from '../hermes/hook-support.ts'
 import { hooksFolder } from '../store/extensions.ts'
 import type { FileWrite } from '../store/file-changes.ts'
+import { carriedEngineFolder, noteFile } from './mount.ts'
 import { programWrite, readRtkSettings, rtkFolder } from './rtk/settings.ts'
 
 export interface HookDefinition {
@@ -44,7 +45,8 @@ export const DEFINITIONS: Readonly<Record<HookId, HookDefinition>> = {
       },
     ],
     cleanUp(home) {
-      for (const left of [conversationsFolder(home), obstacleFile(home)])
+      const forContainers = [carriedEngineFolder(home), noteFile(home, 'composer')]
+      for (const left of [conversationsFolder(home), obstacleFile(home), ...forContainers])
         rmSync(left, { recursive: true, force: true })
     },
   },
@@ -65,8 +67,10 @@ export const DEFINITIONS: Readonly<Record<HookId, HookDefinition>> = {
       },
     ],
     prepare: async (home, program) => [await programWrite(home, program)],
-    cleanUp: (home) =>
-      rmSync(path.join(rtkFolder(home), 'originals'), { recursive: true, force: true }),
+    cleanUp(home) {
+      for (const left of [path.join(rtkFolder(home), 'originals'), noteFile(home, 'rtk')])
+        rmSync(left, { recursive: true, force: true })
+    },
     fault(home) {
       const { program } = readRtkSettings(home)
       if (!program) return 'The place of rtk is not recorded.'

@@ -9,6 +9,10 @@ export function launcherFile(home: Home): string {
   return path.join(home.satchel, 'bin', 'engine.json')
 }
 
+export function hasComposer(home: Home): boolean {
+  return existsSync(path.join(home.plugins, 'satchel-composer'))
+}
+
 /** Whether what it names is still there. */
 export function canLaunch(home: Home): boolean {
   const program = asTextList(readOptionalJson(launcherFile(home)).command).slice(0, 2)
@@ -17,7 +21,7 @@ export function canLaunch(home: Home): boolean {
 
 /** Points the launcher at this very Satchel, whose command line is `script`, if the plugin is there. */
 export function refreshLauncher(home: Home, script: string): void {
-  if (!existsSync(path.join(home.plugins, 'satchel-composer'))) return
+  if (!hasComposer(home)) return
   const launcher = {
     command: [process.execPath, script, '--hermes-home', home.root, 'serve'],
     env: process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {},
