@@ -11,6 +11,7 @@ import { defineAgents, defineExport, defineMcp } from './definitions/interop.ts'
 import { defineLibrary } from './definitions/library.ts'
 import { definePluginHooks } from './definitions/plugin-hooks.ts'
 import { definePlugins } from './definitions/plugins.ts'
+import { defineRemote } from './definitions/remote.ts'
 import { defineReview } from './definitions/review.ts'
 import { defineBundles, defineSets } from './definitions/sets.ts'
 import { defineSkills } from './definitions/skills.ts'
@@ -21,7 +22,7 @@ import { LOG_LEVELS, type LogLevel } from './terminal.ts'
 const GROUPS = [
   ['Plugins:', definePlugins],
   ['Single skills:', defineSkills],
-  ['The library:', defineLibrary, defineSets, defineHermes],
+  ['The library:', defineLibrary, defineSets, defineHermes, defineRemote],
   ['Review:', defineReview, definePluginHooks],
   ['Edits and history:', defineActivity, defineEdits],
   ['Bundles and hooks:', defineComposing, defineBundles, defineChecks],
@@ -36,8 +37,9 @@ export function createProgram(): Command {
     .version(`satchel ${manifest.version}`, '--version')
     .option(
       '--hermes-home <folder>',
-      'the Hermes home (default: HERMES_HOME, else the active profile)',
+      'the Hermes home, or its ssh://, docker:// or wsl:// address (default: HERMES_HOME, else the active profile)',
     )
+    .option('--remote-paths', "with an address: every path is that machine's, and no file travels")
     .option('--log-level <level>', LOG_LEVELS.join(', '), parseLogLevel, 'INFO')
     .option('--escaped', String.raw`read \uXXXX in arguments as that character`)
     .hook('preAction', readEscaped)
@@ -53,9 +55,12 @@ export function createProgram(): Command {
   return program
 }
 
-export async function runProgram(args: readonly string[]): Promise<void> {
+export async function runProgram(
+  args: readonly string[],
+  program = createProgram(),
+): Promise<void> {
   try {
-    await createProgram().parseAsync(args, { from: 'user' })
+    await program.parseAsync(args, { from: 'user' })
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage

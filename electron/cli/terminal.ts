@@ -27,7 +27,7 @@ export class Terminal {
   }
 
   print(lines: Lines): void {
-    this.#clearProgress()
+    this.clearProgress()
     if (typeof lines === 'string' || lines.length > 0) process.stdout.write(`${shown(lines)}\n`)
   }
 
@@ -42,13 +42,13 @@ export class Terminal {
 
   /** The values stay true, since what is escaped is escaped as JSON does it. */
   jsonText(json: string): void {
-    this.#clearProgress()
+    this.clearProgress()
     process.stdout.write(`${plainLines(json.trimEnd())}\n`)
   }
 
   log(level: LogLevel, lines: Lines): void {
     if (!this.#shows(level)) return
-    this.#clearProgress()
+    this.clearProgress()
     // styleText gives no colour to a pipe, or with NO_COLOR.
     const label =
       level === 'INFO'
@@ -86,7 +86,7 @@ export class Terminal {
   }
 
   async #answerTo(prompt: string, isSecret = false): Promise<string> {
-    this.#clearProgress()
+    this.clearProgress()
     process.stderr.write(`${prompt}: `)
     const { createInterface } = await import('node:readline')
     // As a terminal with no output, it takes the keys itself and echoes none.
@@ -104,7 +104,7 @@ export class Terminal {
     return LOG_LEVELS.indexOf(level) >= this.#threshold
   }
 
-  #clearProgress(): void {
+  clearProgress(): void {
     if (process.stderr.isTTY && this.#lastProgress) process.stderr.write('\r\u001B[K')
     this.#lastProgress = ''
   }

@@ -10,7 +10,7 @@ import { onBug, toProblem } from '../core/base/errors.ts'
 import type { Task } from '../core/base/task.ts'
 import { homeAt } from '../core/hermes/home.ts'
 import { Library } from '../core/library/library.ts'
-import { sweepTransfers } from '../core/remote/transfers.ts'
+import { sweepTransfers, TRANSFERS_KEPT_MS } from '../core/remote/transfers.ts'
 import { dropAbandonedCaches } from '../core/requests/unused-caches.ts'
 import { dispatch } from './dispatch.ts'
 import { createHandlers } from './handlers.ts'
@@ -31,9 +31,6 @@ const NEEDS_FACTS =
 
 /** The window's first lists come before it. */
 const FIRST_QUESTION_MS = 1500
-
-/** What was uploaded over a connection that was lost may still be on screen. */
-const TRANSFERS_KEPT_MS = 24 * 3_600_000
 
 const home = homeAt(process.argv[2] ?? '')
 const library = new Library(home)

@@ -1,13 +1,16 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import path from 'node:path'
-import { EXIT, ownScript, type Context, type ExitCode } from '../context.ts'
+import { appRoot, EXIT, type Context, type ExitCode } from '../context.ts'
 
-/** Stays until the window is closed. */
-export async function app({ home, isHomeNamed }: Context): Promise<ExitCode> {
-  const flags = isHomeNamed ? [`--hermes-home=${home.root}`] : []
-  const folder = path.dirname(ownScript())
-  const root = path.resolve(folder, path.basename(folder) === 'bin' ? '..' : '../..')
+export function app({ home, isHomeNamed }: Context): Promise<ExitCode> {
+  return openWindow(isHomeNamed ? home.root : undefined)
+}
+
+/** On a folder or an address. Stays until the window is closed. */
+export async function openWindow(home?: string): Promise<ExitCode> {
+  const flags = home ? [`--hermes-home=${home}`] : []
+  const root = appRoot()
   // The packaged app is its own Electron. Any other install has to find one first.
   const args = process.versions.electron
     ? [

@@ -6,18 +6,11 @@ import { recentComposes } from '../../core/compose/log.ts'
 import { readOnDemandState } from '../../core/compose/on-demand-state.ts'
 import { readComposerSettings } from '../../core/compose/settings.ts'
 import { hookStatus, planInstall, planRemove, proveHook } from '../../core/hooks/installer.ts'
-import { refreshLauncher } from '../../core/hooks/launcher.ts'
 import { planSwitchFilter, rtkOverview } from '../../core/hooks/rtk/settings.ts'
 import { carryOut } from '../carry-out.ts'
-import {
-  EXIT,
-  ownScript,
-  type Context,
-  type ExitCode,
-  type ReportFlags,
-  type WriteFlags,
-} from '../context.ts'
+import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
 import { propose } from '../propose.ts'
+import { refreshComposer } from '../refresh-composer.ts'
 
 export async function install(
   context: Context,
@@ -27,7 +20,7 @@ export async function install(
   const { home, task } = context
   const done = await propose(context, flags, () => planInstall(home, hook, { ...task, ...flags }))
   if (flags.dryRun) return report(context, flags, { ...done, ...hookStatus(home, hook) })
-  refreshLauncher(home, ownScript())
+  await refreshComposer(context)
   return report(context, flags, {
     ...done,
     ...hookStatus(home, hook),

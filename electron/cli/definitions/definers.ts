@@ -1,12 +1,13 @@
 // What the commands are defined with. Each command's code is loaded only when it runs.
 import { InvalidArgumentError, type Command } from 'commander'
 import type { Problem } from '../../../shared/problem.ts'
+import { isRemoteAddress } from '../../../shared/remote.ts'
 import { dieBy } from '../../core/base/at-exit.ts'
 import { onBug, SatchelError, toProblem } from '../../core/base/errors.ts'
 import { resolveHome, type Home } from '../../core/hermes/home.ts'
-import { refreshLauncher } from '../../core/hooks/launcher.ts'
-import { EXIT, ownScript, type Context, type ExitCode } from '../context.ts'
+import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
 import { Interruption } from '../interruption.ts'
+import { refreshComposer } from '../refresh-composer.ts'
 import { linesOf, Terminal, type LogLevel } from '../terminal.ts'
 
 /** `app` passes signals on to the window. `scan` writes nothing, and would not see one until it is done. */
@@ -14,7 +15,7 @@ const UNGUARDED = new Set(['app', 'scan'])
 
 /** These name or judge skills, so they first ask a Hermes that has changed. The others must be quick. */
 const FOLLOW_HERMES = new Set(
-  'sync add move-in install discover approve doctor budget rebuild mode enable disable rename move delete restore unarchive'.split(
+  'sync add pin unpin move-in install discover approve doctor budget rebuild mode enable disable rename move delete restore unarchive'.split(
     ' ',
   ),
 )
@@ -89,9 +90,33 @@ export function parseWholeNumber(value: string): number {
   return Number(value)
 }
 
+/** `check` runs in CI, on a home that it must leave as it is. */
+function isReadOnly(command: Command): boolean {
+  return command.name() === 'check' && !command.parent?.parent
+}
+
+async function perform(
+  command: Command,
+  context: Context,
+  handler: Handler<[]>,
+): Promise<ExitCode> {
+  const { json, dryRun } = command.opts<WriteFlags>()
+  // In a container, `serve` would replace the host's paths with its own.
+  if (!dryRun && !isReadOnly(command) && command.name() !== 'serve') await refreshComposer(context)
+  if (FOLLOW_HERMES.has(command.name()) && !command.parent?.parent)
+    await (await import('../follow-hermes.ts')).followHermes(context, { dryRun })
+  const code = await handler(context)
+  // Only its JSON depends on the config, whose parsing would make the table half again as slow.
+  const isFullList = command.name() === 'list' && json
+  if ((READ_SETTINGS.has(command.name()) || isFullList) && !command.parent?.parent)
+    await warnOfConfig(context)
+  return code
+}
+
 async function run(command: Command, handler: Handler<[]>): Promise<void> {
-  const { hermesHome, logLevel, json, dryRun } = command.optsWithGlobals<{
+  const { hermesHome, isAttended, logLevel, json, dryRun } = command.optsWithGlobals<{
     hermesHome?: string
+    isAttended?: boolean
     logLevel: LogLevel
     json?: boolean
     dryRun?: boolean
@@ -103,31 +128,21 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
   let home: Home | undefined
   let cancelledBy: NodeJS.Signals | undefined
   try {
-    home = resolveHome(hermesHome)
-    if (!dryRun) refreshLauncher(home, ownScript())
-    const context = {
-      home,
-      isHomeNamed: Boolean(hermesHome || process.env.HERMES_HOME),
-      terminal,
-      task: {
-        signal: interruption.signal,
-        onProgress: terminal.progress,
-        onWarning: terminal.warnOnce,
-      },
+    const named = hermesHome || process.env.HERMES_HOME
+    const task = {
+      signal: interruption.signal,
+      onProgress: terminal.progress,
+      onWarning: terminal.warnOnce,
     }
-    const perform = async (): Promise<ExitCode> => {
-      if (FOLLOW_HERMES.has(command.name()) && !command.parent?.parent)
-        await (await import('../follow-hermes.ts')).followHermes(context, { dryRun })
-      const code = await handler(context)
-      // Only its JSON depends on the config, whose parsing would make the table half again as slow.
-      const isFullList = command.name() === 'list' && json
-      if ((READ_SETTINGS.has(command.name()) || isFullList) && !command.parent?.parent)
-        await warnOfConfig(context)
-      return code
+    if (named && isRemoteAddress(named)) {
+      const { runRemotely } = await import('../remote/dispatch.ts')
+      process.exitCode = await runRemotely(command, named, { terminal, task }, interruption)
+    } else {
+      home = resolveHome(hermesHome)
+      const context = { home, isHomeNamed: Boolean(named), isAttended, terminal, task }
+      const work = (): Promise<ExitCode> => perform(command, context, handler)
+      process.exitCode = await (UNGUARDED.has(command.name()) ? work() : interruption.guard(work))
     }
-    process.exitCode = await (UNGUARDED.has(command.name())
-      ? perform()
-      : interruption.guard(perform))
   } catch (error) {
     // Ctrl+C also ends the command's children, and then any error may come of it.
     cancelledBy = interruption.received
@@ -142,7 +157,7 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
     const { logBug } = await import('../../core/app/error-log.ts')
     for (const bug of bugs) logBug(home, 'cli', bug)
   }
-  if (home && process.exitCode !== EXIT.done)
+  if (home && !isReadOnly(command) && process.exitCode !== EXIT.done)
     await (await import('../../core/requests/unused-caches.ts')).dropAbandonedCaches(home)
   if (cancelledBy) dieBy(cancelledBy)
 }

@@ -17,7 +17,19 @@ export interface Home {
 const SIGNS_OF_A_HOME = new Set(['config.yaml', 'skills', 'satchel', 'SOUL.md', 'sessions'])
 const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/
 
+/** Two letters or more, since `C://` is a drive. */
+export function schemeOf(home: string): string | undefined {
+  return /^\s*([a-z][a-z\d+.-]+):\/\//i.exec(home)?.[1]
+}
+
 export function homeAt(folder: string): Home {
+  const scheme = schemeOf(folder)
+  if (scheme)
+    throw new SatchelError(
+      'bad-input',
+      `An address with ${scheme}:// is not a folder on this computer.`,
+      'Give a folder. The window and --hermes-home also take ssh://, docker:// and wsl://.',
+    )
   const root = path.resolve(expandTilde(folder))
   return {
     root,

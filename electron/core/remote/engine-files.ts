@@ -44,11 +44,12 @@ export async function readEngineFiles(
       own.filter((file) => !NOT_NEEDED.has(file)),
     )),
     ...(await readAll(sqlite, borrowed, `${SQLITE}/`)),
-    [ENGINE_STARTER, Buffer.from(starter('../..', 'import("./engine.js")'))],
     ['package.json', Buffer.from('{ "type": "module" }\n')],
   ])
   const digest = createHash('sha256')
   for (const [file, data] of files) digest.update(`${file}\0${data.length}\0`).update(data)
+  // Not in the digest: the app's bundle and the command line's spell the same function differently.
+  files.set(ENGINE_STARTER, Buffer.from(starter('../..', 'import("./engine.js")')))
   return { name: `${manifest.version}-${digest.digest('hex').slice(0, 16)}-${platform}`, files }
 }
 

@@ -18,6 +18,9 @@ import { handOver, receive } from './far-transfers.ts'
 import { PARCEL_LIMITS, readParcel, saveFile, saveFolder, tooLarge } from './parcels.ts'
 import { runThere } from './run-there.ts'
 
+/** What was uploaded over a connection that was lost may still be on screen. */
+export const TRANSFERS_KEPT_MS = 24 * 3_600_000
+
 const TRANSFERS = 'satchel/transfers'
 
 const MEMBERS = z

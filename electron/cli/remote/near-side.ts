@@ -1,0 +1,98 @@
+// Has a command run beside a remote home, and lends it this process's streams and signals.
+import type { Writable } from 'node:stream'
+import type { Command } from 'commander'
+import { dieBy } from '../../core/base/at-exit.ts'
+import { SatchelError } from '../../core/base/errors.ts'
+import { explainEnding } from '../../core/remote/explain.ts'
+import { startCommand } from '../../core/remote/far-engine.ts'
+import type { FarProcess } from '../../core/remote/transport.ts'
+import { ATTEND, type ExitCode } from '../context.ts'
+import type { Interruption } from '../interruption.ts'
+import type { RemoteContext } from './dispatch.ts'
+import { requireEngine } from './engine-there.ts'
+import { listen, send, type End, type OutputTraits, type ToNear } from './messages.ts'
+import { fetchFiles, sendFiles } from './travelling-files.ts'
+
+/** After Ctrl+C, for a change that has begun to be finished and reported. It needs no listener. */
+const PATIENCE_MS = 10_000
+const CTRL_C = 3
+
+export async function forward(
+  context: RemoteContext,
+  command: Command,
+  interruption: Interruption,
+): Promise<ExitCode> {
+  const sighting = await interruption.guard(() => requireEngine(context, command.opts()))
+  const standIns = await interruption.guard(() => sendFiles(context, sighting, command))
+  context.terminal.clearProgress()
+
+  const far = startCommand(sighting, [ATTEND])
+  send(far.stdin, {
+    type: 'start',
+    args: process.argv.slice(2),
+    home: sighting.look.root,
+    standIns,
+    isInputTTY: process.stdin.isTTY,
+    outputs: { stdout: traitsOf(process.stdout), stderr: traitsOf(process.stderr) },
+  })
+  const end = await converse(far, interruption.signal).finally(() => far.cut())
+  if (end) {
+    await fetchFiles(context, sighting, standIns, end.written)
+    return end.code
+  }
+  // The far side has said so, and died by the signal.
+  if (interruption.received) dieBy(interruption.received)
+  const { code, message } = explainEnding(context.address, await far.ended)
+  throw new SatchelError(
+    code,
+    message,
+    'A change that had begun is finished there, or left out whole. To see which, run: satchel history',
+  )
+}
+
+/** Undefined if the far side has gone without a last word. */
+async function converse(far: FarProcess, signal: AbortSignal): Promise<End | undefined> {
+  const { promise, resolve, reject } = Promise.withResolvers<End | undefined>()
+  const cancel = (): void => {
+    send(far.stdin, { type: 'cancel' })
+    setTimeout(reject, PATIENCE_MS, signal.reason).unref()
+  }
+  signal.throwIfAborted()
+  signal.addEventListener('abort', cancel)
+  void listen<ToNear>(far.stdout, (message) => {
+    if (message.type === 'output') process[message.name].write(message.text)
+    else if (message.type === 'read') forwardInput(far.stdin)
+    else if (message.type === 'raw-mode') setRawMode(message.isOn)
+    else if (message.type === 'beat') send(far.stdin, message)
+    else resolve(message)
+  })
+  void far.ended.then(() => resolve(undefined))
+  try {
+    return await promise
+  } finally {
+    signal.removeEventListener('abort', cancel)
+    setRawMode(false)
+    process.stdin.destroy()
+  }
+}
+
+function forwardInput(wire: Writable): void {
+  process.stdin
+    .on('data', (data: Buffer) => {
+      // While a secret is typed, the terminal makes no signal of this key.
+      if (process.stdin.isRaw && data.includes(CTRL_C)) process.emit('SIGINT', 'SIGINT')
+      else send(wire, { type: 'input', base64: data.toString('base64') })
+    })
+    .on('end', () => send(wire, { type: 'input', base64: null }))
+    // The question before the engine was copied has paused it.
+    .resume()
+}
+
+function setRawMode(isOn: boolean): void {
+  if (process.stdin.isTTY && process.stdin.isRaw !== isOn) process.stdin.setRawMode(isOn)
+}
+
+function traitsOf(stream: NodeJS.WriteStream): OutputTraits {
+  const { isTTY, columns } = stream
+  return { isTTY, columns, colorDepth: isTTY ? stream.getColorDepth() : 1 }
+}
