@@ -3,6 +3,7 @@ import type { ReactElement } from 'react'
 import { runChange } from '../app/run-change.ts'
 import { openDemo, pickHome, shortPath, useApp } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
+import { LockSettings } from '../lock/LockSettings.tsx'
 import { pickForHome } from '../remote/files.ts'
 import { AddHomeButton, RemoteHomeList } from '../remote/RemoteHomeList.tsx'
 import { Button } from '../ui/controls.tsx'
@@ -63,6 +64,7 @@ export function SettingsScreen(): ReactElement | null {
             </Button>
           </div>
         </Section>
+        <LockSettings />
         <ComposerSettings />
         <TrustSettings />
         <HistorySettings />

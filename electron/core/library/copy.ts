@@ -12,7 +12,7 @@ import type { FolderFile } from '../store/folder-changes.ts'
 import { listSkillFolder, type Installed } from '../store/skill-folder.ts'
 import { readState } from '../store/state.ts'
 
-const PRIVATE_KEY = /^-----BEGIN [A-Z ]*PRIVATE KEY-----/
+export const PRIVATE_KEY = /^-----BEGIN [A-Z ]*PRIVATE KEY-----/
 
 /** `inner` are those that lie in another of these skills, and so travel with that one. */
 export function splitByNesting(
