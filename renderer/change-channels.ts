@@ -9,6 +9,7 @@ export const CHANGE_CHANNELS = [
   'activity.undo',
   'agents.add',
   'agents.remove',
+  'backup.save',
   'bundles.change',
   'changes.resolve',
   'changes.revert',

@@ -8,6 +8,7 @@ const CORE_FOLDERS = [
   'actions',
   'app',
   'remote',
+  'backup',
   'move-in',
   'doctor',
   'activity',

@@ -19,6 +19,7 @@ import { THEMES, type HomeCandidate, type HomeInfo, type PathCommand, type Theme
 import type { HookStatus, Proof } from './hooks.ts'
 import { ACTIVITY_CALLS } from './ipc-activity.ts'
 import { takes } from './ipc-call.ts'
+import { BACKUP_CALLS } from './ipc-backup.ts'
 import { CHANGES_CALLS } from './ipc-changes.ts'
 import { CHECK_CALLS } from './ipc-checks.ts'
 import { HERMES_CALLS } from './ipc-hermes.ts'
@@ -68,7 +69,18 @@ export const SHELL_CALLS = {
   'app.setChecksForUpdates': takes(z.object({ isOn: z.boolean() })).gives<Session>(),
   'app.pick': takes(
     z.object({
-      what: z.enum(['home', 'source', 'archive', 'config', 'project', 'tree', 'program', 'export']),
+      what: z.enum([
+        'home',
+        'source',
+        'archive',
+        'config',
+        'project',
+        'tree',
+        'program',
+        'export',
+        'backup',
+        'new-backup',
+      ]),
     }),
   ).gives<string | null>(),
   'app.reveal': takes(z.object({ path: text })).gives<void>(),
@@ -92,6 +104,7 @@ export const ENGINE_CALLS = {
   ...LOCK_CALLS,
   ...TAP_CALLS,
   ...MOVE_IN_CALLS,
+  ...BACKUP_CALLS,
   'home.info': takes(nothing).gives<HomeInfo>(),
   'home.chooseConfig': takes(z.object({ path: text })).gives<void>(),
   'home.watch': takes(nothing).gives<{ readonly isNew: boolean }>(),

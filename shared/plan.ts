@@ -1,3 +1,4 @@
+import type { BackupPlan } from './backup.ts'
 import type { Compatibility } from './compatibility.ts'
 import type { ExtensionPlan } from './extensions.ts'
 import type { LoadMode } from './modes.ts'
@@ -161,6 +162,8 @@ export interface Plan {
   readonly users?: readonly NameUser[]
   /** What it adds to Hermes' config beside its entries. */
   readonly settings?: PlannedSettings
+  /** What a backup brings beside its entries. */
+  readonly backup?: BackupPlan
 }
 
 export interface PlannedSettings {

@@ -38,6 +38,8 @@ export const EXAMPLES: readonly string[] = [
   'sets create Release --plugin release-kit',
   'sets use Release --dry-run',
   'bundles create ship release-notes',
+  'backup create hermes.satchel',
+  'backup open hermes.satchel --mine --dry-run',
   'copy release-notes --to work',
   'rename release-notes notes --dry-run',
   'move release-notes --to writing --dry-run',

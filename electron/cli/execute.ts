@@ -1,10 +1,12 @@
 // Plan, ask, apply and report: the part that `sync`, `add` and `clear` share.
+import { changesHome } from '../../shared/backup.ts'
 import type { CheckForecast } from '../../shared/checks.ts'
 import { changesFiles, hasNews, type Outcome, type Plan, type Question } from '../../shared/plan.ts'
 import type { RunResult } from '../core/actions/run.ts'
 import { fromPlan, outcomeOf } from '../core/actions/sync.ts'
 import { planAsApplied, transactionOf } from '../core/sync/answering.ts'
 import type { PreparedPlan } from '../core/sync/plan.ts'
+import { describeBackupPlan, logBackupPlan } from './backup-report.ts'
 import { runChange } from './change.ts'
 import { foreseeChecks, logCheckEffects } from './check-effects.ts'
 import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from './context.ts'
@@ -104,7 +106,8 @@ async function report(
     terminal.log('INFO', 'The list of sources was updated.')
   if (plan.entries.some(({ mode }) => mode === 'on-demand'))
     (await import('./on-demand-warning.ts')).warnUnlessInEffect(context)
-  const hasFailures = logTrouble(plan, terminal)
+  const isIncomplete = plan.backup !== undefined && logBackupPlan(terminal, plan.backup)
+  const hasFailures = logTrouble(plan, terminal) || isIncomplete
   const told = new Set(plan.entries.flatMap(({ items }) => items.map(({ problem }) => problem)))
   logOutcome(terminal, {
     ...outcome,
@@ -123,20 +126,26 @@ async function report(
   if (flags.dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
   else if (
     outcome.operation !== null &&
-    plan.entries.some(({ items, takenNames }) => takenNames ?? items.some(changesFiles))
+    (plan.backup?.brought.some(changesHome) ||
+      plan.entries.some(({ items, takenNames }) => takenNames ?? items.some(changesFiles)))
   ) {
     terminal.log('INFO', `${RELOAD_NOTE} To take it back: satchel undo ${outcome.operation}`)
-  } else if (outcome.operation !== null && plan.settings)
+  } else if (outcome.operation !== null && (plan.settings ?? plan.backup))
     terminal.log('INFO', `To take it back: satchel undo ${outcome.operation}`)
-  if (outcome.operation !== null && plan.settings?.servers.length)
+  const addsServer = plan.backup?.brought.some((one) => one.kind === 'server' && changesHome(one))
+  if (outcome.operation !== null && (addsServer ?? plan.settings?.servers.length))
     terminal.log('INFO', 'A running Hermes starts the MCP servers after /reload-mcp.')
   // What is behind an open question has not been recorded, so it cannot be approved yet.
-  const waiting = plan.entries
+  const offered = plan.entries
     .filter(
       ({ questions }) =>
         !questions.some((question) => !question.key && outcome.held.includes(question)),
     )
     .flatMap(({ items }) => items.filter(({ action }) => action === 'hold'))
+  const waiting = [
+    ...offered,
+    ...(plan.backup?.brought.flatMap(({ name, held }) => (held ? { name, ...held } : [])) ?? []),
+  ]
   const left =
     waiting.length > 0
       ? await (await import('./review-prompt.ts')).offerReview(context, flags, waiting)
@@ -155,4 +164,5 @@ function printPlan({ terminal }: Context, plan: Plan, outcome?: Outcome): void {
     terminal.print([isHeld ? `Held back, not applied: ${heading}` : heading, ...details])
   }
   if (plan.settings) terminal.print(describeSettings(plan.settings))
+  if (plan.backup) terminal.print(describeBackupPlan(plan.backup))
 }

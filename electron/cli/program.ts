@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { EXIT } from './context.ts'
 import { defineActivity } from './definitions/activity.ts'
+import { defineBackup } from './definitions/backup.ts'
 import { defineChecks } from './definitions/checks.ts'
 import { defineComposing } from './definitions/composing.ts'
 import { definers } from './definitions/definers.ts'
@@ -24,7 +25,7 @@ const GROUPS = [
   ['Single skills:', defineSkills],
   ['The library:', defineLibrary, defineSets, defineHermes, defineRemote],
   ['Review:', defineReview, definePluginHooks],
-  ['Edits and history:', defineActivity, defineEdits],
+  ['Edits and history:', defineActivity, defineEdits, defineBackup],
   ['Bundles and hooks:', defineComposing, defineBundles, defineChecks],
   ['Other harnesses:', defineMcp, defineExport, defineAgents],
 ] as const

@@ -19,7 +19,7 @@ const PACK = 4
 export async function offerReview(
   context: Context,
   { dryRun }: WriteFlags,
-  waiting: readonly ItemPlan[],
+  waiting: readonly Pick<ItemPlan, 'name' | 'key' | 'verdict' | 'digest'>[],
 ): Promise<number> {
   const { home, terminal } = context
   const allowed = new Set<string>()

@@ -18,6 +18,7 @@ import { claudeCodePlugins } from '../core/sources/claude-code-marketplaces.ts'
 import { isExtensionPart } from '../core/sources/unsupported.ts'
 import { planMoveClones } from '../core/sync/old-clones.ts'
 import { activityHandlers } from './activity-handlers.ts'
+import { backupHandlers } from './backup-handlers.ts'
 import { changesHandlers } from './changes-handlers.ts'
 import { checkHandlers } from './check-handlers.ts'
 import { CLI_SCRIPT } from './cli-script.ts'
@@ -91,6 +92,7 @@ export function createHandlers(
 
     ...libraryHandlers(home, library, live, onScreen),
     ...moveInHandlers(home, onScreen),
+    ...backupHandlers(home, onScreen),
     ...doctorHandlers(home, library, onScreen),
     ...changesHandlers(home, live),
     ...hermesHandlers(home, follower),

@@ -29,11 +29,14 @@ const ACTIONS: readonly { action: ItemAction; label: string; tally: string; tone
 
 const MORE_AT_ONCE = 250
 
-export function tally({ entries, settings }: Plan): string {
+export function tally({ entries, settings, backup }: Plan): string {
   const items = [
     ...entries.flatMap((entry) => [...entry.items, ...entry.extensions]),
     ...entries.flatMap(({ problems }) => problems.map(() => ({ action: 'fail' }))),
     ...(settings?.servers ?? []).map(() => ({ action: 'add' })),
+    ...(backup?.brought ?? []).map(({ action }) => ({
+      action: action === 'skip' ? 'fail' : action === 'keep' ? 'skip' : action,
+    })),
   ]
   return ACTIONS.flatMap(({ action, tally: words }) => {
     const amount = items.filter((item) => item.action === action).length

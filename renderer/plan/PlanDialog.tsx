@@ -1,6 +1,8 @@
 import { useDeferredValue, useState, type ReactElement } from 'react'
+import { changesHome } from '../../shared/backup.ts'
 import { isAnswered, isNews, type EntryPlan } from '../../shared/plan.ts'
 import { shortPath } from '../app/store.ts'
+import { BackupChanges, SecretsToFillIn } from '../backup/BackupChanges.tsx'
 import { CheckEffects } from '../checks/CheckEffects.tsx'
 import { OnDemandNotice } from '../modes/OnDemandNotice.tsx'
 import { UserList } from '../proposal/NameChanges.tsx'
@@ -60,9 +62,14 @@ function ReadyPlan({
       compatibility !== undefined ||
       items.some(({ action }) => action !== 'unchanged'),
   )
-  const canApply =
-    plan.settings !== undefined ||
-    plan.entries.some((entry) => goesAhead(entry, accepted, plan.editsConfig))
+  const canApply = plan.isFrozen
+    ? plan.entries.every(
+        ({ problems, questions }) =>
+          problems.length === 0 && questions.every((one) => isAnswered(one, accepted)),
+      )
+    : plan.settings !== undefined ||
+      plan.backup?.brought.some((one) => one.held ?? changesHome(one)) === true ||
+      plan.entries.some((entry) => goesAhead(entry, accepted, plan.editsConfig))
 
   return (
     <Dialog
@@ -86,6 +93,7 @@ function ReadyPlan({
         {plan.warnings.map((warning) => (
           <Notice key={warning} tone="caution" title={warning} />
         ))}
+        {plan.backup && <SecretsToFillIn secrets={plan.backup.secrets} />}
         {plan.entries.some(({ mode }) => mode === 'on-demand') && (
           // The engine keeps only the last change that it showed.
           <OnDemandNotice onInstalled={() => void startJob(job)} />
@@ -102,6 +110,7 @@ function ReadyPlan({
           />
         ))}
         {plan.settings && <SettingChanges settings={plan.settings} />}
+        {plan.backup && <BackupChanges backup={plan.backup} />}
         <UserList users={plan.users} />
       </div>
     </Dialog>

@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import { changesHome, type BackupRequest } from '../../shared/backup.ts'
 import type { MoveInRequest } from '../../shared/move-in.ts'
 import {
   changesFiles,
@@ -7,10 +8,10 @@ import {
   type Plan,
   type PlanRequest,
 } from '../../shared/plan.ts'
-import type { Problem } from '../../shared/problem.ts'
+import type { Problem, Result } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 import { count, someOf } from '../../shared/words.ts'
-import { call, Latest } from '../api.ts'
+import { call, Latest, type CallOptions } from '../api.ts'
 import { runChange } from '../app/run-change.ts'
 import { refresh } from '../app/store.ts'
 import { showInChanges } from '../changes/store.ts'
@@ -19,7 +20,7 @@ import { showInReview } from '../review/store.ts'
 
 /** Something that the user asked for, and the words for it. */
 export interface Job {
-  readonly request: PlanRequest | MoveInRequest
+  readonly request: PlanRequest | MoveInRequest | BackupRequest
   readonly title: string
   /** On the button that applies the plan. */
   readonly verb: string
@@ -50,9 +51,7 @@ export async function startJob(job: Job): Promise<void> {
   const onProgress = (progress: Progress): void => show({ job, step: 'planning', progress })
   onProgress({ message: 'Working out what would change' })
   const { request } = job
-  const result = await (request.type === 'move-in'
-    ? call('moveIn.plan', { ids: request.ids }, { signal, onProgress })
-    : call('plan.make', { request }, { signal, onProgress }))
+  const result = await makePlan(request, { signal, onProgress })
   if (signal.aborted) return
   if (!result.ok) {
     refresh()
@@ -67,6 +66,7 @@ export async function startJob(job: Job): Promise<void> {
   )
   const isNews =
     request.type === 'move-in' ||
+    request.type === 'backup' ||
     plan.entries.some((entry) => entry.compatibility !== undefined || hasNews(entry))
   const concernsOthers = (plan.users ?? []).some(
     ({ kind, isCarried }) => kind !== 'setting' && !isCarried,
@@ -76,6 +76,15 @@ export async function startJob(job: Job): Promise<void> {
   if (hasTrouble || hasWarning || concernsOthers || (isNews && !job.isImmediate))
     show({ job, step: 'ready', id, plan })
   else await applyPlan(job, id, plan, [])
+}
+
+function makePlan(
+  request: Job['request'],
+  options: CallOptions,
+): Promise<Result<{ id: string; plan: Plan }>> {
+  if (request.type === 'move-in') return call('moveIn.plan', { ids: request.ids }, options)
+  if (request.type !== 'backup') return call('plan.make', { request }, options)
+  return call('backup.plan', { from: request.from, isMine: request.isMine }, options)
 }
 
 /** The plan is made again, since other items' mentions depend on who keeps the name. */
@@ -124,14 +133,15 @@ function report(job: Job, plan: Plan, outcome: Outcome): void {
     extensions,
     ({ action }) => action,
   )
-  const changesSkills = items.some(changesFiles)
+  const { brought = [], secrets = [] } = plan.backup ?? {}
+  const changesSkills = items.some(changesFiles) || brought.some(changesHome)
   const hasChanges =
     changesSkills ||
     gone.length > 0 ||
     plan.settings !== undefined ||
     plan.entries.some(({ takenNames }) => takenNames)
   const heldItems = items.filter(({ action }) => action === 'hold')
-  const waiting = [...heldItems, ...heldExtensions]
+  const waiting = [...heldItems, ...heldExtensions, ...brought.flatMap((one) => one.held ?? [])]
   const refused = items.find(({ action }) => action === 'refuse')
   const failed = plan.entries.flatMap(({ name, problems }) => (problems.length > 0 ? name : []))
   const failure = failed.length > 0 && `Failed: ${someOf(failed, 3)}.`
@@ -161,8 +171,12 @@ function report(job: Job, plan: Plan, outcome: Outcome): void {
       `${count(held.length, 'change')} that you did not confirm still ${held.length === 1 ? 'waits' : 'wait'}.`,
     gone.some(({ kind }) => kind === 'hooks') && 'Its hooks have stopped.',
     gone.some(({ kind }) => kind === 'server') && 'Its MCP servers go after /reload-mcp.',
+    secrets.length > 0 &&
+      `To fill in, in Hermes' .env: ${someOf(secrets.map(({ variable }) => variable))}.`,
     changesSkills && RELOAD_NOTE,
-    !!plan.settings?.servers.length && 'The MCP servers start after /reload-mcp.',
+    (!!plan.settings?.servers.length ||
+      brought.some((one) => one.kind === 'server' && changesHome(one))) &&
+      'The MCP servers start after /reload-mcp.',
   ]
   const quietTitle = conflicts.length > 0 ? 'The update waits for you' : job.idleMessage
   const title = !hasChanges && !plan.editsConfig && quietTitle
@@ -173,7 +187,8 @@ function report(job: Job, plan: Plan, outcome: Outcome): void {
   )
   const isImport = job.request.type === 'import' || job.request.type === 'dependency'
   if (conflicts[0]) showInChanges(conflicts[0].key)
-  else if (job.request.type === 'move-in' && waiting.length > 0) showInReview(undefined)
+  else if (['move-in', 'backup'].includes(job.request.type) && waiting.length > 0)
+    showInReview(undefined)
   // A trusted source's skills are in, and the import would look finished without its hooks.
   else if (isImport && heldExtensions[0]) showInReview(heldExtensions[0].key)
 }

@@ -2,7 +2,9 @@ import path from 'node:path'
 import type { LoadMode } from '../../../shared/modes.ts'
 import type { Choice, DiscoveredPlugin, Discovery } from '../../../shared/sources.ts'
 import { someOf } from '../../../shared/words.ts'
+import { isBackupFile } from '../../core/backup/file.ts'
 import { SatchelError } from '../../core/base/errors.ts'
+import { expandTilde } from '../../core/base/paths.ts'
 import { declaredChoices, itemChoices, namedChoices } from '../../core/requests/choices.ts'
 import { makePlan } from '../../core/requests/make-plan.ts'
 import { overlapOf } from '../../core/requests/overlap.ts'
@@ -27,6 +29,8 @@ interface AddFlags extends SyncFlags {
 
 export async function add(context: Context, text: string, flags: AddFlags): Promise<ExitCode> {
   const { home, task, terminal } = context
+  if (isBackupFile(expandTilde(text)))
+    return (await import('./backup.ts')).open(context, text, flags)
   const configFile = configFileOf(home, flags)
   await using fetcher = new Fetcher(home, {
     baseFolder: path.dirname(configFile),

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import type { BackupRequest } from '../../../shared/backup.ts'
 import type { MoveInRequest } from '../../../shared/move-in.ts'
 import type { PlanRequest } from '../../../shared/plan.ts'
 import type { Entry } from '../../../shared/sources.ts'
@@ -62,7 +63,7 @@ export function makePlan(
 /** All that plans have in common, also for a request that a higher layer drafts. */
 export async function planFromDraft(
   home: Home,
-  request: PlanRequest | MoveInRequest,
+  request: PlanRequest | MoveInRequest | BackupRequest,
   options: PlanOptions,
   drafting: (configured: readonly Entry[], context: PlanningContext) => Promise<PlanDraft>,
 ): Promise<PreparedPlan> {
@@ -91,7 +92,7 @@ export async function planFromDraft(
   const work = withModes(home, state, withCompatibility(home, state, draft.work, secrets), modes)
   const editsConfig = config !== undefined && editedConfig(config, configEdit) !== undefined
   const warnings = [...(config?.warnings ?? []), ...(draft.warnings ?? [])]
-  if (work.length === 0 && request.type !== 'move-in')
+  if (work.length === 0 && request.type !== 'move-in' && request.type !== 'backup')
     warnings.push(`${configPath} has no entries, so there is nothing to do.`)
   if (readManifest(home) === 'corrupt') {
     warnings.push(

@@ -1,4 +1,5 @@
 // The modes that the items of a plan come in with.
+import type { BackupRequest } from '../../../shared/backup.ts'
 import type { LoadMode } from '../../../shared/modes.ts'
 import type { MoveInRequest } from '../../../shared/move-in.ts'
 import type { EntryPlan, ItemPlan, PlanRequest } from '../../../shared/plan.ts'
@@ -20,7 +21,7 @@ const ABSENT: ReadonlySet<ItemPlan['action']> = new Set(['remove', 'refuse', 'fa
 export function arrivalModes(
   home: Home,
   state: State,
-  request: PlanRequest | MoveInRequest,
+  request: PlanRequest | MoveInRequest | BackupRequest,
   configured: readonly Entry[],
   work: readonly EntryWork[],
 ): ArrivalMode[] {

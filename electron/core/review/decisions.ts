@@ -34,6 +34,7 @@ import { readTrusted, trustedEntryFor } from '../sync/gate/policy.ts'
 import { readClaims, waitingIn } from '../sync/naming/claims.ts'
 import { ContentCache } from '../sync/content-cache.ts'
 import { withUsersNoted } from '../sync/shifts/users.ts'
+import { withBrought } from './brought.ts'
 import { requireHeld } from './review.ts'
 
 /** Allows exactly the bytes that were shown, and installs them. A dangerous item has to come alone. */
@@ -51,7 +52,10 @@ export function planAllow(
       `${dangerous.offer.name} is dangerous.`,
       'Read its findings, and allow it on its own.',
     )
-  return install(home, state, `Allow ${namesOf(items)}`, items)
+  const { offered = [], brought = [] } = Object.groupBy(items, (held) =>
+    held.brought ? 'brought' : 'offered',
+  )
+  return withBrought(home, state, install(home, state, `Allow ${namesOf(items)}`, offered), brought)
 }
 
 export function planReject(home: Home, approvals: readonly Approval[]): Transaction {

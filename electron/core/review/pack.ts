@@ -1,6 +1,6 @@
 // All that waits of one entry, read and allowed together.
 import type { ItemNews, PackReview, Reach } from '../../../shared/pack.ts'
-import { bulkOf, type Approval, type ReviewItem } from '../../../shared/review.ts'
+import { bulkOf, isExtension, type Approval, type ReviewItem } from '../../../shared/review.ts'
 import { compareText } from '../../../shared/words.ts'
 import { inBatches } from '../base/batches.ts'
 import { SatchelError } from '../base/errors.ts'
@@ -30,11 +30,14 @@ export function readPack(home: Home, entry: string): PackReview {
   const items = requirePack(home, state, entry)
   const objects = new Objects(home)
   const content: ContentLookup = (hash) => objects.get(hash)
-  const versions = items.map((item) => ({
-    item,
-    held: requireHeld(state, item.key),
-    allowed: state.items.get(item.key)?.base ?? undefined,
-  }))
+  const versions = items.map((item) => {
+    const held = requireHeld(state, item.key)
+    return {
+      item,
+      held,
+      allowed: held.brought?.over ?? state.items.get(item.key)?.base ?? undefined,
+    }
+  })
   const news = versions
     .filter(({ item }) => !item.isRoutine)
     .map(({ item, held, allowed }): ItemNews => {
@@ -117,7 +120,7 @@ export function requirePack(
   entry: string,
 ): [ReviewItem, ...ReviewItem[]] {
   const [first, ...others] = listReview(home, state).filter(
-    (item) => item.entry === entry && item.state === 'waiting',
+    (item) => item.entry === entry && item.state === 'waiting' && !isExtension(item),
   )
   if (first) return [first, ...others]
   throw new SatchelError(

@@ -15,7 +15,7 @@ import { listingOf } from '../hermes/skill-listing.ts'
 import { versionsBetween } from '../history/operations.ts'
 import { compareScans } from '../scan/comparison.ts'
 import { scanTree } from '../scan/tree.ts'
-import { dismissalId, heldAt, heldItems, type Held } from '../store/marks.ts'
+import { broughtItems, dismissalId, heldAt, heldItems, type Held } from '../store/marks.ts'
 import { Objects } from '../store/objects.ts'
 import type { StateSummary, State } from '../store/records.ts'
 import { readState, readStateOfItem, readStateSummary } from '../store/state.ts'
@@ -23,6 +23,7 @@ import { targetKind } from '../store/targets.ts'
 import { heldVerdict } from '../sync/gate/gate.ts'
 import { readTrusted } from '../sync/gate/policy.ts'
 import { isTrusted, placeOf } from '../sync/gate/trusted-address.ts'
+import { broughtServer } from './brought.ts'
 import { hasNews, newsOf } from './news.ts'
 
 const BY_ATTENTION = Object.keys(ATTENTION_WORDS)
@@ -34,8 +35,8 @@ export function listReview(home: Home, known?: State): ReviewItem[] {
   const allowedAt = (key: string): Tree | undefined =>
     (state.items.has(key) && (whole ??= readState(home)).items.get(key)?.base) || undefined
   // A revocation outlives its entry, but there is nothing left to decide.
-  return heldItems(state)
-    .filter(({ offer }) => state.entries.has(offer.entry))
+  const offered = heldItems(state).filter(({ offer }) => state.entries.has(offer.entry))
+  return [...offered, ...broughtItems(state)]
     .map((held) => reviewItem(home, state, held, allowedAt(held.key)))
     .toSorted(compareForReview)
 }
@@ -55,7 +56,7 @@ function reviewItem(home: Home, state: StateSummary, held: Held, allowed?: Tree)
     name,
     key,
     entry,
-    kind,
+    kind: held.brought?.server ? 'server' : kind,
     state: held.state,
     digest,
     verdict,
@@ -87,7 +88,7 @@ export function readReview(
 ): ReviewDetail {
   const held = requireHeld(state, key)
   const { offer, origin } = held
-  const approved = state.items.get(key)?.base ?? undefined
+  const approved = held.brought?.over ?? state.items.get(key)?.base ?? undefined
   const described = describeVersion(home, state, { key, origin, tree: offer.base, approved })
   const main = new Objects(home).get(fileIn(offer.base, SKILL_FILE)?.hash ?? '') ?? Buffer.alloc(0)
   const isTrustable =
@@ -99,6 +100,7 @@ export function readReview(
     ...reviewItem(home, state, { ...held, findings: described.findings }, approved),
     description: listingOf(main, '').description,
     notes: held.notes,
+    server: broughtServer(held),
     trustable: isTrustable ? placeOf(origin.address) : undefined,
     ...described,
     files: described.files.toSorted(

@@ -127,7 +127,8 @@ export function treeOfVersion({ declaration, files }: ExtensionVersion): Tree {
 
 /** The contents that the store has to have for a mark. */
 export function treeOfMark(mark: Mark | null): Tree {
-  if (mark?.type === 'held') return [...mark.offer.base, ...(mark.offer.adopts?.base ?? [])]
+  if (mark?.type === 'held')
+    return [...mark.offer.base, ...(mark.offer.adopts?.base ?? mark.brought?.over ?? [])]
   return mark?.type === 'offered' || mark?.type === 'granted' ? treeOfVersion(mark.version) : []
 }
 

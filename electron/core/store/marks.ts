@@ -3,6 +3,7 @@ import type { Origin, ReviewState } from '../../../shared/review.ts'
 import type { Finding } from '../../../shared/scan.ts'
 import { sha256 } from '../base/hash.ts'
 import { parentOf } from '../base/paths.ts'
+import type { Fields } from '../base/text/json.ts'
 import { filesOf, type Tree } from '../base/tree.ts'
 import type { Bundled, Shipped } from './bundled/marks.ts'
 import type { Granted, Offered, Switches } from './extensions.ts'
@@ -31,6 +32,13 @@ export interface Held {
   readonly needsApproval?: true
   /** Since a revocation: the folders that no undo or restore may fill until a version is allowed. */
   readonly locked?: readonly string[]
+  /** A backup brought it, and no entry offers it. Its `key` is then no folder; that of its offer is. */
+  readonly brought?: {
+    /** For an edit: the version that it was made to. */
+    readonly over?: Tree
+    readonly isOfImport?: true
+    readonly server?: Fields
+  }
 }
 
 /** A decision on exact content, for one target. One of journal format 1 names neither target nor key. */
@@ -94,8 +102,13 @@ export function marksAfter(
   return marks
 }
 
+/** Those of entries. */
 export function heldItems({ marks }: Pick<State, 'marks'>): Held[] {
-  return [...marks.values()].filter((mark) => mark.type === 'held')
+  return [...marks.values()].flatMap((mark) => (mark.type === 'held' && !mark.brought ? mark : []))
+}
+
+export function broughtItems({ marks }: Pick<State, 'marks'>): Held[] {
+  return [...marks.values()].flatMap((mark) => (mark.type === 'held' && mark.brought ? mark : []))
 }
 
 export function heldAt({ marks }: Pick<State, 'marks'>, key: string): Held | undefined {

@@ -9,18 +9,24 @@ export interface VersionedFormat<T> {
   readonly schema: z.ZodMiniType<T>
   /** What holds while the file cannot be read, as a sentence. */
   readonly meanwhile: string
+  /** What to do about a damaged one, where starting afresh is not it. */
+  readonly remedy?: string
 }
 
 /** Undefined for a file that is missing or empty. Throws if it is damaged, or of a newer Satchel. */
 export function parseVersioned<T>(
   data: Buffer | null,
   file: string,
-  { version, schema, meanwhile }: VersionedFormat<T>,
+  {
+    version,
+    schema,
+    meanwhile,
+    remedy = 'Correct it, or move it away to start afresh.',
+  }: VersionedFormat<T>,
 ): T | undefined {
-  const unread = (what: string, remedy: string): SatchelError =>
-    new SatchelError('damaged', `${file} ${what}.`, `${remedy} ${meanwhile}`)
-  const damaged = (cause: string): SatchelError =>
-    unread(`cannot be read: ${cause}`, 'Correct it, or move it away to start afresh.')
+  const unread = (what: string, hint: string): SatchelError =>
+    new SatchelError('damaged', `${file} ${what}.`, `${hint} ${meanwhile}`)
+  const damaged = (cause: string): SatchelError => unread(`cannot be read: ${cause}`, remedy)
   let json: unknown
   try {
     const text = data && decodeText(data).trim()

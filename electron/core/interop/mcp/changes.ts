@@ -208,7 +208,7 @@ export function nameInTools(name: string): string {
   return name.toLowerCase().replace(/[^a-z\d]/g, '_')
 }
 
-function requireFreeName(name: string, taken: readonly string[]): void {
+export function requireFreeName(name: string, taken: readonly string[]): void {
   if (!/^[A-Za-z\d][\w.-]{0,63}$/.test(name))
     throw new SatchelError(
       'bad-input',

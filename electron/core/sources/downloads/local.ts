@@ -11,11 +11,10 @@ export function isLocalArchive(file: string): boolean {
   return ARCHIVE_ENDING.test(file) || attempt(() => compressionOf(startOf(file))) !== undefined
 }
 
-function startOf(file: string): Buffer {
-  const [descriptor, start] = [openSync(file, 'r'), Buffer.alloc(4)]
+export function startOf(file: string, length = 4): Buffer {
+  const [descriptor, start] = [openSync(file, 'r'), Buffer.alloc(length)]
   try {
-    readSync(descriptor, start)
-    return start
+    return start.subarray(0, readSync(descriptor, start))
   } finally {
     closeSync(descriptor)
   }

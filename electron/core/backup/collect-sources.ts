@@ -1,0 +1,167 @@
+// The entries, without credentials, and a copy of each source that only this computer has.
+import path from 'node:path'
+import type { NeededSecret } from '../../../shared/backup.ts'
+import { locationOf, type Entry } from '../../../shared/sources.ts'
+import { attempt, toProblem } from '../base/errors.ts'
+import { sha256 } from '../base/hash.ts'
+import { isPortableName, isWithin, joinPath, nameOf } from '../base/paths.ts'
+import type { Task } from '../base/task.ts'
+import { parseJson } from '../base/text/json.ts'
+import { configPathOf, readConfig } from '../config/file.ts'
+import { readEnvFile } from '../hermes/config.ts'
+import type { Home } from '../hermes/home.ts'
+import { PRIVATE_KEY } from '../library/copy.ts'
+import { readCatalog } from '../sources/catalog.ts'
+import { readKept } from '../sources/downloads/kept.ts'
+import { readLocalArchive } from '../sources/downloads/local.ts'
+import { Fetcher } from '../sources/fetcher.ts'
+import { secretVariable } from '../sources/options.ts'
+import { isLocalUrl } from '../sources/reference.ts'
+import { offersIn } from '../store/extensions.ts'
+import type { FolderFile } from '../store/folder-changes.ts'
+import type { EntryRecord, State } from '../store/records.ts'
+import { lastKnownIn } from '../sync/entry-comparison.ts'
+import { entryNamed, knownEntries } from '../sync/plan.ts'
+import { excluding } from '../sync/selection.ts'
+import type { Manifest } from './format.ts'
+import type { Packer } from './packer.ts'
+import { sourceFiles } from './source-files.ts'
+
+const ADDRESSES = ['git', 'url', 'archive', 'index', 'registry'] as const
+/** From a plugin's root: what describes it, beside its items. */
+const DESCRIBING = ['.claude-plugin', '.mcp.json', 'hooks/hooks.json']
+
+interface Sources extends Pick<Manifest, 'copies'> {
+  readonly entries: Entry[]
+  readonly secrets: NeededSecret[]
+}
+
+export async function collectSources(
+  home: Home,
+  state: State,
+  packer: Packer,
+  task: Task,
+): Promise<Sources> {
+  const config = readConfig(configPathOf(home))
+  const baseFolder = path.dirname(config.path)
+  await using fetcher = new Fetcher(home, { baseFolder, temporary: true })
+  const sources: Sources = { entries: [], copies: [], secrets: [] }
+  for (const listed of knownEntries(config.entries, state)) {
+    const { name, target } = listed
+    const record = state.entries.get(name)
+    if (target || !record) {
+      const why = target ? `It installs for ${target}, not for Hermes.` : 'It is not installed.'
+      packer.leaveOut(`The plugin ${name}`, why)
+      continue
+    }
+    // As it was last synced, which is what the lock describes. Its paths are absolute there.
+    const entry = { ...excluding(record.entry, record.deleted), trust: listed.trust }
+    if (
+      ADDRESSES.some((key) => packer.secrets.bareAddress(listed[key] ?? '') !== (listed[key] ?? ''))
+    )
+      packer.leaveOut(`The login in the address of ${name}`, 'It is a secret.')
+    try {
+      entryNamed([entry], name)
+      if (isOnThisComputer(entry))
+        sources.copies.push(await copyOf(home, record, { fetcher, state, task, packer }))
+      sources.entries.push(withoutSecrets(entry, record, packer))
+      sources.secrets.push(...secretOptionsOf(home, record))
+    } catch (error) {
+      task.signal?.throwIfAborted()
+      const why = `${toProblem(error).message} Its skills are in the backup as your own.`
+      packer.leaveOut(`The source of ${name}`, why)
+    }
+  }
+  return sources
+}
+
+export function isOnThisComputer(entry: Entry): boolean {
+  const { type, address = '' } = locationOf(entry) ?? {}
+  return type === 'folder' || isLocalUrl(address)
+}
+
+function withoutSecrets(entry: Entry, record: EntryRecord, packer: Packer): Entry {
+  const addresses = ADDRESSES.flatMap((key) => {
+    const address = entry[key]
+    return address && !isLocalUrl(address) ? [[key, packer.secrets.bareAddress(address)]] : []
+  })
+  const options = Object.entries(entry.options ?? {}).filter(([key, value]) => {
+    const isSecret =
+      record.findings?.options.some((one) => one.key === key && one.isSecret) ||
+      packer.secrets.foundIn(value).length > 0
+    if (isSecret) packer.leaveOut(`The option ${key} of ${entry.name}`, 'It is a secret.')
+    return !isSecret
+  })
+  return {
+    ...entry,
+    ...Object.fromEntries(addresses),
+    options: options.length > 0 ? Object.fromEntries(options) : undefined,
+  }
+}
+
+function secretOptionsOf(home: Home, { name, entry, findings }: EntryRecord): NeededSecret[] {
+  const variables = readEnvFile(home)
+  return (findings?.options ?? [])
+    .filter(
+      ({ key, isSecret }) =>
+        isSecret && (variables[secretVariable(name, key)] ?? entry.options?.[key]),
+    )
+    .map(({ key }) => ({
+      variable: secretVariable(name, key),
+      neededBy: `the option ${key} of ${name}`,
+    }))
+}
+
+interface Context {
+  readonly fetcher: Fetcher
+  readonly state: State
+  readonly task: Task
+  readonly packer: Packer
+}
+
+async function copyOf(
+  home: Home,
+  { name: entry, entry: source, commit, downloads }: EntryRecord,
+  { fetcher, state, task, packer }: Context,
+): Promise<Manifest['copies'][number]> {
+  const usable = (name: string): string => (isPortableName(name) ? name : entry)
+  if (source.archive) {
+    const data = readKept(home, downloads?.[0]?.sha256 ?? '') ?? readLocalArchive(source.archive)
+    const archive = packer.keep(source.archive, data)
+    return { entry, name: usable(path.basename(source.archive)), archive }
+  }
+  const { snapshot, plugins } = await readCatalog(
+    fetcher,
+    { ...source, commit: (source.git && commit) || undefined },
+    { ...task, ...lastKnownIn(state, source) },
+  )
+  const roots = plugins.filter((plugin) => plugin.snapshot === snapshot).map(({ root }) => root)
+  const records = [...state.items.values()].filter((item) => item.entry === entry)
+  const versions = records.flatMap((record) => [record, record.pending ?? record])
+  const whole = [
+    ...['', ...roots].flatMap((root) => DESCRIBING.map((part) => joinPath(root, part))),
+    ...versions.map(({ upstream }) => upstream.path),
+  ]
+  // The folder may be a whole project, of which only what reached Hermes is the backup's business.
+  const used = new Set([
+    ...versions.flatMap(({ base }) => base?.map(({ hash }) => hash) ?? []),
+    ...versions.flatMap(({ findings }) => Object.values(findings?.originals ?? {})),
+    ...offersIn(state)
+      .filter((offer) => offer.entry === entry)
+      .flatMap(({ version }) => version.files.map(({ hash }) => hash)),
+  ])
+  const files: FolderFile[] = []
+  for await (const file of sourceFiles(snapshot, task, ['.claude-plugin', ...roots])) {
+    if (!whole.some((part) => isWithin(file.path, part)) && !used.has(sha256(file.data))) continue
+    if (PRIVATE_KEY.test(file.data.toString('latin1', 0, 64)))
+      packer.leaveOut(`${snapshot.label}/${file.path}`, 'It is a private key.')
+    else files.push(withoutServerSecrets(file, packer))
+  }
+  return { entry, name: usable(snapshot.name), files: packer.tree(snapshot.label, files) }
+}
+
+function withoutServerSecrets(file: FolderFile, { secrets }: Packer): FolderFile {
+  if (!['.mcp.json', 'plugin.json'].includes(nameOf(file.path))) return file
+  const cleaned = secrets.fileWithoutSecrets(attempt(() => parseJson(file.data)))
+  return cleaned ? { ...file, data: Buffer.from(`${JSON.stringify(cleaned, null, 2)}\n`) } : file
+}

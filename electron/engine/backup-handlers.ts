@@ -1,0 +1,31 @@
+import type { BACKUP_CALLS } from '../../shared/ipc-backup.ts'
+import type { Handlers } from '../../shared/ipc.ts'
+import { fromPlan, outcomeOf } from '../core/actions/sync.ts'
+import { isBackupFile, readBackup } from '../core/backup/file.ts'
+import { planBackup } from '../core/backup/plan.ts'
+import { saveBackup } from '../core/backup/save.ts'
+import { summarise } from '../core/backup/summary.ts'
+import { expandTilde } from '../core/base/paths.ts'
+import type { Task } from '../core/base/task.ts'
+import type { Home } from '../core/hermes/home.ts'
+import type { OnScreen } from './on-screen.ts'
+
+export function backupHandlers(
+  home: Home,
+  onScreen: OnScreen,
+): Handlers<keyof typeof BACKUP_CALLS, Task> {
+  return {
+    'backup.preview': (_, task) => saveBackup(home, undefined, task),
+    'backup.save': ({ file }, task) => saveBackup(home, file, task),
+    'backup.read': async ({ file }) =>
+      isBackupFile(expandTilde(file)) ? summarise(await readBackup(expandTilde(file))) : null,
+    async 'backup.plan'(request, task) {
+      const { id, view } = await onScreen.show(
+        (now) => fromPlan(() => planBackup(home, { type: 'backup', ...request }, now)),
+        task,
+        ({ view: prepared, answers = [], outcome }) => outcomeOf(prepared, answers, outcome),
+      )
+      return { id, plan: view.plan }
+    },
+  }
+}
