@@ -95,6 +95,9 @@ export function keptSources(home: Home): string {
   return path.join(home.satchel, 'sources')
 }
 
+/** In a home: what the app or the command line on another machine has sent, or is to fetch. */
+export const TRANSFERS = 'satchel/transfers'
+
 /** Opens each source once, however many entries share it, and holds it still until disposed. */
 export class Fetcher implements AsyncDisposable {
   readonly #home: Home
@@ -318,7 +321,8 @@ export class Fetcher implements AsyncDisposable {
     const overlaps = [this.#home.skills, this.#home.satchel]
       .map(realLocation)
       .some((own) => contains(own, folder) || (readsWorkingFiles && contains(folder, own)))
-    if (!overlaps || contains(realLocation(keptSources(this.#home)), folder)) return
+    const forSources = [keptSources(this.#home), path.join(this.#home.root, TRANSFERS)]
+    if (!overlaps || forSources.some((place) => contains(realLocation(place), folder))) return
     throw new SatchelError(
       'bad-source',
       `The source ${folder} overlaps the Hermes home ${this.#home.root}.`,
