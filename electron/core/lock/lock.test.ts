@@ -18,6 +18,8 @@ import { sha256 } from '../base/hash.ts'
 import { listReview } from '../review/review.ts'
 import { lockDigest, parseLock } from './format.ts'
 
+type Texts = Record<string, string>
+
 const [LOCK, ALLOW] = ['plugin-sync.lock', '--allow-community']
 const FROZEN = ['sync', '--frozen']
 const at = (name: string, body?: string): Files => ({
@@ -148,13 +150,13 @@ describe('a lock', () => {
     const names = ['a1', 'a2', 'a3', 'a4']
     const upstreams = names.map((name) => box.upstream(at(name), name))
     const entries = upstreams.map(({ url }, index) => ({ name: names[index], git: url }))
-    const install = async (...positions: number[]): Promise<Files> => {
+    const install = async (...positions: number[]): Promise<Texts> => {
       box.configure(...positions.map((position) => entries[position]))
       await box.satchel('sync')
       await box.satchel('lock')
       return { [LOCK]: box.homeFile(LOCK) }
     }
-    const merged = (name: string, base: Files, ours: Files, theirs: Files): string => {
+    const merged = (name: string, base: Texts, ours: Texts, theirs: Texts): string => {
       const team = new Repository(box.path(name))
       const start = team.commit(base)
       const other = team.commit(theirs)
@@ -163,7 +165,7 @@ describe('a lock', () => {
       team.git('merge', other)
       return lockDigest(parseLock(readFiles(team.folder)[LOCK], LOCK))
     }
-    const digestOf = (files: Files): string => lockDigest(parseLock(String(files[LOCK]), LOCK))
+    const digestOf = (files: Texts): string => lockDigest(parseLock(files[LOCK], LOCK))
 
     const [base, ours, theirs, both] = [
       await install(0, 3),

@@ -96,7 +96,7 @@ export async function compareEntry(
   }
   // With a manifest unreadable, there is no telling what is gone.
   const gone = catalog.broken.length > 0 ? [] : records.filter((record) => !matched.has(record))
-  const taken = new Set(items.map(({ path }) => path))
+  const taken = new Set(items.map((item) => item.path))
   const unselected = offered.filter((item) => !item.undeclared && !taken.has(item.path))
   // Of a marketplace, only the plugins that it takes something from count, or that have no item to take.
   const itemsOf = Map.groupBy(items, ({ plugin }) => plugin)
