@@ -137,8 +137,9 @@ if (port.isFar) {
   sweepTransfers(home, (madeAt) => madeAt < Date.now() - TRANSFERS_KEPT_MS)
 }
 
-// While the window is still loading, so that its first call finds the answer ready.
-library.readAhead()
+// While the window is still loading, so that its first call finds the answer ready. On another
+// machine that answer could be stale, since the last engine may still be finishing its change.
+if (!port.isFar) library.readAhead()
 setTimeout(followHermes, FIRST_QUESTION_MS)
 
 // The compile cache is for this process alone, and is saved now in case that does not end in order.

@@ -49,14 +49,15 @@ export async function runThere<Argument, Value>(
   const deadline = setTimeout(cut, PATIENCE_MS)
   signal?.addEventListener('abort', cut)
 
-  let [said, lastLine]: [unknown, string] = [undefined, '']
+  let reply: z.infer<typeof ANSWER> | undefined
+  let printed = ''
   readLines(far.stdout, {
     onMessage(message) {
-      said = message
+      reply ??= ANSWER.safeParse(message).data
       // What a login script has left running may hold the connection open.
-      cut()
+      if (reply) cut()
     },
-    onOther: (line) => (lastLine = `${lastLine}\n${line}`.slice(-1000)),
+    onOther: (line) => (printed = `${printed}\n${line}`.slice(-1000)),
     onDamage: cut,
   })
   far.stdout.on('data', () => deadline.refresh())
@@ -74,9 +75,8 @@ export async function runThere<Argument, Value>(
   signal?.removeEventListener('abort', cut)
   signal?.throwIfAborted()
 
-  const reply = ANSWER.safeParse(said).data
   // wsl, and docker at times, tell of a failure on the output stream.
-  if (!reply) throw explainEnding(address, { code, errors: errors || (code ? lastLine : '') })
+  if (!reply) throw explainEnding(address, { code, errors: errors || (code ? printed : '') })
   if ('lacks' in reply) throw explainLack(address, reply)
   if ('failure' in reply) throw explainFailure(address, reply.failure)
   const value = answer.safeParse(reply.value)

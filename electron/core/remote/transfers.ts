@@ -11,6 +11,7 @@ import type { Task } from '../base/task.ts'
 import { decodeText } from '../base/text/encoding.ts'
 import { configPathOf } from '../config/file.ts'
 import type { Home } from '../hermes/home.ts'
+import { TRANSFERS } from '../sources/fetcher.ts'
 import { readState } from '../store/state.ts'
 import { machineOf } from './address.ts'
 import type { Sighting } from './far-engine.ts'
@@ -20,8 +21,6 @@ import { runThere } from './run-there.ts'
 
 /** What was uploaded over a connection that was lost may still be on screen. */
 export const TRANSFERS_KEPT_MS = 24 * 3_600_000
-
-const TRANSFERS = 'satchel/transfers'
 
 const MEMBERS = z
   .array(
