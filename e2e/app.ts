@@ -123,6 +123,7 @@ export function expectOnDisk(read: () => unknown) {
 export function answerPicker(electron: ElectronApplication, picked: string): Promise<void> {
   return electron.evaluate(({ dialog }, file) => {
     dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [file] })
+    dialog.showSaveDialog = async () => ({ canceled: false, filePath: file })
   }, picked)
 }
 

@@ -375,6 +375,10 @@ test('a second press never acts again, on any button that changes something', as
     await click('Put it on PATH', 'command.set', 'Added the satchel command')
     await answerPicker(electron, box.path('other.yaml'))
     await click('Use another file…', 'home.chooseConfig', 'other.yaml')
+    await answerPicker(electron, box.path('set-up.satchel'))
+    await button(page, 'Back up…').click()
+    await page.getByRole('list', { name: 'Contents' }).waitFor()
+    await click('Save…', 'backup.save', 'Saved the backup')
   })
 
   await test.step('Playground', async () => {

@@ -17,6 +17,9 @@ export const SCREENS = {
 export const ACTIONS = {
   import: { label: 'Import Plugins…', keys: 'N' },
   'move-in': { label: 'Move In…', keys: '' },
+  'back-up': { label: 'Back Up…', keys: '' },
+  'open-backup': { label: 'Open a Backup…', keys: '' },
+  'like-profile': { label: 'Make Like Another Profile…', keys: '' },
   'new-skill': { label: 'New Skill…', keys: 'Shift+N' },
   'check-updates': { label: 'Check for Plugin Updates', keys: 'U' },
   sets: { label: 'Manage Sets…', keys: '' },

@@ -2,6 +2,7 @@ import { useDeferredValue, type ComponentType, type ReactElement } from 'react'
 import type { Screen } from '../../shared/commands.ts'
 import { ActivityScreen } from '../activity/ActivityScreen.tsx'
 import { BudgetScreen } from '../budget/BudgetScreen.tsx'
+import { BackupDialog } from '../backup/BackupDialog.tsx'
 import { BundleDialogs } from '../bundles/BundleDialogs.tsx'
 import { ChangesScreen } from '../changes/ChangesScreen.tsx'
 import { CheckDialogs } from '../checks/CheckDialogs.tsx'
@@ -68,6 +69,7 @@ export function App(): ReactElement | null {
           <ToastBar />
           <ImportDialog />
           <MoveInDialog />
+          <BackupDialog />
           <PlanDialog />
           <ProposalDialog />
           <ExportDialog />

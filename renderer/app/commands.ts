@@ -1,5 +1,6 @@
 import { isScreen, type MenuCommand } from '../../shared/commands.ts'
 import { call } from '../api.ts'
+import { chooseBackup, chooseProfile, startBackup } from '../backup/store.ts'
 import { showBundles } from '../bundles/store.ts'
 import { writeNewSkill } from '../editor/store.ts'
 import { reverse } from '../history/announce.ts'
@@ -26,6 +27,12 @@ export function runCommand(command: MenuCommand): void {
       return startImport()
     case 'move-in':
       return void startMoveIn()
+    case 'back-up':
+      return void startBackup()
+    case 'open-backup':
+      return void chooseBackup()
+    case 'like-profile':
+      return chooseProfile()
     case 'new-skill':
       return writeNewSkill()
     case 'sets':

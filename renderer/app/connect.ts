@@ -12,6 +12,7 @@ import { useHistory } from '../history/store.ts'
 import { closeImport, useImport } from '../import/store.ts'
 import { closeExport } from '../integrations/export/store.ts'
 import { useLibrary } from '../library/store.ts'
+import { closeBackup } from '../backup/store.ts'
 import { closeMoveIn, offerMoveIn, useMoveIn } from '../move-in/store.ts'
 import { closePlan } from '../plan/store.ts'
 import { cancel as cancelComposing, usePlayground } from '../playground/store.ts'
@@ -121,6 +122,7 @@ function forgetHome(): void {
   forgetQueries()
   closeImport()
   closeMoveIn()
+  closeBackup()
   closePlan()
   closeProposal()
   closeExport()

@@ -8,6 +8,7 @@ import type { Discovery, OptionValues, PluginSummary } from '../../shared/source
 import { count, someOf } from '../../shared/words.ts'
 import { call, Latest } from '../api.ts'
 import { answerTo } from '../app/queries.ts'
+import { openIfBackup } from '../backup/store.ts'
 import { startJob } from '../plan/store.ts'
 import { showPlugin } from '../plugins/store.ts'
 import {
@@ -102,6 +103,10 @@ export async function fetchSource(part = 0): Promise<void> {
   const onProgress = (progress: Progress): void =>
     useImport.setState({ flow: { step: 'fetching', progress } })
   onProgress({ message: 'Opening the source' })
+  if (!plugin && (await openIfBackup(text.trim(), signal))) {
+    if (!signal.aborted) useImport.setState({ flow: undefined, text: '' })
+    return
+  }
   const [byDefault, result] = await Promise.all([
     call('modes.default', undefined),
     call('source.discover', { ref }, { signal, onProgress }),

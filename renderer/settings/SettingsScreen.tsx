@@ -6,6 +6,7 @@ import { useQuery } from '../app/use-query.ts'
 import { LockSettings } from '../lock/LockSettings.tsx'
 import { pickForHome } from '../remote/files.ts'
 import { AddHomeButton, RemoteHomeList } from '../remote/RemoteHomeList.tsx'
+import { BackupSettings } from '../backup/BackupSettings.tsx'
 import { Button } from '../ui/controls.tsx'
 import { Loaded } from '../ui/feedback.tsx'
 import { DetailBody, DetailHeader } from '../ui/panes.tsx'
@@ -65,6 +66,7 @@ export function SettingsScreen(): ReactElement | null {
           </div>
         </Section>
         <LockSettings />
+        <BackupSettings />
         <ComposerSettings />
         <TrustSettings />
         <HistorySettings />
