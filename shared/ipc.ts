@@ -242,7 +242,11 @@ export interface Session {
   readonly home: string | null
   readonly homes: readonly HomeCandidate[]
   /** Set while the open home is on another machine. */
-  readonly remote?: RemoteHome & { readonly connection: Connection }
+  readonly remote?: RemoteHome & {
+    readonly connection: Connection
+    /** The other profiles on that machine, as of the last connection. */
+    readonly profiles: readonly Omit<HomeCandidate, 'active'>[]
+  }
   readonly remoteHomes: readonly RemoteHome[]
   /** Set in the demo home: the sample marketplace to try. */
   readonly sampleSource?: string

@@ -76,18 +76,23 @@ export class Workspace {
     const home = this.#home ?? null
     const { editor, checksForUpdates, remoteHomes } = readPreferences()
     const [far, connection] = [remoteHome(home ?? ''), this.#remote]
+    const there = connection?.sighting?.there
     const homes = [...findHomes(), ...(this.localHome ? findHomes(this.localHome) : [])]
     return {
       home,
       homes: [...new Map(homes.map((one) => [one.path, one])).values()].filter(
         ({ path }) => path !== demoFolder('home'),
       ),
-      remote: far && { ...far, connection: connection?.state ?? { state: 'connecting' } },
+      remote: far && {
+        ...far,
+        connection: connection?.state ?? { state: 'connecting' },
+        profiles: there?.profiles ?? [],
+      },
       remoteHomes: [...new Set([...remoteHomes, home ?? ''])].flatMap(
         (one) => remoteHome(one) ?? [],
       ),
       sampleSource: home === demoFolder('home') ? demoFolder('marketplace') : undefined,
-      userFolder: far ? (connection?.sighting?.there.userFolder ?? '~') : homedir(),
+      userFolder: far ? (there?.userFolder ?? '~') : homedir(),
       editor,
       checksForUpdates,
       theme: nativeTheme.themeSource,

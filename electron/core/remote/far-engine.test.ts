@@ -121,8 +121,10 @@ test('a look changes nothing, and a path stays data', async ({ box }) => {
   writeFiles(box.home.root, { active_profile: 'work\n', 'profiles/work/config.yaml': '' })
   const before = readFiles(box.user)
   expect((await look(server.address(odd))).look.root).toBe(odd)
-  const { root, copy } = (await look('ssh://server')).look
+  const usual = await look('ssh://server')
+  const { root, copy } = usual.look
   expect(root).toBe(path.join(box.home.root, 'profiles/work'))
+  expect(usual.there.profiles).toEqual([{ path: box.home.root, profile: 'default' }])
   expect(copy?.folder).toBe(farFolder(box))
   expect(readFiles(box.user)).toEqual(before)
 

@@ -28,6 +28,7 @@ const SURVEY = z.object({
   userFolder: farPath,
   root: farPath,
   hasHome: z.boolean(),
+  profiles: z.array(z.object({ path: farPath, profile: z.string().max(64) })),
   folder: farPath,
   current: z.string().nullable(),
   isIntact: z.boolean(),

@@ -7,6 +7,8 @@ export interface Survey {
   readonly userFolder: string
   readonly root: string
   readonly hasHome: boolean
+  /** The other homes of the same Hermes. */
+  readonly profiles: readonly { readonly path: string; readonly profile: string }[]
   /** Satchel's own, which holds `satchel.cjs` and `engines/`. */
   readonly folder: string
   /** The engine that `satchel.cjs` starts, and whether it is there. Null before the first copy. */
@@ -27,6 +29,15 @@ export function survey(wanted: string | null): Survey {
   const usual = active && fs.existsSync(profile) ? profile : hermes
   const root = path.resolve(named?.replace(/^~(?=$|\/)/, () => userFolder) ?? usual)
 
+  const top = path.basename(path.dirname(root)) === 'profiles' ? path.resolve(root, '../..') : root
+  const below = path.join(top, 'profiles')
+  const profiles = [
+    { path: top, profile: 'default' },
+    ...(fs.existsSync(below) ? fs.readdirSync(below) : [])
+      .filter((name) => /^[a-z0-9][a-z0-9_-]{0,63}$/.test(name))
+      .map((name) => ({ path: path.join(below, name), profile: name })),
+  ]
+
   const data = process.env.XDG_DATA_HOME || path.join(userFolder, '.local', 'share')
   const folder = path.resolve(data, 'satchel')
   const current = /engines\/([\w.+-]+)/.exec(read(path.join(folder, 'satchel.cjs')))?.[1] ?? null
@@ -37,6 +48,7 @@ export function survey(wanted: string | null): Survey {
     userFolder,
     root,
     hasHome: fs.statSync(root, { throwIfNoEntry: false })?.isDirectory() ?? false,
+    profiles: profiles.filter((one) => one.path !== root),
     folder,
     current,
     isIntact: fs.existsSync(path.join(folder, 'engines', current ?? '', 'package.json')),
