@@ -71,7 +71,7 @@ export function libraryHandlers(
     'library.archive': () => readArchive(home),
     'library.budget': () => readBudget(home, library.list(), countInWorker),
     'modes.reach': ({ directory }) =>
-      directory ? reachOf(home, live.skills(), directory) : 'hint',
+      directory ? reachOf(home, live.currentSkills(), directory) : 'hint',
     'modes.fault': () => modesFault(home) ?? null,
     'modes.default': () => readNewPluginMode(home, () => library.view),
     async 'modes.set'({ choices, title }) {
