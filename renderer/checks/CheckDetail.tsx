@@ -2,7 +2,7 @@ import { CircleCheck, CircleX, Trash2, TriangleAlert } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { ON_DEMAND_MISS, type Check, type CheckResult, type Miss } from '../../shared/checks.ts'
 import { describeFailure } from '../../shared/compose.ts'
-import { shortPath } from '../app/store.ts'
+import { shortPath, withShortPaths } from '../app/store.ts'
 import { editSkill } from '../editor/store.ts'
 import { turnOn } from '../library/actions.ts'
 import { Badge, Button } from '../ui/controls.tsx'
@@ -55,7 +55,7 @@ export function CheckDetail({ result, file, onTry, onDescribe }: CheckDetailProp
           <ul className="card-list" aria-label="Skills">
             {misses.map((miss) => (
               <Verdict key={miss.skill} state="misses" title={miss.skill} action={fixFor(miss)}>
-                {miss.reason} {miss.isOnDemand && ON_DEMAND_MISS} {miss.remedy}
+                {withShortPaths(miss.reason)} {miss.isOnDemand && ON_DEMAND_MISS} {miss.remedy}
               </Verdict>
             ))}
             {check.expect.map(

@@ -170,7 +170,9 @@ function CheckRow({ check, passes, misses, failure }: CheckResult): ReactElement
   const Icon = passes ? CircleCheck : CircleX
   // There is room for one line, and the server's own words say the most.
   const trouble =
-    failure?.reason ?? failure?.summary ?? (misses[0] && `${misses[0].skill}: ${misses[0].reason}`)
+    failure?.reason ??
+    failure?.summary ??
+    (misses[0] && `${misses[0].skill}: ${withShortPaths(misses[0].reason)}`)
   return (
     <>
       <span className="row-line">

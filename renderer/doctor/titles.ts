@@ -10,7 +10,7 @@ export const TITLES: Record<DoctorCode, string> = {
   'crlf-script': 'Windows line ends',
   'dead-link': 'Dead link',
   'does-not-load': 'Failed in Hermes',
-  'hidden-copy': 'Live in a dot-folder',
+  'hidden-copy': 'Copy in a dot-folder',
   'ignored-setting': 'Setting without effect',
   'installed-twice': 'Installed twice',
   'link-stub': 'Link checked out as text',

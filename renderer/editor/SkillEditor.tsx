@@ -10,7 +10,7 @@ import { estimateCost, shownDescription } from '../../shared/budget.ts'
 import type { DraftCheck, LibrarySkill, SkillDraft } from '../../shared/library.ts'
 import type { Result } from '../../shared/problem.ts'
 import { call } from '../api.ts'
-import { shortPath, useRemote } from '../app/store.ts'
+import { shortPath, useRemote, withShortPaths } from '../app/store.ts'
 import { useChange } from '../app/use-change.ts'
 import { useQuery } from '../app/use-query.ts'
 import { CheckEffects } from '../checks/CheckEffects.tsx'
@@ -190,7 +190,7 @@ function NoFaults({
       tone="caution"
       title="This text has no fault, but Hermes does not load the skill as it is saved."
     >
-      {skill.unavailable}
+      {withShortPaths(skill.unavailable)}
     </Notice>
   )
 }

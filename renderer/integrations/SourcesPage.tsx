@@ -22,7 +22,7 @@ function rowsFor({
     ],
     ['Learned by adk', 'You', 'Each version waits in Review.', hermes],
     ["Hermes' hub", "Hermes' scanner", 'Hermes blocks by trust and verdict.', hermes],
-    ['Written by Hermes', 'Nobody', 'None. History records each version.', hermes],
+    ['Written by Hermes', 'You, in Activity', 'None, unless you have Hermes ask first.', hermes],
     ["A plugin's hooks", 'You', 'Each version waits in Review, from any source.', 'satchel/'],
     [
       "A plugin's MCP server",

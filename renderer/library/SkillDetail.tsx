@@ -4,7 +4,7 @@ import { Button as RowButton } from 'react-aria-components'
 import { lookUp } from '../../shared/compatibility.ts'
 import type { LibrarySkill, SkillFile } from '../../shared/library.ts'
 import { byteSize, count } from '../../shared/words.ts'
-import { shortPath, showScreen } from '../app/store.ts'
+import { shortPath, showScreen, withShortPaths } from '../app/store.ts'
 import { useQuery } from '../app/use-query.ts'
 import { ConditionBadge } from '../changes/ConditionBadge.tsx'
 import { showInChanges } from '../changes/store.ts'
@@ -65,7 +65,7 @@ export function SkillDetail({ skill }: { skill: LibrarySkill }): ReactElement {
               )
             }
           >
-            {skill.unavailable}
+            {withShortPaths(skill.unavailable)}
           </Notice>
         )}
         {key && skill.origin.type === 'plugin' && !skill.isDisabled && !skill.unavailable && (
