@@ -135,6 +135,14 @@ export const OPERATIONS: Record<string, (box: Sandbox) => Promise<string[]>> = {
     })
     return ['doctor', '--fix']
   },
+  async backup(box) {
+    await withEdit(box)
+    const file = box.path('set-up.satchel')
+    await must('backup', 'create', file)
+    await must('revert', 'a')
+    await must('delete', 'own', '--yes')
+    return ['backup', 'open', file, '--mine']
+  },
   async export(box) {
     await homeWith(box, 'a')
     return ['export', '--dir', path.join(box.user, 'out')]

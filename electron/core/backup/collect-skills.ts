@@ -13,14 +13,13 @@ import { heldAt } from '../store/marks.ts'
 import type { Observation } from '../store/observe.ts'
 import { directoryOf, isOutsideHome } from '../store/place.ts'
 import type { ItemRecord } from '../store/records.ts'
-import { findBase } from '../sync/base/known.ts'
 import { ContentCache } from '../sync/content-cache.ts'
 import { isSkillKey, type Manifest } from './format.ts'
 import type { Packer } from './packer.ts'
 
 type Skills = Pick<Manifest, 'skills' | 'edits' | 'bundled' | 'deletedBundled'>
 
-/** The items of any entry but `entries` have no source to come from, and go as the user's own. */
+/** An import goes as the user's own unless the lock can give it again: with a base, from one of `entries`. */
 export function collectSkills(
   home: Home,
   { state, skills: live }: Observation,
@@ -46,10 +45,9 @@ export function collectSkills(
   }
 
   function addImport(skill: LiveSkill, record: ItemRecord): void {
-    const { entry, kind, name, upstream, commit, pending } = record
-    if (!pending && isSameTree(record.base, skill.tree)) return
+    const { entry, kind, name, upstream, commit, base, pending } = record
+    if (!pending && isSameTree(base, skill.tree)) return
     const tree = cache.readLive(skill.key, record) ?? []
-    const base = findBase(cache, record, tree)
     if (!pending && base && cache.edits(base, tree).length === 0) return
     const [files, { path }] = [filesAt(skill.key), upstream]
     const isInConflict = pending?.upstream.path === path && !heldAt(state, skill.key)
@@ -71,7 +69,8 @@ export function collectSkills(
     const [record, copy] = [state.items.get(key), survey.copies.get(key)]
     try {
       if (!isSkillKey(key)) packer.leaveOut(key, 'Its folder is hidden, or its name not portable.')
-      else if (record && !record.orphaned && entries.has(record.entry)) addImport(skill, record)
+      else if (record?.base && !record.orphaned && entries.has(record.entry))
+        addImport(skill, record)
       else if (copy) addBundled(skill, copy)
       else {
         const files = filesAt(key)

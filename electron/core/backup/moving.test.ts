@@ -7,6 +7,7 @@ import { backUp, elsewhere, openBackup } from '../../../testing/backups.ts'
 import { BundlingHermes } from '../../../testing/bundled.ts'
 import { longSkill, pluginManifest, skill, writeFiles } from '../../../testing/files.ts'
 import { Hermes } from '../../../testing/hermes.ts'
+import { hermeticHome } from '../../../testing/hermetic-home.ts'
 import { test } from '../../../testing/in-process.ts'
 import { states } from '../../../testing/test.ts'
 
@@ -200,6 +201,37 @@ test('what is here under the same name is kept, and said to be', async ({ box })
   const jam = longSkill('jam', { 1: 'there', 9: 'here' })
   expect(other.skills()).toEqual({ ...skills, 'kit/jam/SKILL.md': jam })
   expect(other.homeFile('config.yaml')).toBe(config)
+})
+
+test('a home that only hermetic has synced arrives whole, though it has no bases', async ({
+  box,
+}) => {
+  hermeticHome(box)
+  const { file } = await backUp(box)
+  using other = elsewhere()
+  await openBackup(other, file, '--mine')
+  expect(other.skills()).toEqual(box.skills())
+})
+
+test('an edit to a bundled skill that Hermes has since rewritten becomes a conflict', async ({
+  box,
+  needs,
+}) => {
+  needs('hermes')
+  const [shipped, mail] = [box.path('hermes', 'skills'), 'office/mail/SKILL.md']
+  await new BundlingHermes(box, shipped).upgrade({ [mail]: longSkill('mail') })
+  box.edit({ [mail]: longSkill('mail', { 1: 'Mine.' }) })
+  const { file } = await backUp(box)
+
+  using other = elsewhere()
+  await new BundlingHermes(other, shipped).upgrade({ [mail]: longSkill('mail', { 1: 'Theirs.' }) })
+  const before = other.skills()
+  expect((await openBackup(other, file)).actions).toEqual({ 'edit mail': 'hold' })
+  expect(other.skills()).toEqual(before)
+  expect((await openBackup(other, file, '--mine')).actions).toEqual({ 'edit mail': 'conflict' })
+  expect(await states(other)).toEqual({ 'office/mail': 'conflict' })
+  await other.satchel('undo')
+  expect(other.skills()).toEqual(before)
 })
 
 test('a profile is made like another, and goes on getting updates from the same folder', async ({

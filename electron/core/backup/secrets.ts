@@ -84,12 +84,15 @@ export class HomeSecrets {
 
   /** The same for the `.mcp.json` or manifest of a plugin. Undefined if it has none. */
   fileWithoutSecrets(json: unknown): Fields | undefined {
-    const servers = Object.entries(asFields(asFields(json).mcpServers))
+    const fields = asFields(json)
+    const isBare = Object.values(fields).every(isFields) && !fields.mcpServers
+    const servers = Object.entries(isBare ? fields : asFields(fields.mcpServers))
     const holdsAny = ([, server]: [string, unknown]): boolean =>
       secretsOf(asFields(server)).length + this.foundIn(JSON.stringify(server)).length > 0
     if (!servers.some(holdsAny)) return undefined
     const cleaned = servers.map(([name, one]) => [name, this.withoutSecrets(name, asFields(one))])
-    return { ...asFields(json), mcpServers: Object.fromEntries(cleaned) }
+    const mcpServers = Object.fromEntries(cleaned)
+    return isBare ? mcpServers : { ...fields, mcpServers }
   }
 
   /** Without a login, or a parameter that is a key. */
