@@ -3,11 +3,11 @@ import type { Command } from 'commander'
 
 /**
  * - `source`: uploaded and kept, since an entry goes on naming it
- * - `input`: uploaded for this command
- * - `file`, `folder`: written there, and downloaded
+ * - `input`, `backup`: uploaded for this command
+ * - `new-backup`, `new-folder`: written there, and downloaded
  * - `far`: that machine's own
  */
-export type PathRole = 'source' | 'input' | 'file' | 'folder' | 'far'
+export type PathRole = 'source' | 'input' | 'backup' | 'new-backup' | 'new-folder' | 'far'
 
 /** By command, and then by the name of the argument or the flag. */
 export const PATH_ROLES: Readonly<Record<string, Readonly<Record<string, PathRole>>>> = {
@@ -19,7 +19,10 @@ export const PATH_ROLES: Readonly<Record<string, Readonly<Record<string, PathRol
   'mcp offers': { plugin: 'input' },
   'import-adk': { file: 'input' },
   rebuild: { '--tree': 'input' },
-  export: { '--dir': 'folder' },
+  export: { '--dir': 'new-folder' },
+  'backup create': { file: 'new-backup' },
+  'backup show': { file: 'backup' },
+  'backup open': { file: 'backup', '--from': 'far' },
   'tap add': { repo: 'far' },
   copy: { '--to': 'far' },
   'hermes use': { path: 'far' },
@@ -54,7 +57,8 @@ export function pathArguments(command: Command): PathArgument[] {
   }
   const values: unknown[] = command.processedArgs
   for (const [place, argument] of command.registeredArguments.entries()) {
-    const [role, value] = [roles[argument.name()], values[place]]
+    const role = roles[argument.name()]
+    const value = values[place] ?? (role === 'new-backup' ? '.' : undefined)
     if (!Array.isArray(value)) add(role, value, (there) => (values[place] = there))
     else
       for (const [index, one] of value.entries()) add(role, one, (there) => (value[index] = there))

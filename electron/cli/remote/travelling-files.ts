@@ -2,6 +2,8 @@
 import { readdirSync, renameSync, rmdirSync } from 'node:fs'
 import path from 'node:path'
 import type { Command } from 'commander'
+import { backupFileName } from '../../../shared/backup.ts'
+import { isBackupFile } from '../../core/backup/file.ts'
 import { SatchelError } from '../../core/base/errors.ts'
 import { expandTilde, isFolder, statsAt } from '../../core/base/paths.ts'
 import type { Sighting } from '../../core/remote/far-engine.ts'
@@ -38,16 +40,22 @@ async function standInFor(
   const { machine } = sighting.look.home
   const here = path.resolve(expandTilde(given))
   const name = path.basename(here)
-  if (role === 'file' || role === 'folder') {
-    requireFree(here, role)
-    return { type: 'outbox', there: outbox(sighting, name), here, kind: role }
-  }
+  if (role === 'new-folder') return outboxFor(sighting, here, 'folder')
+  if (role === 'new-backup')
+    return outboxFor(sighting, isFolder(here) ? path.join(here, backupFileName()) : here, 'file')
   if (role === 'far' || !given || !statsAt(here)) {
     if (LOOKS_LIKE_A_PATH.test(given) || (given && statsAt(here)))
       terminal.log('INFO', `${given} is taken as a path on ${machine}, not on this computer.`)
     return null
   }
-  if (role === 'input' || dryRun) {
+  // It would be a whole home, with its secrets.
+  if (role === 'backup' && isFolder(here))
+    throw new SatchelError(
+      'bad-input',
+      `${given} is a folder on this computer, and not a backup.`,
+      'Make a backup of that home, and name the file.',
+    )
+  if (role !== 'source' || dryRun) {
     terminal.log('INFO', `Reading ${given} from this computer. No copy stays on ${machine}.`)
     return { type: 'loan', name, here, members: await readParcel(here, task) }
   }
@@ -58,13 +66,19 @@ async function standInFor(
   return { type: 'upload', there: await upload(sighting, here, task) }
 }
 
+function outboxFor(sighting: Sighting, here: string, kind: 'file' | 'folder'): StandIn {
+  requireFree(here, kind)
+  return { type: 'outbox', there: outbox(sighting, path.basename(here)), here, kind }
+}
+
 /** What a local command replaces, History keeps. It cannot keep what lies on another machine. */
 function requireFree(here: string, kind: 'file' | 'folder'): void {
-  if (!statsAt(here) || (kind === 'folder' && isFolder(here) && readdirSync(here).length === 0))
+  if (!statsAt(here)) return
+  if (kind === 'file' ? isBackupFile(here) : isFolder(here) && readdirSync(here).length === 0)
     return
   throw new SatchelError(
     'in-the-way',
-    `${here} exists on this computer, and a download replaces nothing.`,
+    `${here} exists on this computer, and the download would replace it.`,
     `Name a new ${kind}, or with --remote-paths one on the other machine.`,
   )
 }

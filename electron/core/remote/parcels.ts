@@ -75,7 +75,7 @@ export async function readParcel(root: string, { signal }: Task): Promise<Member
 export function saveFile(members: readonly Member[], to: string): string {
   const [only] = members
   if (members.length !== 1 || only?.file !== '' || 'link' in only) throw refusal('is not one file')
-  replaceFile(to, Buffer.from(only.data, 'base64'))
+  replaceFile(to, Buffer.from(only.data, 'base64'), { mode: 0o600 })
   return to
 }
 
