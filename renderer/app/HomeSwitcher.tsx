@@ -5,13 +5,13 @@ import type { Session } from '../../shared/ipc.ts'
 import { connectionLabel } from '../remote/connection.ts'
 import { startAdding } from '../remote/store.ts'
 import { Menu } from '../ui/menus.tsx'
-import { homeFolder, homeName, otherHomes, otherRemotes } from './home-names.ts'
+import { homeFolder, homeName, otherLocalHomes, otherRemotes } from './home-names.ts'
 import { loadSession, openHome, pickHome, remoteHome, shortPath } from './store.ts'
 
 export function HomeSwitcher({ session }: { session: Session }): ReactElement {
   const { home, remote } = session
   const others = [
-    ...otherHomes(session).map(({ path, name }) => ({ path, name: localName(path, name) })),
+    ...otherLocalHomes(session).map(({ path, name }) => ({ path, name: localName(path, name) })),
     ...otherRemotes(session),
   ]
   const connection = remote && connectionLabel(remote.connection)

@@ -9,7 +9,7 @@ import { switchTo } from '../sets/store.ts'
 import { useStacked } from '../ui/dialog-stack.ts'
 import { shortcut } from '../ui/text.ts'
 import { runCommand } from './commands.ts'
-import { otherHomes, otherRemotes } from './home-names.ts'
+import { otherLocalHomes, otherRemotes } from './home-names.ts'
 import { answerTo } from './queries.ts'
 import { openHome, showScreen, useApp } from './store.ts'
 import { INTEGRATIONS, showIntegration } from '../integrations/store.ts'
@@ -92,7 +92,7 @@ function choicesFor(query: string): Choice[] {
     aside: 'Integration',
     run: () => showIntegration(id),
   }))
-  const profiles = otherHomes(session).map(({ path, name }): Choice => ({
+  const profiles = otherLocalHomes(session).map(({ path, name }): Choice => ({
     id: path,
     label: `Switch to the profile ${name}`,
     aside: '',

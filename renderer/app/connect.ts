@@ -51,6 +51,7 @@ export function connect(): void {
       if (!session.home) return clearInterval(checking)
       stopRemembering = remember(session.home)
       watchHome()
+      if (session.remote) watchAhead()
       // The demo is no place for the user's own things.
       if (!session.sampleSource) void offerMoveIn()
     }
@@ -98,6 +99,13 @@ function watchHome(): void {
     if (watching?.ok && watching.value.isNew) reloadQueries()
   })
   for (const list of ['plugins.list', 'review.list', 'changes.list', 'activity.count'] as const)
+    watchQuery(list, undefined)
+}
+
+/** Each is the first of three calls that wait for one another, and a round trip may be long. */
+function watchAhead(): void {
+  watchQuery('history.list', {})
+  for (const list of ['taps.list', 'activity.changes', 'activity.writes'] as const)
     watchQuery(list, undefined)
 }
 

@@ -34,8 +34,22 @@ export function otherRemotes(session: Session | undefined): { path: string; name
     })
 }
 
+/** The other homes that the open one's engine can reach: those on its own machine. */
+export function otherHomes(session: Session | undefined): { path: string; name: string }[] {
+  const remote = session?.remote
+  if (!remote) return otherLocalHomes(session)
+  return session.remoteHomes.flatMap(({ address, transport, machine, path }) =>
+    path &&
+    address !== remote.address &&
+    transport === remote.transport &&
+    machine === remote.machine
+      ? { path, name: shortPath(path) }
+      : [],
+  )
+}
+
 /** The homes on this computer that are not open. Where two roots have a profile of one name, `name` has its folder. */
-export function otherHomes(
+export function otherLocalHomes(
   session: Session | undefined,
 ): (HomeCandidate & { readonly name: string })[] {
   const homes = session?.homes ?? []
