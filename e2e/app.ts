@@ -3,6 +3,7 @@ import { expect, test as base, type ElectronApplication, type Page } from '@play
 import { hasVirtualDisplay } from '../scripts/setup/system.ts'
 import { ATTENTION_WORDS } from '../shared/review.ts'
 import { enterOwnDisplay, launchApp } from '../testing/electron.ts'
+import { enterEnvironment } from '../testing/environment.ts'
 import { reasonToSkip, type Need } from '../testing/needs.ts'
 import { Sandbox } from '../testing/sandbox.ts'
 
@@ -21,6 +22,8 @@ interface LaunchOptions {
   firstRun?: boolean
   /** A packaged app, in place of the sources. */
   program?: string
+  /** The app's own HOME, where the sandbox is a server. */
+  user?: string
   expectedErrors?: RegExp
 }
 
@@ -48,12 +51,14 @@ export const test = base.extend<
   launch: async ({ box }, provide) => {
     const running: ElectronApplication[] = []
     const errors: string[] = []
-    await provide(async ({ firstRun, program, expectedErrors } = {}) => {
+    await provide(async ({ firstRun, program, user, expectedErrors } = {}) => {
+      if (user) enterEnvironment(user)
       const electron = await launchApp(
         box.path('app-data'),
         firstRun ? undefined : box.home.root,
         program,
       )
+      if (user) enterEnvironment(box.user)
       running.push(electron)
       const page = await electron.firstWindow()
       page.setDefaultTimeout(15_000)
