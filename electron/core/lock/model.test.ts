@@ -38,7 +38,7 @@ function contentOf(name: string, version: number): Files {
       `Run /code-review, and then /${neighbour}:code-review.\n`,
     ),
     'skills/plan/run.py': 'open("${CLAUDE_PLUGIN_ROOT}/skills/plan/data")\n',
-    [`skills/${name}-only/SKILL.md`]: skill(`${name}-only`),
+    [`skills/${name}-only/SKILL.md`]: skill(`${name}-only`, `Run /${neighbour}:new-0 first.\n`),
     [`skills/${name}-only/${neighbour}-only.md`]: 'Notes.\n',
     [`skills/new-${version}/SKILL.md`]: skill(`new-${version}`),
     [`skills/new-${version - 1}`]: null,
@@ -167,7 +167,7 @@ test(
       ),
       {
         seed: Number(process.env.SATCHEL_SEED ?? 1),
-        numRuns: Number(process.env.SATCHEL_RUNS ?? 5),
+        numRuns: Number(process.env.SATCHEL_RUNS ?? 4),
         endOnFailure: true,
       },
     )

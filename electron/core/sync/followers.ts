@@ -9,7 +9,7 @@ import { compareEntry, provenanceOf } from './entry-comparison.ts'
 import { Admission } from './gate/admission.ts'
 import { ItemTranslator, type TranslatorOptions } from './item-translator.ts'
 import type { PlanningContext } from './planner.ts'
-import { Directory, namedItems } from './references/directory.ts'
+import { Directory, hermesName, namedItems } from './references/directory.ts'
 import type { Destinations } from './shifts/relocation.ts'
 
 interface Retranslated {
@@ -35,14 +35,20 @@ export async function decideFollowers(
   context: PlanningContext,
 ): Promise<Map<EntryRecord, Decision[]>> {
   const { state, destinations } = context
-  const stale = namedItems(state).filter(
+  const items = namedItems(state)
+  // A mention of one of these is the plan's concern also if the item goes.
+  const own = new Set(items.filter(({ entry }) => planned.has(entry)).map(hermesName))
+  own.delete(undefined)
+  const stale = items.filter(
     (item) =>
       !translated.has(item.entry) &&
       item.findings?.needs?.some(
         (need) =>
           need.type === 'item' &&
           directory().isStale(need, item) &&
-          (planned.has(item.entry) || planned.has(directory().find(need, item)?.entry ?? '')),
+          (planned.has(item.entry) ||
+            own.has(need.leadsTo) ||
+            planned.has(directory().find(need, item)?.entry ?? '')),
       ),
   )
   const entries = [...new Set(stale.map(({ entry }) => entry))].flatMap(
