@@ -9,7 +9,7 @@ import { sweepTransfers, TRANSFERS_KEPT_MS } from '../../core/remote/transfers.t
 import { EXIT } from '../context.ts'
 import { createProgram, runProgram } from '../program.ts'
 import { LentStreams } from './lent-streams.ts'
-import { listen, send, type Loan, type Start, type ToFar } from './messages.ts'
+import { listen, send, type Loan, type Start } from './messages.ts'
 import { pathArguments } from './path-arguments.ts'
 
 export async function attend(): Promise<void> {
@@ -21,7 +21,7 @@ export async function attend(): Promise<void> {
   const hangUp = (): void => {
     if (!isOver) process.kill(process.pid, 'SIGHUP')
   }
-  void listen<ToFar>(stdin, (message) => {
+  void listen(stdin, (message) => {
     if (message.type === 'start') started.resolve(message)
     else if (message.type === 'input') streams.feed(message.base64)
     else if (message.type === 'cancel' && !isOver) process.kill(process.pid, 'SIGINT')

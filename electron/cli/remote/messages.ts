@@ -69,9 +69,9 @@ export function send(wire: Writable, message: ToFar | ToNear): void {
 }
 
 /** Until the connection ends, for whatever cause. */
-export function listen<Message extends ToFar | ToNear>(
+export function listen(
   wire: Readable,
-  onMessage: (message: Message) => void,
+  onMessage: (message: ToFar | ToNear) => void,
 ): Promise<void> {
   return new Promise((resolve) => {
     readLines(wire, { onMessage, onDamage: resolve })

@@ -10,7 +10,7 @@ import { ATTEND, type ExitCode } from '../context.ts'
 import type { Interruption } from '../interruption.ts'
 import type { RemoteContext } from './dispatch.ts'
 import { requireEngine } from './engine-there.ts'
-import { listen, send, type End, type OutputTraits, type ToNear } from './messages.ts'
+import { listen, send, type End, type OutputTraits } from './messages.ts'
 import { fetchFiles, sendFiles } from './travelling-files.ts'
 
 /** After Ctrl+C, for a change that has begun to be finished and reported. It needs no listener. */
@@ -59,12 +59,12 @@ async function converse(far: FarProcess, signal: AbortSignal): Promise<End | und
   }
   signal.throwIfAborted()
   signal.addEventListener('abort', cancel)
-  void listen<ToNear>(far.stdout, (message) => {
+  void listen(far.stdout, (message) => {
     if (message.type === 'output') process[message.name].write(message.text)
     else if (message.type === 'read') forwardInput(far.stdin)
     else if (message.type === 'raw-mode') setRawMode(message.isOn)
     else if (message.type === 'beat') send(far.stdin, message)
-    else resolve(message)
+    else if (message.type === 'end') resolve(message)
   })
   void far.ended.then(() => resolve(undefined))
   try {

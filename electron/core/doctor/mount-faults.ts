@@ -53,7 +53,7 @@ function rtk(home: Home, { problems }: Mount): Finding | undefined {
   return ofPlugin(home, 'rtk', {
     severity: problems.rtk ? 'warning' : 'info',
     message: problems.rtk ?? 'Output is shortened only if the container has an rtk of its own.',
-    advice: `Put an rtk for Linux on its PATH. For Hermes\' own image, that can be in ${path.join(home.root, '.local', 'bin')}.`,
+    advice: `Put an rtk for Linux on its PATH. For Hermes' own image, that can be in ${path.join(home.root, '.local', 'bin')}.`,
   })
 }
 
@@ -115,7 +115,7 @@ function absolutePaths(home: Home, { seenAs }: Mount): Finding | undefined {
     severity: 'warning',
     path: home.skills,
     name: 'Paths in skills',
-    message: `Programs or data of ${someOf(keys)} hold the home\'s path on this computer, and it is ${seenAs} in the container.`,
+    message: `Programs or data of ${someOf(keys)} hold the home's path on this computer, and it is ${seenAs} in the container.`,
     advice: mountTwice(home),
   }
 }
@@ -130,8 +130,8 @@ function owners(home: Home): Finding | undefined {
     severity: 'warning',
     path: home.satchel,
     name: 'Owners',
-    message: `Hermes runs as user ${hermes}, and Satchel\'s files belong to user ${satchel}, so each may be shut out of the other\'s.`,
-    advice: `Run the container as the same user. For Hermes\' own image, set HERMES_UID=${satchel} and HERMES_GID.`,
+    message: `Hermes runs as user ${hermes}, and Satchel's files belong to user ${satchel}, so each may be shut out of the other's.`,
+    advice: `Run the container as the same user. For Hermes' own image, set HERMES_UID=${satchel} and HERMES_GID.`,
   }
 }
 
