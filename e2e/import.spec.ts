@@ -132,8 +132,16 @@ test("dropped archives are taken in turn, and Discover's box takes a command", a
   await goTo(page, 'Discover')
   const session = await page.context().newCDPSession(page)
   const data = { items: [], files: names.map((name) => box.path(name)), dragOperationsMask: 1 }
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
-    await session.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data })
+  const drag = (type: 'dragEnter' | 'dragOver' | 'drop') =>
+    session.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data })
+  await drag('dragEnter')
+  // As a hand does, it hovers until the window has answered.
+  await expect(async () => {
+    await drag('dragOver')
+    await expect(page.getByText('Drop to see what is inside')).toBeVisible({ timeout: 500 })
+  }).toPass()
+  await drag('dragOver')
+  await drag('drop')
   for (const name of names) {
     await expect(
       page.getByRole('dialog').getByText(new RegExp(`^(?!Then).*${name}$`)),
