@@ -10,6 +10,7 @@ import { processesWith } from '../../../testing/processes.ts'
 import { PATIENTLY, provide } from '../../../testing/remote.ts'
 import { SATCHEL, type Sandbox } from '../../../testing/sandbox.ts'
 import { SshServer } from '../../../testing/ssh.ts'
+import { standIns } from '../../../testing/stand-ins.ts'
 import { test } from '../../../testing/test.ts'
 import { resolveHome } from '../../core/public.ts'
 import { createProgram } from '../program.ts'
@@ -123,6 +124,14 @@ test('a terminal is asked on both sides, and Ctrl+C cancels there', async ({ box
   expect(await once(child, 'close')).toEqual([null, 'SIGINT'])
   expect(JSON.parse((await printed).join('')).problem.code).toBe('cancelled')
   await expect.poll(() => processesWith(upstream.url), PATIENTLY).toEqual([])
+})
+
+test.skipIf(process.platform === 'win32')('docker and wsl carry commands too', async ({ box }) => {
+  using _ = standIns(box)
+  box.entry(KIT)
+  expect((await box.satchel('--hermes-home', 'docker://hermes', 'sync', '--yes')).code).toBe(0)
+  const { json } = await box.satchel('--hermes-home', 'wsl://Ubuntu', 'status', '--json')
+  expect(json).toMatchObject([{ key: 'kit/tea' }])
 })
 
 test('another scheme is never taken for a folder', async ({ box }) => {
