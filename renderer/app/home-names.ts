@@ -36,15 +36,9 @@ export function otherRemotes(session: Session | undefined): { path: string; name
 
 /** The other homes that the open one's engine can reach: those on its own machine. */
 export function otherHomes(session: Session | undefined): { path: string; name: string }[] {
-  const remote = session?.remote
-  if (!remote) return otherLocalHomes(session)
-  return session.remoteHomes.flatMap(({ address, transport, machine, path }) =>
-    path &&
-    address !== remote.address &&
-    transport === remote.transport &&
-    machine === remote.machine
-      ? { path, name: shortPath(path) }
-      : [],
+  return (
+    session?.remote?.profiles.map(({ path, profile }) => ({ path, name: profile })) ??
+    otherLocalHomes(session)
   )
 }
 
