@@ -18,6 +18,7 @@ import { benchKills } from './kills.ts'
 import { benchMentions } from './mentions.ts'
 import { benchOnDemand } from './on-demand.ts'
 import { benchRanking } from './ranking.ts'
+import { benchRemote } from './remote.ts'
 import { benchRtk } from './rtk.ts'
 import { benchScan } from './scan.ts'
 import { benchSets } from './sets.ts'
@@ -30,6 +31,7 @@ const BENCHMARKS: Record<string, (scratch: string) => void | Promise<void>> = {
   status: benchStatus,
   carried: benchCarried,
   app: benchApp,
+  remote: benchRemote,
   diff: benchDiff,
   scan: benchScan,
   ranking: benchRanking,
