@@ -5,7 +5,7 @@ import type { Result } from '../../shared/problem.ts'
 import { recover } from '../core/actions/run.ts'
 import { logBug } from '../core/app/error-log.ts'
 import { HermesFollower } from '../core/app/hermes-follower.ts'
-import { ENDING_SIGNALS } from '../core/base/at-exit.ts'
+import { atExit, ENDING_SIGNALS } from '../core/base/at-exit.ts'
 import { onBug, toProblem } from '../core/base/errors.ts'
 import type { Task } from '../core/base/task.ts'
 import { homeAt } from '../core/hermes/home.ts'
@@ -117,7 +117,8 @@ function obey(data: ToEngine): void {
       // The next call that needs the store tries again, and reports what is wrong.
       return void recover(home).catch(() => undefined)
     case 'stop':
-      if (port.isFar) sweepTransfers(home, (madeAt) => madeAt > performance.timeOrigin)
+      // Last of all, since a change that is still landing may name an upload.
+      if (port.isFar) atExit(() => sweepTransfers(home, (made) => made > performance.timeOrigin))
       return void stop()
     case 'environment':
       Object.assign(process.env, data.variables)
