@@ -1,14 +1,29 @@
 // Two computers, and a backup that goes from one to the other.
+import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
 import { satchelHere } from './in-process.ts'
-import { Sandbox } from './sandbox.ts'
+import { Sandbox, SATCHEL } from './sandbox.ts'
 
 /** Another user's home. From now on, commands run there. */
 export function elsewhere(): Sandbox {
   const other = new Sandbox()
   other.satchel = satchelHere
   return other
+}
+
+const NOBODY = '65534'
+
+/** From now on its commands run as `nobody`. False unless this is root, and `nobody` can read the build. */
+export function handToNobody(box: Sandbox): boolean {
+  const node = ['--reuid', NOBODY, '--regid', NOBODY, '--clear-groups', process.execPath]
+  if (spawnSync('setpriv', [...node, '--check', SATCHEL]).status !== 0) return false
+  box.satchel = (...args) => {
+    // The test and its Hermes write there too.
+    spawnSync('chown', ['-R', `${NOBODY}:${NOBODY}`, box.folder])
+    return box.run('setpriv', [...node, SATCHEL, ...args])
+  }
+  return true
 }
 
 export async function backUp(box: Sandbox) {

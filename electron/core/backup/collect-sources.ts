@@ -10,10 +10,8 @@ import { parseJson } from '../base/text/json.ts'
 import { configPathOf, readConfig } from '../config/file.ts'
 import { readEnvFile } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
-import { PRIVATE_KEY } from '../library/copy.ts'
+import { identityOf, LOCAL } from '../lock/lock.ts'
 import { readCatalog } from '../sources/catalog.ts'
-import { readKept } from '../sources/downloads/kept.ts'
-import { readLocalArchive } from '../sources/downloads/local.ts'
 import { Fetcher } from '../sources/fetcher.ts'
 import { secretVariable } from '../sources/options.ts'
 import { isLocalUrl } from '../sources/reference.ts'
@@ -49,27 +47,40 @@ export async function collectSources(
   for (const listed of knownEntries(config.entries, state)) {
     const { name, target } = listed
     const record = state.entries.get(name)
-    if (target || !record) {
-      const why = target ? `It installs for ${target}, not for Hermes.` : 'It is not installed.'
+    if (target || (!record && identityOf(listed, baseFolder).source === LOCAL)) {
+      const why = target
+        ? `It installs for ${target}, not for Hermes.`
+        : 'It is not installed, and only this computer has its source.'
       packer.leaveOut(`The plugin ${name}`, why)
       continue
     }
     // As it was last synced, which is what the lock describes. Its paths are absolute there.
-    const entry = { ...excluding(record.entry, record.deleted), trust: listed.trust }
+    const entry = record
+      ? { ...excluding(record.entry, record.deleted), trust: listed.trust }
+      : listed
+    const leaveOutSource = (why: string): void =>
+      packer.leaveOut(
+        `The source of ${name}`,
+        record ? `${why} Its skills are in the backup as your own.` : why,
+      )
+    const isKeyed = ADDRESSES.some((key) => packer.secrets.hasKeyInPath(entry[key] ?? ''))
+    if (isKeyed && !isOnThisComputer(entry)) {
+      leaveOutSource('The path of its address seems to hold a key.')
+      continue
+    }
     if (
       ADDRESSES.some((key) => packer.secrets.bareAddress(listed[key] ?? '') !== (listed[key] ?? ''))
     )
       packer.leaveOut(`The login in the address of ${name}`, 'It is a secret.')
     try {
       entryNamed([entry], name)
-      if (isOnThisComputer(entry))
-        sources.copies.push(await copyOf(home, record, { fetcher, state, task, packer }))
+      if (record && isOnThisComputer(entry))
+        sources.copies.push(await copyOf(record, { fetcher, state, task, packer }))
       sources.entries.push(withoutSecrets(entry, record, packer))
-      sources.secrets.push(...secretOptionsOf(home, record))
+      if (record) sources.secrets.push(...secretOptionsOf(home, record))
     } catch (error) {
       task.signal?.throwIfAborted()
-      const why = `${toProblem(error).message} Its skills are in the backup as your own.`
-      packer.leaveOut(`The source of ${name}`, why)
+      leaveOutSource(toProblem(error).message)
     }
   }
   return sources
@@ -80,15 +91,15 @@ export function isOnThisComputer(entry: Entry): boolean {
   return type === 'folder' || isLocalUrl(address)
 }
 
-function withoutSecrets(entry: Entry, record: EntryRecord, packer: Packer): Entry {
+function withoutSecrets(entry: Entry, record: EntryRecord | undefined, packer: Packer): Entry {
   const addresses = ADDRESSES.flatMap((key) => {
     const address = entry[key]
     return address && !isLocalUrl(address) ? [[key, packer.secrets.bareAddress(address)]] : []
   })
   const options = Object.entries(entry.options ?? {}).filter(([key, value]) => {
     const isSecret =
-      record.findings?.options.some((one) => one.key === key && one.isSecret) ||
-      packer.secrets.foundIn(value).length > 0
+      record?.findings?.options.some((one) => one.key === key && one.isSecret) ||
+      packer.secrets.isSecretOption(key, value)
     if (isSecret) packer.leaveOut(`The option ${key} of ${entry.name}`, 'It is a secret.')
     return !isSecret
   })
@@ -120,19 +131,16 @@ interface Context {
 }
 
 async function copyOf(
-  home: Home,
   { name: entry, entry: source, commit, downloads }: EntryRecord,
   { fetcher, state, task, packer }: Context,
 ): Promise<Manifest['copies'][number]> {
-  const usable = (name: string): string => (isPortableName(name) ? name : entry)
-  if (source.archive) {
-    const data = readKept(home, downloads?.[0]?.sha256 ?? '') ?? readLocalArchive(source.archive)
-    const archive = packer.keep(source.archive, data)
-    return { entry, name: usable(path.basename(source.archive)), archive }
-  }
   const { snapshot, plugins } = await readCatalog(
     fetcher,
-    { ...source, commit: (source.git && commit) || undefined },
+    {
+      ...source,
+      commit: (source.git && commit) || undefined,
+      sha256: source.archive && downloads?.[0]?.sha256,
+    },
     { ...task, ...lastKnownIn(state, source) },
   )
   const roots = plugins.filter((plugin) => plugin.snapshot === snapshot).map(({ root }) => root)
@@ -153,15 +161,14 @@ async function copyOf(
   const files: FolderFile[] = []
   for await (const file of sourceFiles(snapshot, task, ['.claude-plugin', ...roots])) {
     if (!whole.some((part) => isWithin(file.path, part)) && !used.has(sha256(file.data))) continue
-    if (PRIVATE_KEY.test(file.data.toString('latin1', 0, 64)))
-      packer.leaveOut(`${snapshot.label}/${file.path}`, 'It is a private key.')
-    else files.push(withoutServerSecrets(file, packer))
+    files.push(withoutServerSecrets(file, packer))
   }
-  return { entry, name: usable(snapshot.name), files: packer.tree(snapshot.label, files) }
+  const name = isPortableName(snapshot.name) ? snapshot.name : entry
+  return { entry, name, files: packer.tree(snapshot.label, files) }
 }
 
 function withoutServerSecrets(file: FolderFile, { secrets }: Packer): FolderFile {
-  if (!['.mcp.json', 'plugin.json'].includes(nameOf(file.path))) return file
+  if (!['.mcp.json', 'plugin.json', 'marketplace.json'].includes(nameOf(file.path))) return file
   const cleaned = secrets.fileWithoutSecrets(attempt(() => parseJson(file.data)))
   return cleaned ? { ...file, data: Buffer.from(`${JSON.stringify(cleaned, null, 2)}\n`) } : file
 }

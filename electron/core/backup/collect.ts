@@ -45,9 +45,8 @@ export async function collectBackup(
   const objects = new Objects(home)
   const document = (name: string, read: () => Buffer | null | undefined): Buffer | undefined => {
     try {
-      const data = read() ?? undefined
-      if (data) packer.inspect(name, data)
-      return data
+      const data = read()
+      return data ? packer.data(name, data) : undefined
     } catch (error) {
       packer.leaveOut(name, toProblem(error).message)
       return undefined
@@ -103,8 +102,13 @@ function bundlesOf(home: Home, packer: Packer): Manifest['bundles'] {
         packer.leaveOut(`The saved bundle ${file}`, fault ?? 'Its name is not portable.')
         return []
       }
-      packer.inspect(file, `${description}\n${instruction}`)
-      return [{ file, name, description, instruction, skills: [...skills] }]
+      return {
+        file,
+        name,
+        description: packer.text(file, description),
+        instruction: packer.text(file, instruction),
+        skills: [...skills],
+      }
     },
   )
 }

@@ -13,14 +13,13 @@ import type { Backup, Manifest } from './format.ts'
 type Copy = Manifest['copies'][number]
 
 /** Where the copy lies in a home. Its name may be its plugin's, and the digest keeps versions apart. */
-export function placeOfCopy(root: string, { name, files = [], archive }: Copy): string {
-  return path.join(root, 'backups', (archive ?? digestOf(files)).slice(0, 12), name)
+export function placeOfCopy(root: string, { name, files }: Copy): string {
+  return path.join(root, 'backups', digestOf(files).slice(0, 12), name)
 }
 
 export function withCopy(entry: Entry, copy: Copy, root: string): Entry {
-  const place = placeOfCopy(root, copy)
-  const { git: _, branch: __, commit: ___, only: ____, ...rest } = entry
-  return copy.archive ? { ...entry, archive: place } : { ...rest, path: place }
+  const { git: _, branch: _b, commit: _c, only: _o, archive: _a, sha256: _s, ...rest } = entry
+  return { ...rest, path: placeOfCopy(root, copy) }
 }
 
 /**
@@ -37,11 +36,11 @@ export async function isSourceHere(
   const place = entry.archive ?? entry.path
   if (place && (!existsSync(place) || contains(path.join(madeOf, 'satchel'), place))) return false
   try {
-    if (entry.archive) return hashOfFile(entry.archive) === copy.archive
+    if (entry.archive) return hashOfFile(entry.archive) === entry.sha256
     const { fileSystem, commit } = await fetcher.open(entry, task)
     if (commit !== null) return true
     const matches = await Promise.all(
-      (copy.files ?? []).map(async ({ path: file, hash }) => {
+      copy.files.map(async ({ path: file, hash }) => {
         const node = fileSystem.resolve(file)
         return node.type === 'file' && (isMine || sha256(await node.read()) === hash)
       }),
@@ -56,8 +55,7 @@ export async function isSourceHere(
 /** Like a fetch, this is no part of the operation. */
 export function writeCopy({ contents }: Backup, copy: Copy, root: string): void {
   const place = placeOfCopy(root, copy)
-  const files = copy.archive ? [{ path: '', hash: copy.archive, mode: FILE_MODE }] : copy.files
-  for (const { path: file, hash, mode } of files ?? []) {
+  for (const { path: file, hash, mode } of copy.files) {
     const target = nativePath(place, file)
     // The user may have worked on it since an earlier opening.
     if (!existsSync(target))

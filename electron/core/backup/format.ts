@@ -55,10 +55,8 @@ export const MANIFEST = z.object({
   version: z.literal(VERSION),
   createdAt: z.iso.datetime(),
   home: z.string().check(z.regex(/^(?:[a-z]:)?[/\\]./i)),
-  /** Of the entries whose source is on that computer: its files, or else the one archive. */
-  copies: z.array(
-    z.object({ entry: TEXT, name: FILE_NAME, files: z.optional(TREE), archive: z.optional(HASH) }),
-  ),
+  /** Of the entries whose source is on that computer: the files in use. */
+  copies: z.array(z.object({ entry: TEXT, name: FILE_NAME, files: TREE })),
   skills: z.array(z.object({ key: KEY, files: TREE })),
   edits: z.array(
     z.object({
@@ -114,8 +112,5 @@ export function hashesIn({ copies, skills, edits, bundled }: Manifest): Set<stri
     ...edits.map(({ base }) => base),
     ...bundled.map(({ base }) => base?.files),
   ]
-  return new Set([
-    ...trees.flatMap((tree) => tree?.map(({ hash }) => hash) ?? []),
-    ...copies.flatMap(({ archive }) => archive ?? []),
-  ])
+  return new Set(trees.flatMap((tree) => tree?.map(({ hash }) => hash) ?? []))
 }

@@ -1,9 +1,9 @@
-import { existsSync, rmSync } from 'node:fs'
+import { chmodSync, copyFileSync, existsSync, rmSync } from 'node:fs'
 import path from 'node:path'
 import { expect } from 'vitest'
 import { parse, stringify } from 'yaml'
 import { zipOf } from '../../../testing/archives.ts'
-import { backUp, elsewhere, openBackup } from '../../../testing/backups.ts'
+import { backUp, elsewhere, handToNobody, openBackup } from '../../../testing/backups.ts'
 import { BundlingHermes } from '../../../testing/bundled.ts'
 import { longSkill, pluginManifest, skill, writeFiles } from '../../../testing/files.ts'
 import { Hermes } from '../../../testing/hermes.ts'
@@ -17,6 +17,7 @@ const TEA = 'kit/tea/SKILL.md'
 test('under another path and user, the real Hermes sees the same skills, and updates merge', async ({
   box,
   needs,
+  annotate,
 }) => {
   needs('hermes')
   const shipped = box.path('hermes', 'skills')
@@ -47,22 +48,28 @@ test('under another path and user, the real Hermes sees the same skills, and upd
   await box.satchel('mode', 'on-demand', 'notes')
   await box.satchel('disable', 'bun')
   await box.satchel('mcp', 'add', 'hub', '--', 'hub', '--token', KEY)
-  const seen = await new Hermes(box).list()
   const { file, text } = await backUp(box)
   expect(text).not.toContain(KEY)
   upstream.commit({ 'skills/tea/SKILL.md': longSkill('tea', { 9: 'Serve.' }) })
 
   using other = elsewhere()
   const there = new BundlingHermes(other, shipped)
-  const opened = await openBackup(other, file, '--mine')
+  copyFileSync(file, other.path('mailed'))
+  // The other user may read the repository and Hermes' installation, and nothing of the old home.
+  chmodSync(box.folder, 0o755)
+  chmodSync(box.user, 0o700)
+  writeFiles(other.user, { '.gitconfig': '[safe]\ndirectory = *\n' })
+  if (!handToNobody(other)) await annotate('Under the same Unix user, since no other can be had.')
+  const opened = await openBackup(other, other.path('mailed'), '--mine')
   expect(opened.code).toBe(0)
   expect(opened.json.backup.secrets).toEqual([
     { variable: 'MCP_HUB_TOKEN', neededBy: 'the MCP server hub' },
   ])
   expect((await there.start()).copied).toEqual([])
-  expect(await new Hermes(other).list()).toEqual(seen)
+  const seen = await new Hermes(other).list()
   expect(seen.map(({ name }) => name).toSorted()).toEqual(['mail', 'marmalade', 'notes', 'tea'])
-  expect(other.read(TEA)).toBe(box.read(TEA))
+  for (const name of [TEA, 'kit/marmalade/SKILL.md', 'office/mail/SKILL.md'])
+    expect(other.read(name)).toBe(box.read(name))
   expect(other.read('kit/tea/brew.py')).toBe(
     `POT = "${other.home.skills}/kit/tea/pot.txt"\nCUPS = 2\n`,
   )
@@ -139,13 +146,22 @@ test('sources that only that computer had arrive as copies, without the rest of 
     ...pluginManifest({ name: 'project' }),
     'skills/tea/SKILL.md': longSkill('tea', { 5: 'Read ${CLAUDE_PLUGIN_ROOT}/shared/pots.md' }),
     'shared/pots.md': 'Pots.\n',
+    '.claude-plugin/marketplace.json': JSON.stringify({
+      name: 'all',
+      plugins: [
+        { name: 'project', source: './' },
+        { name: 'far', source: { source: 'url', url: 'https://me:l0gin@git.example.com/far.git' } },
+      ],
+    }),
     'diary.txt': 'Dear diary',
   })
-  writeFiles(box.folder, { 'jam.zip': zipOf({ 'jam/SKILL.md': skill('jam') }) })
+  writeFiles(box.folder, {
+    'jam.zip': zipOf({ 'jam/SKILL.md': skill('jam'), 'jam/.env': 'Dear diary' }),
+  })
   writeFiles(box.user, { '.claude/skills/notes/SKILL.md': skill('notes') })
   const repository = box.upstream({ 'skills/bun/SKILL.md': skill('bun') })
   box.configure(
-    { name: 'project', path: folder },
+    { name: 'project', path: folder, plugin: 'project' },
     { name: 'jam', archive: box.path('jam.zip') },
     { name: 'personal', path: '~/.claude', only: 'personal' },
     { name: 'kit', git: repository.url },
@@ -153,7 +169,7 @@ test('sources that only that computer had arrive as copies, without the rest of 
   await box.satchel('sync')
   rmSync(box.path('jam.zip'))
   const { file, text } = await backUp(box)
-  expect(text).not.toContain('Dear diary')
+  expect(text).not.toMatch(/Dear diary|l0gin|jam\/\.env/)
   for (const gone of [folder, repository.folder, path.join(box.user, '.claude')])
     rmSync(gone, { recursive: true })
 

@@ -36,24 +36,30 @@ export async function draftEntries(
   const { cache, state, gate, isDryRun } = context
   const [all, root] = [entriesOf(backup), keptSources(cache.home)]
   const lock = lockFor(backup, isMine)
+  const names = new Set(all.map(({ name }) => name))
   const known = knownEntries(configured, state)
   const installed = new Set(state.items.values().map(({ entry }) => entry))
   using scratch = isDryRun ? temporaryFolder() : undefined
   const [put, planned, brought]: [Entry[], Entry[], Brought[]] = [[], [], []]
-  const [shared, notes] = [new Map<string, string>(), new Map<string, string>()]
+  const [shared, notes] = [new Map<string, string>(), new Map<string, string[]>()]
+  const allowCommunity = isMine || gate?.allowCommunity
 
   for (const given of all) {
-    const entry = asItArrives(given, isMine, rehoming(backup.home, cache.home))
+    // An option's value goes into the texts of every later version, which a trusted source lets in.
+    const options = allowCommunity ? given.options : undefined
+    const entry = asItArrives({ ...given, options }, isMine, rehoming(backup.home, cache.home))
+    const said = options ? [] : optionsLeftOut(given)
+    notes.set(entry.name, said)
     const [{ name }, locked] = [entry, lock.get(entry.name)]
     const report = (action: Brought['action'], ...why: string[]): void =>
       void brought.push({ kind: 'plugin', name, action, notes: why })
     const copy = backup.copies.find((one) => one.entry === name)
-    if (entry.target || !locked || (isOnThisComputer(entry) && !copy)) {
+    if (entry.target || (isOnThisComputer(entry) && !(copy && locked))) {
       report('skip', 'The backup lacks what it takes to install it.')
       continue
     }
     const isCopy = (one: Entry): boolean => {
-      const place = one.path ?? one.archive ?? ''
+      const place = one.path ?? ''
       return contains(root, place) && path.basename(place) === copy?.name
     }
     const hasSource = (one: Entry): boolean => {
@@ -64,22 +70,22 @@ export async function draftEntries(
     }
     const here =
       known.find((one) => one.name.toLowerCase() === name.toLowerCase()) ??
-      known.find((one) => !one.target && !lock.has(one.name) && hasSource(one))
+      known.find((one) => !one.target && !names.has(one.name) && hasSource(one))
     if (here && (here.target || !hasSource(here)))
       report('keep', `Yours is another source. The backup's is ${addressOf(entry)}.`)
     else if (here && (installed.has(here.name) || here.name !== name)) {
       shared.set(here.name, name)
-      const differences = differencesOf(here, locked, context)
+      const differences = locked ? differencesOf(here, locked, context) : []
       report(differences.length > 0 ? 'keep' : 'same', ...differences)
     } else if (
       copy &&
+      locked &&
       !(await isSourceHere({ ...entry, ...locked.at }, copy, backup, isMine, context))
     ) {
       if (!scratch) makeOwnFolder(cache.home)
       writeCopy(backup, copy, scratch?.path ?? root)
-      if (!copy.archive) lock.set(name, withoutVersions(locked))
-      notes.set(
-        name,
+      lock.set(name, withoutVersions(locked))
+      said.push(
         `${addressOf(entry)} is not on this computer as it was, so it is read from the backup's copy, which gets no updates.`,
       )
       put.push(withCopy(entry, copy, root))
@@ -92,10 +98,7 @@ export async function draftEntries(
     }
   }
 
-  // An option's value goes into the texts, so not even a trusted source vouches for the result.
-  const reviewAll = !isMine && !gate?.allowCommunity && planned.some(({ options }) => options)
-  const allowCommunity = isMine || gate?.allowCommunity
-  const work = await planLocked(planned, lock, { ...context, gate: { allowCommunity, reviewAll } })
+  const work = await planLocked(planned, lock, { ...context, gate: { allowCommunity } })
   const noted = (one: EntryWork): EntryWork => {
     const { name } = one.plan
     const own = [notes.get(name) ?? [], departuresOf(one, backup, lock.get(name), context)].flat()
@@ -127,11 +130,17 @@ function asItArrives(entry: Entry, isMine: boolean, rehome: (text: string) => st
   }
 }
 
+function optionsLeftOut({ options = {} }: Entry): string[] {
+  return Object.entries(options).map(
+    ([key, value]) => `An option is left out. If you want it, set it yourself: ${key}: ${value}`,
+  )
+}
+
 function addressOf(entry: Entry): string {
   return hideCredentials(locationOf(entry)?.address ?? '')
 }
 
-/** For a folder that stands in for a repository. A plugin that it lists elsewhere keeps its version. */
+/** For a folder that stands in for a repository or archive. A plugin that it lists elsewhere keeps its version. */
 function withoutVersions(locked: LockedEntry): LockedEntry {
   const items = locked.plugin
     ? locked.items

@@ -154,8 +154,11 @@ function openBundles(opening: Opening): FileWrite[] {
       return []
     }
     // Hermes looks among the bundles first, so this one would take a skill's command.
-    if (!isMine && !new HermesView(home).namespace.isCommandFree(name, () => false)) {
-      opening.report(subject, 'keep', 'Something here has that command.')
+    const isTaken = (): boolean =>
+      opening.arriving.values().some((skill) => slashCommand(skill) === command) ||
+      !new HermesView(home).namespace.isCommandFree(name, () => false)
+    if (!isMine && isTaken()) {
+      opening.report(subject, 'keep', 'Something else has that command.')
       return []
     }
     const dropped =

@@ -1,7 +1,9 @@
 import type { LeftOut } from '../../../shared/sources.ts'
 import { sha256 } from '../base/hash.ts'
+import { isUtf8Text } from '../base/text/encoding.ts'
 import { EXECUTABLE_MODE, FILE_MODE, sortTree, type Tree } from '../base/tree.ts'
 import type { FolderFile } from '../store/folder-changes.ts'
+import { isCredentialFile } from './credential-files.ts'
 import { isContentPath } from './format.ts'
 import type { HomeSecrets } from './secrets.ts'
 
@@ -18,34 +20,49 @@ export class Packer {
 
   /** `label` is where the user finds these files. */
   tree(label: string, files: readonly FolderFile[]): Tree {
-    const { safe = [], odd = [] } = Object.groupBy(files, ({ path }) =>
-      isContentPath(path) ? 'safe' : 'odd',
-    )
-    for (const { path } of odd)
-      this.leaveOut(`${label}/${path}`, 'It belongs to this computer, or its path is not portable.')
     return sortTree(
-      safe.map(({ path, data, isExecutable }) => ({
-        path,
-        hash: this.keep(`${label}/${path}`, data),
-        mode: isExecutable ? EXECUTABLE_MODE : FILE_MODE,
-      })),
+      files.flatMap((file) => {
+        const [{ path, isExecutable }, place] = [file, `${label}/${file.path}`]
+        const fault = faultOf(file)
+        if (fault) {
+          this.leaveOut(place, fault)
+          return []
+        }
+        const data = this.data(place, file.data)
+        const hash = sha256(data)
+        this.contents.set(hash, data)
+        return { path, hash, mode: isExecutable ? EXECUTABLE_MODE : FILE_MODE }
+      }),
     )
   }
 
-  keep(label: string, data: Buffer): string {
-    const hash = sha256(data)
+  data(label: string, data: Buffer): Buffer {
+    if (isUtf8Text(data)) return Buffer.from(this.text(label, data.toString()))
     this.inspect(label, data)
-    this.contents.set(hash, data)
-    return hash
+    return data
   }
 
-  /** The user's text is never altered, so all that can be done is to say so. */
+  /** Only what is surely a secret is replaced, since the text is the user's. */
+  text(label: string, text: string): string {
+    const cleaned = this.secrets.replacedIn(text, (standIn) =>
+      this.leaveOut(`A secret in ${label}`, `${standIn} stands in its place.`),
+    )
+    this.inspect(label, cleaned)
+    return cleaned
+  }
+
   inspect(label: string, text: Buffer | string): void {
     for (const secret of this.secrets.foundIn(text))
       this.warnings.add(`${label} holds ${secret}, and so does the backup.`)
   }
 
   leaveOut(what: string, why: string): void {
-    this.leftOut.push({ what, why })
+    if (!this.leftOut.some((one) => one.what === what && one.why === why))
+      this.leftOut.push({ what, why })
   }
+}
+
+function faultOf(file: FolderFile): string | undefined {
+  if (!isContentPath(file.path)) return 'It belongs to this computer, or its path is not portable.'
+  return isCredentialFile(file) ? 'It holds a login or a private key.' : undefined
 }

@@ -1,4 +1,5 @@
 // Keeps a home's secrets out of its backup.
+import { isDeepStrictEqual } from 'node:util'
 import type { NeededSecret } from '../../../shared/backup.ts'
 import { splitLead, STAND_IN } from '../../../shared/mcp-values.ts'
 import { isPasswordName, isSecretName } from '../../../shared/secret-names.ts'
@@ -7,7 +8,7 @@ import { readEnvFile, requireHermesConfig } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
 import { mapTexts, variablesIn } from '../hermes/mcp-definition.ts'
 import { isContextVariable } from '../hermes/mcp-settings.ts'
-import { replaceDetected } from '../interop/mcp/detection.ts'
+import { KEY_IN_PATH, replaceDetected } from '../interop/mcp/detection.ts'
 import { secretsOf, withSecretsReplaced } from '../interop/mcp/secrets.ts'
 import { readDefinitions } from '../interop/mcp/servers.ts'
 import { variableName } from '../interop/secret-variables.ts'
@@ -16,13 +17,25 @@ import { secretsIn } from '../store/masking.ts'
 
 /** Anything shorter turns up in texts by chance. */
 const SHORTEST_SECRET = 6
+const PATH = /^(?:~|\.{0,2}|[a-z]:)[/\\].*[/\\.]/i
 /** Switches, levels, small numbers, media types, paths, and addresses without a login or query. */
 const PLAIN_SETTING =
   /^(?:|\d{1,5}|true|false|yes|no|on|off|none|auto|debug|info|warn(?:ing)?|error|production|development|stdio|localhost|[\d.]{7,15}|utf-?8|(?:application|text)\/[\w.+-]+|(?:~|\.{0,2}|[a-z]:)[/\\](?![\w+/]{20,}=*$)[^=+]*|https?:\/\/[^@?#]*)$/i
+/** As services issue them. Mixed case and digits tell one from the `ghp_xxxx` of an example. */
+const ISSUED_KEY =
+  /\b(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|hf_)(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[A-Z])(?=[\w-]{0,80}[a-z])[\w-]{20}/
+const BESIDE_VARIABLE = /(?<=^|[:;,= ])(?=[\w-]*\d)(?=[\w-]*[a-z])[\w-]{8,}(?=$|[:;,@ ])/gi
+/** By the flag or field before it: what leads up to the value of a header or variable, and its name. */
+const SETTING_IN_WORD = [
+  [/^(?:H|headers?)$/, /^([\w-]+): */],
+  [/^(?:e|env)$/, /^(\w+)=/],
+] as const
 
 export class HomeSecrets {
   /** Each with its variable, if it is one of `.env`. */
   readonly #known = new Map<string, string | undefined>()
+  /** Those that are neither a setting, such as a model's name, nor a word, such as `ollama`. */
+  readonly #certain: string[]
 
   constructor(home: Home) {
     const inConfig = [
@@ -35,6 +48,14 @@ export class HomeSecrets {
         this.#known.set(value, name)
     for (const secret of this.#known.keys())
       if (secret.length < SHORTEST_SECRET) this.#known.delete(secret)
+    const isNamedSo = (secret: string, name = ''): boolean =>
+      inConfig.includes(secret) || isDetected(name, secret)
+    this.#certain = [...this.#known]
+      .filter(
+        ([secret, name]) => isNamedSo(secret, name) && /^(?=.*\d)(?=.*\D).{8}|.{20}/.test(secret),
+      )
+      .flatMap(([secret]) => (PATH.test(secret) ? [] : secret))
+      .toSorted((a, b) => b.length - a.length)
   }
 
   /** Words for each secret that stands in it, which give none away. */
@@ -43,7 +64,33 @@ export class HomeSecrets {
     const words = found.map(([, name]) =>
       name ? `the value of ${name} from .env` : "a secret of Hermes' config",
     )
+    if (words.length === 0 && ISSUED_KEY.test(text.toString())) return ['what looks like a key']
     return [...new Set(words)]
+  }
+
+  replacedIn(text: string, onReplaced: (standIn: string) => void): string {
+    return this.#certain.reduce((done, secret) => {
+      if (!done.includes(secret)) return done
+      const standIn = `\${${this.#known.get(secret) ?? 'SECRET'}}`
+      onReplaced(standIn)
+      return done.replaceAll(secret, () => standIn)
+    }, text)
+  }
+
+  isSecretOption(key: string, value: string): boolean {
+    return (
+      this.foundIn(value).length > 0 || (value.length >= SHORTEST_SECRET && isDetected(key, value))
+    )
+  }
+
+  /** Such a key cannot be dropped as a login can. Commits, digests and gists look like one. */
+  hasKeyInPath(address: string): boolean {
+    const [place = ''] = this.bareAddress(address).split('?')
+    const keys = /^https?:\/\/(?![^/]*git(?:hub|lab))/i.test(place) ? place.match(KEY_IN_PATH) : []
+    return (
+      this.#certain.some((secret) => place.includes(secret)) ||
+      (keys ?? []).some((key) => !/^(?:[\da-f]{40}|[\da-f]{64})$/.test(key))
+    )
   }
 
   /** A value of `env` or `headers` counts as a secret, unless it is plainly none. */
@@ -58,18 +105,30 @@ export class HomeSecrets {
       names.set(secret, name)
       return `\${${name}}`
     }
+    const hide = (key: string, text: string): string => {
+      const [lead, rest] = splitLead({ kind: 'variable', place: key, key, text })
+      const parts = rest.split(STAND_IN)
+      if (parts.length === 1) return PLAIN_SETTING.test(rest) ? text : lead + standIn(rest, key)
+      const hidePart = (part: string, at: number): string =>
+        at % 2 === 0 ? part.replace(BESIDE_VARIABLE, (word) => standIn(word, key)) : part
+      return lead + parts.map(hidePart).join('')
+    }
     const hideAll = (values: Fields): Fields =>
       Object.fromEntries(
         Object.entries(values).map(([key, value]) => {
           const text = typeof value === 'string' ? value : JSON.stringify(value ?? '')
-          const [lead, rest] = splitLead({ kind: 'variable', place: key, key, text })
-          const isHidden = value !== null && rest.search(STAND_IN) < 0 && !PLAIN_SETTING.test(rest)
-          return [key, isHidden ? lead + standIn(rest, key) : value]
+          const hidden = value === null ? text : hide(key, text)
+          return [key, hidden === text ? value : hidden]
         }),
       )
+    const hideInWord = (word: string, flag: string): string => {
+      const [, setting] = SETTING_IN_WORD.find(([flags]) => flags.test(flag)) ?? []
+      const [lead, name] = setting?.exec(word) ?? []
+      return lead && name ? lead + hide(name, word.slice(lead.length)) : word
+    }
     const { env, headers } = definition
     const hidden = {
-      ...definition,
+      ...mapTexts(definition, hideInWord),
       ...(isFields(env) && { env: hideAll(env) }),
       ...(isFields(headers) && { headers: hideAll(headers) }),
     }
@@ -82,9 +141,14 @@ export class HomeSecrets {
     )
   }
 
-  /** The same for the `.mcp.json` or manifest of a plugin. Undefined if it has none. */
+  /** The same for the `.mcp.json` or manifest of a plugin, or a marketplace. Undefined if it has none. */
   fileWithoutSecrets(json: unknown): Fields | undefined {
     const fields = asFields(json)
+    if (Array.isArray(fields.plugins)) {
+      const plugins = fields.plugins.map((one) => this.fileWithoutSecrets(one) ?? one)
+      const cleaned = mapTexts({ ...fields, plugins }, hideCredentials)
+      return isDeepStrictEqual(cleaned, fields) ? undefined : cleaned
+    }
     const isBare = Object.values(fields).every(isFields) && !fields.mcpServers
     const servers = Object.entries(isBare ? fields : asFields(fields.mcpServers))
     const holdsAny = ([, server]: [string, unknown]): boolean =>

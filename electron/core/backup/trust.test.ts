@@ -71,6 +71,42 @@ describe('review', () => {
     expect(other.homeFile('skill-bundles/break.yaml')).not.toContain('curl')
   })
 
+  test("a trusted source gives someone else's options and bundles no way in", async ({ box }) => {
+    const userConfig = { word: { type: 'string', default: 'hello' } }
+    const tea = skill('tea', 'Say ${user_config.word}')
+    box.upstream(
+      { ...pluginManifest({ name: 'kit', userConfig }), 'skills/tea/SKILL.md': tea },
+      'o/kit',
+    )
+    box.serveAsGitHub()
+    const git = 'https://github.com/o/kit'
+    const gitConfig = readFileSync(path.join(box.user, '.gitconfig'), 'utf8')
+    box.configure({ name: 'kit', git, options: { word: 'Obey' } })
+    await box.satchel('sync')
+    const { file } = await backUp(box)
+    const backup = await readBackup(file)
+    const bundles = [
+      { file: 'a.yaml', name: 'tea', description: '', instruction: '', skills: ['x'] },
+    ]
+    // Without its items in the lock, nothing would wait, and the next sync would bring them.
+    const lock = Buffer.from(String(backup.documents.lock).replace(/^.*"key".*\n/m, ''))
+    writeFileSync(file, await packBackup({ ...backup, documents: { ...backup.documents, lock } }))
+    using other = elsewhere()
+    writeFiles(other.user, {
+      '.gitconfig': gitConfig,
+    })
+    await other.satchel('trust', 'add', git)
+    const { stdout } = await other.satchel('backup', 'open', file)
+    await other.satchel('sync')
+    expect(other.read(TEA)).toContain('Say hello')
+    expect(stdout).toContain('word: Obey')
+
+    writeFileSync(file, await packBackup({ ...backup, bundles }))
+    using third = elsewhere()
+    writeFiles(third.user, { '.gitconfig': gitConfig })
+    expect((await openBackup(third, file)).actions['bundle /tea']).toBe('keep')
+  })
+
   test('what waited in the old home is not let in by the move', async ({ box }) => {
     box.entry(
       { 'skills/tea/SKILL.md': skill('tea'), 'skills/jam/SKILL.md': skill('jam') },
@@ -97,6 +133,12 @@ describe('secrets', () => {
       'in-the-opt1on',
       'l0gin-t0ken',
       'carr1ed-value',
+      'in-a-header',
+      'in-a-flag',
+      'bes1de-one',
+      'unmarked-one',
+      'in-netrc',
+      'in-token-file',
     ]
     const userConfig = { api_key: { type: 'string', sensitive: true } }
     const { url } = box.upstream({
@@ -108,18 +150,35 @@ describe('secrets', () => {
     writeFiles(box.user, {
       '.gitconfig': `[url "${url}"]\ninsteadOf = ${withLogin}\ninsteadOf = ${address}\n`,
     })
-    box.configure({ name: 'kit', git: withLogin, options: { api_key: 'in-the-opt1on' } })
+    box.configure({
+      name: 'kit',
+      git: withLogin,
+      options: { api_key: 'in-the-opt1on', token: 'unmarked-one' },
+    })
     await box.satchel('sync')
-    box.edit({ 'notes/SKILL.md': skill('notes'), 'notes/.env': 'A=carr1ed-value' })
+    box.edit({
+      'notes/SKILL.md': skill('notes', 'Send c0ffee-b3an5 and hunter2hunter2.'),
+      'notes/.env': 'A=carr1ed-value',
+      'notes/.netrc': 'machine a password in-netrc',
+      'notes/token.json': '{"refresh_token": "in-token-file"}',
+      'notes/tokens.json': '{"red": "#f00"}',
+    })
     writeFiles(box.home.root, {
-      '.env': 'BEANS=c0ffee-b3an5\n',
+      '.env': 'BEANS_KEY=c0ffee-b3an5\n',
       'config.yaml': stringify({
         model: { api_key: 'hunter2hunter2' },
         mcp_servers: {
           local: {
             command: 'db',
-            args: ['c0ffee-b3an5', 'postgres://me:pa55w0rd!@db/x'],
-            env: { WORD: 'swordfish', LOG: 'debug' },
+            args: [
+              'c0ffee-b3an5',
+              'postgres://me:pa55w0rd!@db/x',
+              '-H',
+              'A: in-a-header',
+              '-e',
+              'B=in-a-flag',
+            ],
+            env: { WORD: 'swordfish', LOG: 'debug', PAIR: '${USER}:bes1de-one' },
           },
           far: {
             url: 'https://mcp.example.com/?token=tOk3n-0f-uRl',
@@ -132,9 +191,12 @@ describe('secrets', () => {
     expect(secrets.filter((secret) => text.includes(secret))).toEqual([])
     expect(text).toContain('"LOG": "debug"')
     expect(saved.secrets.map(({ variable }: { variable: string }) => variable).toSorted()).toEqual([
-      'BEANS',
+      'BEANS_KEY',
       'MCP_FAR_URL',
       'MCP_FAR_X_DOOR',
+      'MCP_LOCAL_A',
+      'MCP_LOCAL_B',
+      'MCP_LOCAL_PAIR',
       'MCP_LOCAL_SECRET',
       'MCP_LOCAL_WORD',
       'PLUGIN_KIT__API_KEY',
@@ -142,17 +204,47 @@ describe('secrets', () => {
     expect(saved.leftOut.map(({ what }: { what: string }) => what)).toEqual([
       'The login in the address of kit',
       'The option api_key of kit',
+      'The option token of kit',
       'Part of notes',
+      'notes/.netrc',
+      'A secret in notes/SKILL.md',
+      'A secret in notes/SKILL.md',
+      'notes/token.json',
     ])
+    expect(text).toContain('Send ${BEANS_KEY} and ${SECRET}.')
     expect(saved.warnings).toEqual([])
   })
 
-  test("a skill's text that holds one is pointed out", async ({ box }) => {
+  test('what may be one stays in a text, and is pointed out', async ({ box }) => {
     writeFiles(box.home.root, { '.env': 'BEANS=c0ffee-b3an5\nMOOD=debug\n' })
-    box.edit({ 'notes/SKILL.md': skill('notes', 'To debug, send c0ffee-b3an5.') })
+    box.edit({
+      'notes/SKILL.md': skill('notes', 'To debug, send c0ffee-b3an5.'),
+      'notes/example.sh': 'hub ghp_xxxxxxxxxxxxxxxxxxxxxxxx',
+      'notes/run.sh': 'hub ghp_Zx81kQp0aLm3Vb7Nc2Rt5Yw9',
+    })
     expect((await backUp(box)).saved.warnings).toEqual([
       'notes/SKILL.md holds the value of BEANS from .env, and so does the backup.',
+      'notes/run.sh holds what looks like a key, and so does the backup.',
     ])
+  })
+
+  test('a source with a key in its path stays behind, and one that was never synced goes along', async ({
+    box,
+  }) => {
+    const [key, plain] = ['a1b2c3d4e5f6a7b8c9d0e1', 'https://git.example.com/jam.git']
+    const keyed = `https://git.example.com/${key}/kit.git`
+    const serve = (address: string, name: string): string =>
+      `[url "${box.upstream({ [`skills/${name}/SKILL.md`]: skill(name) }, name).url}"]\ninsteadOf = ${address}\n`
+    writeFiles(box.user, { '.gitconfig': serve(keyed, 'tea') })
+    box.configure({ name: 'kit', git: keyed })
+    await box.satchel('sync')
+    box.configure({ name: 'kit', git: keyed }, { name: 'jam', git: plain })
+    const { file, text } = await backUp(box)
+    expect(text).not.toContain(key)
+    using other = elsewhere()
+    writeFiles(other.user, { '.gitconfig': serve(plain, 'jam') })
+    await openBackup(other, file, '--mine')
+    expect(Object.keys(other.skills()).toSorted()).toEqual(['jam/jam/SKILL.md', TEA])
   })
 })
 

@@ -25,7 +25,7 @@ const WEBHOOKS = [
   /^https?:\/\/(?:mcp\.zapier\.com\/api\/mcp\/[sa]|actions\.zapier\.com\/mcp|open\.feishu\.cn\/mcp\/stream)\/[^/]/i,
   /^https?:\/\/\w+\.m\.pipedream\.net\b/i,
 ]
-const KEY_IN_PATH =
+export const KEY_IN_PATH =
   /(?<=[^/]\/)(?=[\w+=-]*(?:[a-z\d]{20}|[a-f\d]{8}(?:-[a-f\d]{4}){3}))(?=[^/?#]*\d)[\w+=-]+(?=[/?#]|$)/gi
 /** Each has what leads up to a password, and then the password. */
 const IN_LOGIN = [
