@@ -110,7 +110,9 @@ export class HomeSecrets {
       const parts = rest.split(STAND_IN)
       if (parts.length === 1) return PLAIN_SETTING.test(rest) ? text : lead + standIn(rest, key)
       const hidePart = (part: string, at: number): string =>
-        at % 2 === 0 ? part.replace(BESIDE_VARIABLE, (word) => standIn(word, key)) : part
+        at % 2 === 0
+          ? part.replace(BESIDE_VARIABLE, (word) => standIn(word, key))
+          : withoutSecretDefault(part)
       return lead + parts.map(hidePart).join('')
     }
     const hideAll = (values: Fields): Fields =>
@@ -126,10 +128,14 @@ export class HomeSecrets {
       const [lead, name] = setting?.exec(word) ?? []
       return lead && name ? lead + hide(name, word.slice(lead.length)) : word
     }
+    const hideInList = (list: readonly unknown[], field: string): unknown[] =>
+      list.map((one) => (isFields(one) ? hideAll(one) : hideInWord(String(one), field)))
     const { env, headers } = definition
     const hidden = {
       ...mapTexts(definition, hideInWord),
       ...(isFields(env) && { env: hideAll(env) }),
+      ...(Array.isArray(env) && { env: hideInList(env, 'env') }),
+      ...(Array.isArray(headers) && { headers: hideInList(headers, 'headers') }),
       ...(isFields(headers) && { headers: hideAll(headers) }),
     }
     const longestFirst = [...this.#known.keys()].toSorted((a, b) => b.length - a.length)
@@ -171,6 +177,12 @@ export class HomeSecrets {
     const kept = query?.split('&').filter(isHarmless).join('&')
     return kept ? `${place}?${kept}` : place
   }
+}
+
+/** `${KEY:-value}` is `${KEY}`, unless that value is plainly no secret. */
+function withoutSecretDefault(variable: string): string {
+  const [, name, value = ''] = /^\$\{(\w+):?-(.*)\}$/.exec(variable) ?? []
+  return name && !isPlain(name, value) ? `\${${name}}` : variable
 }
 
 function isPlain(name: string, value: string): boolean {

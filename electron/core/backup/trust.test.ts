@@ -139,6 +139,8 @@ describe('secrets', () => {
       'unmarked-one',
       'in-netrc',
       'in-token-file',
+      'in-a-list',
+      'in-a-default',
     ]
     const userConfig = { api_key: { type: 'string', sensitive: true } }
     const { url } = box.upstream({
@@ -180,6 +182,7 @@ describe('secrets', () => {
             ],
             env: { WORD: 'swordfish', LOG: 'debug', PAIR: '${USER}:bes1de-one' },
           },
+          listed: { command: 'db', env: ['C=in-a-list', 'D=${WORD_KEY:-in-a-default}'] },
           far: {
             url: 'https://mcp.example.com/?token=tOk3n-0f-uRl',
             headers: { 'X-Door': 'Zq7pLm2x' },
@@ -194,12 +197,14 @@ describe('secrets', () => {
       'BEANS_KEY',
       'MCP_FAR_URL',
       'MCP_FAR_X_DOOR',
+      'MCP_LISTED_C',
       'MCP_LOCAL_A',
       'MCP_LOCAL_B',
       'MCP_LOCAL_PAIR',
       'MCP_LOCAL_SECRET',
       'MCP_LOCAL_WORD',
       'PLUGIN_KIT__API_KEY',
+      'WORD_KEY',
     ])
     expect(saved.leftOut.map(({ what }: { what: string }) => what)).toEqual([
       'The login in the address of kit',
