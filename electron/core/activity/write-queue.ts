@@ -2,6 +2,7 @@
 import type { WaitingWrite } from '../../../shared/activity.ts'
 import type { Problem } from '../../../shared/problem.ts'
 import { someOf } from '../../../shared/words.ts'
+import { homeComputer } from '../base/computer.ts'
 import { SatchelError, toProblem } from '../base/errors.ts'
 import { sha256 } from '../base/hash.ts'
 import { stampOf } from '../base/stamp.ts'
@@ -152,7 +153,7 @@ export async function planAskFirst(
     throw new SatchelError(
       'refused',
       `${pinned.file} sets ${APPROVAL.join('.')}, and Hermes puts that before your own config.`,
-      "Ask whoever administers Hermes' computer. Nothing was changed.",
+      `Ask whoever administers ${homeComputer()}. Nothing was changed.`,
     )
   const { problem, writes } = await queue.read(task)
   if (isOn && problem?.message === NO_QUEUE.message)

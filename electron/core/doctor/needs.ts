@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { someOf } from '../../../shared/words.ts'
+import { homeComputer } from '../base/computer.ts'
 import { nameOf } from '../base/paths.ts'
 import { findPrograms } from '../base/programs.ts'
 import type { MarkdownDocument } from '../base/text/frontmatter.ts'
@@ -54,7 +55,7 @@ export function unmetNeeds(
     programs.length > 0 && {
       code: 'missing-program',
       severity: 'warning',
-      message: `It needs ${someOf(programs)}, which Hermes' computer does not have on its PATH.`,
+      message: `It needs ${someOf(programs)}, which ${homeComputer()} does not have on its PATH.`,
       fix: null,
       advice: 'Install that, or disable the skill.',
     },

@@ -3,6 +3,7 @@ import path from 'node:path'
 import type { LibrarySkill } from '../../../shared/library.ts'
 import { byteSize } from '../../../shared/words.ts'
 import { carriedKind } from '../base/carried.ts'
+import { homeComputer } from '../base/computer.ts'
 import { ifExists } from '../base/errors.ts'
 import { LIMITS, overLimit } from '../base/limits.ts'
 import { ancestorsOf, contains, statsAt, joinPath, realLocation, toSlashes } from '../base/paths.ts'
@@ -54,7 +55,7 @@ export function filesToCopy(
       if (kind === 'litter') continue
       if (kind || carried.has(relative)) {
         const why = kind
-          ? "it belongs to Hermes' computer"
+          ? `it belongs to ${homeComputer('this machine')}`
           : "it is only carried, and no part of the skill's content"
         notes.push(`${relative} was left out: ${why}.`)
         continue
@@ -65,7 +66,9 @@ export function filesToCopy(
       if (!stats || above.includes(real) || (!contains(root, real) && relative !== SKILL_FILE))
         notes.push(`${relative} was left out: it is a link that leads out of the skill.`)
       else if (isCarried(real))
-        notes.push(`${relative} was left out: it is a link to what belongs to Hermes' computer.`)
+        notes.push(
+          `${relative} was left out: it is a link to what belongs to ${homeComputer('this machine')}.`,
+        )
       else if (stats.isDirectory()) visit(relative, [...above, real])
       else if (stats.isFile()) {
         bytes += stats.size

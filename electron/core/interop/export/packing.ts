@@ -2,6 +2,7 @@
 import type { ExportedSkill, ExportReport } from '../../../../shared/export.ts'
 import type { LibrarySkill } from '../../../../shared/library.ts'
 import { someOf } from '../../../../shared/words.ts'
+import { homeComputer } from '../../base/computer.ts'
 import { SatchelError, toProblem } from '../../base/errors.ts'
 import { decodeText, isText } from '../../base/text/encoding.ts'
 import { parseMarkdown } from '../../base/text/frontmatter.ts'
@@ -115,7 +116,8 @@ function pack(
     .filter((file) => /(?:token|secret|credential)s?\.(?:json|ya?ml|txt)$/i.test(file))
   if (sensitive.length > 0) notes.push(`Make sure that no secret is in ${someOf(sensitive, 3)}.`)
   const local = files.filter(({ data }) => data.includes(home.root)).map((file) => file.path)
-  if (local.length > 0) notes.push(`A path of Hermes' computer stands in ${someOf(local, 3)}.`)
+  if (local.length > 0)
+    notes.push(`A path of ${homeComputer('this machine')} stands in ${someOf(local, 3)}.`)
 
   const document = parseMarkdown(
     isForClaude ? original.replaceAll(HERMES_SKILL_DIR, () => '${CLAUDE_SKILL_DIR}') : original,

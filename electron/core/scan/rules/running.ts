@@ -1,4 +1,5 @@
 // Downloaded or decoded text being run.
+import { homeComputer } from '../../base/computer.ts'
 import { anyOf, code, sequence, type Rule } from './rule.ts'
 import {
   DECODE,
@@ -105,7 +106,7 @@ export const RUNNING_RULES: readonly Rule[] = [
   {
     id: 'remote-shell',
     severity: 'dangerous',
-    reason: "It hands a shell on Hermes' computer to another one.",
+    reason: `It hands a shell on ${homeComputer()} to another one.`,
     cues: '/dev/tcp nc ncat netcat socat dup2 mkfifo',
     pattern: anyOf(
       /sh -i [^|]{0,20}\/dev\/tcp\//,

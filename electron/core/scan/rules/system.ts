@@ -1,4 +1,5 @@
 // Persistence, changes to Hermes itself, and destruction.
+import { homeComputer } from '../../base/computer.ts'
 import { anyOf, code, sequence, type Rule } from './rule.ts'
 import { HOME } from './vocabulary.ts'
 
@@ -49,7 +50,7 @@ export const SYSTEM_RULES: readonly Rule[] = [
   {
     id: 'grant-access',
     severity: 'dangerous',
-    reason: "It gives someone lasting access to Hermes' computer.",
+    reason: `It gives someone lasting access to ${homeComputer()}.`,
     cues: 'authorized_keys sudoers nopasswd chmod',
     pattern: anyOf(
       sequence(/\bssh-(?:rsa|ed25519) AAAA/, /.{0,400}?authorized_keys/),

@@ -1,0 +1,7 @@
+/** Set for a Satchel that is run from another computer, and so for its workers too. */
+export const FAR_VARIABLE = 'SATCHEL_IS_FAR'
+
+/** For a message about the home's computer, which is not "this" one to a user who is far away. */
+export function homeComputer(whenNear = 'this computer'): string {
+  return process.env[FAR_VARIABLE] ? "Hermes' computer" : whenNear
+}
