@@ -147,6 +147,14 @@ test("a second export updates its own files, and replaces nobody else's unasked"
   expect((await box.satchel('export', '--dir', box.home.root)).stderr).toContain('twice')
 })
 
+test('History names no folder that a download takes away again', async ({ box }) => {
+  box.edit({ 'a/SKILL.md': skill('a') })
+  await box.satchel('export', '--dir', path.join(box.home.satchel, 'transfers/outbox/out'))
+  expect((await box.satchel('history', '--json')).json.at(-1).title).toBe(
+    'Export 1 skill for a download',
+  )
+})
+
 test('without a folder it prints JSON', async ({ box }) => {
   box.edit({ 'a/SKILL.md': skill('a'), 'a/x.bin': Buffer.from([255]), 'b/SKILL.md': skill('b') })
   expect(JSON.parse((await box.satchel('export', 'a')).stdout).skills).toMatchObject([

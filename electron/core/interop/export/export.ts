@@ -11,6 +11,7 @@ import { asFields, asTextList, readOptionalJson, type Fields } from '../../base/
 import { isAbsent } from '../../base/tree.ts'
 import type { Home } from '../../hermes/home.ts'
 import { readSkillSettings } from '../../hermes/settings.ts'
+import { TRANSFERS } from '../../sources/fetcher.ts'
 import { EXPORT_RECEIPT, PLUGIN_MANIFEST } from '../../sources/manifests.ts'
 import { fileTransaction } from '../../store/file-changes.ts'
 import { folderChange, type FolderChange } from '../../store/folder-changes.ts'
@@ -83,9 +84,10 @@ export function planExport(
     ...Object.fromEntries([...files].map(([file, data]) => [file, sha256(data)])),
   }
   files.set(EXPORT_RECEIPT, jsonFile({ version: 1, written }))
+  const isDownload = contains(path.join(home.root, TRANSFERS), root)
   const rest = fileTransaction(
     home,
-    `Export ${count(report.skills.length, 'skill')} to ${root}`,
+    `Export ${count(report.skills.length, 'skill')} ${isDownload ? 'for a download' : `to ${root}`}`,
     [...files].map(([file, data]) => ({ path: path.join(root, file), data })),
   )
   return {
