@@ -341,6 +341,12 @@ export class StateDatabase {
     return selectJson<Operation>(this.#sql, 'SELECT json FROM operations WHERE id = ?', id)[0]
   }
 
+  /** Whether the record of an entry has ever held this text, so that an undo can bring it back. */
+  hasHadEntryWith(text: string): boolean {
+    const query = "SELECT id FROM operations WHERE instr(json -> 'entries', ?) LIMIT 1"
+    return selectColumn<number>(this.#sql, query, text).length > 0
+  }
+
   /** Oldest first, bookkeeping included. */
   *operations(): Generator<Operation> {
     for (const id of selectColumn<number>(this.#sql, 'SELECT id FROM operations ORDER BY id'))
