@@ -5,6 +5,9 @@ import type { Result } from '../../shared/problem.ts'
 import { call } from '../api.ts'
 import type { CallChannel } from '../change-channels.ts'
 
+const isCutOff = (result: Result<unknown>): boolean =>
+  !result.ok && result.problem.code === 'disconnected'
+
 class Query<C extends CallChannel> {
   result?: Result<Output<C>>
   underWay?: Promise<void>
@@ -37,8 +40,7 @@ class Query<C extends CallChannel> {
       this.#isDue = false
       const result = await call(this.#channel, this.#input, { signal, like: this.result })
       // What was last known stays on screen, with whatever is being typed into it.
-      const isCutOff = !result.ok && result.problem.code === 'disconnected' && this.result?.ok
-      if (!signal.aborted && !isCutOff) this.show(result)
+      if (!signal.aborted && !(isCutOff(result) && this.result?.ok)) this.show(result)
     }
   }
 }
@@ -87,7 +89,7 @@ export function presumeAnswer<C extends CallChannel>(
   result: Result<Output<C>>,
 ): void {
   const query = find(channel, input)
-  if (query && !query.result) query.show(result)
+  if (query && (!query.result || isCutOff(query.result))) query.show(result)
 }
 
 export function reloadQueries(): void {
