@@ -47,6 +47,8 @@ interface Window extends AsyncDisposable {
 export async function benchRemote(): Promise<void> {
   using box = new Sandbox()
   await fillHome(box)
+  // Without it the app takes the login shell's PATH, which leads to the real ssh.
+  process.env.TERM ??= 'dumb'
   await using server = await SshServer.start(box.user)
   await using local = await openWindow(box.path('local'), box.home.root)
   await using remote = await openWindow(box.path('remote'), server.address())

@@ -20,6 +20,8 @@ export interface App {
 interface LaunchOptions {
   /** Leave the home unnamed, as on a first run. */
   firstRun?: boolean
+  /** What to name in place of the sandbox's home. */
+  home?: string
   /** A packaged app, in place of the sources. */
   program?: string
   /** The app's own HOME, where the sandbox is a server. */
@@ -51,27 +53,25 @@ export const test = base.extend<
   launch: async ({ box }, provide) => {
     const running: ElectronApplication[] = []
     const errors: string[] = []
-    await provide(async ({ firstRun, program, user, expectedErrors } = {}) => {
-      if (user) enterEnvironment(user)
-      const electron = await launchApp(
-        box.path('app-data'),
-        firstRun ? undefined : box.home.root,
-        program,
-      )
-      if (user) enterEnvironment(box.user)
-      running.push(electron)
-      const page = await electron.firstWindow()
-      page.setDefaultTimeout(15_000)
-      page.on('pageerror', (error) => errors.push(error.message))
-      page.on('console', (message) => {
-        if (
-          message.type() === 'error' &&
-          ![expectedErrors, EDITING_STYLE].some((known) => known?.test(message.text()))
-        )
-          errors.push(message.text())
-      })
-      return { electron, page }
-    })
+    await provide(
+      async ({ firstRun, home = box.home.root, program, user, expectedErrors } = {}) => {
+        if (user) enterEnvironment(user)
+        const electron = await launchApp(box.path('app-data'), firstRun ? undefined : home, program)
+        if (user) enterEnvironment(box.user)
+        running.push(electron)
+        const page = await electron.firstWindow()
+        page.setDefaultTimeout(15_000)
+        page.on('pageerror', (error) => errors.push(error.message))
+        page.on('console', (message) => {
+          if (
+            message.type() === 'error' &&
+            ![expectedErrors, EDITING_STYLE].some((known) => known?.test(message.text()))
+          )
+            errors.push(message.text())
+        })
+        return { electron, page }
+      },
+    )
     for (const electron of running) await electron.close()
     base.expect(errors, 'errors in the page').toEqual([])
   },

@@ -47,6 +47,7 @@ import { SET_CALLS } from './ipc-sets.ts'
 import { TAP_CALLS } from './ipc-taps.ts'
 import type { McpPastedValue, McpServer, McpTest } from './mcp.ts'
 import type { Committed, Outcome, Plan } from './plan.ts'
+import type { Problem } from './problem.ts'
 import type { Progress } from './progress.ts'
 import type { ShownProposal } from './proposal.ts'
 import type { PackHistory, PackReview, Reach } from './pack.ts'
@@ -245,7 +246,7 @@ export interface Session {
   readonly remote?: RemoteHome & {
     readonly connection: Connection
     /** The other profiles on that machine, as of the last connection. */
-    readonly profiles: readonly Omit<HomeCandidate, 'active'>[]
+    readonly profiles: readonly (Omit<HomeCandidate, 'active'> & { readonly address: string })[]
   }
   readonly remoteHomes: readonly RemoteHome[]
   /** Set in the demo home: the sample marketplace to try. */
@@ -282,6 +283,8 @@ export type AppEvent =
   /** Each `connected` is a new engine, which watches nothing and holds no plan. */
   | { readonly type: 'connection'; readonly connection: Connection }
   | { readonly type: 'session-changed' }
+  /** The app was started on a home that cannot be opened. */
+  | { readonly type: 'home-refused'; readonly problem: Problem }
   | { readonly type: 'menu'; readonly command: MenuCommand }
 
 /** All that the page can reach, as `window.satchel`. */

@@ -15,7 +15,10 @@ async function start(): Promise<void> {
   registerScheme()
   await app.whenReady()
   const workspace = new Workspace(sendToPage)
-  const show = (): Promise<void> => showWindow(() => workspace.cancelTasks())
+  const show = async (): Promise<void> => {
+    await showWindow(() => workspace.cancelTasks())
+    workspace.reportRefusal()
+  }
   quitAfterEngines(workspace)
   lockDown()
   servePage()

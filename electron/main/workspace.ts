@@ -2,8 +2,9 @@ import { homedir } from 'node:os'
 import { app, nativeTheme } from 'electron'
 import type { Theme } from '../../shared/homes.ts'
 import type { AppEvent, Session } from '../../shared/ipc.ts'
+import type { Problem } from '../../shared/problem.ts'
 import { isRemoteAddress, type RemoteHome } from '../../shared/remote.ts'
-import { attempt, SatchelError } from '../core/base/errors.ts'
+import { attempt, SatchelError, toProblem } from '../core/base/errors.ts'
 import { isFolder } from '../core/base/paths.ts'
 import { asFields, asText } from '../core/base/text/json.ts'
 import { findHomes, homeAt } from '../core/hermes/home.ts'
@@ -25,6 +26,7 @@ export class Workspace {
   #home?: string
   #engine?: EngineClient
   #hasUserChosen = false
+  #refusal?: Problem
 
   constructor(emit: (event: AppEvent) => void) {
     this.#emit = emit
@@ -32,8 +34,7 @@ export class Workspace {
     nativeTheme.themeSource = theme
     // A home named at launch is taken literally. On the very first run the user confirms it.
     const named = app.commandLine.getSwitchValue('hermes-home') || (home && process.env.HERMES_HOME)
-    const wanted = named || home
-    const found = wanted && attempt(() => findHome(wanted))
+    const found = named ? this.#findNamed(named) : home && attempt(() => findHome(home))
     if (found) this.#switchTo(found)
     void this.#followShellHome(!named && this.#home !== undefined)
   }
@@ -86,7 +87,7 @@ export class Workspace {
       remote: far && {
         ...far,
         connection: connection?.state ?? { state: 'connecting' },
-        profiles: there?.profiles ?? [],
+        profiles: connection?.sighting ? profilesBeside(connection.sighting) : [],
       },
       remoteHomes: [...new Set([...remoteHomes, home ?? ''])].flatMap(
         (one) => remoteHome(one) ?? [],
@@ -135,10 +136,16 @@ export class Workspace {
   /** For a second start of the app, which may name a home. */
   openFromOutside(data: unknown): void {
     const named = asText(asFields(data).home)
-    const home = named && attempt(() => findHome(named))
+    const home = named && this.#findNamed(named)
     if (!home || home === this.#home) return
     this.openHome(home)
     this.#emit({ type: 'session-changed' })
+  }
+
+  /** For when the page can hear why the home that was named at a start did not open. */
+  reportRefusal(): void {
+    if (this.#refusal) this.#emit({ type: 'home-refused', problem: this.#refusal })
+    this.#refusal = undefined
   }
 
   cancel(task: string): void {
@@ -158,6 +165,15 @@ export class Workspace {
     updatePreferences({ theme })
     nativeTheme.themeSource = theme
     return this.session()
+  }
+
+  #findNamed(named: string): string | undefined {
+    try {
+      return findHome(named)
+    } catch (error) {
+      this.#refusal = toProblem(error)
+      return undefined
+    }
   }
 
   #choose(home: string): void {
@@ -216,6 +232,13 @@ function findHome(given: string): string {
   const { root } = homeAt(given)
   if (isFolder(root)) return root
   throw new SatchelError('not-found', `There is no folder ${root}.`, 'Choose another.')
+}
+
+/** The other machine names only the folders, so it cannot lead the app to a third. */
+function profilesBeside({ address, there }: Sighting): NonNullable<Session['remote']>['profiles'] {
+  return there.profiles
+    .filter(({ path }) => path.startsWith('/'))
+    .map((one) => ({ ...one, address: describeAddress({ ...address, path: one.path }).address }))
 }
 
 function remoteHome(home: string): RemoteHome | undefined {

@@ -20,7 +20,7 @@ import { checkInBackground, usePlugins } from '../plugins/store.ts'
 import { closeProposal } from '../proposal/store.ts'
 import { closeFileDialogs } from '../remote/files.ts'
 import { useReview } from '../review/store.ts'
-import { showToast, useToasts } from '../ui/toasts.ts'
+import { showProblem, showToast, useToasts } from '../ui/toasts.ts'
 import { runFromMenu } from './commands.ts'
 import { windowTitle } from './home-names.ts'
 import {
@@ -73,6 +73,8 @@ export function connect(): void {
     // Each connection has a new engine, and the home may have changed in between.
     if (event.type === 'connection' && event.connection.state === 'connected') refresh()
     if (event.type === 'engine-stopped') offerRestart()
+    // After the session, whose home starts with no messages.
+    if (event.type === 'home-refused') void firstSession.then(() => showProblem(event.problem))
     // On macOS a command may have opened this very window.
     if (event.type === 'menu') void firstSession.then(() => obeyMenu(event.command))
   })

@@ -23,15 +23,24 @@ export function windowTitle(session: Session | undefined): string {
   return remote ? `${remoteFolder(remote)} on ${remote.machine} – Satchel` : 'Satchel'
 }
 
-/** The homes on servers that are not open. Where a server has several, `name` has the folder. */
+/**
+ * The homes on servers that are not open, the open one's profiles first. Where another server has
+ * several, `name` has the folder.
+ */
 export function otherRemotes(session: Session | undefined): { path: string; name: string }[] {
   const remotes = session?.remoteHomes ?? []
-  return remotes
+  const profiles = (session?.remote?.profiles ?? []).map(({ address, profile }) => ({
+    path: address,
+    name: `${session?.remote?.machine} (${profile})`,
+  }))
+  const remembered = remotes
     .filter(({ address }) => address !== session?.home)
+    .filter(({ address }) => !profiles.some(({ path }) => path === address))
     .map(({ address, machine, path }) => {
       const isShared = remotes.filter((other) => other.machine === machine).length > 1
       return { path: address, name: isShared && path ? `${machine} (${path})` : machine }
     })
+  return [...profiles, ...remembered]
 }
 
 /** The other homes that the open one's engine can reach: those on its own machine. */
