@@ -75,6 +75,7 @@ export const OPERATIONS: Record<string, (box: Sandbox) => Promise<string[]>> = {
   async renaming(box) {
     await withEdit(box)
     writeFiles(box.home.root, { 'cron/jobs.json': '{"jobs": [{"id": "1", "skills": ["a"]}]}' })
+    await must('lock')
     return ['rename', 'a', 'b']
   },
   async approval(box) {

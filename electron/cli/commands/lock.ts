@@ -32,6 +32,11 @@ export async function lock(
     terminal.json({ home: home.root, path: file, digest, isChanged, dryRun, notes, outcome })
   else if (!digest) terminal.print(isChanged ? `Remove ${file}` : `There is no ${file}.`)
   else terminal.print([isChanged ? `Write ${file}` : `${file} is up to date.`, `Digest: ${digest}`])
+  for (const other of view.files.filter((one) => path.basename(one.path) === '.gitattributes'))
+    terminal.log(
+      'INFO',
+      `The rule by which git merges the lock goes ${digest ? 'into' : 'out of'} ${other.path}.`,
+    )
   for (const note of notes) terminal.log('WARNING', note)
   if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
   return logOutcome(terminal, outcome) ? EXIT.failed : EXIT.done

@@ -41,6 +41,7 @@ const ITEM_LINE = z.object({
   from: z.string(),
   at: z.optional(version),
   chosen: z.optional(z.object({ name: yes, category: yes, withoutCommand: yes })),
+  unlinked: z.optional(z.array(z.string())),
   holdsShared: yes,
   moved: z.optional(z.array(z.string())),
   digest: z.optional(hash),
@@ -51,8 +52,8 @@ const RELOCK = 'Take an intact version of it from git, or write it anew with: sa
 export function lockText(lock: Lock): string {
   const blocks = [...lock]
     .toSorted(([a], [b]) => compareText(a, b))
-    // The heading and the blank line never change, and so keep git from joining neighbours' changes.
-    .map(([name, locked]) => [`# ${name}`, ...linesOf(name, locked), ''])
+    // The heading and the blank lines never change, and so keep git from joining neighbours' changes.
+    .map(([name, locked]) => [`# ${name}`, ...linesOf(name, locked).map((line) => `${line}\n`)])
   const header = JSON.stringify({ lockVersion: LOCK_VERSION })
   return [header, '', ...blocks.flat(), '# Written by Satchel. See: satchel lock --help', ''].join(
     '\n',
@@ -76,7 +77,8 @@ function linesOf(name: string, { items, ...own }: LockedEntry): string[] {
   return [
     line(Object.keys(ENTRY_LINE.shape), own),
     ...items
-      .toSorted((a, b) => compareText(a.key, b.key))
+      // A renamed item keeps its line's place.
+      .toSorted((a, b) => compareText(a.from, b.from) || compareText(a.key, b.key))
       .map((item) => line(Object.keys(ITEM_LINE.shape), item)),
   ]
 }

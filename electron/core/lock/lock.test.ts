@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { serveSite, zipOf } from '../../../testing/archives.ts'
 import {
@@ -42,7 +42,7 @@ async function expectRepeatable(box: Sandbox, name?: string): Promise<SecondHome
 }
 
 describe('a lock', () => {
-  test('holds a remote plugin, a submodule and a download at their versions, and no path', async ({
+  test('holds a remote plugin, a submodule and downloads at their versions, and no path', async ({
     box,
   }) => {
     const [tools, remote] = [box.upstream(at('tool'), 'tools'), box.upstream(at('far'), 'far')]
@@ -55,11 +55,17 @@ describe('a lock', () => {
     kit.git('update-index', '--add', '--cacheinfo', `160000,${toolCommit},v`)
     kit.git('commit', '--quiet', '--message=Link')
     const zip = zipOf(at('zipped'))
-    await using site = await serveSite({ '/a.zip': zip })
+    const index = '/.well-known/skills/index.json'
+    await using site = await serveSite({
+      '/a.zip': zip,
+      [index]: JSON.stringify({ skills: [{ name: 'page' }] }),
+      '/.well-known/skills/page/SKILL.md': skill('page'),
+    })
     box.configure(
       { name: 'kit', git: kit.url },
       { name: 'far', git: market.url, plugin: 'far' },
       { name: 'zip', archive: `${site.url}/a.zip` },
+      { name: 'site', index: site.url + index },
       { name: 'folder', path: writeFiles(box.path('folder'), at('near')) },
     )
     await box.satchel('sync', ALLOW)
@@ -113,6 +119,45 @@ describe('a lock', () => {
     expect((await expectRepeatable(box, 'third')).skills()['kit/a/SKILL.md']).toContain('New.')
   })
 
+  test('repeats the mentions of a revoked item, and gives its name to who has it', async ({
+    box,
+  }) => {
+    const one = box.upstream({ ...pluginManifest({ name: 'one' }), ...at('a'), ...at('z') }, 'one')
+    const two = box.upstream(at('b'), 'two')
+    await box.satchel('add', one.url, ALLOW)
+    await box.satchel('add', two.url, ALLOW)
+    await box.satchel('lock')
+    await box.satchel('revoke', 'z')
+    const follower = await expectRepeatable(box)
+
+    two.commit({ ...at('b', 'Run /one:a and /one:z\n'), ...at('z') })
+    await box.satchel('sync', 'two', ALLOW)
+    await box.satchel('revoke', 'a')
+    expect(box.read('two/b/SKILL.md')).toContain('Run /a and /one:z')
+    await expectRepeatable(box, 'third')
+    follower.pull()
+    expect((await follower.satchel(...FROZEN, ALLOW)).code).toBe(0)
+    expect(follower.skills()).toEqual(box.skills())
+  })
+
+  test('repeats a plugin whose mentions have followed a newcomer', async ({ box }) => {
+    const one = box.upstream(
+      { ...at('a', 'Run /gone and /two:b\n'), 'skills/a/b.md': 'Notes.\n', ...at('gone') },
+      'one',
+    )
+    const two = box.upstream(at('b'), 'two')
+    await box.satchel('lock')
+    for (const { url } of [two, one]) await box.satchel('add', url, ALLOW)
+    await box.satchel('delete', 'gone', '--yes')
+    two.commit({ 'skills/b': null, ...at('d') })
+    await box.satchel('sync', 'two', ALLOW, '--yes')
+    two.commit(at('b'))
+    await box.satchel('sync', 'two', ALLOW)
+    expect(box.read('one/a/SKILL.md')).toMatch(/`\/gone` is not installed[^]*Run \/gone and \/b\n/)
+    expect(box.read('one/a/references/b.md')).toBe('Notes.\n')
+    await expectRepeatable(box)
+  })
+
   test("keeps a colleague's change, through other changes and the undo of installing it", async ({
     box,
   }) => {
@@ -143,12 +188,14 @@ describe('a lock', () => {
     expect(readFileSync(box.path('team', LOCK), 'utf8')).toContain('"name":"mine"')
     expect((await box.satchel('check', '--config', config)).code).toBe(0)
     await box.satchel('lock', '--remove', '--config', config)
-    expect(existsSync(box.path('team', LOCK))).toBe(false)
+    expect(readdirSync(box.path('team'))).toEqual(['list.yaml'])
   })
 
-  test('merges in git, also where two branches add or update neighbours', async ({ box }) => {
+  test('merges in git, also where two branches add, update or rename neighbours', async ({
+    box,
+  }) => {
     const names = ['a1', 'a2', 'a3', 'a4']
-    const upstreams = names.map((name) => box.upstream(at(name), name))
+    const upstreams = names.map((name) => box.upstream({ ...at(name), ...at(`${name}-b`) }, name))
     const entries = upstreams.map(({ url }, index) => ({ name: names[index], git: url }))
     const install = async (...positions: number[]): Promise<Texts> => {
       box.configure(...positions.map((position) => entries[position]))
@@ -183,7 +230,17 @@ describe('a lock', () => {
     upstreams[2].commit(at('a3', 'New.\n'))
     await box.satchel('sync', 'a3')
     const second = { [LOCK]: box.homeFile(LOCK) }
-    expect(merged('updates', both, first, second)).toBe(digestOf(await install(0, 1, 2, 3)))
+    const updated = await install(0, 1, 2, 3)
+    expect(merged('updates', both, first, second)).toBe(digestOf(updated))
+
+    const rename = async (name: string, to: string): Promise<Texts> => {
+      await box.satchel('rename', name, to)
+      return { [LOCK]: box.homeFile(LOCK) }
+    }
+    const left = await rename('a1', 'x')
+    await box.satchel('undo')
+    const right = await rename('a1-b', 'y')
+    expect(merged('renames', updated, left, right)).toBe(digestOf(await rename('a1', 'x')))
   })
 
   test('that is damaged, or would leave skills/, is refused at its line', async ({ box }) => {

@@ -6,8 +6,10 @@ import { sha256 } from '../base/hash.ts'
 import type { ContentLookup } from '../base/tree.ts'
 import { gitUrlOf, hideCredentials, isLocalUrl, sameRepositoryKey } from '../sources/reference.ts'
 import { heldAt, heldItems } from '../store/marks.ts'
+import { isOutsideHome } from '../store/place.ts'
 import type { EntryRecord, ItemRecord, State } from '../store/records.ts'
 import type { FrozenEntry, FrozenItem } from '../sync/frozen.ts'
+import { Directory } from '../sync/references/directory.ts'
 import { contentDigest } from './digest.ts'
 
 /** By the entries' names. */
@@ -53,10 +55,13 @@ export function lockOf(
   names: Iterable<string> = state.entries.keys(),
 ): Lock {
   const installed = Map.groupBy(state.items.values(), ({ entry }) => entry)
-  const waiting = Map.groupBy(
-    heldItems(state).flatMap(({ key, offer }) => (state.items.has(key) ? [] : offer)),
-    ({ entry }) => entry,
-  )
+  const held = heldItems(state).flatMap(({ key, offer }) => (state.items.has(key) ? [] : offer))
+  const waiting = Map.groupBy(held, ({ entry }) => entry)
+  let directory: Directory | undefined
+  const everyName = (): Directory =>
+    (directory ??= new Directory(
+      [...state.items.values(), ...held].filter(({ key }) => !isOutsideHome(key)),
+    ))
   const lockEntry = (record: EntryRecord): LockedEntry => {
     const { name, entry, listedAs, submodules, behind = [], deleted = [] } = record
     const versions = versionsOf(record)
@@ -71,6 +76,7 @@ export function lockOf(
         digest: base ? contentDigest(base, findings, content) : undefined,
         at: isElsewhere ? own : undefined,
         chosen,
+        unlinked: unlinkedIn(item, everyName),
         holdsShared: findings?.holdsShared,
         moved: findings?.moved,
       }
@@ -131,6 +137,15 @@ function versionsOf(record: EntryRecord): Pick<LockedEntry, 'at' | 'plugin'> {
     at: commit ? { commit } : (own ?? {}),
     plugin: remote ? { commit: remote.commit } : versions[0],
   }
+}
+
+/** Installing a lock gives every item of it a name, also one that is turned down or was allowed later. */
+function unlinkedIn(item: ItemRecord, directory: () => Directory): string[] | undefined {
+  const keys = (item.findings?.needs ?? []).flatMap((need) => {
+    const target = need.type === 'item' && !need.leadsTo ? directory().find(need, item) : undefined
+    return target?.key && target.entry !== item.entry ? target.key : []
+  })
+  return keys.length > 0 ? [...new Set(keys)].toSorted(compareText) : undefined
 }
 
 function placeOf({ key, name, kind, upstream }: ItemRecord): LockedItem {

@@ -3,10 +3,9 @@ import path from 'node:path'
 import { someOf } from '../../../shared/words.ts'
 import { attempt, SatchelError } from '../base/errors.ts'
 import { readIfExists } from '../base/files.ts'
-import { decodeText, lineEndOf } from '../base/text/encoding.ts'
 import { readConfig } from '../config/file.ts'
 import type { Home } from '../hermes/home.ts'
-import { fileTransaction, type FileWrite } from '../store/file-changes.ts'
+import { fileTransaction } from '../store/file-changes.ts'
 import type { State } from '../store/records.ts'
 import { readState } from '../store/state.ts'
 import type { Transaction } from '../store/transaction.ts'
@@ -16,13 +15,11 @@ import { configDrifts } from './compare.ts'
 import { LOCK_FILE, lockPathOf, lockWrite, readLock } from './file.ts'
 import { isSameEntry, lockDigest } from './format.ts'
 import { isLockable, lockOf, type Lock } from './lock.ts'
+import { addMergeRule, removeMergeRule } from './merge-rule.ts'
 
 export interface Locking extends Transaction {
   readonly digest?: string
 }
-
-/** git has no other way to join two additions at one place of a sorted file. */
-const MERGE_RULE = `${LOCK_FILE} merge=union`
 
 export function planLock(home: Home, configFile: string): Locking {
   const [state, config, file] = [readState(home), readConfig(configFile), lockPathOf(configFile)]
@@ -47,7 +44,7 @@ export function planLock(home: Home, configFile: string): Locking {
     (name) => !isSameEntry(old?.get(name), lock.get(name)),
   )
   const elsewhere = config.entries.filter((entry) => !isLockable(entry)).map(({ name }) => name)
-  const writes = [lockWrite(file, lock, readIfExists(file) ?? null), ...mergeRuleFor(file)]
+  const writes = [lockWrite(file, lock, readIfExists(file) ?? null), ...addMergeRule(file)]
   const transaction = fileTransaction(home, `Write ${LOCK_FILE}`, writes)
   return {
     ...transaction,
@@ -67,20 +64,11 @@ export function planLock(home: Home, configFile: string): Locking {
 }
 
 export function planUnlock(home: Home, configFile: string): Locking {
+  const file = lockPathOf(configFile)
   return fileTransaction(home, `Remove ${LOCK_FILE}`, [
-    { path: lockPathOf(configFile), data: null },
+    { path: file, data: null },
+    ...removeMergeRule(file),
   ])
-}
-
-/** A rule of the user's own for the lock stays. */
-function mergeRuleFor(lockFile: string): FileWrite[] {
-  const file = path.join(path.dirname(lockFile), '.gitattributes')
-  const original = readIfExists(file) ?? null
-  const text = original ? decodeText(original) : ''
-  if (text.includes(LOCK_FILE)) return []
-  const lineEnd = lineEndOf(text)
-  const addition = `${text === '' || text.endsWith('\n') ? '' : lineEnd}${MERGE_RULE}${lineEnd}`
-  return [{ path: file, original, data: Buffer.from(text + addition) }]
 }
 
 /** Items whose text is not what a translation would give today. */

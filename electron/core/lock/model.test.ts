@@ -20,7 +20,7 @@ const step = fc.oneof(
   {
     weight: 6,
     arbitrary: fc.record({
-      type: fc.constantFrom('rename', 'rename', 'move', 'delete', 'undo'),
+      type: fc.constantFrom('rename', 'rename', 'move', 'delete', 'revoke', 'undo'),
       pick: fc.nat(),
     }),
   },
@@ -92,6 +92,7 @@ class Life {
     if (type === 'rename') await box.satchel('rename', key, word)
     else if (type === 'move') await box.satchel('move', key, '--to', word)
     else if (type === 'delete') await box.satchel('delete', key, '--yes')
+    else if (type === 'revoke') await box.satchel('revoke', key)
     else if (this.box.homeFile('plugin-sync.yaml').split('- name').length > 2)
       await box.satchel('undo')
   }
@@ -171,8 +172,9 @@ test(
         endOnFailure: true,
       },
     )
-    // The runs have to reach the cases that they are meant to test.
-    const events = ['add', 'update', 'remove', 'rename', 'move', 'delete', 'undo']
+    // The usual runs have to reach the cases that they are meant to test.
+    if (process.env.SATCHEL_SEED) return
+    const events = ['add', 'update', 'remove', 'rename', 'move', 'delete', 'revoke', 'undo']
     expect(events.filter((event) => !tally[event])).toEqual([])
   },
 )

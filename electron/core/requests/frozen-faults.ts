@@ -84,7 +84,7 @@ function placeFault({ name, key }: LockedItem): Problem {
   return {
     code: 'in-the-way',
     message: `The name ${name} or the folder ${key} is taken by another skill.`,
-    hint: 'Rename that skill. If the lock gives the name twice, rename one where the lock was made.',
+    hint: 'Rename that skill. If a merge has left the name twice in the lock, run: satchel sync, and then: satchel lock',
   }
 }
 

@@ -62,8 +62,11 @@ export async function draftFrozen(
     return { ...draft, work: failed(obstacles, state) }
 
   const drifted = new Set(drifts.map(({ entry }) => entry))
+  // Only its source tells what an item that is not installed answers to, and others may mention it.
+  const lendsNames = (name: string): boolean =>
+    drifted.size > 0 && !!lock.get(name)?.items.some(({ digest }) => !digest)
   const { due = [], settled = [] } = Object.groupBy(configured.filter(isLockable), ({ name }) =>
-    request.retranslate || drifted.has(name) ? 'due' : 'settled',
+    request.retranslate || drifted.has(name) || lendsNames(name) ? 'due' : 'settled',
   )
   const work = await planDue(
     due,

@@ -55,7 +55,7 @@ export async function decideFollowers(
     (name) => state.entries.get(name) ?? [],
   )
   if (entries.length === 0) return new Map()
-  const names = { directory: directory(), entering: [...entering], destinations }
+  const names = { others: directory().items, entering: [...entering], destinations }
   return (await retranslateAll(entries, names, context)).followers
 }
 
@@ -139,6 +139,8 @@ async function retranslate(
     entry: entry.name,
     item,
     record: comparison.matches.get(item),
+    // The name that they made way for may be one that the plan is only about to install.
+    moved: comparison.matches.get(item)?.findings?.moved,
     values: entry.options,
     isLeaving: () => false,
     provenance: provenanceOf(comparison, item.plugin.snapshot),

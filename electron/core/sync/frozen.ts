@@ -28,6 +28,8 @@ export interface FrozenItem {
   /** Set if it has stayed behind its entry, such as while its update waits for review. */
   readonly at?: SourceVersion
   readonly chosen?: Chosen
+  /** The keys of other entries' items that it mentions, and that had no name when it was translated. */
+  readonly unlinked?: readonly string[]
   /** As in its findings. Both depend on what was installed before it. */
   readonly holdsShared?: true
   readonly moved?: readonly string[]

@@ -17,6 +17,7 @@ import { originalsOf, sameUpstreamAs } from './gate/same-upstream.ts'
 import { addresseeOf, Layout, type LayoutOptions } from './layout.ts'
 import { identityOf } from './matching.ts'
 import { describePlacement, type Placement, type SelectedItem } from './naming/assign.ts'
+import type { Directory } from './references/directory.ts'
 import { SharedSupply } from './shared-supply.ts'
 import { ItemFiles } from './translate/item-files.ts'
 import type { Supply } from './translate/linker.ts'
@@ -69,7 +70,7 @@ export class ItemTranslator {
       return undefined
     const { base, findings } = record
     const isStale = findings?.needs?.some(
-      (need) => need.type === 'item' && this.layout.directory.isStale(need, record),
+      (need) => need.type === 'item' && this.#directoryFor(selected).isStale(need, record),
     )
     if (!findings || isStale) return undefined
     translations.add(entry, inputs, base)
@@ -154,6 +155,11 @@ export class ItemTranslator {
     }
   }
 
+  #directoryFor({ frozen }: SelectedItem): Directory {
+    const { directory } = this.layout
+    return frozen?.unlinked ? directory.without(frozen.unlinked) : directory
+  }
+
   #placeNotes(selected: SelectedItem, placement: Placement): string[] {
     if (!selected.target) return describePlacement(selected, placement, this.layout.commands)
     if (selected.record) return []
@@ -176,7 +182,7 @@ export class ItemTranslator {
       placement,
       values,
       self: addresseeOf(entry, selected.item, placement),
-      directory: this.layout.directory,
+      directory: this.#directoryFor(selected),
       claims: this.layout.claims,
       siblingAt: this.layout.siblingsOf(entry, placement.key),
     }

@@ -23,8 +23,8 @@ import type { Surroundings } from './translate/text-translator.ts'
 export interface LayoutOptions {
   /** Items that their entries do not take, and that a text may mention all the same. */
   readonly unselected?: readonly { readonly entry: string; readonly item: SourceItem }[]
-  /** In place of the one that follows from the selection. */
-  readonly directory?: Directory
+  /** The other entries' items, where a plan is about to change them. */
+  readonly others?: readonly Addressee[]
   /** Installed items, of any entry, that this change renames, moves or deletes. */
   readonly destinations?: Destinations
   /** One that the plan has taken already. */
@@ -42,13 +42,14 @@ export class Layout {
   readonly commands: ReadonlySet<string>
   readonly #state: State
   readonly #destinations?: Destinations
+  readonly #others?: readonly Addressee[]
   #directory?: Directory
 
   constructor(
     home: Home,
     state: State,
     selection: readonly SelectedItem[],
-    { unselected = [], directory, destinations, view = lazyView(home) }: LayoutOptions,
+    { unselected = [], others, destinations, view = lazyView(home) }: LayoutOptions,
   ) {
     let claims: Namespace | undefined
     this.view = view
@@ -56,7 +57,7 @@ export class Layout {
     this.commands = hermesFacts(home).commands
     this.#destinations = destinations
     this.#state = state
-    this.#directory = directory
+    this.#others = others
     const isSkill = (key: string): boolean => existsSync(path.join(home.skills, key, SKILL_FILE))
     this.placements = assignPlaces(
       selection.filter(({ item, target }) => !target && !item.fault),
@@ -109,7 +110,7 @@ export class Layout {
   get directory(): Directory {
     if (this.#directory) return this.#directory
     const planned = new Set(this.addressees.map(({ entry }) => entry))
-    const others = namedItems(this.#state, this.#destinations).filter(
+    const others = (this.#others ?? namedItems(this.#state, this.#destinations)).filter(
       ({ entry }) => !planned.has(entry),
     )
     return (this.#directory = new Directory([...others, ...this.addressees], this.commands))

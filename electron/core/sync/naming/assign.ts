@@ -23,6 +23,8 @@ export interface SelectedItem {
   readonly copy?: Recognised
   /** The place that a lock gives it, which it gets if that is free. */
   readonly frozen?: FrozenItem
+  /** As in {@link Placement}. */
+  readonly moved?: readonly string[]
   /** What its entry sets of the plugin's options. */
   readonly values?: Readonly<Record<string, string>>
   /** Tells the skills that this plan removes, whose names are free again. */
@@ -74,7 +76,10 @@ export function assignPlaces(
   surroundings: Surroundings,
 ): Map<SelectedItem, Placement> {
   const drafts = selection.toSorted(byPriority).map((one) => startDraft(one, surroundings))
-  for (const draft of drafts) takeFrozenPlace(draft, surroundings)
+  // An item that was turned down may have lost its name to one that is installed.
+  const isOnlyNamed = ({ selected }: PlacementDraft): number => Number(!selected.frozen?.digest)
+  for (const draft of drafts.toSorted((a, b) => isOnlyNamed(a) - isOnlyNamed(b)))
+    takeFrozenPlace(draft, surroundings)
   findFormerFolders(drafts, surroundings)
   for (const draft of drafts) draft.name ??= formerName(draft, surroundings)
 
@@ -92,7 +97,14 @@ export function assignPlaces(
       if (!name || !key) return []
       const chosen = chosenFor(draft, name, surroundings)
       const [owner, exempt] = [ownerOf(draft), exemptFor(draft)]
-      const placement = { name, key, chosen, owner, exempt, moved: selected.frozen?.moved }
+      const placement = {
+        name,
+        key,
+        chosen,
+        owner,
+        exempt,
+        moved: (selected.frozen ?? selected).moved,
+      }
       return [[selected, placement] as const]
     }),
   )
@@ -156,7 +168,7 @@ function startDraft(selected: SelectedItem, { destinations }: Surroundings): Pla
   }
 }
 
-/** Each is claimed before any other item is named, so the order of installing has no say. */
+/** Each that is installed is claimed before any other is named, so the order of installing has no say. */
 function takeFrozenPlace(draft: PlacementDraft, surroundings: Surroundings): void {
   const { claims, listedName, isManaged, isNested } = surroundings
   const { frozen, record, isLeaving } = draft.selected
@@ -171,6 +183,7 @@ function takeFrozenPlace(draft: PlacementDraft, surroundings: Surroundings): voi
       (claims().isFolderFree(key, exempt) && !isNested(key) && (!isThere || exempt(key))))
   if (isFree) {
     Object.assign(draft, { current, name, key, chosen })
+    if (!frozen.digest) return
     claims().addName(name, ownerOf(draft))
     claims().addFolder(key, ownerOf(draft))
   } else if (record && isLeaving(record.key)) draft.name = draft.key = undefined

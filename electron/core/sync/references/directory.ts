@@ -16,6 +16,7 @@ export type Addressee = Pick<ItemRecord, 'entry' | 'kind' | 'upstream' | 'addres
 const PLAIN_NAME = /^[\p{L}\p{N}_:/.-]+$/u
 
 export class Directory {
+  readonly items: readonly Addressee[]
   readonly #byAlias = new Map<string, Addressee[]>()
   readonly #plugins = new Set<string>()
   readonly #commands: ReadonlySet<string>
@@ -23,7 +24,8 @@ export class Directory {
   /** `commands` are Hermes' own. */
   constructor(items: Iterable<Addressee>, commands: ReadonlySet<string> = new Set()) {
     this.#commands = commands
-    for (const item of items) {
+    this.items = [...items]
+    for (const item of this.items) {
       this.#plugins.add(prefixOf(item))
       for (const alias of aliasesOf(item)) {
         const namesakes = this.#byAlias.get(alias)
@@ -31,6 +33,11 @@ export class Directory {
         else this.#byAlias.set(alias, [item])
       }
     }
+  }
+
+  without(keys: readonly string[]): Directory {
+    const rest = this.items.filter(({ key = '' }) => !keys.includes(key))
+    return new Directory(rest, this.#commands)
   }
 
   hasSlashCommand(name: string): boolean {
