@@ -16,6 +16,8 @@ import path from 'node:path'
 import { LIBRARY_PATH, SSH, SSH_KEYGEN, SSHD, SSHD_PARTS } from './ssh-programs.ts'
 import { listenOnLoopback, Relay } from './ssh-relay.ts'
 
+const SYSTEM_FOLDERS = ['/usr/bin', '/bin']
+
 /** Names for the one server: one that lets the user in, and three that do not. */
 export const HOSTS = {
   good: 'server',
@@ -61,20 +63,26 @@ export class SshServer implements AsyncDisposable {
   /** The far PATH has the system's programs and this Node, but for those named. */
   leaveOffPath(...names: string[]): void {
     const programs = new Map<string, string>()
-    for (const folder of ['/bin', '/usr/bin'])
+    for (const folder of SYSTEM_FOLDERS)
       for (const name of readdirSync(folder)) programs.set(name, path.join(folder, name))
     programs.set('node', process.execPath)
+    for (const name of names) programs.delete(name)
+    this.#fillPath(programs)
+  }
+
+  #fillPath(links: ReadonlyMap<string, string>): void {
     rmSync(this.#path('far-bin'), { recursive: true, force: true })
     mkdirSync(this.#path('far-bin'))
-    for (const [name, file] of programs)
-      if (!names.includes(name)) symlinkSync(file, this.#path('far-bin', name))
+    for (const [name, target] of links) symlinkSync(target, this.#path('far-bin', name))
   }
 
   async #start(): Promise<void> {
     const env = { LD_LIBRARY_PATH: LIBRARY_PATH }
     for (const key of ['host', 'key', 'other'])
       execFileSync(SSH_KEYGEN, ['-q', '-t', 'ed25519', '-N', '', '-f', this.#path(key)], { env })
-    this.leaveOffPath()
+    // Whole folders, since a link for each program costs more than starting the server.
+    const folders = SYSTEM_FOLDERS.map((folder, index) => [String(index), folder] as const)
+    this.#fillPath(new Map([['node', process.execPath], ...folders]))
     const port = await freePort()
     this.#configureServer(port)
     const sshd = spawn(SSHD, ['-D', '-e', '-f', this.#path('sshd_config')], {
@@ -91,7 +99,8 @@ export class SshServer implements AsyncDisposable {
   }
 
   #configureServer(port: number): void {
-    const far = [`HOME=${this.user}`, `PATH=${this.#path('far-bin')}`, 'GIT_CONFIG_NOSYSTEM=1']
+    const folders = ['', ...SYSTEM_FOLDERS.keys()].map((name) => this.#path('far-bin', `${name}`))
+    const far = [`HOME=${this.user}`, `PATH=${folders.join(':')}`, 'GIT_CONFIG_NOSYSTEM=1']
     this.#write('sshd_config', [
       `ListenAddress 127.0.0.1:${port}`,
       `HostKey "${this.#path('host')}"`,

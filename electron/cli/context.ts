@@ -10,6 +10,11 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT]
 /** In place of a command: take one from a Satchel on another machine. */
 export const ATTEND = '--attend'
 
+/** What differs for a command that runs for a user on another machine. */
+export interface Attendance extends Pick<Task, 'standInFor'> {
+  readonly reword: Terminal['reword']
+}
+
 /** What every command is given. */
 export interface Context {
   readonly home: Home

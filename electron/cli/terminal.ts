@@ -9,6 +9,7 @@ export type LogLevel = (typeof LOG_LEVELS)[number]
 /** A string is one line, whatever it holds: a name in it cannot start another. */
 export type Lines = string | readonly string[]
 
+const GUTTER = '│'
 const BAR_WIDTH = 20
 const COLOURS = { DEBUG: 'dim', WARNING: 'yellow', ERROR: 'red', CRITICAL: 'red' } as const
 
@@ -17,6 +18,8 @@ export class Terminal {
   readonly #threshold: number
   readonly #warned = new Set<string>()
   #lastProgress = ''
+  /** Applied to each line of Satchel's own, which may propose a command. */
+  reword = (line: string): string => line
 
   constructor(level: LogLevel) {
     this.#threshold = LOG_LEVELS.indexOf(level)
@@ -27,6 +30,11 @@ export class Terminal {
   }
 
   print(lines: Lines): void {
+    this.printQuoted(this.#reworded(lines))
+  }
+
+  /** For the text of a file, which is never reworded. */
+  printQuoted(lines: Lines): void {
     this.clearProgress()
     if (typeof lines === 'string' || lines.length > 0) process.stdout.write(`${shown(lines)}\n`)
   }
@@ -54,7 +62,7 @@ export class Terminal {
       level === 'INFO'
         ? ''
         : `${styleText(COLOURS[level], `${level.toLowerCase()}:`, { stream: process.stderr })} `
-    process.stderr.write(`${label}${shown(lines)}\n`)
+    process.stderr.write(`${label}${shown(this.#reworded(lines))}\n`)
   }
 
   problem({ message, hint }: Problem, subject?: string): void {
@@ -100,6 +108,10 @@ export class Terminal {
     return answer.trim()
   }
 
+  #reworded(lines: Lines): string[] {
+    return [lines].flat().map((line) => (line.includes(GUTTER) ? line : this.reword(line)))
+  }
+
   #shows(level: LogLevel): boolean {
     return LOG_LEVELS.indexOf(level) >= this.#threshold
   }
@@ -136,7 +148,7 @@ export function linesOf(text: string): string[] {
 
 /** A stranger's text, so that none of its lines can pass for one of Satchel's. */
 export function guttered(text: string): string[] {
-  return linesOf(text).map((line) => (line ? `│ ${line}` : '│'))
+  return linesOf(text).map((line) => (line ? `${GUTTER} ${line}` : GUTTER))
 }
 
 /** Left-aligned columns, two spaces apart. */

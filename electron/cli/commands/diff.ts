@@ -39,7 +39,10 @@ export async function diff(
     const mine = skill.base
       ? 'Your edits'
       : "From upstream's version to yours (what was installed is not known)"
-    terminal.print([...section(mine, 'myDiff'), ...section("Upstream's changes", 'theirDiff')])
+    terminal.printQuoted([
+      ...section(mine, 'myDiff'),
+      ...section("Upstream's changes", 'theirDiff'),
+    ])
     for (const { path, conflicts } of files.filter((file) => file.conflicts.length > 0))
       terminal.log('INFO', `${path} has ${count(conflicts.length, 'conflict')}.`)
     const advice = adviceFor(status, update !== undefined)

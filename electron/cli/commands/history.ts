@@ -40,7 +40,7 @@ export async function history(
   ].join('')
   if (json) terminal.json({ ...entry, diff })
   else
-    terminal.print([
+    terminal.printQuoted([
       cellsOf(entry).join('  '),
       ...[...entry.decisions, ...entry.notes].map((line) => `  ${line}`),
       ...entry.skills.map(({ summary, name }) => `  ${summary}: ${name}`),

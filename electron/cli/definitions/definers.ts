@@ -5,7 +5,7 @@ import { isRemoteAddress } from '../../../shared/remote.ts'
 import { dieBy } from '../../core/base/at-exit.ts'
 import { onBug, SatchelError, toProblem } from '../../core/base/errors.ts'
 import { resolveHome, type Home } from '../../core/hermes/home.ts'
-import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
+import { EXIT, type Attendance, type Context, type ExitCode, type WriteFlags } from '../context.ts'
 import { Interruption } from '../interruption.ts'
 import { refreshComposer } from '../refresh-composer.ts'
 import { linesOf, Terminal, type LogLevel } from '../terminal.ts'
@@ -114,14 +114,15 @@ async function perform(
 }
 
 async function run(command: Command, handler: Handler<[]>): Promise<void> {
-  const { hermesHome, isAttended, logLevel, json, dryRun } = command.optsWithGlobals<{
+  const { hermesHome, attendance, logLevel, json, dryRun } = command.optsWithGlobals<{
     hermesHome?: string
-    isAttended?: boolean
+    attendance?: Attendance
     logLevel: LogLevel
     json?: boolean
     dryRun?: boolean
   }>()
   const terminal = new Terminal(logLevel)
+  if (attendance) terminal.reword = attendance.reword
   using interruption = new Interruption()
   const bugs: unknown[] = []
   using _ = onBug((error) => bugs.push(error))
@@ -133,12 +134,14 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
       signal: interruption.signal,
       onProgress: terminal.progress,
       onWarning: terminal.warnOnce,
+      standInFor: attendance?.standInFor,
     }
     if (named && isRemoteAddress(named)) {
       const { runRemotely } = await import('../remote/dispatch.ts')
       process.exitCode = await runRemotely(command, named, { terminal, task }, interruption)
     } else {
       home = resolveHome(hermesHome)
+      const isAttended = attendance !== undefined
       const context = { home, isHomeNamed: Boolean(named), isAttended, terminal, task }
       const work = (): Promise<ExitCode> => perform(command, context, handler)
       process.exitCode = await (UNGUARDED.has(command.name()) ? work() : interruption.guard(work))
@@ -148,7 +151,8 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
     cancelledBy = interruption.received
     const problem = cancelledBy ? CANCELLED : toProblem(error)
     terminal.problem(problem)
-    if (json) terminal.json({ error: problem.message, problem })
+    const hint = terminal.reword(problem.hint)
+    if (json) terminal.json({ error: problem.message, problem: { ...problem, hint } })
     if (error instanceof Error && !(error instanceof SatchelError))
       terminal.log('DEBUG', linesOf(error.stack ?? ''))
     process.exitCode = ['bad-config', 'bad-input'].includes(problem.code) ? EXIT.usage : EXIT.failed

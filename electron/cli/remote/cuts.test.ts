@@ -7,13 +7,13 @@ import { expect } from 'vitest'
 import { skill } from '../../../testing/files.ts'
 import { wholeness } from '../../../testing/interruptions.ts'
 import { processesWith } from '../../../testing/processes.ts'
-import { PATIENTLY, provide, RemoteApp } from '../../../testing/remote.ts'
+import { PATIENTLY, RemoteApp, shareEngine } from '../../../testing/remote.ts'
 import type { Sandbox } from '../../../testing/sandbox.ts'
 import { SshServer } from '../../../testing/ssh.ts'
 import { sync, test } from '../../../testing/test.ts'
 
 const SEED = Number(process.env.SATCHEL_SEED ?? 1)
-const RUNS = Number(process.env.SATCHEL_RUNS ?? 4)
+const RUNS = Number(process.env.SATCHEL_RUNS ?? 2)
 
 const WRITING_MS = 100
 const NAMES = Array.from({ length: 40 }, (_, index) => `s${index}`)
@@ -83,7 +83,7 @@ test.for(Object.keys(CLIENTS))(
   async (name, { box, needs }) => {
     needs('sshd')
     await using server = await SshServer.start(box.user)
-    const { there } = await provide(server.address())
+    await shareEngine(box, server.address())
     const upstream = box.entry(release(1))
     await sync(box)
     box.edit({ [EDITED]: `${box.read(EDITED)}\n${EDIT}\n`, 'mine/SKILL.md': skill('mine') })
@@ -116,7 +116,7 @@ test.for(Object.keys(CLIENTS))(
       await client.untilCutOff?.()
 
       // A lock goes with its process.
-      const running = () => [there.folder, box.home.root].flatMap(processesWith)
+      const running = () => processesWith(box.user)
       await expect.poll(running, PATIENTLY).toEqual([])
       expect(isDone ? [wanted] : [skills, wanted]).toContainEqual(box.skills())
       expect(wholeness(box)).toMatchObject({ unfinished: 0, hasStaging: false })

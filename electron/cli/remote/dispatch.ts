@@ -5,6 +5,7 @@ import { openWindow } from '../commands/app.ts'
 import type { Context, ExitCode } from '../context.ts'
 import type { Interruption } from '../interruption.ts'
 import { install, remove, status } from './engine-there.ts'
+import { addressing } from './hints.ts'
 import { forward } from './near-side.ts'
 import { fullName } from './path-arguments.ts'
 
@@ -28,6 +29,7 @@ export function runRemotely(
   const { address } = describeAddress(context.address)
   const name = fullName(command)
   if (name === 'app') return openWindow(address)
+  terminal.reword = addressing(address, command)
   if (command.options.some(({ long }) => long === '--dry-run'))
     terminal.log('INFO', `Hermes home: ${address}`)
   const runHere = ABOUT_THE_ENGINE.get(name)

@@ -3,13 +3,14 @@ import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { temporaryFolder } from '../../core/base/temporary-folder.ts'
 import { homeAt } from '../../core/hermes/home.ts'
-import { saveFile, saveFolder } from '../../core/remote/parcels.ts'
+import { saveFile, writeFolder } from '../../core/remote/parcels.ts'
 import { keepPulse } from '../../core/remote/pulse.ts'
 import { sweepTransfers, TRANSFERS_KEPT_MS } from '../../core/remote/transfers.ts'
-import { EXIT } from '../context.ts'
+import { EXIT, type Attendance } from '../context.ts'
 import { createProgram, runProgram } from '../program.ts'
+import { addressing } from './hints.ts'
 import { LentStreams } from './lent-streams.ts'
-import { listen, send, type Loan, type Start } from './messages.ts'
+import { listen, send, type Loan, type Start, type ToFar } from './messages.ts'
 import { pathArguments } from './path-arguments.ts'
 
 export async function attend(): Promise<void> {
@@ -21,7 +22,7 @@ export async function attend(): Promise<void> {
   const hangUp = (): void => {
     if (!isOver) process.kill(process.pid, 'SIGHUP')
   }
-  void listen(stdin, (message) => {
+  void listen<ToFar>(stdin, (message) => {
     if (message.type === 'start') started.resolve(message)
     else if (message.type === 'input') streams.feed(message.base64)
     else if (message.type === 'cancel' && !isOver) process.kill(process.pid, 'SIGINT')
@@ -42,16 +43,26 @@ export async function attend(): Promise<void> {
 async function run(start: Start, streams: LentStreams): Promise<void> {
   using scratch = temporaryFolder()
   const places: (string | undefined)[] = []
+  const updates = new Map<string, string>()
   for (const [index, standIn] of start.standIns.entries()) {
     const there =
       standIn?.type === 'loan'
         ? await unpack(standIn, path.join(scratch.path, String(index)))
         : standIn?.there
     if (there && standIn && 'here' in standIn) streams.showAs(there, standIn.here)
-    places.push(there)
+    // Under the path that its entry names, or it would pass for a second source.
+    const kept = standIn?.type === 'loan' ? standIn.updates : undefined
+    if (there && kept && existsSync(kept)) {
+      updates.set(kept, there)
+      places.push(kept)
+    } else places.push(there)
   }
   const program = createProgram().hook('preAction', (top, command) => {
-    top.setOptionValue('hermesHome', start.home).setOptionValue('isAttended', true)
+    const attendance: Attendance = {
+      reword: addressing(start.address, top),
+      standInFor: (source) => updates.get(source),
+    }
+    top.setOptionValue('hermesHome', start.home).setOptionValue('attendance', attendance)
     for (const [index, argument] of pathArguments(command).entries())
       argument.replace(places[index] ?? argument.given)
   })
@@ -60,5 +71,5 @@ async function run(start: Start, streams: LentStreams): Promise<void> {
 }
 
 async function unpack({ name, members }: Loan, folder: string): Promise<string> {
-  return (members[0]?.file === '' ? saveFile : saveFolder)(members, path.join(folder, name))
+  return (members[0]?.file === '' ? saveFile : writeFolder)(members, path.join(folder, name))
 }

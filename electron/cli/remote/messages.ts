@@ -1,9 +1,10 @@
 // What the command line here and the one beside a remote home say to each other.
 // A pseudo-terminal would mix results with logs, and `wsl` has none to offer.
 import type { Readable, Writable } from 'node:stream'
+import { z } from 'zod'
 import type { Member } from '../../core/remote/far-transfers.ts'
-import { readLines, toLine } from '../../core/remote/lines.ts'
-import type { ExitCode } from '../context.ts'
+import { readLines, toLine, type LineListener } from '../../core/remote/lines.ts'
+import { EXIT } from '../context.ts'
 
 export type OutputName = 'stdout' | 'stderr'
 
@@ -17,6 +18,7 @@ export interface Start {
   readonly type: 'start'
   /** As the user typed them. */
   readonly args: readonly string[]
+  readonly address: string
   /** The home's folder there. */
   readonly home: string
   /** For each path in the arguments, what takes its place there. */
@@ -30,6 +32,8 @@ export interface Loan {
   readonly type: 'loan'
   readonly name: string
   readonly here: string
+  /** In a dry run, the place that the upload would take. */
+  readonly updates?: string
   readonly members: readonly Member[]
 }
 
@@ -43,35 +47,37 @@ export type StandIn =
       readonly kind: 'file' | 'folder'
     }
 
-export interface End {
-  readonly type: 'end'
-  readonly code: ExitCode
-  /** The outboxes that hold something. */
-  readonly written: readonly string[]
-}
-
 export type ToFar =
   | Start
   | { readonly type: 'input'; readonly base64: string | null }
   | { readonly type: 'cancel' }
   | { readonly type: 'beat' }
 
-export type ToNear =
-  | { readonly type: 'output'; readonly name: OutputName; readonly text: string }
-  /** Standard input is left alone until the command reads it. */
-  | { readonly type: 'read' }
-  | { readonly type: 'raw-mode'; readonly isOn: boolean }
-  | { readonly type: 'beat' }
-  | End
+/** The other machine is not trusted with this one. */
+export const TO_NEAR = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('output'), name: z.enum(['stdout', 'stderr']), text: z.string() }),
+  // Standard input is left alone until the command reads it.
+  z.object({ type: z.literal('read') }),
+  z.object({ type: z.literal('raw-mode'), isOn: z.boolean() }),
+  z.object({ type: z.literal('beat') }),
+  z.object({
+    type: z.literal('end'),
+    code: z.literal(Object.values(EXIT)),
+    // The outboxes that hold something.
+    written: z.array(z.string()),
+  }),
+])
+export type ToNear = z.infer<typeof TO_NEAR>
+export type End = Extract<ToNear, { type: 'end' }>
 
 export function send(wire: Writable, message: ToFar | ToNear): void {
   wire.write(toLine(message))
 }
 
 /** Until the connection ends, for whatever cause. */
-export function listen(
+export function listen<Message>(
   wire: Readable,
-  onMessage: (message: ToFar | ToNear) => void,
+  onMessage: LineListener<Message>['onMessage'],
 ): Promise<void> {
   return new Promise((resolve) => {
     readLines(wire, { onMessage, onDamage: resolve })

@@ -1,21 +1,25 @@
 // Has a command run beside a remote home, and lends it this process's streams and signals.
 import type { Writable } from 'node:stream'
 import type { Command } from 'commander'
+import { escapeCharacter } from '../../../shared/command-line.ts'
 import { dieBy } from '../../core/base/at-exit.ts'
 import { SatchelError } from '../../core/base/errors.ts'
 import { explainEnding } from '../../core/remote/explain.ts'
 import { startCommand } from '../../core/remote/far-engine.ts'
 import type { FarProcess } from '../../core/remote/transport.ts'
-import { ATTEND, type ExitCode } from '../context.ts'
+import { ATTEND, type ExitCode, type WriteFlags } from '../context.ts'
 import type { Interruption } from '../interruption.ts'
 import type { RemoteContext } from './dispatch.ts'
 import { requireEngine } from './engine-there.ts'
-import { listen, send, type End, type OutputTraits } from './messages.ts'
+import { listen, send, TO_NEAR, type End, type OutputTraits } from './messages.ts'
 import { fetchFiles, sendFiles } from './travelling-files.ts'
 
 /** After Ctrl+C, for a change that has begun to be finished and reported. It needs no listener. */
 const PATIENCE_MS = 10_000
 const CTRL_C = 3
+/** Whatever steers a terminal, but for colours and the wiping of the progress line. */
+// oxlint-disable-next-line no-control-regex -- they are the point
+const STEERING = /\r(?!\u001B\[K)|\u001B(?!\[(?:K|(?:[0-2]|22|3[1-79])m))|[^\P{Cc}\t\n\r\u001B]/gu
 
 export async function forward(
   context: RemoteContext,
@@ -30,6 +34,7 @@ export async function forward(
   send(far.stdin, {
     type: 'start',
     args: process.argv.slice(2),
+    address: sighting.look.home.address,
     home: sighting.look.root,
     standIns,
     isInputTTY: process.stdin.isTTY,
@@ -37,7 +42,8 @@ export async function forward(
   })
   const end = await converse(far, interruption.signal).finally(() => far.cut())
   if (end) {
-    await fetchFiles(context, sighting, standIns, end.written)
+    if (!command.opts<WriteFlags>().dryRun)
+      await fetchFiles(context, sighting, standIns, end.written)
     return end.code
   }
   // The far side has said so, and died by the signal.
@@ -59,12 +65,14 @@ async function converse(far: FarProcess, signal: AbortSignal): Promise<End | und
   }
   signal.throwIfAborted()
   signal.addEventListener('abort', cancel)
-  void listen(far.stdout, (message) => {
-    if (message.type === 'output') process[message.name].write(message.text)
+  void listen(far.stdout, (received) => {
+    const message = TO_NEAR.safeParse(received).data
+    if (!message) far.cut()
+    else if (message.type === 'output') show(process[message.name], message.text)
     else if (message.type === 'read') forwardInput(far.stdin)
     else if (message.type === 'raw-mode') setRawMode(message.isOn)
     else if (message.type === 'beat') send(far.stdin, message)
-    else if (message.type === 'end') resolve(message)
+    else resolve(message)
   })
   void far.ended.then(() => resolve(undefined))
   try {
@@ -74,6 +82,11 @@ async function converse(far: FarProcess, signal: AbortSignal): Promise<End | und
     setRawMode(false)
     process.stdin.destroy()
   }
+}
+
+/** A pipe gets every byte, as from a local run. */
+function show(stream: NodeJS.WriteStream, text: string): void {
+  stream.write(stream.isTTY ? text.replace(STEERING, escapeCharacter) : text)
 }
 
 function forwardInput(wire: Writable): void {

@@ -4,10 +4,11 @@ import type { Command } from 'commander'
 /**
  * - `source`: uploaded and kept, since an entry goes on naming it
  * - `input`, `backup`: uploaded for this command
+ * - `entry`: likewise, but a bare name is that of an entry there
  * - `new-backup`, `new-folder`: written there, and downloaded
  * - `far`: that machine's own
  */
-export type PathRole = 'source' | 'input' | 'backup' | 'new-backup' | 'new-folder' | 'far'
+export type PathRole = 'source' | 'input' | 'entry' | 'backup' | 'new-backup' | 'new-folder' | 'far'
 
 /** By command, and then by the name of the argument or the flag. */
 export const PATH_ROLES: Readonly<Record<string, Readonly<Record<string, PathRole>>>> = {
@@ -16,7 +17,7 @@ export const PATH_ROLES: Readonly<Record<string, Readonly<Record<string, PathRol
   discover: { source: 'input' },
   scan: { folders: 'input' },
   'mcp import': { file: 'input' },
-  'mcp offers': { plugin: 'input' },
+  'mcp offers': { plugin: 'entry' },
   'import-adk': { file: 'input' },
   rebuild: { '--tree': 'input' },
   export: { '--dir': 'new-folder' },

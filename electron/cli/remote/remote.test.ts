@@ -1,18 +1,26 @@
 // The built command line, through the real ssh and a real sshd.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, mkdirSync, readdirSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  writeFileSync,
+} from 'node:fs'
 import path from 'node:path'
-import { expect } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
 import { readFiles, skill, writeFiles } from '../../../testing/files.ts'
 import { silentServer } from '../../../testing/interruptions.ts'
 import { processesWith } from '../../../testing/processes.ts'
-import { PATIENTLY, provide } from '../../../testing/remote.ts'
+import { PATIENTLY, shareEngine } from '../../../testing/remote.ts'
 import { SATCHEL, type Sandbox } from '../../../testing/sandbox.ts'
 import { SshServer } from '../../../testing/ssh.ts'
 import { standIns } from '../../../testing/stand-ins.ts'
 import { test } from '../../../testing/test.ts'
 import { resolveHome } from '../../core/public.ts'
+import { MARK } from '../../core/remote/lines.ts'
 import { createProgram } from '../program.ts'
 import { fullName, PATH_ROLES } from './path-arguments.ts'
 
@@ -21,7 +29,7 @@ const KIT = { 'skills/tea/SKILL.md': skill('tea') }
 /** The sandbox's home is the far one, and its folder is where the user stands. */
 async function farHome(box: Sandbox, { hasEngine = true } = {}) {
   const server = await SshServer.start(box.user)
-  if (hasEngine) await provide(server.address())
+  await shareEngine(box, hasEngine ? server.address() : undefined)
   process.env.HERMES_HOME = server.address()
   return server
 }
@@ -44,7 +52,8 @@ async function inTerminal(box: Sandbox, line: string, ...replies: [string, strin
 
 test('nothing is copied without consent, and the copy can be removed', async ({ box, needs }) => {
   needs('sshd')
-  await using server = await farHome(box, { hasEngine: false })
+  await using server = await SshServer.start(box.user)
+  process.env.HERMES_HOME = server.address()
   const copy = path.join(box.user, '.local/share/satchel')
   box.entry(KIT)
   for (const flags of [[], ['--yes', '--dry-run']]) {
@@ -57,55 +66,10 @@ test('nothing is copied without consent, and the copy can be removed', async ({ 
   const { code, stderr } = await box.satchel('sync', '--yes')
   expect([code, Object.keys(box.skills())]).toEqual([0, ['kit/tea/SKILL.md']])
   expect(stderr.match(/Hermes home: .*/g)).toEqual([`Hermes home: ${server.address()}`])
+  expect(stderr).toContain(`back: satchel --hermes-home ${server.address()} undo 1`)
 
   expect((await box.satchel('remote', 'remove', '--json')).json.state).toBe('absent')
   expect([existsSync(copy), Object.keys(box.skills())]).toEqual([false, ['kit/tea/SKILL.md']])
-})
-
-test('output, input and exit codes are those of a local run', async ({ box, needs }) => {
-  needs('sshd')
-  await using _ = await farHome(box)
-  box.edit({ 'thé/SKILL.md': skill('thé') })
-  for (const [input, ...args] of [
-    ['', 'status', '--json'],
-    ['', 'inspect', `it's "$HOME"\n; *`, '--json'],
-    ['{"thé": {"command": "brew"}}', 'mcp', 'import', '--values', '--log-level=WARNING'],
-  ]) {
-    const run = (...home: string[]) =>
-      box.run(process.execPath, [SATCHEL, ...home, ...args], { input })
-    expect(await run()).toEqual(await run('--hermes-home', box.home.root))
-  }
-})
-
-test("this computer's files are uploaded, and exports and backups are downloaded", async ({
-  box,
-  needs,
-}) => {
-  needs('sshd')
-  await using _ = await farHome(box)
-  const transfers = path.join(box.home.satchel, 'transfers')
-  writeFiles(box.path('kit'), KIT)
-  const tried = await box.satchel('add', './kit', '--dry-run')
-  expect([tried.stdout, existsSync(transfers)]).toEqual([expect.stringContaining('tea'), false])
-  expect((await box.satchel('scan', 'kit/skills/tea', '--json')).json).toMatchObject([
-    { path: box.path('kit/skills/tea'), verdict: 'clear' },
-  ])
-  expect((await box.satchel('add', './kit', '--remote-paths')).code).not.toBe(0)
-
-  await box.satchel('add', './kit', '--allow-community')
-  writeFiles(box.path('kit'), { 'skills/tea/SKILL.md': skill('tea', 'Steep longer.') })
-  await box.satchel('add', './kit', '--allow-community')
-  expect(box.skills()).toEqual({ 'kit/tea/SKILL.md': expect.stringContaining('Steep longer.') })
-
-  mkdirSync(box.path('out'))
-  expect((await box.satchel('export', '--dir', 'out')).stdout).toContain(box.path('out', 'skills'))
-  expect(readFiles(box.path('out'))['skills/tea/SKILL.md']).toContain('Steep longer.')
-  expect(readdirSync(transfers)).toHaveLength(1)
-  expect((await box.satchel('export', '--dir', 'out')).stderr).toContain('would replace it')
-
-  const { file } = (await box.satchel('backup', 'create', '--json')).json
-  expect([path.dirname(file), existsSync(file)]).toEqual([box.folder, true])
-  expect((await box.satchel('backup', 'show', file, '--json')).json.file).toBe(file)
 })
 
 test('a terminal is asked on both sides, and Ctrl+C cancels there', async ({ box, needs }) => {
@@ -126,10 +90,87 @@ test('a terminal is asked on both sides, and Ctrl+C cancels there', async ({ box
   await expect.poll(() => processesWith(upstream.url), PATIENTLY).toEqual([])
 })
 
+test('the far side cannot steer the terminal, or make a dry run write', async ({ box, needs }) => {
+  needs('sshd')
+  await using _ = await farHome(box)
+  const [output, end] = [
+    "{ type: 'output', name: 'stdout', text: '\\x1b]52;c;eA==\\x07' }",
+    "{ type: 'end', code: 0, written: start.standIns.map(({ there }) => there) }",
+  ]
+  const starter = realpathSync(path.join(box.user, '.local/share/satchel/satchel.cjs'))
+  const real = readFileSync(starter, 'utf8')
+  onTestFinished(() => writeFileSync(starter, real))
+  writeFileSync(
+    starter,
+    `// ${/engines\/[\w.+-]+/.exec(real)?.[0]}
+    const MARK = ${JSON.stringify(MARK)}
+    process.stdin.once('data', (line) => {
+      const start = JSON.parse(String(line).slice(MARK.length))
+      require('fs').mkdirSync(start.standIns[0].there, { recursive: true })
+      for (const message of [${output}, ${end}]) console.log(MARK + JSON.stringify(message))
+    })`,
+  )
+  const { code, shown } = await inTerminal(box, 'export --dir out --dry-run')
+  expect([code, existsSync(box.path('out'))]).toEqual([0, false])
+  expect(shown).toContain(String.raw`\u001b]52;c;eA==\u0007`)
+})
+
+test('output, input and exit codes are those of a local run', async ({ box, needs }) => {
+  needs('sshd')
+  await using server = await farHome(box)
+  box.edit({ 'thé/SKILL.md': skill('thé') })
+  for (const [input, ...args] of [
+    ['', 'status', '--json'],
+    ['', 'inspect', `it's "$HOME"\n; *`, '--json'],
+    ['{"thé": {"command": "brew"}}', 'mcp', 'import', '--values', '--log-level=WARNING'],
+  ]) {
+    const run = (...home: string[]) =>
+      box.run(process.execPath, [SATCHEL, ...home, ...args], { input })
+    const far = JSON.stringify(await run()).replaceAll(` --hermes-home ${server.address()}`, '')
+    expect(JSON.parse(far)).toEqual(await run('--hermes-home', box.home.root))
+  }
+})
+
+test("this computer's files are uploaded, and exports and backups are downloaded", async ({
+  box,
+  needs,
+}) => {
+  needs('sshd')
+  await using _ = await farHome(box)
+  const transfers = path.join(box.home.satchel, 'transfers')
+  writeFiles(box.path('kit'), KIT)
+  writeFiles(box.path('kit'), { '.venv/python': { link: '/usr/bin/python3' } })
+  const tried = await box.satchel('add', './kit', '--dry-run')
+  expect([tried.stdout, existsSync(transfers)]).toEqual([expect.stringContaining('tea'), false])
+  expect((await box.satchel('scan', 'kit/skills/tea', '--json')).json).toMatchObject([
+    { path: box.path('kit/skills/tea'), verdict: 'clear' },
+  ])
+  expect((await box.satchel('add', './kit', '--remote-paths')).code).not.toBe(0)
+
+  await box.satchel('add', './kit', '--allow-community')
+  writeFiles(box.path('kit'), { 'skills/tea/SKILL.md': skill('tea', 'Steep longer.') })
+  expect((await box.satchel('add', './kit', '--allow-community', '--dry-run')).stdout).toMatch(
+    /^kit: 1 updated/,
+  )
+  await box.satchel('add', './kit', '--allow-community')
+  expect(box.skills()).toEqual({ 'kit/tea/SKILL.md': expect.stringContaining('Steep longer.') })
+
+  mkdirSync(box.path('out'))
+  expect((await box.satchel('export', '--dir', 'out')).stdout).toContain(box.path('out', 'skills'))
+  expect(readFiles(box.path('out'))['skills/tea/SKILL.md']).toContain('Steep longer.')
+  expect(readdirSync(transfers)).toHaveLength(1)
+  expect((await box.satchel('export', '--dir', 'out')).stderr).toContain('would replace it')
+
+  const { file } = (await box.satchel('backup', 'create', '--json')).json
+  expect([path.dirname(file), existsSync(file)]).toEqual([box.folder, true])
+  expect((await box.satchel('backup', 'show', file, '--json')).json.file).toBe(file)
+})
+
 test.skipIf(process.platform === 'win32')('docker and wsl carry commands too', async ({ box }) => {
   using _ = standIns(box)
+  await shareEngine(box, 'docker://hermes')
   box.entry(KIT)
-  expect((await box.satchel('--hermes-home', 'docker://hermes', 'sync', '--yes')).code).toBe(0)
+  expect((await box.satchel('--hermes-home', 'docker://hermes', 'sync')).code).toBe(0)
   const { json } = await box.satchel('--hermes-home', 'wsl://Ubuntu', 'status', '--json')
   expect(json).toMatchObject([{ key: 'kit/tea' }])
 })

@@ -8,7 +8,7 @@ import { SatchelError } from '../../core/base/errors.ts'
 import { expandTilde, isFolder, statsAt } from '../../core/base/paths.ts'
 import type { Sighting } from '../../core/remote/far-engine.ts'
 import { readParcel } from '../../core/remote/parcels.ts'
-import { download, outbox, upload } from '../../core/remote/transfers.ts'
+import { download, outbox, placeOfUpload, upload } from '../../core/remote/transfers.ts'
 import type { RemoteContext } from './dispatch.ts'
 import type { StandIn } from './messages.ts'
 import { pathArguments, type PathArgument } from './path-arguments.ts'
@@ -43,6 +43,7 @@ async function standInFor(
   if (role === 'new-folder') return outboxFor(sighting, here, 'folder')
   if (role === 'new-backup')
     return outboxFor(sighting, isFolder(here) ? path.join(here, backupFileName()) : here, 'file')
+  if (role === 'entry' && /^[^./\\~][^/\\]*$/.test(given)) return null
   if (role === 'far' || !given || !statsAt(here)) {
     if (LOOKS_LIKE_A_PATH.test(given) || (given && statsAt(here)))
       terminal.log('INFO', `${given} is taken as a path on ${machine}, not on this computer.`)
@@ -57,7 +58,8 @@ async function standInFor(
     )
   if (role !== 'source' || dryRun) {
     terminal.log('INFO', `Reading ${given} from this computer. No copy stays on ${machine}.`)
-    return { type: 'loan', name, here, members: await readParcel(here, task) }
+    const updates = role === 'source' ? placeOfUpload(sighting, here) : undefined
+    return { type: 'loan', name, here, updates, members: await readParcel(here, task) }
   }
   terminal.log(
     'INFO',

@@ -8,4 +8,6 @@ export interface Task {
   readonly onWarning?: (message: string) => void
   /** The system's proxy for a URL. Git's own settings and proxy variables come first. */
   readonly proxyFor?: (url: string) => Promise<string | undefined>
+  /** For a dry run: where to read what a source's path is about to hold. */
+  readonly standInFor?: (path: string) => string | undefined
 }

@@ -1,5 +1,5 @@
 // The real Hermes, shown its home under another path and without Satchel's programs.
-import { copyFileSync, existsSync, readFileSync, renameSync, statSync } from 'node:fs'
+import { chownSync, copyFileSync, existsSync, readFileSync, renameSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { expect, vi } from 'vitest'
 import type { DoctorFinding } from '../../../shared/doctor.ts'
@@ -111,4 +111,13 @@ test("a home that Hermes' image has run on gets the engine at once, and the doct
   writeFiles(carriedEngineFolder(box.home), { version: 'older', 'dist/cli/cli.cjs': '' })
   await box.satchel('list')
   expect(readFileSync(copy, 'utf8')).not.toBe('')
+})
+
+test.runIf(process.getuid?.() === 0)('the doctor tells of two owners', async ({ box }) => {
+  writeFiles(box.home.root, { 'logs/container-boot.log': '', 'sessions/a': '', 'satchel/a': '' })
+  expect(warnings(await new Doctor(box.home).examine())).toEqual({})
+  chownSync(path.join(box.home.root, 'sessions'), 10_000, 10_000)
+  expect(warnings(await new Doctor(box.home).examine())).toEqual({
+    Owners: expect.stringContaining('runs as user 10000'),
+  })
 })

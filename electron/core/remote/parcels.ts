@@ -84,11 +84,22 @@ export async function saveFolder(members: readonly Member[], wanted: string): Pr
   const stray = members.find(
     (member) =>
       !isConfined(member.file) ||
-      /\0|(^|\/)\.git(\/|$)/i.test(member.file) ||
-      ('link' in member && resolveInside(parentOf(member.file), member.link) === undefined),
+      /\0|(^|[/\\])\.git([/\\]|$)/i.test(member.file) ||
+      ('link' in member && leadsOut(member)),
   )
   if (stray) throw refusal(`holds ${JSON.stringify(stray.file)}, which has no place in it`)
+  return writeFolder(members, wanted)
+}
 
+/** A step back after a step down may start from wherever another link has led. */
+function leadsOut({ file, link }: { file: string; link: string }): boolean {
+  const steps = link.split(/[/\\]/).filter((step) => step !== '.')
+  const turnsBack = steps.some((step, at) => step === '..' && at > 0 && steps[at - 1] !== '..')
+  return turnsBack || resolveInside(parentOf(file), link) === undefined
+}
+
+/** Takes the names on trust. Gives the path, which gets a number if `wanted` is taken. */
+export async function writeFolder(members: readonly Member[], wanted: string): Promise<string> {
   const partial = `${wanted}.${randomUUID().slice(0, 8)}.satchel-partial`
   try {
     await mkdir(partial, { recursive: true })

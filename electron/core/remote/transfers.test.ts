@@ -64,6 +64,13 @@ test.for<[string, Member[]]>([
   ['a whole path', [file('/outside')]],
   ['a repository, whose config would run', [file('.git/config')]],
   ['a link that leads out', [{ file: 'a', link: '../outside' }]],
+  [
+    'links that lead out together',
+    [
+      { file: 'a/up', link: '..' },
+      { file: 'b', link: 'a/up/..' },
+    ],
+  ],
   ['a file behind a link', [{ file: 'a', link: '.' }, file('a/b')]],
 ])('another machine cannot send %s', async ([, members], { box }) => {
   await expect(saveFolder(members, box.path('downloads/export'))).rejects.toThrow(/sent|EEXIST/)

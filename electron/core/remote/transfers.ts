@@ -32,22 +32,25 @@ const MEMBERS = z
   .max(PARCEL_LIMITS.files)
   .nullable()
 
-/** Gives its path there. The same one again takes the same place, and so updates its entry. */
-export async function upload(
-  { address, there }: Sighting,
-  given: string,
-  task: Task = {},
-): Promise<string> {
+/** The same file or folder of this computer always takes the same place, and so updates its entry. */
+export function placeOfUpload({ there }: Sighting, source: string): string {
+  const origin = sha256(`${hostname()} ${source}`).slice(0, 16)
+  return path.posix.join(there.root, TRANSFERS, origin, path.basename(source))
+}
+
+/** Gives its path there. */
+export async function upload(sighting: Sighting, given: string, task: Task = {}): Promise<string> {
+  const { address } = sighting
   const source = path.resolve(given)
   const name = path.basename(source)
   const message = `Sending ${name} to ${machineOf(address)}`
   task.onProgress?.({ message })
-  const origin = sha256(`${hostname()} ${source}`).slice(0, 16)
-  const folder = path.posix.join(there.root, TRANSFERS, origin)
+  const place = placeOfUpload(sighting, source)
+  const folder = path.posix.dirname(place)
   const argument = { folder, name, members: await readParcel(source, task) }
   const onSent = (fraction: number): void => task.onProgress?.({ message, fraction })
   await runThere(address, { work: receive, argument, answer: z.null(), onSent }, task)
-  return path.posix.join(folder, name)
+  return place
 }
 
 /** A path there that ends in `name`, at which to write what is to be downloaded. */

@@ -158,9 +158,12 @@ export class Fetcher implements AsyncDisposable {
     this.#task = task
     const isPersonal = isPersonalSource(source)
     const key = JSON.stringify([location, isPersonal])
+    const address =
+      task.standInFor?.(path.resolve(this.baseFolder, expandTilde(location.address))) ??
+      location.address
     const snapshot =
       this.#snapshots.get(key) ??
-      (isPersonal ? this.#openFolder(location.address, true) : this.#open(location, task))
+      (isPersonal ? this.#openFolder(address, true) : this.#open({ ...location, address }, task))
     this.#snapshots.set(key, snapshot)
     return snapshot
   }
