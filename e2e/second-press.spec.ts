@@ -114,6 +114,8 @@ test('a second press never acts again, on any button that changes something', as
   launch,
 }) => {
   needs('rtk', 'hermes')
+  // Some seventy changes, one after another, on a machine that may be busy.
+  test.slow()
   await using model = await scriptedModel(() => choose('own'))
   await using peer = await standardPeer()
   await editLongAgo(box)
