@@ -2,6 +2,7 @@
 import path from 'node:path/posix'
 import { z } from 'zod'
 import type { RemoteLook } from '../../../shared/remote.ts'
+import { FAR_VARIABLE } from '../base/computer.ts'
 import { SatchelError } from '../base/errors.ts'
 import type { Task } from '../base/task.ts'
 import { describeAddress, type Address } from './address.ts'
@@ -114,6 +115,6 @@ function commandFile({ folder }: Survey): string {
 /** npm lies beside Node, and the servers that it installs look for Node on PATH. */
 function inNode({ node }: Survey, args: readonly string[]): string {
   return `${WIDEN_PATH}
-export PATH="$PATH":${quote(path.dirname(node.path))}
+export ${FAR_VARIABLE}=1 PATH="$PATH":${quote(path.dirname(node.path))}
 exec ${[node.path, ...args].map(quote).join(' ')}`
 }

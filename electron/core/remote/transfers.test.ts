@@ -4,7 +4,7 @@ import { expect } from 'vitest'
 import { readFiles, skill, writeFiles } from '../../../testing/files.ts'
 import { look } from '../../../testing/remote.ts'
 import { SshServer } from '../../../testing/ssh.ts'
-import { test } from '../../../testing/test.ts'
+import { perform, sync, test } from '../../../testing/test.ts'
 import type { Member } from './far-transfers.ts'
 import { PARCEL_LIMITS, readParcel, saveFile, saveFolder } from './parcels.ts'
 import { download, outbox, sweepTransfers, upload } from './transfers.ts'
@@ -16,7 +16,10 @@ const KIT = {
   'skills/tea/again.md': { link: 'SKILL.md' },
 }
 
-test('an upload keeps its place, and stays while an entry names it', async ({ box, needs }) => {
+test('an upload keeps its place, and stays while an entry or History names it', async ({
+  box,
+  needs,
+}) => {
   needs('sshd')
   await using server = await SshServer.start(box.user)
   const sighting = await look(server.address())
@@ -35,6 +38,11 @@ test('an upload keeps its place, and stays while an entry names it', async ({ bo
   expect(readFiles(path.dirname(lone))).toEqual({ 'SKILL.md': skill('tea') })
   sweepTransfers(box.home, () => true)
   expect([there, lone].map(existsSync)).toEqual([true, false])
+
+  await sync(box)
+  await perform(box, { type: 'remove', name: 'kit' })
+  sweepTransfers(box.home, () => true)
+  expect([box.skills(), existsSync(there)]).toEqual([{}, true])
 })
 
 test('a download replaces no folder, and leaves nothing there', async ({ box, needs }) => {

@@ -12,6 +12,7 @@ import { decodeText } from '../base/text/encoding.ts'
 import { configPathOf } from '../config/file.ts'
 import type { Home } from '../hermes/home.ts'
 import { TRANSFERS } from '../sources/fetcher.ts'
+import { readDatabase } from '../store/database.ts'
 import { readState } from '../store/state.ts'
 import { machineOf } from './address.ts'
 import type { Sighting } from './far-engine.ts'
@@ -84,7 +85,7 @@ export async function download(
   return kind === 'file' ? saveFile(members, to) : saveFolder(members, path.resolve(to))
 }
 
-/** On the home's own machine: deletes the transfers of that age that are no entry's source. */
+/** On the home's own machine: deletes the transfers of that age that never were an entry's source. */
 export function sweepTransfers(home: Home, isDue: (madeAt: number) => boolean): void {
   // What cannot be read or deleted now waits for the next sweep.
   attempt(() => {
@@ -93,8 +94,9 @@ export function sweepTransfers(home: Home, isDue: (madeAt: number) => boolean): 
     if (due.length === 0) return
     const config = decodeText(readIfExists(configPathOf(home)) ?? Buffer.alloc(0))
     const records = JSON.stringify([...readState(home).entries.values()])
-    for (const id of due)
-      if (!config.includes(id) && !records.includes(id))
+    const unnamed = due.filter((id) => !config.includes(id) && !records.includes(id))
+    for (const id of unnamed)
+      if (!readDatabase(home, (database) => database.hasHadEntryWith(id)))
         rmSync(path.join(folder, id), { recursive: true, force: true })
   })
 }
