@@ -1,6 +1,7 @@
 // The words for what is lacking.
 import type { Reason, ReasonCode } from '../../../../shared/compatibility.ts'
 import { count, someOf } from '../../../../shared/words.ts'
+import { homeComputer } from '../../base/computer.ts'
 import { HOOK_LIMITS } from '../../hermes/hook-support.ts'
 
 /** Lacks of one kind and detail make one reason, which lists their subjects. */
@@ -118,7 +119,7 @@ const WORDS = {
   ],
   program: ({ subjects, isOne }) => [
     'missing-program',
-    `It runs ${subjects}, which ${is(isOne)} not on the PATH of Hermes' computer.`,
+    `It runs ${subjects}, which ${is(isOne)} not on ${homeComputer()}'s PATH.`,
     `Install ${them(isOne)}.`,
   ],
   variable: ({ subjects, isOne }) => [
