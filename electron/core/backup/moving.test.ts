@@ -221,7 +221,9 @@ test('what is here under the same name is kept, and said to be', async ({ box })
 
 test('a home that only hermetic has synced arrives whole, though it has no bases', async ({
   box,
+  needs,
 }) => {
+  needs('corpus')
   hermeticHome(box)
   const { file } = await backUp(box)
   using other = elsewhere()
