@@ -63,8 +63,10 @@ class Launcher:
 
 
 def _is_missing(file: str) -> bool:
+    # The packaged app's script lies in an archive, which only Electron can look into.
+    on_disk = re.sub(r"(?<=app\.asar)[/\\].*", "", file)
     # Absolute on the system that recorded it, which may be Windows.
-    return bool(re.match(r"[/\\]|[A-Za-z]:", file)) and not os.access(file, os.R_OK)
+    return bool(re.match(r"[/\\]|[A-Za-z]:", file)) and not os.access(on_disk, os.R_OK)
 
 
 def _usable_node() -> str | None:
