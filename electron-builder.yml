@@ -8,7 +8,8 @@ files:
   - dist/{cli,node,preload,renderer}/**
   - resources/icon.png
   - '!node_modules/better-sqlite3/{deps,src}/**'
-  - '!node_modules/{@types,undici-types}/**'
+  # The package depends on these for its types alone.
+  - '!node_modules/{@types,undici-types,yaml,zod}/**'
 asarUnpack:
   - '**/*.node'
 # better-sqlite3's prebuilt N-API binary loads in Electron as it is.
