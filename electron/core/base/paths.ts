@@ -4,6 +4,8 @@ import { homedir } from 'node:os'
 import path from 'node:path'
 import { ifExists } from './errors.ts'
 
+export const LICENCE_NAME = /^(?:LICEN[CS]E|COPYING|NOTICE)(?:[.-][\w.-]+)?$/i
+
 export function joinPath(...parts: string[]): string {
   return parts.filter(Boolean).join('/')
 }

@@ -1,14 +1,12 @@
 import { readdirSync } from 'node:fs'
 import path from 'node:path'
 import { ifExists } from '../../base/errors.ts'
-import { ancestorsOf } from '../../base/paths.ts'
+import { LICENCE_NAME, ancestorsOf } from '../../base/paths.ts'
 import { readPlainFile } from '../../base/read-file.ts'
 import type { Home } from '../../hermes/home.ts'
 import type { ItemRecord } from '../../store/records.ts'
 import { readState } from '../../store/state.ts'
 import type { PackedSkill } from './packing.ts'
-
-const LICENCE = /^(?:LICEN[CS]E|COPYING|NOTICE)(?:[.-][\w.-]+)?$/i
 
 /** The licences that lie above the skills in their sources, by their paths in the exported tree. */
 export function sourceLicences(
@@ -23,7 +21,7 @@ export function sourceLicences(
     const names =
       listed.get(folder) ??
       (ifExists(() => readdirSync(folder, { withFileTypes: true })) ?? [])
-        .filter((entry) => entry.isFile() && LICENCE.test(entry.name))
+        .filter((entry) => entry.isFile() && LICENCE_NAME.test(entry.name))
         .map(({ name }) => name)
     listed.set(folder, names)
     return names
@@ -43,7 +41,7 @@ export function sourceLicences(
     )
     for (const [target, file] of above)
       if (!files.has(target)) files.set(target, readPlainFile(file))
-    if (above.length === 0 && !fields.license && !own.some((file) => LICENCE.test(file.path)))
+    if (above.length === 0 && !fields.license && !own.some((file) => LICENCE_NAME.test(file.path)))
       unlicensed.add(record.entry)
   }
   return { files, unlicensed: [...unlicensed] }

@@ -1,4 +1,4 @@
-import { ancestorsOf, nameOf, parentOf } from '../../base/paths.ts'
+import { LICENCE_NAME, ancestorsOf, nameOf, parentOf } from '../../base/paths.ts'
 import { isMisnamed, SourceFileSystem, type TreeNode } from '../file-system.ts'
 import { CHEAP_BYTES } from '../left-behind.ts'
 import { mayBeStub, stubTarget } from '../link-stub.ts'
@@ -16,7 +16,6 @@ const DESCRIPTION =
   /(?:^|\/)(?:SKILL\.md|\.claude-plugin\/[^/]+\.json|hooks\/hooks\.json|\.mcp\.json|\.gitmodules|(?:agents|commands)\/.+\.md|skills\/[^/]+\.md)$/
 /** Up to so many of those come along with the first file that is asked for. */
 const MOST_COMPANIONS = 400
-const LICENCE = /^(?:LICEN[CS]E|COPYING|NOTICE)(?:[.-][\w.-]+)?$/i
 
 export interface CommitEntry {
   readonly mode: string
@@ -40,7 +39,7 @@ export function describesSource({ path }: CommitEntry): boolean {
 }
 
 export function isLicence({ path }: CommitEntry): boolean {
-  return LICENCE.test(nameOf(path))
+  return LICENCE_NAME.test(nameOf(path))
 }
 
 /** The cache's config names no remote, so git cannot go and fetch a blob to learn its size. */
