@@ -15,6 +15,7 @@ import { benchHooks } from './hooks.ts'
 import { benchImport } from './import.ts'
 import { benchIndex } from './index.ts'
 import { benchKills } from './kills.ts'
+import { benchLock } from './lock.ts'
 import { benchMentions } from './mentions.ts'
 import { benchOnDemand } from './on-demand.ts'
 import { benchRanking } from './ranking.ts'
@@ -29,6 +30,7 @@ const BENCHMARKS: Record<string, (scratch: string) => void | Promise<void>> = {
   cache: benchCache,
   mentions: (scratch) => benchMentions(scratch, repositories),
   status: benchStatus,
+  lock: benchLock,
   carried: benchCarried,
   app: benchApp,
   remote: benchRemote,

@@ -158,6 +158,28 @@ export async function allowAll(page: Page): Promise<void> {
     .toPass({ timeout: 60_000 })
 }
 
+/** From the import dialog's tree to the end of the review. */
+export async function importTicked(page: Page): Promise<void> {
+  await confirm(page, 'Next…')
+  await confirm(page, 'Import')
+  await allowAll(page)
+}
+
+/** Of the plugin that is selected, to the end of the review. */
+export async function updatePlugin(page: Page): Promise<void> {
+  await goTo(page, 'Plugins')
+  await button(page, 'Update…').click()
+  await confirm(page, 'Update')
+  await allowAll(page)
+}
+
+/** Selects a row, and waits for its detail. */
+export async function openRow(page: Page, screen: string, name: string): Promise<void> {
+  await goTo(page, screen)
+  await page.getByRole('option', { name }).click()
+  await page.getByRole('heading', { name }).waitFor()
+}
+
 export async function choose(page: Page, menu: string | RegExp, item: string): Promise<void> {
   await button(page, menu).click()
   await page.getByRole('menuitem', { name: item, exact: true }).click()

@@ -8,15 +8,17 @@ import { SMALL_LIBRARY } from '../testing/library.ts'
 import { scriptedModel } from '../testing/model.ts'
 import { RTK } from '../testing/rtk.ts'
 import {
-  allowAll,
   button,
   confirm,
   expect,
   expectOnDisk,
   goTo,
+  importTicked,
   needs,
+  openRow,
   openSource,
   test,
+  updatePlugin,
 } from './app.ts'
 
 const PROGRAMS: Record<string, string> = {
@@ -75,15 +77,11 @@ test("a user's day with the packaged app, and then Hermes uses both hooks withou
 
   await test.step('import and review', async () => {
     await openSource(page, upstream.url)
-    await confirm(page, 'Next…')
-    await confirm(page, 'Import')
-    await allowAll(page)
+    await importTicked(page)
   })
 
   await test.step('edit', async () => {
-    await goTo(page, 'Library')
-    await page.getByRole('option', { name: 'bread' }).click()
-    await page.getByRole('heading', { name: 'bread' }).waitFor()
+    await openRow(page, 'Library', 'bread')
     await button(page, 'Edit').click()
     await page.getByRole('textbox', { name: 'SKILL.md' }).fill(longSkill('bread', { 2: 'Mine.' }))
     await page.getByText('Hermes will load it.').waitFor()
@@ -93,10 +91,7 @@ test("a user's day with the packaged app, and then Hermes uses both hooks withou
 
   await test.step('update and merge', async () => {
     upstream.commit({ 'skills/bread/SKILL.md': longSkill('bread', { 8: 'Theirs.' }) })
-    await goTo(page, 'Plugins')
-    await button(page, 'Update…').click()
-    await confirm(page, 'Update')
-    await allowAll(page)
+    await updatePlugin(page)
     expect(box.read('kit/bread/SKILL.md')).toBe(longSkill('bread', { 2: 'Mine.', 8: 'Theirs.' }))
   })
 

@@ -7,16 +7,18 @@ import { scriptedModel } from '../testing/model.ts'
 import { HOSTS, SshServer } from '../testing/ssh.ts'
 import { standIns } from '../testing/stand-ins.ts'
 import {
-  allowAll,
   answerPicker,
   button,
   choose,
   confirm,
   expect,
   goTo,
+  importTicked,
   needs,
+  openRow,
   openSource,
   test,
+  updatePlugin,
 } from './app.ts'
 
 const REQUEST = 'write the release notes for the new version'
@@ -83,15 +85,11 @@ test('a day with a home on a server, whose Hermes then composes without the app'
   await test.step('import and review', async () => {
     await openSource(page, upstream.url)
     await expect(dialog.locator('.dialog-host')).toHaveText('server')
-    await confirm(page, 'Next…')
-    await confirm(page, 'Import')
-    await allowAll(page)
+    await importTicked(page)
   })
 
   await test.step('edit, through a lost connection', async () => {
-    await goTo(page, 'Library')
-    await page.getByRole('option', { name: 'bread' }).click()
-    await page.getByRole('heading', { name: 'bread' }).waitFor()
+    await openRow(page, 'Library', 'bread')
     await button(page, 'Edit').click()
     await editor.fill(longSkill('bread', { 2: 'Mine.' }))
     server.relay.isDown = true
@@ -112,10 +110,7 @@ test('a day with a home on a server, whose Hermes then composes without the app'
 
   await test.step('update and merge', async () => {
     upstream.commit({ 'skills/bread/SKILL.md': longSkill('bread', { 8: 'Theirs.' }) })
-    await goTo(page, 'Plugins')
-    await button(page, 'Update…').click()
-    await confirm(page, 'Update')
-    await allowAll(page)
+    await updatePlugin(page)
     expect(box.read('kit/bread/SKILL.md')).toBe(longSkill('bread', { 2: 'Mine.', 8: 'Theirs.' }))
   })
 
@@ -127,17 +122,13 @@ test('a day with a home on a server, whose Hermes then composes without the app'
     await button(page, 'Choose a folder…').click()
     await button(page, 'Next…').waitFor()
     rmSync(notes, { recursive: true })
-    await confirm(page, 'Next…')
-    await confirm(page, 'Import')
-    await allowAll(page)
+    await importTicked(page)
     expect(box.read('notes/tea/SKILL.md')).toBe(skill('tea'))
   })
 
   await test.step('undo, with the connection cut before its answer comes', async () => {
     const hasTea = (): boolean => existsSync(path.join(box.home.skills, 'notes/tea/SKILL.md'))
-    await goTo(page, 'Plugins')
-    await page.getByRole('option', { name: 'notes' }).click()
-    await page.getByRole('heading', { name: 'notes' }).waitFor()
+    await openRow(page, 'Plugins', 'notes')
     await button(page, 'Remove').click()
     await page.getByText('Removed notes').waitFor()
     expect(hasTea()).toBe(false)
@@ -154,9 +145,7 @@ test('a day with a home on a server, whose Hermes then composes without the app'
     const shared = path.join(laptop, 'shared')
     mkdirSync(shared)
     await answerPicker(electron, shared)
-    await goTo(page, 'Library')
-    await page.getByRole('option', { name: 'tea' }).click()
-    await page.getByRole('heading', { name: 'tea' }).waitFor()
+    await openRow(page, 'Library', 'tea')
     await button(page, 'More').click()
     await expect(page.getByRole('menu')).not.toContainText(/Open in editor|Show in/)
     await page.getByRole('menuitem', { name: /^Export/ }).click()

@@ -82,12 +82,15 @@ export function changesHome({ action }: Brought): boolean {
   return action === 'add' || action === 'merge' || action === 'conflict'
 }
 
-/** Such as "2 plugins", for each kind that it has. */
-export function tallyOf({ contents }: Pick<BackupSummary, 'contents'>): string[] {
-  const names: Readonly<Record<string, readonly string[]>> = contents
-  return Object.entries(BACKUP_KINDS).flatMap(([kind, noun]) =>
-    names[kind]?.length ? count(names[kind].length, noun) : [],
-  )
+/** Each kind that it has, with a `tally` such as "2 plugins". */
+export function kindsIn({
+  contents,
+}: Pick<BackupSummary, 'contents'>): { tally: string; names: readonly string[] }[] {
+  const byKind: Readonly<Record<string, readonly string[]>> = contents
+  return Object.entries(BACKUP_KINDS).flatMap(([kind, noun]) => {
+    const names = byKind[kind] ?? []
+    return names.length > 0 ? { tally: count(names.length, noun), names } : []
+  })
 }
 
 export function backupFileName(date = new Date()): string {

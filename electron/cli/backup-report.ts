@@ -1,19 +1,17 @@
 import {
-  BACKUP_KINDS,
   BROUGHT_WORDS,
+  kindsIn,
   type BackupPlan,
   type BackupSummary,
   type NeededSecret,
 } from '../../shared/backup.ts'
-import { abridge, count, someOf } from '../../shared/words.ts'
+import { abridge, someOf } from '../../shared/words.ts'
 import type { Terminal } from './terminal.ts'
 
 export function describeContents({ contents, secrets, leftOut }: BackupSummary): string[] {
-  const names: Readonly<Record<string, readonly string[]>> = contents
-  const lines = Object.entries(BACKUP_KINDS).flatMap(([kind, noun]) => {
-    const own = names[kind]?.map((name) => abridge(name, 40)) ?? []
-    return own.length > 0 ? `  ${count(own.length, noun)}: ${someOf(own)}` : []
-  })
+  const lines = kindsIn({ contents }).map(
+    ({ tally, names }) => `  ${tally}: ${someOf(names.map((name) => abridge(name, 40)))}`,
+  )
   return [
     ...(lines.length > 0 ? lines : ['  Nothing is set up in that home.']),
     'Left out:',

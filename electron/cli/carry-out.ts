@@ -27,7 +27,7 @@ interface ReportOptions {
 }
 
 export function reportChange(
-  { home, terminal }: Context,
+  { home, attendance, terminal }: Context,
   { json, dryRun = false }: WriteFlags,
   transaction: Pick<Transaction, 'title' | 'notes'> & Partial<Pick<Transaction, 'skills'>>,
   outcome: Committed,
@@ -68,7 +68,7 @@ export function reportChange(
   if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
   else if (outcome.operation !== null) {
     const undo = isOtherHome
-      ? pasteable`satchel --hermes-home ${home.root} undo ${outcome.operation}`
+      ? pasteable`satchel --hermes-home ${attendance?.addressOf(home.root) ?? home.root} undo ${outcome.operation}`
       : `satchel undo ${outcome.operation}`
     const seen = whenSeen ?? (skills.length > 0 && RELOAD_NOTE)
     terminal.log('INFO', `${seen ? `${seen} ` : ''}To take it back: ${undo}`)

@@ -13,6 +13,6 @@ export function runChange<View>(
   return run(context.home, prepare, { ...context.task, ...options, dryRun })
 }
 
-export function nameHome({ home, isAttended, terminal }: Context): void {
-  if (!isAttended) terminal.log('INFO', `Hermes home: ${home.root}`)
+export function nameHome({ home, attendance, terminal }: Context): void {
+  if (!attendance) terminal.log('INFO', `Hermes home: ${home.root}`)
 }

@@ -13,6 +13,8 @@ export const ATTEND = '--attend'
 /** What differs for a command that runs for a user on another machine. */
 export interface Attendance extends Pick<Task, 'standInFor'> {
   readonly reword: Terminal['reword']
+  /** What that user gives to `--hermes-home` for a folder here. */
+  readonly addressOf: (folder: string) => string
 }
 
 /** What every command is given. */
@@ -20,8 +22,8 @@ export interface Context {
   readonly home: Home
   /** By a flag or `HERMES_HOME`, rather than found. */
   readonly isHomeNamed: boolean
-  /** For a user on another machine, whose own Satchel names the home. */
-  readonly isAttended?: boolean
+  /** Set for a user on another machine, whose own Satchel names the home. */
+  readonly attendance?: Attendance
   readonly terminal: Terminal
   readonly task: Task
 }

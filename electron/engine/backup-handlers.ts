@@ -1,6 +1,5 @@
 import type { BACKUP_CALLS } from '../../shared/ipc-backup.ts'
 import type { Handlers } from '../../shared/ipc.ts'
-import { fromPlan, outcomeOf } from '../core/actions/sync.ts'
 import { isBackupFile, readBackup } from '../core/backup/file.ts'
 import { planBackup } from '../core/backup/plan.ts'
 import { saveBackup } from '../core/backup/save.ts'
@@ -19,13 +18,7 @@ export function backupHandlers(
     'backup.save': ({ file }, task) => saveBackup(home, file, task),
     'backup.read': async ({ file }) =>
       isBackupFile(expandTilde(file)) ? summarise(await readBackup(expandTilde(file))) : null,
-    async 'backup.plan'(request, task) {
-      const { id, view } = await onScreen.show(
-        (now) => fromPlan(() => planBackup(home, { type: 'backup', ...request }, now)),
-        task,
-        ({ view: prepared, answers = [], outcome }) => outcomeOf(prepared, answers, outcome),
-      )
-      return { id, plan: view.plan }
-    },
+    'backup.plan': (request, task) =>
+      onScreen.showPlan((now) => planBackup(home, { type: 'backup', ...request }, now), task),
   }
 }

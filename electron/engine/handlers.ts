@@ -2,7 +2,6 @@ import type { EngineChannel, Handlers } from '../../shared/ipc.ts'
 import type { Plan } from '../../shared/plan.ts'
 import type { Discovery } from '../../shared/sources.ts'
 import { applyChange } from '../core/actions/run.ts'
-import { fromPlan, outcomeOf } from '../core/actions/sync.ts'
 import { diagnostics } from '../core/app/diagnostics.ts'
 import type { HermesFollower } from '../core/app/hermes-follower.ts'
 import { LiveHome } from '../core/app/live-home.ts'
@@ -81,12 +80,11 @@ export function createHandlers(
     async 'plan.make'({ request }, task) {
       const isFromBrowser = request.type === 'import' || request.type === 'select'
       const fetcher = isFromBrowser ? browser.fetcher : undefined
-      const { id, view } = await onScreen.show(
-        (now) => fromPlan(() => makePlan(home, request, { ...now, fetcher })),
+      const { id, plan } = await onScreen.showPlan(
+        (now) => makePlan(home, request, { ...now, fetcher }),
         task,
-        ({ view: prepared, answers = [], outcome }) => outcomeOf(prepared, answers, outcome),
       )
-      return { id, plan: withoutUnchanged(view.plan) }
+      return { id, plan: withoutUnchanged(plan) }
     },
     'plan.apply': ({ id, accept }, task) => onScreen.apply(id, accept, task),
 

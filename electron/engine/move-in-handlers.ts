@@ -1,6 +1,5 @@
 import type { MOVE_IN_CALLS } from '../../shared/ipc-move-in.ts'
 import type { Handlers } from '../../shared/ipc.ts'
-import { fromPlan, outcomeOf } from '../core/actions/sync.ts'
 import type { Task } from '../core/base/task.ts'
 import type { Home } from '../core/hermes/home.ts'
 import { planMoveIn } from '../core/move-in/plan.ts'
@@ -13,13 +12,7 @@ export function moveInHandlers(
 ): Handlers<keyof typeof MOVE_IN_CALLS, Task> {
   return {
     'moveIn.survey': () => surveyComputer(home),
-    async 'moveIn.plan'({ ids }, task) {
-      const { id, view } = await onScreen.show(
-        (now) => fromPlan(() => planMoveIn(home, { type: 'move-in', ids }, now)),
-        task,
-        ({ view: prepared, answers = [], outcome }) => outcomeOf(prepared, answers, outcome),
-      )
-      return { id, plan: view.plan }
-    },
+    'moveIn.plan': ({ ids }, task) =>
+      onScreen.showPlan((now) => planMoveIn(home, { type: 'move-in', ids }, now), task),
   }
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { Outcome } from '../../shared/plan.ts'
+import type { Outcome, Plan } from '../../shared/plan.ts'
 import type { ShownProposal } from '../../shared/proposal.ts'
 import {
   asProposal,
@@ -9,10 +9,12 @@ import {
   type Prepared,
 } from '../core/actions/prepared.ts'
 import { prepareNow, run, type RunResult } from '../core/actions/run.ts'
+import { fromPlan, outcomeOf as outcomeOfPlan } from '../core/actions/sync.ts'
 import { SatchelError } from '../core/base/errors.ts'
 import type { Task } from '../core/base/task.ts'
 import type { Home } from '../core/hermes/home.ts'
 import type { Transaction } from '../core/store/transaction.ts'
+import type { PreparedPlan } from '../core/sync/plan.ts'
 
 interface Shown extends Pick<Prepared<unknown>, 'transactionFor'> {
   readonly id: string
@@ -46,6 +48,18 @@ export class OnScreen {
         ),
     }
     return { id, view: prepared.view }
+  }
+
+  async showPlan(
+    make: (task: Task) => Promise<PreparedPlan>,
+    task: Task,
+  ): Promise<{ id: string; plan: Plan }> {
+    const { id, view } = await this.show(
+      (now) => fromPlan(() => make(now)),
+      task,
+      ({ view: prepared, answers = [], outcome }) => outcomeOfPlan(prepared, answers, outcome),
+    )
+    return { id, plan: view.plan }
   }
 
   async propose(

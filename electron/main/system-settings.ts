@@ -5,7 +5,7 @@ import { shellEnv } from 'shell-env'
 
 const SHELL_PATIENCE_MS = 5000
 const WANTED =
-  /^(PATH|SSH_AUTH_SOCK|HERMES_(HOME|BUNDLED_SKILLS)|SATCHEL_HERMES|CLAUDE_CONFIG_DIR|GIT_\w+|GH_\w+|DOCKER_\w+|AITHER_\w+|(https?|all|no)_proxy)$/i
+  /^(PATH|SSH_AUTH_SOCK|HERMES_(HOME|BUNDLED_SKILLS)|SATCHEL_HERMES|CLAUDE_CONFIG_DIR|CODEX_HOME|XDG_STATE_HOME|GIT_\w+|GH_\w+|DOCKER_\w+|AITHER_\w+|(https?|all|no)_proxy)$/i
 const PROXY_SCHEMES: Record<string, string> = {
   PROXY: 'http',
   HTTPS: 'https',

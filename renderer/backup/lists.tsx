@@ -1,24 +1,21 @@
 import type { ReactElement } from 'react'
-import { BACKUP_KINDS, type BackupSummary } from '../../shared/backup.ts'
+import { kindsIn, type BackupSummary } from '../../shared/backup.ts'
 import { revealHidden } from '../../shared/scan.ts'
-import { count, someOf } from '../../shared/words.ts'
+import { someOf } from '../../shared/words.ts'
 import { Notes } from '../ui/feedback.tsx'
 import './backup.css'
 
 const MOST_SHOWN = 50
 
 export function Contents({ summary }: { summary: BackupSummary }): ReactElement {
-  const names: Readonly<Record<string, readonly string[]>> = summary.contents
-  const rows = Object.entries(BACKUP_KINDS).flatMap(([kind, noun]) =>
-    names[kind]?.length ? [{ noun, own: names[kind] }] : [],
-  )
+  const rows = kindsIn(summary)
   if (rows.length === 0) return <p className="muted">Nothing is set up in this home.</p>
   return (
     <ul className="card-list backup-contents" aria-label="Contents">
-      {rows.map(({ noun, own }) => (
-        <li key={noun} className="row-line">
-          <strong>{count(own.length, noun)}</strong>
-          <span className="truncate muted spacer">{revealHidden(someOf(own))}</span>
+      {rows.map(({ tally, names }) => (
+        <li key={tally} className="row-line">
+          <strong>{tally}</strong>
+          <span className="truncate muted spacer">{revealHidden(someOf(names))}</span>
         </li>
       ))}
     </ul>

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { tallyOf, type BackupSummary, type SavedBackup } from '../../shared/backup.ts'
+import { kindsIn, type BackupSummary, type SavedBackup } from '../../shared/backup.ts'
 import type { Result } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 import { call, Latest } from '../api.ts'
@@ -60,7 +60,10 @@ export async function saveBackup(): Promise<void> {
       { file },
       {
         working: 'Writing the backup',
-        onDone: (saved) => void (detail = tallyOf(saved).join(', ')),
+        onDone: (saved) =>
+          void (detail = kindsIn(saved)
+            .map(({ tally }) => tally)
+            .join(', ')),
       },
     ),
   )

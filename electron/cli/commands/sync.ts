@@ -80,7 +80,7 @@ async function syncFrozen(context: Context, names: string[], flags: SyncFlags): 
     flags.config === undefined
       ? 'satchel sync --frozen'
       : pasteable`satchel sync --frozen --config ${configFile}`,
-    ...(context.isHomeNamed ? [pasteable`--hermes-home ${home.root}`] : []),
+    ...(context.isHomeNamed && !context.attendance ? [pasteable`--hermes-home ${home.root}`] : []),
     ...(keepEdits ? ['--keep-edits'] : []),
     ...(retranslate ? ['--retranslate'] : []),
   ].join(' ')

@@ -141,8 +141,7 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
       process.exitCode = await runRemotely(command, named, { terminal, task }, interruption)
     } else {
       home = resolveHome(hermesHome)
-      const isAttended = attendance !== undefined
-      const context = { home, isHomeNamed: Boolean(named), isAttended, terminal, task }
+      const context = { home, isHomeNamed: Boolean(named), attendance, terminal, task }
       const work = (): Promise<ExitCode> => perform(command, context, handler)
       process.exitCode = await (UNGUARDED.has(command.name()) ? work() : interruption.guard(work))
     }

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { temporaryFolder } from '../../core/base/temporary-folder.ts'
 import { homeAt } from '../../core/hermes/home.ts'
+import { describeAddress, parseAddress } from '../../core/remote/address.ts'
 import { saveFile, writeFolder } from '../../core/remote/parcels.ts'
 import { keepPulse } from '../../core/remote/pulse.ts'
 import { sweepTransfers, TRANSFERS_KEPT_MS } from '../../core/remote/transfers.ts'
@@ -60,6 +61,8 @@ async function run(start: Start, streams: LentStreams): Promise<void> {
   const program = createProgram().hook('preAction', (top, command) => {
     const attendance: Attendance = {
       reword: addressing(start.address, top),
+      addressOf: (folder) =>
+        describeAddress({ ...parseAddress(start.address), path: folder }).address,
       standInFor: (source) => updates.get(source),
     }
     top.setOptionValue('hermesHome', start.home).setOptionValue('attendance', attendance)

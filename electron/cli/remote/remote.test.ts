@@ -11,11 +11,12 @@ import {
 } from 'node:fs'
 import path from 'node:path'
 import { expect, onTestFinished } from 'vitest'
+import { splitCommand } from '../../../shared/command-line.ts'
 import { readFiles, skill, writeFiles } from '../../../testing/files.ts'
 import { silentServer } from '../../../testing/interruptions.ts'
 import { processesWith } from '../../../testing/processes.ts'
 import { PATIENTLY, shareEngine } from '../../../testing/remote.ts'
-import { SATCHEL, type Sandbox } from '../../../testing/sandbox.ts'
+import { SATCHEL, type Finished, type Sandbox } from '../../../testing/sandbox.ts'
 import { SshServer } from '../../../testing/ssh.ts'
 import { standIns } from '../../../testing/stand-ins.ts'
 import { test } from '../../../testing/test.ts'
@@ -129,6 +130,34 @@ test('output, input and exit codes are those of a local run', async ({ box, need
     const far = JSON.stringify(await run()).replaceAll(` --hermes-home ${server.address()}`, '')
     expect(JSON.parse(far)).toEqual(await run('--hermes-home', box.home.root))
   }
+})
+
+test('a proposed command leads to the far home that it is about', async ({ box, needs }) => {
+  needs('sshd')
+  await using server = await farHome(box)
+  const paste = ({ stderr }: Finished) => {
+    const [, ...args] = splitCommand(stderr.match(/satchel --hermes-home .*/g)?.at(-1) ?? '')
+    expect(
+      args.filter((word) => word.includes(box.home.root) && !word.startsWith('ssh://')),
+    ).toEqual([])
+    return box.satchel(...args)
+  }
+  box.entry(KIT, { trust: 'review' })
+  for (const args of [['sync', '--allow-community'], ['lock']])
+    await box.satchel('--hermes-home', box.home.root, ...args)
+  const work = writeFiles(path.join(box.home.root, 'profiles/work'), {
+    'plugin-sync.yaml': box.homeFile('plugin-sync.yaml'),
+    'plugin-sync.lock': box.homeFile('plugin-sync.lock'),
+  })
+  const hasTea = (folder: string) => existsSync(path.join(work, 'skills', folder, 'SKILL.md'))
+
+  const copied = await box.satchel('copy', 'tea', '--to', 'work')
+  expect(hasTea('kit/tea')).toBe(true)
+  await paste(copied)
+  expect(hasTea('kit/tea')).toBe(false)
+
+  await paste(await box.satchel('--hermes-home', server.address(work), 'sync', '--frozen'))
+  expect(hasTea('kit/tea')).toBe(true)
 })
 
 test("this computer's files are uploaded, and exports and backups are downloaded", async ({

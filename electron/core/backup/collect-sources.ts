@@ -14,7 +14,7 @@ import { identityOf, LOCAL } from '../lock/lock.ts'
 import { readCatalog } from '../sources/catalog.ts'
 import { Fetcher } from '../sources/fetcher.ts'
 import { secretVariable } from '../sources/options.ts'
-import { isLocalUrl } from '../sources/reference.ts'
+import { ADDRESS_KEYS, isLocalUrl } from '../sources/reference.ts'
 import { offersIn } from '../store/extensions.ts'
 import type { FolderFile } from '../store/folder-changes.ts'
 import type { EntryRecord, State } from '../store/records.ts'
@@ -25,7 +25,6 @@ import type { Manifest } from './format.ts'
 import type { Packer } from './packer.ts'
 import { sourceFiles } from './source-files.ts'
 
-const ADDRESSES = ['git', 'url', 'archive', 'index', 'registry'] as const
 /** From a plugin's root: what describes it, beside its items. */
 const DESCRIBING = ['.claude-plugin', '.mcp.json', 'hooks/hooks.json']
 
@@ -63,13 +62,15 @@ export async function collectSources(
         `The source of ${name}`,
         record ? `${why} Its skills are in the backup as your own.` : why,
       )
-    const isKeyed = ADDRESSES.some((key) => packer.secrets.hasKeyInPath(entry[key] ?? ''))
+    const isKeyed = ADDRESS_KEYS.some((key) => packer.secrets.hasKeyInPath(entry[key] ?? ''))
     if (isKeyed && !isOnThisComputer(entry)) {
       leaveOutSource('The path of its address seems to hold a key.')
       continue
     }
     if (
-      ADDRESSES.some((key) => packer.secrets.bareAddress(listed[key] ?? '') !== (listed[key] ?? ''))
+      ADDRESS_KEYS.some(
+        (key) => packer.secrets.bareAddress(listed[key] ?? '') !== (listed[key] ?? ''),
+      )
     )
       packer.leaveOut(`The login in the address of ${name}`, 'It is a secret.')
     try {
@@ -92,7 +93,7 @@ export function isOnThisComputer(entry: Entry): boolean {
 }
 
 function withoutSecrets(entry: Entry, record: EntryRecord | undefined, packer: Packer): Entry {
-  const addresses = ADDRESSES.flatMap((key) => {
+  const addresses = ADDRESS_KEYS.flatMap((key) => {
     const address = entry[key]
     return address && !isLocalUrl(address) ? [[key, packer.secrets.bareAddress(address)]] : []
   })

@@ -3,7 +3,8 @@ import type { Entry } from '../../../shared/sources.ts'
 import { shortCommit, someOf } from '../../../shared/words.ts'
 import { contentDigest } from '../lock/digest.ts'
 import type { LockedEntry, LockedItem } from '../lock/lock.ts'
-import type { EntryWork, PlanningContext } from '../sync/planner.ts'
+import type { EntryWork } from '../sync/entry-work.ts'
+import type { PlanningContext } from '../sync/planner.ts'
 import type { Backup } from './format.ts'
 
 export function isInConflict(

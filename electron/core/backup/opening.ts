@@ -79,7 +79,7 @@ export class Opening {
   /** Whether it may enter now. If not, it is left for Review, and reported. */
   admit(candidate: Candidate, { mustWait = false } = {}): boolean {
     const { kind, name, tree, notes, brought = {} } = candidate
-    const [key, findings] = [`${candidate.key}@backup`, this.#findingsIn(tree)]
+    const [key, findings] = [reviewKey(candidate.key), this.#findingsIn(tree)]
     const answer = this.#ask(candidate.key, tree, findings)
     if (enters(answer) && !mustWait) return true
     if (answer === 'refused') {
@@ -119,7 +119,7 @@ export class Opening {
 
   /** What an earlier opening left in Review is settled once the same thing comes in. */
   settle(key: string): void {
-    const before = heldAt(this.state, `${key}@backup`)
+    const before = heldAt(this.state, reviewKey(key))
     if (before?.state === 'waiting') this.marks.push({ before, after: null })
   }
 
@@ -139,4 +139,9 @@ export class Opening {
   #keep(...trees: (Tree | null | undefined)[]): void {
     for (const { hash } of trees.flatMap((tree) => tree ?? [])) this.cache.hold(hash)
   }
+}
+
+/** Apart from what a plugin offers for the same folder. */
+function reviewKey(key: string): string {
+  return `${key}@backup`
 }

@@ -9,7 +9,7 @@ import { directoryOf } from '../store/place.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { readTree } from '../store/skill-folder.ts'
 import { readState } from '../store/state.ts'
-import { Copies, isSameSource, type Copy } from '../sync/adoption/copies.ts'
+import { Copies, isSameAddress, type Copy } from '../sync/adoption/copies.ts'
 import type { PlacedFault } from './fault.ts'
 
 export function doubleFaults(home: Home, view: HermesView): PlacedFault[] {
@@ -41,7 +41,7 @@ function doubleOf(
   if (form !== 'link' && form !== 'folder') return undefined
   const imported = directoryOf(home, record.key)
   const [theirs, ours] = [readTree(folder, null), readTree(imported, record)]
-  const isRecorded = recorded && isSameSource(recorded.address, record.address ?? '')
+  const isRecorded = recorded && isSameAddress(recorded.address, record.address ?? '')
   const isSameText = fileIn(theirs, SKILL_FILE)?.hash === record.originHash
   if (!isRecorded && !(form === 'link' && isSameText)) return undefined
 

@@ -55,7 +55,7 @@ export function filesToCopy(
       if (kind === 'litter') continue
       if (kind || carried.has(relative)) {
         const why = kind
-          ? `it belongs to ${homeComputer('this machine')}`
+          ? `it belongs to ${homeComputer()}`
           : "it is only carried, and no part of the skill's content"
         notes.push(`${relative} was left out: ${why}.`)
         continue
@@ -66,9 +66,7 @@ export function filesToCopy(
       if (!stats || above.includes(real) || (!contains(root, real) && relative !== SKILL_FILE))
         notes.push(`${relative} was left out: it is a link that leads out of the skill.`)
       else if (isCarried(real))
-        notes.push(
-          `${relative} was left out: it is a link to what belongs to ${homeComputer('this machine')}.`,
-        )
+        notes.push(`${relative} was left out: it is a link to what belongs to ${homeComputer()}.`)
       else if (stats.isDirectory()) visit(relative, [...above, real])
       else if (stats.isFile()) {
         bytes += stats.size

@@ -1,12 +1,12 @@
 // What Hermes has no place for.
 import { readdirSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
 import path from 'node:path'
 import type { Staying } from '../../../shared/move-in.ts'
 import { someOf } from '../../../shared/words.ts'
 import { attempt } from '../base/errors.ts'
 import { asFields } from '../base/text/json.ts'
 import { claudeConfigFolder } from '../sources/claude-code.ts'
+import { codexHome } from '../sources/other-tools.ts'
 import { withTilde, type Looking } from './finding.ts'
 
 const INSTRUCTIONS = "Standing instructions are no skills. Copy what you need into Hermes' SOUL.md."
@@ -27,7 +27,7 @@ const SETTINGS = [
 
 export function findStaying({ files }: Looking): Staying[] {
   const settings = withTilde(path.join(claudeConfigFolder(), 'settings.json'))
-  const codex = process.env.CODEX_HOME || path.join(homedir(), '.codex')
+  const codex = codexHome()
   const ownFiles = [
     ...FILES.map(([name, why]) => ({ file: path.join(claudeConfigFolder(), name), why })),
     { file: path.join(codex, 'AGENTS.md'), why: INSTRUCTIONS },

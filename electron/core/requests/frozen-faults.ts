@@ -5,7 +5,7 @@ import { contentDigest } from '../lock/digest.ts'
 import { idOf, type LockedEntry, type LockedItem } from '../lock/lock.ts'
 import type { ContentCache } from '../sync/content-cache.ts'
 import type { Decision } from '../sync/decide.ts'
-import type { EntryWork } from '../sync/planner.ts'
+import type { EntryWork } from '../sync/entry-work.ts'
 
 type Leeway = Omit<PlanRequest & { type: 'frozen' }, 'type'>
 

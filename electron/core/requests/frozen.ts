@@ -13,13 +13,9 @@ import { heldItems } from '../store/marks.ts'
 import type { State } from '../store/records.ts'
 import { waitingIn } from '../sync/naming/claims.ts'
 import type { PlanDraft } from '../sync/plan.ts'
-import {
-  emptyPlan,
-  planEntries,
-  planRemoval,
-  type EntryWork,
-  type PlanningContext,
-} from '../sync/planner.ts'
+import { planRemoval } from '../sync/entry-removal.ts'
+import { emptyPlan, type EntryWork } from '../sync/entry-work.ts'
+import { planEntries, type PlanningContext } from '../sync/planner.ts'
 import { faultsOf } from './frozen-faults.ts'
 
 /**

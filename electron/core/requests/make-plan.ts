@@ -18,13 +18,9 @@ import {
   type PlanDraft,
   type PreparedPlan,
 } from '../sync/plan.ts'
-import {
-  emptyPlan,
-  planEntries,
-  planRemoval,
-  planRemovalFollowed,
-  type PlanningContext,
-} from '../sync/planner.ts'
+import { planRemoval, planRemovalFollowed } from '../sync/entry-removal.ts'
+import { emptyPlan } from '../sync/entry-work.ts'
+import { planEntries, type PlanningContext } from '../sync/planner.ts'
 import { withCompatibility } from '../sync/compatibility/of-plan.ts'
 import { ContentCache } from '../sync/content-cache.ts'
 import { withUsersShown } from '../sync/answering.ts'

@@ -21,11 +21,9 @@ export function overlapOf(given: readonly Choice[], state: State): Overlap {
   )
   const entries = [...state.entries.values()].map(({ entry }) => entry).filter((one) => !one.target)
   const itemsOf = ({ name }: Entry) => (records.get(name) ?? []).map(({ upstream }) => upstream)
-  const [choices, installed, unselected] = [
-    [] as Choice[],
-    [] as string[],
-    [] as Overlap['unselected'][number][],
-  ]
+  const choices: Choice[] = []
+  const installed: string[] = []
+  const unselected: Overlap['unselected'][number][] = []
   for (const choice of given) {
     const own = entries.find((entry) => isSameSource(entry, choice.source))
     const doubles = entries

@@ -9,7 +9,7 @@ import { createdCaches } from '../sources/git/repository.ts'
 import { heldItems } from '../store/marks.ts'
 import type { EntryRecord, ItemRecord } from '../store/records.ts'
 import { readState } from '../store/state.ts'
-import type { EntryWork } from '../sync/planner.ts'
+import type { EntryWork } from '../sync/entry-work.ts'
 import { readTaps } from '../taps/file.ts'
 import { cacheOf } from './cache-needs.ts'
 

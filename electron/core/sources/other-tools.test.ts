@@ -10,7 +10,7 @@ test('lists what npx skills and Codex have installed, with its source and how He
   box,
 }) => {
   process.env.XDG_STATE_HOME = path.join(box.user, 'state')
-  process.env.CODEX_HOME = path.join(box.user, 'codex')
+  process.env.CODEX_HOME = '~/codex'
   writeFiles(box.user, {
     '.agents/.skill-lock.json': `\uFEFF${lock(1, { 'My Copy': { source: 'acme/old' }, gone: { source: 'acme/old' } })}`,
     'state/skills/.skill-lock.json': lock(3, {

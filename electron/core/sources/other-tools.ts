@@ -3,12 +3,13 @@ import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import { compareText } from '../../../shared/words.ts'
-import { realLocation } from '../base/paths.ts'
+import { expandTilde, realLocation } from '../base/paths.ts'
 import type { Home } from '../hermes/home.ts'
 import { SKILL_FILE } from '../hermes/rules.ts'
 import { findSkillFolders, listFolder } from '../hermes/skill-folders.ts'
 import { readListing } from '../hermes/skill-listing.ts'
 import { HermesView } from '../hermes/view.ts'
+import { claudeConfigFolder } from './claude-code.ts'
 import { globalSkillLock, projectSkillLock, type RecordedSource } from './skill-lock.ts'
 
 export interface OtherToolSkill {
@@ -30,12 +31,16 @@ export function agentsFolder(base = homedir()): string {
   return path.join(base, '.agents', 'skills')
 }
 
+export function codexHome(): string {
+  return path.resolve(expandTilde(process.env.CODEX_HOME?.trim() || '~/.codex'))
+}
+
 export function codexFolder(): string {
-  return path.join(process.env.CODEX_HOME?.trim() || path.join(homedir(), '.codex'), 'skills')
+  return path.join(codexHome(), 'skills')
 }
 
 export function claudeFolder(): string {
-  return path.join(process.env.CLAUDE_CONFIG_DIR || path.join(homedir(), '.claude'), 'skills')
+  return path.join(claudeConfigFolder(), 'skills')
 }
 
 /** The user's own, then those of each of `projects`. Asks no network. */

@@ -86,8 +86,11 @@ export function hideCredentials(text: string): string {
   return text.replace(/\b(https?:\/\/)[^/\\?#\s]+@/gi, '$1')
 }
 
+/** The keys of a source that may hold a URL. */
+export const ADDRESS_KEYS = ['git', 'url', 'archive', 'index', 'registry'] as const
+
 export function withoutCredentials<T extends Source>(source: T): T {
-  const addresses = (['git', 'url', 'archive', 'index', 'registry'] as const).flatMap((key) =>
+  const addresses = ADDRESS_KEYS.flatMap((key) =>
     source[key] ? [[key, hideCredentials(source[key])]] : [],
   )
   return { ...source, ...Object.fromEntries(addresses) }

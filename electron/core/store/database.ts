@@ -16,7 +16,6 @@ import {
   appendToJournal,
   journalFile,
   journalText,
-  newerFormat,
   readJournal,
   type JournalRecord,
 } from './journal.ts'
@@ -32,39 +31,7 @@ import type {
   SkillState,
   State,
 } from './records.ts'
-
-/** Version 1 has the same tables, and was folded from journal format 1. */
-const VERSION = 2
-
-const SCHEMA = `
-  CREATE TABLE progress (journal_offset INTEGER NOT NULL, revision INTEGER NOT NULL);
-  INSERT INTO progress VALUES (0, 0);
-  CREATE TABLE entries (name TEXT PRIMARY KEY, json TEXT NOT NULL);
-  CREATE TABLE items (key TEXT PRIMARY KEY, json TEXT NOT NULL);
-  CREATE TABLE marks (id TEXT PRIMARY KEY, json TEXT NOT NULL);
-  CREATE TABLE unfinished (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
-  -- Mere bookkeeping has no summary, and is not listed.
-  CREATE TABLE operations (id INTEGER PRIMARY KEY, summary TEXT, json TEXT NOT NULL);
-  CREATE TABLE touches (operation INTEGER NOT NULL, before TEXT NOT NULL, after TEXT NOT NULL);
-  -- Each skill as it was last seen. While its stamp holds, its files need not be read.
-  CREATE TABLE seen (key TEXT PRIMARY KEY, tree TEXT NOT NULL, stamp TEXT, name TEXT);
-  PRAGMA user_version = ${VERSION};
-`
-
-/** These only save time, so a file without them is of the same version. */
-const SHORTCUTS = `
-  CREATE INDEX IF NOT EXISTS outline ON items (json ->> 'entry', json ->> 'kind', key);
-  -- The stamp of the manifest as Satchel last wrote it.
-  CREATE TABLE IF NOT EXISTS manifest (id INTEGER PRIMARY KEY, stamp TEXT NOT NULL);
-  -- The stamp of the installed Hermes' skills when they were last recorded.
-  CREATE TABLE IF NOT EXISTS shipment (id INTEGER PRIMARY KEY, stamp TEXT NOT NULL);
-`
-
-const EMPTY = `
-  DELETE FROM entries; DELETE FROM items; DELETE FROM marks; DELETE FROM unfinished;
-  DELETE FROM operations; DELETE FROM touches; DELETE FROM seen;
-  UPDATE progress SET journal_offset = 0, revision = 0;
-`
+import { emptyTables, requireTables } from './tables.ts'
 
 export interface LastSeen {
   readonly key: string
@@ -136,11 +103,7 @@ export class StateDatabase {
     this.#sql = sql
     // The journal is what must survive a power cut.
     sql.pragma('synchronous = OFF')
-    const version = Number(sql.pragma('user_version', { simple: true }))
-    if (version > VERSION) throw newerFormat()
-    if (version === 0) sql.transaction(() => sql.exec(SCHEMA))()
-    if (version === 1 && !sql.readonly) sql.pragma(`user_version = ${VERSION}`)
-    if (!sql.readonly) sql.exec(SHORTCUTS)
+    requireTables(sql)
     const offset = this.#progress('journal_offset')
     this.catchUp()
     this.hasLostJournal = this.#progress('journal_offset') < offset
@@ -196,7 +159,7 @@ export class StateDatabase {
     })
     // Emptied first, since empty tables are right for either journal, wherever a crash falls.
     this.#sql.pragma('synchronous = FULL')
-    this.#sql.transaction(() => this.#sql.exec(EMPTY))()
+    emptyTables(this.#sql)
     replaceFile(journalFile(this.#home), journalText(records), { isUnderLock: true })
     this.catchUp()
     this.#sql.exec('VACUUM')

@@ -15,7 +15,7 @@ import type { Transaction } from '../store/transaction.ts'
 import type { Decision } from './decide.ts'
 import { withNamesKept } from './naming/taken.ts'
 import { editedConfig, type PreparedPlan } from './plan.ts'
-import type { EntryWork } from './planner.ts'
+import type { EntryWork } from './entry-work.ts'
 import { mergeAnswer } from './questions.ts'
 import { withUsersCarried } from './shifts/users.ts'
 

@@ -8,7 +8,7 @@ import type { Home } from '../hermes/home.ts'
 import type { State } from '../store/records.ts'
 import type { Transaction } from '../store/transaction.ts'
 import type { KnownTranslations } from './known-translations.ts'
-import type { EntryWork } from './planner.ts'
+import type { EntryWork } from './entry-work.ts'
 import type { ArrivalMode } from './shifts/in-modes.ts'
 
 /** A plan to show, together with what `applyPlan` needs to carry it out. */

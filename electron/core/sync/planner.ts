@@ -1,50 +1,37 @@
-// Works out what syncing or removing entries would do, without changing a skill.
+// Works out what syncing entries would do, without changing a skill.
 import { estimateCost } from '../../../shared/budget.ts'
-import { changesFiles, type EntryPlan, type Question } from '../../../shared/plan.ts'
+import { changesFiles, type Question } from '../../../shared/plan.ts'
 import type { Entry } from '../../../shared/sources.ts'
 import { compareText } from '../../../shared/words.ts'
 import { toProblem } from '../base/errors.ts'
 import type { Task } from '../base/task.ts'
 import type { Fetcher } from '../sources/fetcher.ts'
 import { isExtensionPart } from '../sources/unsupported.ts'
-import { offersIn } from '../store/extensions.ts'
 import { readManifest } from '../store/manifest.ts'
-import { heldItems, type Mark } from '../store/marks.ts'
-import type { Change, EntryRecord, State } from '../store/records.ts'
+import type { Mark } from '../store/marks.ts'
+import type { Change, State } from '../store/records.ts'
 import { requireTarget, targetFolder } from '../store/targets.ts'
 import { withCopies } from './adoption/arrivals.ts'
 import { lazyView } from './layout.ts'
 import { decideArrivals, type Arrival } from './arrivals.ts'
 import { afterRoot, isVacatedFor } from './collection-upgrade.ts'
 import type { Decision } from './decide.ts'
-import { decideDepartures, depart, letGo } from './departures.ts'
+import { decideDepartures } from './departures.ts'
 import { entryRecord, fingerprintOf } from './entry-record.ts'
+import { emptyPlan, withdrawals, withFollowing, type EntryWork } from './entry-work.ts'
 import { unusableParts } from '../sources/extensions.ts'
-import { planOffers, withdraw, type ExtensionWork } from './offers/plan-offers.ts'
-import { decideFollowers, decideShifted } from './followers.ts'
+import { planOffers, type ExtensionWork } from './offers/plan-offers.ts'
+import { decideFollowers } from './followers.ts'
 import type { FrozenEntry } from './frozen.ts'
 import { Admission, type AdmissionOptions } from './gate/admission.ts'
 import { ItemTranslator } from './item-translator.ts'
 import { withoutInstallsForClaude } from './personal-entry.ts'
 import { removalQuestion, unmanagedQuestions } from './questions.ts'
-import { namedItems } from './references/directory.ts'
 import { selectItems } from './selection.ts'
 import { withDestinations, type Destinations } from './shifts/relocation.ts'
 import { decideWithoutSource } from './shortcut.ts'
 import { provenanceOf, compareEntry, type EntryComparison } from './entry-comparison.ts'
 import type { ContentCache } from './content-cache.ts'
-
-/** The plan for one entry, with the changes that carry it out. */
-export interface EntryWork {
-  readonly plan: EntryPlan
-  readonly decisions: readonly Decision[]
-  /** What waited for review and is no longer offered, and the offers of hooks and servers. */
-  readonly marks?: readonly Change<Mark | null>[]
-  /** Missing if the entry failed. */
-  readonly record?: Change<EntryRecord | null>
-  /** It is not synced: only its mentions of what the plan brings are put right. */
-  readonly isFollower?: boolean
-}
 
 export interface PlanningContext {
   readonly cache: ContentCache
@@ -176,86 +163,6 @@ export async function planEntries(
   return [...new Set([...names, ...work.keys()])].flatMap((name) => work.get(name) ?? [])
 }
 
-/** `planned` is the entry's work so far, if it is part of the plan. */
-function withFollowing(
-  record: EntryRecord,
-  following: readonly Decision[],
-  planned?: EntryWork,
-): EntryWork {
-  const keys = new Set(following.map(({ plan }) => plan.key))
-  const decisions = [
-    ...(planned?.decisions.filter(({ plan }) => !keys.has(plan.key)) ?? []),
-    ...following,
-  ]
-  const { plan, ...rest } = planned ?? {
-    plan: {
-      ...emptyPlan(record.name, record),
-      notes: ['Only its mentions of other plugins change.'],
-    },
-    record: { before: record, after: record },
-    isFollower: true,
-  }
-  return {
-    ...rest,
-    decisions,
-    plan: { ...plan, items: decisions.map((decision) => decision.plan) },
-  }
-}
-
-/** Removes what the entry installed. An edited skill stays, and is the user's own from then on. */
-export function planRemoval(
-  name: string,
-  { cache, state }: Pick<PlanningContext, 'cache' | 'state'>,
-): EntryWork {
-  const previous = state.entries.get(name)
-  const { own = [], others = [] } = Object.groupBy(state.items.values(), ({ entry }) =>
-    entry === name ? 'own' : 'others',
-  )
-  // Journal format 1 could record one folder under two spellings, and it is still the other's.
-  const shared = new Set(cache.ignoresCase ? others.map(({ key }) => key.toLowerCase()) : [])
-  const decisions = own.map((record) =>
-    shared.has(record.key.toLowerCase()) ? letGo(record) : depart(cache, record, { forget: true }),
-  )
-  const offers = offersIn(state).filter(({ entry }) => entry === name)
-  const { marks, plans: extensions } = withdraw(offers, state)
-  return {
-    plan: { ...emptyPlan(name, previous), items: decisions.map(({ plan }) => plan), extensions },
-    decisions,
-    marks: [...withdrawals(state, name, []), ...marks],
-    record: { before: previous ?? null, after: null },
-  }
-}
-
-/** The same, and the texts of other entries no longer lead to its items. */
-export async function planRemovalFollowed(
-  name: string,
-  context: PlanningContext,
-): Promise<EntryWork[]> {
-  const { state } = context
-  const removal = planRemoval(name, context)
-  const gone = namedItems(state).filter(({ entry }) => entry === name)
-  const { followers } = await decideShifted(
-    [],
-    new Map(gone.map(({ key }) => [key, null])),
-    context,
-  )
-  return [removal, ...[...followers].map(([record, decisions]) => withFollowing(record, decisions))]
-}
-
-/** Drops what is held for an entry and no longer needs to be. A revocation stands until it is lifted. */
-function withdrawals(
-  state: State,
-  entry: string,
-  decisions: readonly Decision[],
-): Change<Mark | null>[] {
-  const staying = new Set(
-    decisions.filter(({ held, plan }) => held || plan.problem).map(({ plan }) => plan.key),
-  )
-  return heldItems(state)
-    .filter(({ offer, key, locked }) => offer.entry === entry && !staying.has(key) && !locked)
-    .map((held) => ({ before: held, after: null }))
-}
-
 /** A few at a time, so that one slow remote does not hold up the rest. */
 async function mapLimited<T>(
   values: readonly T[],
@@ -373,20 +280,5 @@ function finishEntry(
       ...extensions.marks,
     ],
     record: { before: previous ?? null, after: record },
-  }
-}
-
-export function emptyPlan(name: string, previous?: EntryRecord): EntryPlan {
-  const commit = previous?.commit ?? null
-  return {
-    name,
-    commit,
-    previousCommit: commit,
-    items: [],
-    extensions: [],
-    notes: [],
-    leftOut: [],
-    questions: [],
-    problems: [],
   }
 }

@@ -116,8 +116,7 @@ function pack(
     .filter((file) => /(?:token|secret|credential)s?\.(?:json|ya?ml|txt)$/i.test(file))
   if (sensitive.length > 0) notes.push(`Make sure that no secret is in ${someOf(sensitive, 3)}.`)
   const local = files.filter(({ data }) => data.includes(home.root)).map((file) => file.path)
-  if (local.length > 0)
-    notes.push(`A path of ${homeComputer('this machine')} stands in ${someOf(local, 3)}.`)
+  if (local.length > 0) notes.push(`A path of ${homeComputer()} stands in ${someOf(local, 3)}.`)
 
   const document = parseMarkdown(
     isForClaude ? original.replaceAll(HERMES_SKILL_DIR, () => '${CLAUDE_SKILL_DIR}') : original,

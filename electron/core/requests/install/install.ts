@@ -14,13 +14,9 @@ import { depart } from '../../sync/departures.ts'
 import { readTrusted } from '../../sync/gate/policy.ts'
 import { isTrusted } from '../../sync/gate/trusted-address.ts'
 import type { PlanDraft } from '../../sync/plan.ts'
-import {
-  emptyPlan,
-  planEntries,
-  planRemoval,
-  type EntryWork,
-  type PlanningContext,
-} from '../../sync/planner.ts'
+import { planRemoval } from '../../sync/entry-removal.ts'
+import { emptyPlan, type EntryWork } from '../../sync/entry-work.ts'
+import { planEntries, type PlanningContext } from '../../sync/planner.ts'
 import { entryForSkill, type Located } from './entries.ts'
 import { skillsNamedIn } from './named.ts'
 import type { SkillReference } from './reference.ts'

@@ -93,7 +93,7 @@ export function refuseOthersSkill(key: string): void {
 }
 
 /** However each of them spells it: with https or ssh, in other capitals, as a site or its index. */
-export function isSameSource(a: string, b: string): boolean {
+export function isSameAddress(a: string, b: string): boolean {
   const keyOf = (address: string): string =>
     placeOf(address)?.toLowerCase() ??
     (path.isAbsolute(address)

@@ -19,7 +19,7 @@ import { searchBase } from '../base/search.ts'
 import type { ContentCache } from '../content-cache.ts'
 import type { SelectedItem } from '../naming/assign.ts'
 import { ItemFiles } from '../translate/item-files.ts'
-import { Copies, isSameSource, type Copy } from './copies.ts'
+import { Copies, isSameAddress, type Copy } from './copies.ts'
 
 export type Recognised = Copy & Adoption
 
@@ -44,7 +44,7 @@ export async function recogniseCopies(
     const origin = copies.hubInstallOf(skill)?.origin
     if (origin?.type !== 'github') return skill.name
     const isIt = ({ item }: SelectedItem): boolean =>
-      isSameSource(githubUrl(origin.repository), item.plugin.snapshot.label)
+      isSameAddress(githubUrl(origin.repository), item.plugin.snapshot.label)
     return byPath.get(origin.path)?.find(isIt)?.item.name ?? skill.name
   }
   const namesakes = Map.groupBy(
@@ -137,7 +137,7 @@ async function baseIfSame(
 function isFromElsewhere(item: SourceItem, { recorded, folder }: Copy): boolean {
   return (
     !!recorded &&
-    !isSameSource(recorded.address, item.plugin.snapshot.label) &&
+    !isSameAddress(recorded.address, item.plugin.snapshot.label) &&
     realLocation(placeOf(item)) !== folder
   )
 }
@@ -148,7 +148,7 @@ function isRecordOf(
   { address, path: recorded = inside }: NonNullable<Copy['recorded']>,
 ): boolean {
   return (
-    isSameSource(address, snapshot.label) &&
+    isSameAddress(address, snapshot.label) &&
     (recorded === inside || !snapshot.fileSystem.has(joinPath(recorded, SKILL_FILE)))
   )
 }

@@ -3,7 +3,7 @@ import { hasNews, type ItemPlan } from '../../../../shared/plan.ts'
 import type { Home } from '../../hermes/home.ts'
 import type { EntryRecord, ItemRecord, State } from '../../store/records.ts'
 import type { Decision } from '../decide.ts'
-import type { EntryWork } from '../planner.ts'
+import type { EntryWork } from '../entry-work.ts'
 import { assess } from './assess.ts'
 import { Installation, type Prospect } from './installation.ts'
 
