@@ -1,12 +1,16 @@
 /** "1 skill", "2 skills". */
 export function count(amount: number, noun: string): string {
-  return `${String(amount).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${noun}${amount === 1 ? '' : 's'}`
+  return `${withCommas(amount)} ${noun}${amount === 1 ? '' : 's'}`
+}
+
+function withCommas(amount: number): string {
+  return String(amount).replace(/\B(?=(?:\d{3})+$)/g, ',')
 }
 
 /** The first few of a list, and how many are left out. */
 export function someOf(names: readonly string[], most = 5): string {
   const shown = names.slice(0, most).join(', ')
-  return names.length > most ? `${shown} and ${names.length - most} more` : shown
+  return names.length > most ? `${shown} and ${withCommas(names.length - most)} more` : shown
 }
 
 /** On one line, and at most so long. */

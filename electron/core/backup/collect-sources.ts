@@ -4,7 +4,7 @@ import type { NeededSecret } from '../../../shared/backup.ts'
 import { locationOf, type Entry } from '../../../shared/sources.ts'
 import { attempt, toProblem } from '../base/errors.ts'
 import { sha256 } from '../base/hash.ts'
-import { isPortableName, isWithin, joinPath, nameOf } from '../base/paths.ts'
+import { ancestorsOf, isPortableName, joinPath, nameOf } from '../base/paths.ts'
 import type { Task } from '../base/task.ts'
 import { parseJson } from '../base/text/json.ts'
 import { configPathOf, readConfig } from '../config/file.ts'
@@ -147,10 +147,10 @@ async function copyOf(
   const roots = plugins.filter((plugin) => plugin.snapshot === snapshot).map(({ root }) => root)
   const records = [...state.items.values()].filter((item) => item.entry === entry)
   const versions = records.flatMap((record) => [record, record.pending ?? record])
-  const whole = [
+  const whole = new Set([
     ...['', ...roots].flatMap((root) => DESCRIBING.map((part) => joinPath(root, part))),
     ...versions.map(({ upstream }) => upstream.path),
-  ]
+  ])
   // The folder may be a whole project, of which only what reached Hermes is the backup's business.
   const used = new Set([
     ...versions.flatMap(({ base }) => base?.map(({ hash }) => hash) ?? []),
@@ -161,7 +161,8 @@ async function copyOf(
   ])
   const files: FolderFile[] = []
   for await (const file of sourceFiles(snapshot, task, ['.claude-plugin', ...roots])) {
-    if (!whole.some((part) => isWithin(file.path, part)) && !used.has(sha256(file.data))) continue
+    const isOfWhole = [file.path, ...ancestorsOf(file.path)].some((part) => whole.has(part))
+    if (!isOfWhole && !used.has(sha256(file.data))) continue
     files.push(withoutServerSecrets(file, packer))
   }
   const name = isPortableName(snapshot.name) ? snapshot.name : entry

@@ -94,7 +94,7 @@ export function parseLock(text: string, file: string): Lock {
   const items = new Map<string, { entry: string; item: LockedItem }>()
   const seen = new Set<string>()
   let hasVersion = false
-  for (const [index, raw] of text.split('\n').entries()) {
+  for (const [index, raw] of text.split(/\r\n?|\n/).entries()) {
     const line = raw.trim()
     if (line === '' || line.startsWith('#') || seen.has(line)) continue
     seen.add(line)
