@@ -141,6 +141,16 @@ test('a day with a home on a server, whose Hermes then composes without the app'
     await page.getByRole('option', { name: 'notes' }).waitFor()
   })
 
+  await test.step('open a skill without the connection', async () => {
+    await openRow(page, 'Library', 'bread')
+    server.relay.isDown = true
+    server.relay.cut()
+    await page.getByRole('option', { name: 'meanwhile' }).click()
+    await page.getByText('This cannot be shown without the connection.').waitFor()
+    server.relay.isDown = false
+    await page.getByText('How to meanwhile.').waitFor({ timeout: 60_000 })
+  })
+
   await test.step('download an export', async () => {
     const shared = path.join(laptop, 'shared')
     mkdirSync(shared)

@@ -36,7 +36,10 @@ export function HomeSwitcher({ session }: { session: Session }): ReactElement {
               ({ path, name }) => [`Switch to ${name}`, () => void openHome(path)] as const,
             ),
             ...(others.length > 0 ? [null] : []),
-            ['Choose a folder…', () => void pickHome()],
+            [
+              remote ? 'Choose a folder on this computer…' : 'Choose a folder…',
+              () => void pickHome(),
+            ],
             ['Add a home on a server…', startAdding],
           ]}
         />

@@ -1,12 +1,19 @@
 // The one way in which the window loads what it shows: each question is asked once for all who
 // watch it, and again whenever the home may have changed.
 import type { Input, Output } from '../../shared/ipc.ts'
-import type { Result } from '../../shared/problem.ts'
+import type { Problem, Result } from '../../shared/problem.ts'
 import { call } from '../api.ts'
 import type { CallChannel } from '../change-channels.ts'
 
 const isCutOff = (result: Result<unknown>): boolean =>
   !result.ok && result.problem.code === 'disconnected'
+
+/** In place of the connection's own words, which are about changes. */
+const OUT_OF_REACH: Problem = {
+  code: 'disconnected',
+  message: 'This cannot be shown without the connection.',
+  hint: 'It appears once that is back.',
+}
 
 class Query<C extends CallChannel> {
   result?: Result<Output<C>>
@@ -39,8 +46,10 @@ class Query<C extends CallChannel> {
     while (this.#isDue && !signal.aborted) {
       this.#isDue = false
       const result = await call(this.#channel, this.#input, { signal, like: this.result })
+      if (signal.aborted) return
+      if (!isCutOff(result)) this.show(result)
       // What was last known stays on screen, with whatever is being typed into it.
-      if (!signal.aborted && !(isCutOff(result) && this.result?.ok)) this.show(result)
+      else if (!this.result?.ok) this.show({ ok: false, problem: OUT_OF_REACH })
     }
   }
 }

@@ -79,7 +79,7 @@ function Open({ flow }: At<'open'>): ReactElement {
   return (
     <FormDialog
       title={title}
-      subtitle={`Of ${revealHidden(summary.madeOf)} on ${day}, by its own account.`}
+      subtitle={`It says that it was made of ${shortPath(revealHidden(summary.madeOf))} on ${day}.`}
       size="medium"
       verb="Next…"
       canSubmit

@@ -41,7 +41,7 @@ export function SettingsScreen(): ReactElement | null {
           <RemoteHomeList session={session} />
           <div className="cluster">
             <Button icon={FolderOpen} onPress={() => void pickHome()}>
-              Choose a folder…
+              {session.remote ? 'On this computer…' : 'Choose a folder…'}
             </Button>
             <AddHomeButton />
             {!session.sampleSource && (

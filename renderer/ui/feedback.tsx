@@ -64,7 +64,11 @@ export function Loaded<T>({
   children: (value: T) => ReactNode
 }): ReactNode {
   if (!result) return null
-  return result.ok ? children(result.value) : <ProblemNotice problem={result.problem} />
+  if (result.ok) return children(result.value)
+  const { code, message, hint } = result.problem
+  // The bar at the foot of the window raises that alarm.
+  if (code === 'disconnected') return <Notice title={message}>{hint}</Notice>
+  return <ProblemNotice problem={result.problem} />
 }
 
 interface EmptyStateProps {

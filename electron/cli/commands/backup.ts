@@ -42,7 +42,7 @@ export async function show(
   if (json) terminal.json({ file, ...summary })
   else
     terminal.print([
-      `Made of ${summary.madeOf} on ${summary.createdAt.slice(0, 10)}, by its own account.`,
+      `It says that it was made of ${summary.madeOf} on ${summary.createdAt.slice(0, 10)}.`,
       ...describeContents(summary),
     ])
   return EXIT.done

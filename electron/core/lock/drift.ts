@@ -22,7 +22,7 @@ interface Look {
   readonly view: HermesView
 }
 
-const MOST_SHOWN = 3
+const MOST_SHOWN = 12
 /** What the user or their agent did in `skills/`, and installing the lock would not overrule. */
 const isHandmade = ({ kind }: Drift): boolean => kind === 'altered' || kind === 'doubled'
 
