@@ -5,7 +5,7 @@ import { EXECUTABLE_MODE, FILE_MODE, sortTree, type Tree } from '../base/tree.ts
 import type { FolderFile } from '../store/folder-changes.ts'
 import { isCredentialFile } from './credential-files.ts'
 import { isContentPath } from './format.ts'
-import type { HomeSecrets } from './secrets.ts'
+import { assignsSecret, type HomeSecrets } from './secrets.ts'
 
 /** Gathers a backup's contents, and what the user has to hear of them. */
 export class Packer {
@@ -52,7 +52,9 @@ export class Packer {
   }
 
   inspect(label: string, text: Buffer | string): void {
-    for (const secret of this.secrets.foundIn(text))
+    const found = this.secrets.foundIn(text)
+    if (found.length === 0 && assignsSecret(text.toString())) found.push('what looks like a key')
+    for (const secret of found)
       this.warnings.add(`${label} holds ${secret}, and so does the backup.`)
   }
 

@@ -24,6 +24,12 @@ const PLAIN_SETTING =
 /** As services issue them. Mixed case and digits tell one from the `ghp_xxxx` of an example. */
 const ISSUED_KEY =
   /\b(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|hf_)(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[A-Z])(?=[\w-]{0,80}[a-z])[\w-]{20}/
+/** Those that also have their service's length, which no name in a script has by chance. */
+const WHOLE_KEY =
+  /(?<![\w-])(?:gh[pousr]_[a-z\d]{36,}|github_pat_\w{60,}|glpat-[\w-]{20,}|xox[a-z]-\d+-[\w-]{20,}|AIza[\w-]{35}|hf_[a-z\d]{34,}|sk-(?:[a-z\d]{32}|(?:ant|proj)-[\w-]{32})[\w-]*)(?![\w-])/gi
+/** A name, and a long word of letters and digits, as a script or a file of settings gives one. */
+const ASSIGNED_WORD =
+  /(?<![\w-])([\w-]{1,64})["']? ?[:=] ?["']?(?=[\w+/-]{0,80}\d)(?=[\w+/-]{0,80}[a-z])[a-z\d][\w+/-]{15}/gi
 const BESIDE_VARIABLE = /(?<=^|[:;,= ])(?=[\w-]*\d)(?=[\w-]*[a-z])[\w-]{8,}(?=$|[:;,@ ])/gi
 /** By the flag or field before it: what leads up to the value of a header or variable, and its name. */
 const SETTING_IN_WORD = [
@@ -69,12 +75,14 @@ export class HomeSecrets {
   }
 
   replacedIn(text: string, onReplaced: (standIn: string) => void): string {
-    return this.#certain.reduce((done, secret) => {
-      if (!done.includes(secret)) return done
+    const standInFor = (secret: string): string => {
       const standIn = `\${${this.#known.get(secret) ?? 'SECRET'}}`
       onReplaced(standIn)
-      return done.replaceAll(secret, () => standIn)
-    }, text)
+      return standIn
+    }
+    return this.#certain
+      .reduce((done, secret) => done.replaceAll(secret, standInFor), text)
+      .replace(WHOLE_KEY, (key) => (ISSUED_KEY.test(key) ? standInFor(key) : key))
   }
 
   isSecretOption(key: string, value: string): boolean {
@@ -183,6 +191,13 @@ export class HomeSecrets {
 function withoutSecretDefault(variable: string): string {
   const [, name, value = ''] = /^\$\{(\w+):?-(.*)\}$/.exec(variable) ?? []
   return name && !isPlain(name, value) ? `\${${name}}` : variable
+}
+
+/** Too common in examples to be replaced. */
+export function assignsSecret(text: string): boolean {
+  return text
+    .matchAll(ASSIGNED_WORD)
+    .some(([, name = '']) => !/public/i.test(name) && (isSecretName(name) || isPasswordName(name)))
 }
 
 function isPlain(name: string, value: string): boolean {

@@ -226,11 +226,23 @@ describe('secrets', () => {
       'notes/SKILL.md': skill('notes', 'To debug, send c0ffee-b3an5.'),
       'notes/example.sh': 'hub ghp_xxxxxxxxxxxxxxxxxxxxxxxx',
       'notes/run.sh': 'hub ghp_Zx81kQp0aLm3Vb7Nc2Rt5Yw9',
+      'notes/settings.json':
+        '{"api_key": "8f7a6s5d4f3g2h1j0k", "model": "large-2024-08-06-preview"}',
     })
     expect((await backUp(box)).saved.warnings).toEqual([
       'notes/SKILL.md holds the value of BEANS from .env, and so does the backup.',
       'notes/run.sh holds what looks like a key, and so does the backup.',
+      'notes/settings.json holds what looks like a key, and so does the backup.',
     ])
+  })
+
+  test("a service's key leaves a text, though Hermes does not know it", async ({ box }) => {
+    const keys = ['ghp_', 'sk-ant-api03-', 'hf_'].map((lead) => lead + 'Zx81kQp0a'.repeat(4))
+    const kept = `ghp_${'x'.repeat(36)} hf_Llama2ForCausalLM_default_settings_of_it`
+    box.edit({ 'notes/SKILL.md': skill('notes', `${keys.join(' ')} ${kept}`) })
+    const { text, saved } = await backUp(box)
+    expect(text).toContain(`${'${SECRET} '.repeat(3)}${kept}`)
+    expect(JSON.stringify(saved)).toContain('A secret in notes/SKILL.md')
   })
 
   test('a source with a key in its path stays behind, and one that was never synced goes along', async ({
