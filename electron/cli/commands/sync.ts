@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { someOf } from '../../../shared/words.ts'
 import { attempt, SatchelError } from '../../core/base/errors.ts'
@@ -32,6 +32,12 @@ export function configFileOf(home: Home, { config }: SyncFlags): string {
 }
 
 export function requireConfig(configFile: string): void {
+  if (attempt(() => statSync(configFile).isDirectory()))
+    throw new SatchelError(
+      'bad-config',
+      `${configFile} is a folder.`,
+      'Name the list of sources itself, such as the plugin-sync.yaml in it.',
+    )
   if (existsSync(configFile)) return
   throw new SatchelError(
     'bad-config',
@@ -68,7 +74,9 @@ async function syncFrozen(context: Context, names: string[], flags: SyncFlags): 
     throw new SatchelError(
       'stale',
       `${lockPathOf(configFile)} does not have the digest ${approve}.`,
-      'It may have changed since you looked. Run again without --approve to see what it brings.',
+      approve.length < digest.length
+        ? `Give all ${digest.length} digits. Run again without --approve to see them.`
+        : 'It may have changed since you looked. Run again without --approve to see what it brings.',
     )
 
   await using fetcher = new Fetcher(home, {

@@ -18,7 +18,8 @@ export function faultsOf(
   leeway: Leeway,
   cache: ContentCache,
 ): Problem[] {
-  const faults = [...plan.problems, ...decisions.flatMap((one) => actionFault(one, leeway) ?? [])]
+  const problems = plan.problems.map((one) => (locked ? aboutLock(one, locked) : one))
+  const faults = [...problems, ...decisions.flatMap((one) => actionFault(one, leeway) ?? [])]
   if (!locked || !record) return faults
 
   const offers = Map.groupBy(
@@ -48,6 +49,16 @@ export function faultsOf(
       })
   // A wrong name changes the texts that mention it, and is the cause.
   return [...faults, ...(misplaced.length > 0 ? misplaced : differing)]
+}
+
+/** A source blames a pin for a commit that it lacks, and here that is the lock's. */
+function aboutLock(problem: Problem, { at, plugin, items }: LockedEntry): Problem {
+  const isAboutCommit = [at, plugin, ...items.map((item) => item.at)].some(
+    (version) => version?.commit && problem.message.includes(version.commit),
+  )
+  return problem.code === 'not-found' && isAboutCommit
+    ? { ...problem, hint: `Its history may have been rewritten since it was locked. ${RELOCK}` }
+    : problem
 }
 
 function actionFault({ plan }: Decision, { keepEdits }: Leeway): Problem | undefined {
