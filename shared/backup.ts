@@ -14,6 +14,7 @@ export const BACKUP_KINDS = {
   check: 'check',
   bundle: 'saved bundle',
   server: 'MCP server',
+  lock: 'lock file',
 } as const
 
 export type BackupKind = keyof typeof BACKUP_KINDS

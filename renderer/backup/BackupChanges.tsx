@@ -1,6 +1,7 @@
 import {
   Layers,
   ListChecks,
+  Lock,
   Pencil,
   Puzzle,
   ScrollText,
@@ -26,6 +27,7 @@ const ICONS = {
   check: ListChecks,
   bundle: SquareSlash,
   server: Server,
+  lock: Lock,
 }
 /** In the order of how much each needs the user's eye. */
 const TONES: readonly (readonly [Brought['action'], Tone])[] = [

@@ -4,19 +4,22 @@ import { someOf } from '../../../shared/words.ts'
 import { toProblem } from '../base/errors.ts'
 import { isPortableName } from '../base/paths.ts'
 import type { Task } from '../base/task.ts'
+import { isAbsent } from '../base/tree.ts'
 import { checksPathOf, readChecks } from '../config/checks-file.ts'
 import { editConfig } from '../config/edit.ts'
+import { configPathOf } from '../config/file.ts'
 import { readBundles } from '../hermes/bundles.ts'
 import { requireExisting, type Home } from '../hermes/home.ts'
 import { readSkillSettings } from '../hermes/settings.ts'
 import { readDefinitions } from '../interop/mcp/servers.ts'
+import { hasLock } from '../lock/file.ts'
 import { lockText } from '../lock/format.ts'
-import { lockOf } from '../lock/lock.ts'
+import { lockOf, type Lock, type LockedItem } from '../lock/lock.ts'
 import { grantsIn, phraseFor } from '../store/extensions.ts'
 import { broughtItems, heldItems } from '../store/marks.ts'
 import { requireStoredModes } from '../store/modes.ts'
 import { Objects } from '../store/objects.ts'
-import { observe } from '../store/observe.ts'
+import { observe, type Observation } from '../store/observe.ts'
 import type { State } from '../store/records.ts'
 import { readSets, serializeSets } from '../store/sets.ts'
 import { collectSkills } from './collect-skills.ts'
@@ -43,6 +46,7 @@ export async function collectBackup(
   const skills = collectSkills(home, seen, new Set(records.keys()), packer)
   const servers = serversOf(home, state, packer)
   const objects = new Objects(home)
+  const lock = lockOf({ ...state, entries: records }, (hash) => objects.get(hash))
   const document = (name: string, read: () => Buffer | null | undefined): Buffer | undefined => {
     try {
       const data = read()
@@ -56,9 +60,7 @@ export async function collectBackup(
     sources: Buffer.from(
       entries.length > 0 ? editConfig('', DOCUMENTS.sources, { put: entries }) : '',
     ),
-    lock: Buffer.from(
-      lockText(lockOf({ ...state, entries: records }, (hash) => objects.get(hash))),
-    ),
+    lock: Buffer.from(lockText(withoutAbsent(lock, seen, packer))),
     modes: document(DOCUMENTS.modes, () => requireStoredModes(home).data),
     sets: document(DOCUMENTS.sets, () => serializeSets(readSets(home))),
     checks: document(DOCUMENTS.checks, () => readChecks(checksPathOf(home)).data),
@@ -70,6 +72,7 @@ export async function collectBackup(
     version: VERSION,
     createdAt: new Date().toISOString(),
     home: home.root,
+    isLocked: hasLock(configPathOf(home)),
     copies,
     ...skills,
     off: [...readSkillSettings(home).disabled],
@@ -84,6 +87,19 @@ export async function collectBackup(
     contents: packer.contents,
   }
   return { backup, warnings: [...packer.warnings] }
+}
+
+/** An import that was deleted, archived or moved by hand keeps its name, and is not installed there. */
+function withoutAbsent(lock: Lock, { skills }: Observation, packer: Packer): Lock {
+  const present = new Set(
+    skills.filter(({ tree }) => tree === undefined || !isAbsent(tree)).map(({ key }) => key),
+  )
+  const asItIs = (item: LockedItem): LockedItem => {
+    if (!item.digest || present.has(item.key)) return item
+    packer.leaveOut(item.key, 'Its folder is gone. An update of its plugin brings it back.')
+    return { ...item, digest: undefined, at: undefined }
+  }
+  return new Map([...lock].map(([name, one]) => [name, { ...one, items: one.items.map(asItIs) }]))
 }
 
 /** A plugin's servers come with their plugin, and have to be allowed again. */

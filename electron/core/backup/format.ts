@@ -55,6 +55,8 @@ export const MANIFEST = z.object({
   version: z.literal(VERSION),
   createdAt: z.iso.datetime(),
   home: z.string().check(z.regex(/^(?:[a-z]:)?[/\\]./i)),
+  /** That home kept a lock file. A backup has a lock either way. */
+  isLocked: z.optional(z.boolean()),
   /** Of the entries whose source is on that computer: the files in use. */
   copies: z.array(z.object({ entry: TEXT, name: FILE_NAME, files: TREE })),
   skills: z.array(z.object({ key: KEY, files: TREE })),

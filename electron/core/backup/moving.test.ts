@@ -123,6 +123,36 @@ test('all of it is one operation, which a second opening leaves alone and an und
   expect(all.filter((name) => existsSync(path.join(other.home.root, name)))).toEqual([])
 })
 
+test('an import that was deleted, archived or moved by hand is not put back beside its copy', async ({
+  box,
+}) => {
+  const names = ['tea', 'jam', 'bun', 'pie']
+  box.entry(Object.fromEntries(names.map((name) => [`skills/${name}/SKILL.md`, skill(name)])))
+  await box.satchel('sync')
+  box.edit({ 'kit/jam': null, 'kit/bun': null, 'kit/pie': null })
+  box.edit({ 'food/jam/SKILL.md': skill('jam'), '.archive/bun/SKILL.md': skill('bun') })
+  const { file, saved } = await backUp(box)
+  expect(saved.leftOut).toHaveLength(3)
+
+  using other = elsewhere()
+  expect((await openBackup(other, file, '--mine')).code).toBe(0)
+  expect(Object.keys(other.skills()).toSorted()).toEqual(['food/jam/SKILL.md', TEA])
+})
+
+test('a new home keeps a lock if the old one did, until the opening is undone', async ({ box }) => {
+  box.entry({ 'skills/tea/SKILL.md': skill('tea') })
+  await box.satchel('sync')
+  await box.satchel('lock')
+  const { file } = await backUp(box)
+
+  using other = elsewhere()
+  await openBackup(other, file, '--mine')
+  expect(other.homeFile('plugin-sync.lock')).toBe(box.homeFile('plugin-sync.lock'))
+  expect((await other.satchel('sync', '--frozen')).code).toBe(0)
+  expect((await other.satchel('undo')).code).toBe(0)
+  expect(existsSync(path.join(other.home.root, 'plugin-sync.lock'))).toBe(false)
+})
+
 test('an open conflict is open there too, from the same base', async ({ box }) => {
   const upstream = box.entry({ 'skills/tea/SKILL.md': longSkill('tea') })
   await box.satchel('sync')

@@ -1,8 +1,11 @@
 // One plan for all that a backup, or another home, has.
 import type { BackupPlan, BackupRequest } from '../../../shared/backup.ts'
 import type { LoadMode } from '../../../shared/modes.ts'
+import { configPathOf } from '../config/file.ts'
 import { hermesVariables } from '../hermes/config.ts'
 import type { Home } from '../hermes/home.ts'
+import { hasLock } from '../lock/file.ts'
+import { firstLockWrites } from '../lock/following.ts'
 import { planFromDraft, type PlanOptions } from '../requests/make-plan.ts'
 import { fileTransaction, type FileWrite } from '../store/file-changes.ts'
 import { parseModes } from '../store/modes.ts'
@@ -54,6 +57,9 @@ export async function planBackup(
     opening,
     coming.map(({ plan }) => plan.name),
   )
+  const configFile = prepared.config?.path ?? configPathOf(home)
+  const startsLock = coming.length > 0 && takesOnLock(opening, configFile)
+  if (startsLock) opening.report({ kind: 'lock', name: DOCUMENTS.lock }, 'add')
 
   const shown: BackupPlan = {
     isMine,
@@ -70,8 +76,21 @@ export async function planBackup(
     plan: { ...prepared.plan, entries, backup: shown },
     // The backup's own rules decide instead.
     modes: undefined,
-    withSettings: (transaction) => withOpened(transaction, opening, writes),
+    withSettings: (transaction) => {
+      const opened = withOpened(transaction, opening, writes)
+      return startsLock
+        ? withOpened(transaction, opening, [
+            ...writes,
+            ...firstLockWrites(home, opened, configFile),
+          ])
+        : opened
+    },
   }
+}
+
+/** Whether a home with plugins of its own keeps a lock is not for a backup to say. */
+function takesOnLock({ backup, isMine, state }: Opening, configFile: string): boolean {
+  return isMine && !!backup.isLocked && state.entries.size === 0 && !hasLock(configFile)
 }
 
 function modeOf({ backup }: Opening, entry: string): LoadMode {

@@ -36,6 +36,7 @@ export function summarise(backup: Backup): BackupSummary {
       ),
       bundle: namesOf(bundles),
       server: namesOf(servers),
+      lock: backup.isLocked ? [DOCUMENTS.lock] : [],
     },
     secrets,
     leftOut,

@@ -10,6 +10,7 @@ export function configDrifts(lock: Lock, config: ConfigFile): Drift[] {
   const listed = new Map(config.entries.filter(isLockable).map((entry) => [entry.name, entry]))
   const causeFor = (name: string): string | undefined => {
     const [entry, locked] = [listed.get(name), lock.get(name)]
+    if (locked?.cleared) return undefined
     if (!entry) return `is in the lock, and not in ${file}`
     if (!locked) return `is in ${file}, and not in the lock`
     const own = identityOf(entry, path.dirname(config.path))
@@ -29,6 +30,7 @@ export function configDrifts(lock: Lock, config: ConfigFile): Drift[] {
 
 /** `installed` is what the home's records come to. How an item got its bytes does not count. */
 export function entryDrifts(entry: string, locked: LockedEntry, installed?: LockedEntry): Drift[] {
+  if (locked.cleared) return installed ? [extraEntry(entry)] : []
   if (!installed) return [{ kind: 'missing', entry, message: `${entry} is not installed.` }]
   const drifts: Drift[] = []
   const add = (kind: Drift['kind'], message: string, key?: string): void =>
@@ -59,6 +61,10 @@ export function entryDrifts(entry: string, locked: LockedEntry, installed?: Lock
   for (const { key } of [...present.values()].flat())
     add('extra', `${key} is not in the lock.`, key)
   return drifts
+}
+
+export function extraEntry(entry: string): Drift {
+  return { kind: 'extra', entry, message: `${entry} is installed, and not in the lock.` }
 }
 
 function shortId(id: string | undefined): string {

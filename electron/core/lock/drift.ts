@@ -12,9 +12,9 @@ import type { ItemRecord, State } from '../store/records.ts'
 import { readState } from '../store/state.ts'
 import { observe } from '../store/observe.ts'
 import { ContentCache } from '../sync/content-cache.ts'
-import { configDrifts, entryDrifts } from './compare.ts'
+import { configDrifts, entryDrifts, extraEntry } from './compare.ts'
 import { hasLock, knownConfigs, lockPathOf, requireLock } from './file.ts'
-import { isLockable, lockOf, type Lock } from './lock.ts'
+import { isLockable, lockOf, withoutCleared, type Lock } from './lock.ts'
 
 interface Look {
   readonly state: State
@@ -28,7 +28,7 @@ const isHandmade = ({ kind }: Drift): boolean => kind === 'altered' || kind === 
 
 export function findDrift(
   home: Home,
-  lock: Lock,
+  whole: Lock,
   configFile: string,
   {
     state = readState(home),
@@ -36,16 +36,13 @@ export function findDrift(
     view = new HermesView(home),
   }: Partial<Look> = {},
 ): Drift[] {
+  const lock = withoutCleared(whole)
   const installed = lockOf(state, cache.content, lock.keys())
   const records = [...state.items.values()].filter((one) => lock.has(one.entry) && !one.orphaned)
   return [
-    ...configDrifts(lock, readConfig(configFile)),
+    ...configDrifts(whole, readConfig(configFile)),
     ...[...lock].flatMap(([name, locked]) => entryDrifts(name, locked, installed.get(name))),
-    ...unlockedEntries(home, lock, configFile, state).map((entry): Drift => ({
-      kind: 'extra',
-      entry,
-      message: `${entry} is installed, and not in the lock.`,
-    })),
+    ...unlockedEntries(home, lock, configFile, state).map(extraEntry),
     ...folderDrifts(home, lock, records, { state, cache, view }),
   ]
 }

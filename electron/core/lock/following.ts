@@ -17,7 +17,8 @@ import type { Transaction } from '../store/transaction.ts'
 import { entryDrifts } from './compare.ts'
 import { hasLock, knownConfigs, lockPathOf, lockWrite, requireLock } from './file.ts'
 import { isSameEntry } from './format.ts'
-import { lockOf, type Lock } from './lock.ts'
+import { clearedFrom, lockOf, type Lock } from './lock.ts'
+import { addMergeRule } from './merge-rule.ts'
 
 interface Followed {
   readonly transaction: Transaction
@@ -27,14 +28,14 @@ interface Followed {
 
 export function withLocksFollowing(home: Home, planned: Transaction): Followed {
   const named = planned.files.filter(({ isConfig }) => isConfig).map((file) => file.path)
-  const configs = [...new Set([...named, ...knownConfigs(home)])].filter(hasLock)
+  const configs = [...new Set([...named, ...knownConfigs(home)])].filter(
+    (file) => hasLock(file) && !planned.files.some((one) => one.path === lockPathOf(file)),
+  )
   const transaction = withConfigsKnown(home, planned, named)
   const names = configs.length > 0 && !planned.isFrozen ? entriesIn(planned) : []
   if (names.length === 0) return { transaction, notices: [] }
 
-  const [state, objects] = [readState(home), new Objects(home)]
-  const content: ContentLookup = (hash) =>
-    planned.contents.get(hash) ?? planned.repairs?.get(hash) ?? objects.get(hash)
+  const [state, content] = [readState(home), contentOf(home, planned)]
   const before = lockOf(state, content, names)
   const after = lockOf(stateAfter(state, planned), content, names)
   const changed = names.filter((name) => !isSameEntry(before.get(name), after.get(name)))
@@ -63,13 +64,26 @@ export function withLocksFollowing(home: Home, planned: Transaction): Followed {
   return { transaction: withFollowers(whole, fileTransaction(home, '', writes)), notices }
 }
 
+/** What starts a lock in the same operation, for a home that has none. */
+export function firstLockWrites(home: Home, planned: Transaction, configFile: string): FileWrite[] {
+  const lock = lockOf(stateAfter(readState(home), planned), contentOf(home, planned))
+  const file = lockPathOf(configFile)
+  return lock.size > 0 ? [lockWrite(file, lock, null), ...addMergeRule(file)] : []
+}
+
+function contentOf(home: Home, { contents, repairs }: Transaction): ContentLookup {
+  const objects = new Objects(home)
+  return (hash) => contents.get(hash) ?? repairs?.get(hash) ?? objects.get(hash)
+}
+
 /** An entry that the lock has otherwise than the home had it is someone else's change, and is `left`. */
 function follow(
   lock: Lock,
   changed: readonly string[],
   { before, after, listed }: { before: Lock; after: Lock; listed: ReadonlySet<string> },
 ): { next: Lock; left: string[] } {
-  const [next, left] = [new Map(lock), new Array<string>()]
+  const next = new Map([...lock].filter(([name, { cleared }]) => !cleared || listed.has(name)))
+  const left: string[] = []
   for (const name of changed) {
     const [locked, latest] = [lock.get(name), listed.has(name) ? after.get(name) : undefined]
     const agreesWith = (side: Lock): boolean =>
@@ -77,6 +91,7 @@ function follow(
     if (listed.has(name) && !agreesWith(before)) {
       if (!agreesWith(after)) left.push(name)
     } else if (latest) next.set(name, latest)
+    else if (locked && listed.has(name)) next.set(name, clearedFrom(locked))
     else next.delete(name)
   }
   return { next, left }

@@ -32,6 +32,7 @@ const ENTRY_LINE = z.object({
   listedAs: z.optional(z.string()),
   submodules: z.optional(z.record(z.string(), commit)),
   config: z.string(),
+  cleared: yes,
 })
 const ITEM_LINE = z.object({
   entry,
@@ -133,7 +134,8 @@ export function parseLock(text: string, file: string): Lock {
     new SatchelError('bad-config', `${file}: ${message}`, RELOCK)
   if (!hasVersion) throw fault('It is empty.')
   for (const [key, { entry: name, item }] of items) {
-    if (!entries.has(name)) throw fault(`${item.key} belongs to ${name}, which it does not lock.`)
+    if (!entries.has(name) || entries.get(name)?.cleared)
+      throw fault(`${item.key} belongs to ${name}, which it does not lock.`)
     if (ancestorsOf(key).some((folder) => items.has(folder)))
       throw fault(`${item.key} lies inside another skill.`)
   }

@@ -177,6 +177,29 @@ describe('a lock', () => {
     expect([second.lock, lock]).toEqual([lock, expect.stringContaining(theirs)])
   })
 
+  test('installs nothing of a plugin that was cleared, until a sync brings it back', async ({
+    box,
+  }) => {
+    await locked(box, at('a'))
+    const list = box.homeFile('plugin-sync.yaml')
+    await box.satchel('add', box.upstream(at('b'), 'other').url, ALLOW)
+    const [follower, before] = [await expectRepeatable(box), box.homeFile(LOCK)]
+    await box.satchel('clear', 'other', '--yes')
+    expect((await box.satchel('lock', '--json')).json.isChanged).toBe(false)
+    await expectRepeatable(box, 'empty')
+    follower.pull()
+    expect(await follower.drift()).toEqual(['extra'])
+    await follower.satchel(...FROZEN)
+    expect([follower.skills(), await follower.drift()]).toEqual([box.skills(), []])
+
+    await box.satchel('sync', ALLOW)
+    expect(box.homeFile(LOCK)).toBe(before)
+    writeFiles(box.home.root, { 'plugin-sync.yaml': list })
+    expect((await box.satchel('lock', '--dry-run')).stderr).toContain('not locked: other.')
+    await box.satchel('clear', 'other', '--yes')
+    expect(box.homeFile(LOCK)).not.toContain('other')
+  })
+
   test('beside another list follows changes that do not name it', async ({ box }) => {
     const config = box.path('team/list.yaml')
     writeFiles(box.path('team'), {
@@ -187,6 +210,7 @@ describe('a lock', () => {
     await box.satchel('rename', 'a', 'mine')
     expect(readFileSync(box.path('team', LOCK), 'utf8')).toContain('"name":"mine"')
     expect((await box.satchel('check', '--config', config)).code).toBe(0)
+    expect((await box.satchel('check', '--config', box.path('team'))).code).toBe(2)
     await box.satchel('lock', '--remove', '--config', config)
     expect(readdirSync(box.path('team'))).toEqual(['list.yaml'])
   })
@@ -335,6 +359,16 @@ describe('a frozen sync', () => {
     expect((await second.satchel(...FROZEN, '--retranslate')).code).toBe(0)
     await second.satchel('lock')
     expect(second.lock).toBe(text)
+  })
+
+  test('says that the lock is out of date where upstream no longer has its commit', async ({
+    box,
+  }) => {
+    await locked(box, at('a'))
+    const gone = box.homeFile(LOCK).replace(/"commit":"\w+"/, `"commit":"${'1'.repeat(40)}"`)
+    writeFiles(box.home.root, { [LOCK]: gone })
+    const { code, stderr } = await new SecondHome(box).satchel(...FROZEN)
+    expect([code, stderr]).toEqual([1, expect.stringContaining('rewritten since it was locked')])
   })
 
   test('fails where the list of sources disagrees with the lock', async ({ box }) => {

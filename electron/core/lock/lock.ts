@@ -22,6 +22,8 @@ export interface LockedEntry extends FrozenEntry {
   readonly config: string
   /** Their commits, by their paths. The commit of the source decides them. */
   readonly submodules?: Readonly<Record<string, string>>
+  /** It was removed from the home and left in the list of sources, so the lock installs nothing of it. */
+  readonly cleared?: true
 }
 
 export type LockedItem = FrozenItem
@@ -99,6 +101,14 @@ export function lockOf(
       return record && isLockable(record.entry) ? [[name, lockEntry(record)]] : []
     }),
   )
+}
+
+export function clearedFrom({ source, config }: LockedEntry): LockedEntry {
+  return { source, config, at: {}, cleared: true, items: [] }
+}
+
+export function withoutCleared(lock: Lock): Lock {
+  return new Map([...lock].filter(([, { cleared }]) => !cleared))
 }
 
 /** The same for an entry in the list of sources, whose folder is `baseFolder`, and for its record. */

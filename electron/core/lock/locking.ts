@@ -12,6 +12,7 @@ import type { Transaction } from '../store/transaction.ts'
 import { ContentCache } from '../sync/content-cache.ts'
 import { Directory, namedItems } from '../sync/references/directory.ts'
 import { configDrifts } from './compare.ts'
+import { unlockedEntries } from './drift.ts'
 import { LOCK_FILE, lockPathOf, lockWrite, readLock } from './file.ts'
 import { isSameEntry, lockDigest } from './format.ts'
 import { isLockable, lockOf, type Lock } from './lock.ts'
@@ -24,11 +25,14 @@ export interface Locking extends Transaction {
 export function planLock(home: Home, configFile: string): Locking {
   const [state, config, file] = [readState(home), readConfig(configFile), lockPathOf(configFile)]
   const names = config.entries.map(({ name }) => name)
-  const lock = lockOf(state, new ContentCache(home).content, names)
+  const old = attempt(() => readLock(configFile)?.lock)
+  const installed = lockOf(state, new ContentCache(home).content, names)
+  const cleared = [...(old ?? [])].filter(([name, one]) => one.cleared && names.includes(name))
+  const lock = new Map([...cleared, ...installed])
   const unsynced = new Set([
     ...configDrifts(lock, config).flatMap(({ entry }) => entry ?? []),
     ...config.entries.flatMap(({ name, git }) =>
-      git && lock.has(name) && !lock.get(name)?.at.commit ? name : [],
+      git && installed.has(name) && !installed.get(name)?.at.commit ? name : [],
     ),
     ...state.items.values().flatMap(({ entry, base }) => (lock.has(entry) && !base ? [entry] : [])),
   ])
@@ -39,10 +43,10 @@ export function planLock(home: Home, configFile: string): Locking {
       'Update the plugins first (satchel sync), and resolve any conflict.',
     )
 
-  const old = attempt(() => readLock(configFile)?.lock)
-  const replaced = [...(old?.keys() ?? [])].filter(
-    (name) => !isSameEntry(old?.get(name), lock.get(name)),
-  )
+  const replaced = [...(old ?? [])]
+    .filter(([name, one]) => !one.cleared && !isSameEntry(one, lock.get(name)))
+    .map(([name]) => name)
+  const unlisted = unlockedEntries(home, lock, configFile, state)
   const elsewhere = config.entries.filter((entry) => !isLockable(entry)).map(({ name }) => name)
   const writes = [lockWrite(file, lock, readIfExists(file) ?? null), ...addMergeRule(file)]
   const transaction = fileTransaction(home, `Write ${LOCK_FILE}`, writes)
@@ -57,6 +61,11 @@ export function planLock(home: Home, configFile: string): Locking {
       ...(replaced.length > 0 ? [`It replaces what the lock had of ${someOf(replaced)}.`] : []),
       ...(elsewhere.length > 0
         ? [`What is installed for other agents is not locked: ${someOf(elsewhere)}.`]
+        : []),
+      ...(unlisted.length > 0
+        ? [
+            `Installed, but not in ${path.basename(configFile)}, and so not locked: ${someOf(unlisted)}. The check fails until each is listed or removed (satchel clear).`,
+          ]
         : []),
       ...unrepeatable(state, lock),
     ],

@@ -78,7 +78,9 @@ class Life {
     this.#upstreams.set(name, upstream)
     if (!readState(box.home).entries.has(name)) {
       if (type === 'add') await box.satchel('add', upstream.url, '--allow-community')
-    } else if (type === 'remove') await perform(box, { type: 'remove', name })
+    } else if (type === 'remove' && this.#serial % 2 === 0)
+      await box.satchel('clear', name, '--yes')
+    else if (type === 'remove') await perform(box, { type: 'remove', name })
     else if (type === 'update') {
       this.moveOn(name)
       await box.satchel('sync', name, '--allow-community', '--yes')

@@ -8,7 +8,7 @@ import { count } from '../../../shared/words.ts'
 import { findDrift, unlockedEntries } from '../lock/drift.ts'
 import { requireLock } from '../lock/file.ts'
 import { lockDigest } from '../lock/format.ts'
-import { isLockable, type Lock } from '../lock/lock.ts'
+import { isLockable, withoutCleared, type Lock } from '../lock/lock.ts'
 import { heldItems } from '../store/marks.ts'
 import type { State } from '../store/records.ts'
 import { waitingIn } from '../sync/naming/claims.ts'
@@ -37,8 +37,9 @@ export async function draftFrozen(
   context: PlanningContext,
 ): Promise<PlanDraft> {
   const { cache, state } = context
-  const { lock, path: file } = requireLock(configFile)
-  const drifts = findDrift(cache.home, lock, configFile, { state, cache })
+  const { lock: whole, path: file } = requireLock(configFile)
+  const lock = withoutCleared(whole)
+  const drifts = findDrift(cache.home, whole, configFile, { state, cache })
   const warnings = [
     ...configured
       .filter((entry) => !isLockable(entry))
@@ -61,7 +62,8 @@ export async function draftFrozen(
   // Only its source tells what an item that is not installed answers to, and others may mention it.
   const lendsNames = (name: string): boolean =>
     drifted.size > 0 && !!lock.get(name)?.items.some(({ digest }) => !digest)
-  const { due = [], settled = [] } = Object.groupBy(configured.filter(isLockable), ({ name }) =>
+  const wanted = configured.filter(({ name }) => lock.has(name))
+  const { due = [], settled = [] } = Object.groupBy(wanted, ({ name }) =>
     request.retranslate || drifted.has(name) || lendsNames(name) ? 'due' : 'settled',
   )
   const work = await planDue(
@@ -87,7 +89,7 @@ export async function draftFrozen(
   }
   return {
     ...draft,
-    work: [...withApproval(work, lock), ...settled.map(({ name }) => asItIs(name, lock, state))],
+    work: [...withApproval(work, whole), ...settled.map(({ name }) => asItIs(name, lock, state))],
   }
 }
 
