@@ -22,8 +22,9 @@ fi
 /** First on PATH until it is disposed. Each call's first arguments go to `stand-ins/calls`. */
 export function standIns(box: Sandbox): Disposable {
   const [folder, before] = [box.path('stand-ins'), process.env.PATH]
+  // Neither hands on this computer's variables.
   const program = (script: string) => ({
-    executable: `#!/bin/sh\necho "$1 $2 $3 $4 $5" >> '${folder}/calls'\n${script}\n`,
+    executable: `#!/bin/sh\nunset HERMES_HOME\necho "$1 $2 $3 $4 $5" >> '${folder}/calls'\n${script}\n`,
   })
   writeFiles(folder, { docker: program(DOCKER), wsl: program(WSL) })
   process.env.PATH = [folder, path.dirname(process.execPath), before].join(path.delimiter)

@@ -217,10 +217,10 @@ export class Workspace {
     const { HERMES_HOME } = await loginShellVariables()
     if (!HERMES_HOME || process.env.HERMES_HOME) return
     process.env.HERMES_HOME = HERMES_HOME
-    const { root } = homeAt(HERMES_HOME)
-    if (isFolder(root) && root !== readPreferences().shellHome) {
-      if (isRemembered && !this.#hasUserChosen) this.openHome(root)
-      updatePreferences({ shellHome: root })
+    const shellHome = attempt(() => findHome(HERMES_HOME))
+    if (shellHome && shellHome !== readPreferences().shellHome) {
+      if (isRemembered && !this.#hasUserChosen) this.openHome(shellHome)
+      updatePreferences({ shellHome })
     }
     this.#emit({ type: 'session-changed' })
   }

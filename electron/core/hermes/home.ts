@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import type { HomeCandidate } from '../../../shared/homes.ts'
-import { ifExists, SatchelError } from '../base/errors.ts'
+import { attempt, ifExists, SatchelError } from '../base/errors.ts'
 import { expandTilde, isFolder } from '../base/paths.ts'
 
 /** A Hermes home, and the places in it that Satchel reads or writes. */
@@ -15,6 +15,8 @@ export interface Home {
 }
 
 const SIGNS_OF_A_HOME = new Set(['config.yaml', 'skills', 'satchel', 'SOUL.md', 'sessions'])
+/** As scp has it, or an address that lacks a slash. */
+const NAMES_A_MACHINE = /^([\w.-]+@[\w.-]+(:|$)|[\w.-]{2,}:)/
 const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/
 
 /** Two letters or more, since `C://` is a drive. */
@@ -41,12 +43,21 @@ export function homeAt(folder: string): Home {
 
 /** A given folder or `HERMES_HOME` is taken literally; otherwise the active profile counts. */
 export function resolveHome(folder?: string): Home {
-  return homeAt(folder || process.env.HERMES_HOME || activeHomeUnder(defaultRoot()))
+  const named = folder || process.env.HERMES_HOME || activeHomeUnder(defaultRoot())
+  const home = homeAt(named)
+  if (NAMES_A_MACHINE.test(named) && !isFolder(home.root))
+    throw new SatchelError(
+      'bad-input',
+      'The home that you named looks like one on another machine, but is not an address.',
+      'Write it as ssh://user@host/path. For a new folder of that name, start with ./',
+    )
+  return home
 }
 
 /** The homes that exist on this machine: the root one and its profiles, by default Hermes' own. */
 export function findHomes(near?: string): HomeCandidate[] {
-  const active = resolveHome().root
+  // `HERMES_HOME` may be an address.
+  const active = attempt(resolveHome)?.root ?? activeHomeUnder(defaultRoot())
   const root = rootOf(near ?? active)
   const profiles = path.join(root, 'profiles')
   const names = ifExists(() => readdirSync(profiles))?.filter((name) => PROFILE_NAME.test(name))
