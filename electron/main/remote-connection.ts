@@ -136,8 +136,9 @@ export class RemoteConnection implements EngineConnection {
   #notConnected(): SatchelError {
     return new SatchelError(
       'disconnected',
-      `Satchel is not connected to ${machineOf(this.#address)}.`,
-      'Nothing was changed. Try again once it is.',
+      // It may still be on screen when the connection is back.
+      `There was no connection to ${machineOf(this.#address)}.`,
+      'Nothing was changed. Try again when connected.',
     )
   }
 

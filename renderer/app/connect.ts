@@ -10,14 +10,14 @@ import { useEditor } from '../editor/store.ts'
 import { useReversal } from '../history/announce.ts'
 import { useHistory } from '../history/store.ts'
 import { closeImport, useImport } from '../import/store.ts'
-import { closeExport } from '../integrations/export/store.ts'
+import { closeExport, renewExport } from '../integrations/export/store.ts'
 import { useLibrary } from '../library/store.ts'
 import { closeBackup } from '../backup/store.ts'
 import { closeMoveIn, offerMoveIn, useMoveIn } from '../move-in/store.ts'
-import { closePlan } from '../plan/store.ts'
+import { closePlan, renewPlan } from '../plan/store.ts'
 import { cancel as cancelComposing, usePlayground } from '../playground/store.ts'
 import { checkInBackground, usePlugins } from '../plugins/store.ts'
-import { closeProposal } from '../proposal/store.ts'
+import { closeProposal, renewProposal } from '../proposal/store.ts'
 import { closeFileDialogs } from '../remote/files.ts'
 import { useReview } from '../review/store.ts'
 import { showProblem, showToast, useToasts } from '../ui/toasts.ts'
@@ -36,6 +36,14 @@ import { forgetChanges } from './run-change.ts'
 import { loadSession, refresh, useApp } from './store.ts'
 
 const CHECK_EVERY_MS = 6 * 3_600_000
+
+/** Each connection has a new engine, which knows no plan on screen. The home may have changed too. */
+function catchUp(): void {
+  refresh()
+  renewPlan()
+  renewExport()
+  renewProposal()
+}
 
 export function connect(): void {
   let stopRemembering: (() => void) | undefined
@@ -70,8 +78,7 @@ export function connect(): void {
   window.satchel.subscribe((event) => {
     if (event.type === 'home-changed') refresh()
     if (event.type === 'session-changed' || event.type === 'connection') void loadSession()
-    // Each connection has a new engine, and the home may have changed in between.
-    if (event.type === 'connection' && event.connection.state === 'connected') refresh()
+    if (event.type === 'connection' && event.connection.state === 'connected') catchUp()
     if (event.type === 'engine-stopped') offerRestart()
     // After the session, whose home starts with no messages.
     if (event.type === 'home-refused') void firstSession.then(() => showProblem(event.problem))

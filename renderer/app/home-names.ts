@@ -10,8 +10,8 @@ export function homeName({ home, homes, remote, sampleSource }: Session): string
   return profile === 'default' ? 'Hermes home' : `Profile ${profile}`
 }
 
-export function homeFolder({ home, remote }: Session): string {
-  return remote ? remoteFolder(remote) : shortPath(home ?? '')
+export function homeFolder(session: Session | undefined): string {
+  return session?.remote ? remoteFolder(session.remote) : shortPath(session?.home ?? '')
 }
 
 function remoteFolder({ path }: RemoteHome): string {

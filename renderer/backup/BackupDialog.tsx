@@ -2,7 +2,7 @@ import { Users } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { revealHidden } from '../../shared/scan.ts'
 import { byteSize } from '../../shared/words.ts'
-import { otherHomes } from '../app/home-names.ts'
+import { homeFolder, otherHomes } from '../app/home-names.ts'
 import { shortPath, useApp } from '../app/store.ts'
 import { usePlan } from '../plan/store.ts'
 import { Button, Checkbox } from '../ui/controls.tsx'
@@ -105,7 +105,7 @@ function LikeProfile({ flow: { from } }: At<'profile'>): ReactElement {
   return (
     <FormDialog
       title={title}
-      subtitle={`Adds its set-up to ${shortPath(session?.home ?? '')}. Nothing here is deleted.`}
+      subtitle={`Adds its set-up to ${homeFolder(session)}. Nothing here is deleted.`}
       verb="Next…"
       canSubmit={from !== undefined}
       onSubmit={() => from && void planBackup(title, from, true)}

@@ -78,6 +78,12 @@ export async function startJob(job: Job): Promise<void> {
   else await applyPlan(job, id, plan, [])
 }
 
+/** What the user is still looking at is not applied for them. */
+export function renewPlan(): void {
+  const { flow } = usePlan.getState()
+  if (flow?.step === 'ready') void startJob({ ...flow.job, isImmediate: false })
+}
+
 function makePlan(
   request: Job['request'],
   options: CallOptions,

@@ -1,25 +1,27 @@
 import { useState, type ReactElement } from 'react'
 import type { Proposal } from '../../shared/proposal.ts'
+import { homeFolder } from '../app/home-names.ts'
 import { shortPath, useApp } from '../app/store.ts'
 import { DiffText } from '../diff/DiffView.tsx'
 import { Badge, Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Notes, Notice, ProblemNotice, ProgressView } from '../ui/feedback.tsx'
+import { TryAgain } from '../ui/TryAgain.tsx'
 import { ShiftList, UserList } from './NameChanges.tsx'
-import { applyProposal, closeProposal, useProposal } from './store.ts'
+import { applyProposal, closeProposal, propose, useProposal } from './store.ts'
 import './proposal.css'
 
 const MOST_OPEN = 4
 
 export function ProposalDialog(): ReactElement | null {
   const { job, result, isApplying } = useProposal()
-  const home = useApp((state) => state.session?.home)
+  const folder = useApp((state) => homeFolder(state.session))
   if (!job) return null
   return (
     <Dialog
       size="medium"
       title={job.title}
-      subtitle={`In ${shortPath(home ?? '')}`}
+      subtitle={`In ${folder}`}
       onClose={isApplying ? undefined : closeProposal}
       cancel={
         <Button isDisabled={isApplying} onPress={closeProposal}>
@@ -27,10 +29,12 @@ export function ProposalDialog(): ReactElement | null {
         </Button>
       }
       confirm={
-        result?.ok && (
+        result?.ok ? (
           <Button variant="primary" autoFocus onPress={() => void applyProposal(job, result.value)}>
             {job.verb}
           </Button>
+        ) : (
+          <TryAgain problem={result?.problem} onPress={() => void propose(job)} />
         )
       }
     >

@@ -34,6 +34,11 @@ export async function propose(job: ProposalJob): Promise<void> {
   if (!signal.aborted) useProposal.setState({ result })
 }
 
+export function renewProposal(): void {
+  const { job, result } = useProposal.getState()
+  if (job && result?.ok) void propose(job)
+}
+
 export async function applyProposal(job: ProposalJob, proposal: ShownProposal): Promise<void> {
   await runChange(
     'proposal.apply',

@@ -18,6 +18,11 @@ const STAYING: Partial<Record<Pickable, string>> = {
   project: 'Project folder',
 }
 
+const TRANSFER_WORDS = {
+  'remote.upload': { verb: 'Upload', deed: 'uploaded' },
+  'remote.download': { verb: 'Download', deed: 'downloaded' },
+}
+
 interface FilesState {
   readonly transfer?: { readonly title: string; readonly progress: Progress }
   readonly question?: { readonly label: string; readonly answer: (path?: string) => void }
@@ -37,7 +42,7 @@ export async function pickForHome(what: Pickable): Promise<string | undefined> {
 /** The path under which the engine finds a file or folder of this computer. */
 export async function bringToHome(path: string): Promise<string | undefined> {
   if (!remoteHome()) return path
-  const result = await transfer(`Upload ${nameOf(path)}`, 'remote.upload', { path })
+  const result = await transfer(nameOf(path), 'remote.upload', { path })
   return result?.ok ? result.value : undefined
 }
 
@@ -51,7 +56,7 @@ export async function outboxFor(name: string): Promise<string | undefined> {
 
 /** Gives its path on this computer, once it is there. */
 export async function download(what: Input<'remote.download'>): Promise<string | undefined> {
-  const result = await transfer(`Download ${nameOf(what.to)}`, 'remote.download', what)
+  const result = await transfer(nameOf(what.to), 'remote.download', what)
   return result?.ok ? result.value : undefined
 }
 
@@ -81,11 +86,13 @@ function askForPath(label: string): Promise<string | undefined> {
 }
 
 /** Undefined if it was cancelled. */
-async function transfer<C extends 'remote.upload' | 'remote.download'>(
-  title: string,
+async function transfer<C extends keyof typeof TRANSFER_WORDS>(
+  name: string,
   channel: C,
   input: Input<C>,
 ): Promise<Result<Output<C>> | undefined> {
+  const { verb, deed } = TRANSFER_WORDS[channel]
+  const title = `${verb} ${name}`
   const signal = transferring.start()
   const onProgress = (progress: Progress): void =>
     useFiles.setState({ transfer: { title, progress } })
@@ -93,6 +100,9 @@ async function transfer<C extends 'remote.upload' | 'remote.download'>(
   const result = await call(channel, input, { signal, onProgress })
   if (signal.aborted) return undefined
   useFiles.setState({ transfer: undefined })
-  if (!result.ok) showProblem(result.problem)
+  if (!result.ok) {
+    const { code, message, hint } = result.problem
+    showProblem({ code, message: `${name} was not ${deed}. ${message}`, hint })
+  }
   return result
 }

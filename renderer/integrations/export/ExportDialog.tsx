@@ -5,7 +5,8 @@ import { shortPath } from '../../app/store.ts'
 import { Button, Checkbox } from '../../ui/controls.tsx'
 import { Dialog } from '../../ui/Dialog.tsx'
 import { Loaded, Notice, ProgressView } from '../../ui/feedback.tsx'
-import { applyExport, closeExport, planExport, useExport } from './store.ts'
+import { TryAgain } from '../../ui/TryAgain.tsx'
+import { applyExport, closeExport, planAgain, planExport, useExport } from './store.ts'
 
 export function ExportDialog(): ReactElement | null {
   const { verb, result, isApplying, request, target, isOutdated } = useExport()
@@ -25,7 +26,7 @@ export function ExportDialog(): ReactElement | null {
         </Button>
       }
       confirm={
-        planned && (
+        planned ? (
           <Button
             variant="primary"
             isDisabled={planned.skills.length === 0 || isOutdated}
@@ -33,6 +34,8 @@ export function ExportDialog(): ReactElement | null {
           >
             {planned.inTheWay.length > 0 ? 'Replace' : verb}
           </Button>
+        ) : (
+          <TryAgain problem={result?.ok ? undefined : result?.problem} onPress={planAgain} />
         )
       }
     >

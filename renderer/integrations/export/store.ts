@@ -12,11 +12,14 @@ import { showToast } from '../../ui/toasts.ts'
 
 type Planned = Output<'export.plan'>
 
+type Make = (options: CallOptions) => Promise<Result<Planned>>
+
 const DOWNLOAD_NAME = 'hermes-skills'
 
 interface ExportState {
   /** Set while the dialog is open. Without a `result`, work is under way. */
   readonly verb?: 'Export' | 'Send'
+  readonly make?: Make
   readonly result?: Result<Planned>
   readonly isApplying?: boolean
   /** Of an export, which can be planned again for other readers. */
@@ -30,14 +33,22 @@ interface ExportState {
 export const useExport = create<ExportState>(() => ({}))
 const work = new Latest()
 
-async function plan(
-  verb: ExportState['verb'],
-  make: (options: CallOptions) => Promise<Result<Planned>>,
-): Promise<void> {
+async function plan(verb: ExportState['verb'], make: Make): Promise<void> {
   const signal = work.start()
-  useExport.setState({ verb, isOutdated: true })
+  useExport.setState({ verb, make, isOutdated: true })
   const result = await make({ signal })
   if (!signal.aborted) useExport.setState({ result, isOutdated: false })
+}
+
+export function planAgain(): void {
+  const { verb, make } = useExport.getState()
+  if (!make) return
+  useExport.setState({ result: undefined })
+  void plan(verb, make)
+}
+
+export function renewExport(): void {
+  if (useExport.getState().result?.ok) planAgain()
 }
 
 /** Without `skills`, all of them. */
