@@ -1,6 +1,5 @@
 import { styleText } from 'node:util'
 import { escapeCharacter } from '../../shared/command-line.ts'
-import type { Problem } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 
 export const LOG_LEVELS = ['DEBUG', 'INFO', 'WARNING', 'ERROR', 'CRITICAL'] as const
@@ -65,8 +64,9 @@ export class Terminal {
     process.stderr.write(`${label}${shown(this.#reworded(lines))}\n`)
   }
 
-  problem({ message, hint }: Problem, subject?: string): void {
-    this.log('ERROR', [`${subject ? `${subject}: ` : ''}${message}`, `  ${hint}`])
+  problem({ message, hint }: { message: string; hint: Lines }, subject?: string): void {
+    const steps = [hint].flat().map((step) => `  ${step}`)
+    this.log('ERROR', [`${subject ? `${subject}: ` : ''}${message}`, ...steps])
   }
 
   /** A command may look at the store several times, and find the same each time. */

@@ -71,7 +71,7 @@ export async function open(
   if (!isMine)
     terminal.log(
       'INFO',
-      "It counts as someone else's, and goes through review. If you made it yourself, use: satchel backup open --mine",
+      "It counts as someone else's, and goes through review. If you made it yourself, run this again with --mine.",
     )
   await followHermes(context, { dryRun })
   const options = { ...task, configFile: configFileOf(home, flags), dryRun, allowCommunity }

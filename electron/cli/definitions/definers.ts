@@ -128,17 +128,18 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
   using _ = onBug((error) => bugs.push(error))
   let home: Home | undefined
   let cancelledBy: NodeJS.Signals | undefined
+  const named = hermesHome || process.env.HERMES_HOME
+  const address = named && isRemoteAddress(named) ? named : undefined
   try {
-    const named = hermesHome || process.env.HERMES_HOME
     const task = {
       signal: interruption.signal,
       onProgress: terminal.progress,
       onWarning: terminal.warnOnce,
       standInFor: attendance?.standInFor,
     }
-    if (named && isRemoteAddress(named)) {
+    if (address) {
       const { runRemotely } = await import('../remote/dispatch.ts')
-      process.exitCode = await runRemotely(command, named, { terminal, task }, interruption)
+      process.exitCode = await runRemotely(command, address, { terminal, task }, interruption)
     } else {
       home = resolveHome(hermesHome)
       const context = { home, isHomeNamed: Boolean(named), attendance, terminal, task }
@@ -149,7 +150,8 @@ async function run(command: Command, handler: Handler<[]>): Promise<void> {
     // Ctrl+C also ends the command's children, and then any error may come of it.
     cancelledBy = interruption.received
     const problem = cancelledBy ? CANCELLED : toProblem(error)
-    terminal.problem(problem)
+    // A connection's remedy has a line for each step. In any other hint, a line break is a name's.
+    terminal.problem({ ...problem, hint: address ? linesOf(problem.hint) : problem.hint })
     const hint = terminal.reword(problem.hint)
     if (json) terminal.json({ error: problem.message, problem: { ...problem, hint } })
     if (error instanceof Error && !(error instanceof SatchelError))

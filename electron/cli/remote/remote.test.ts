@@ -17,7 +17,7 @@ import { silentServer } from '../../../testing/interruptions.ts'
 import { processesWith } from '../../../testing/processes.ts'
 import { PATIENTLY, shareEngine } from '../../../testing/remote.ts'
 import { SATCHEL, type Finished, type Sandbox } from '../../../testing/sandbox.ts'
-import { SshServer } from '../../../testing/ssh.ts'
+import { HOSTS, SshServer } from '../../../testing/ssh.ts'
 import { standIns } from '../../../testing/stand-ins.ts'
 import { test } from '../../../testing/test.ts'
 import { resolveHome } from '../../core/public.ts'
@@ -57,6 +57,8 @@ test('nothing is copied without consent, and the copy can be removed', async ({ 
   process.env.HERMES_HOME = server.address()
   const copy = path.join(box.user, '.local/share/satchel')
   box.entry(KIT)
+  const locked = await box.satchel('--hermes-home', `ssh://${HOSTS.wrongKey}`, 'list')
+  expect(locked.stderr).toMatch(/: ssh-add\n {2}Or .*: ssh-copy-id locked\n$/)
   for (const flags of [[], ['--yes', '--dry-run']]) {
     const { code, stderr } = await box.satchel('sync', ...flags)
     expect([code, existsSync(copy)]).toEqual([1, false])
@@ -189,6 +191,10 @@ test("this computer's files are uploaded, and exports and backups are downloaded
   expect(readFiles(box.path('out'))['skills/tea/SKILL.md']).toContain('Steep longer.')
   expect(readdirSync(transfers)).toHaveLength(1)
   expect((await box.satchel('export', '--dir', 'out')).stderr).toContain('would replace it')
+  expect((await box.satchel('undo', '--dry-run')).stdout).toContain('kit')
+  expect((await box.satchel('scan', 'nowhere')).stderr).toContain(
+    "on Hermes' computer, not on yours",
+  )
 
   const { file } = (await box.satchel('backup', 'create', '--json')).json
   expect([path.dirname(file), existsSync(file)]).toEqual([box.folder, true])
@@ -209,6 +215,9 @@ test('another scheme is never taken for a folder', async ({ box }) => {
   expect([code, stderr.includes('sftp://'), stderr.includes('secret')]).toEqual([2, true, false])
   expect(readdirSync(box.folder)).toEqual(['user'])
   expect(() => resolveHome('ssh://host/path')).toThrow('not a folder on this computer')
+  for (const almost of ['me@host:/home', 'me@host', 'host:.hermes', 'ssh:/host/home'])
+    expect(() => resolveHome(almost)).toThrow('is not an address')
+  expect(resolveHome('./me@host').root).toBe(path.resolve('me@host'))
 })
 
 test('each argument that is said to be a path exists', () => {

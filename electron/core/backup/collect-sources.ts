@@ -2,6 +2,7 @@
 import path from 'node:path'
 import type { NeededSecret } from '../../../shared/backup.ts'
 import { locationOf, type Entry } from '../../../shared/sources.ts'
+import { homeComputer } from '../base/computer.ts'
 import { attempt, toProblem } from '../base/errors.ts'
 import { sha256 } from '../base/hash.ts'
 import { ancestorsOf, isPortableName, joinPath, nameOf } from '../base/paths.ts'
@@ -49,7 +50,7 @@ export async function collectSources(
     if (target || (!record && identityOf(listed, baseFolder).source === LOCAL)) {
       const why = target
         ? `It installs for ${target}, not for Hermes.`
-        : 'It is not installed, and only this computer has its source.'
+        : `It is not installed, and only ${homeComputer()} has its source.`
       packer.leaveOut(`The plugin ${name}`, why)
       continue
     }

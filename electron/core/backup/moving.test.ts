@@ -298,4 +298,5 @@ test('a profile is made like another, and goes on getting updates from the same 
     longSkill('tea', { 1: 'Mine.', 9: 'Serve.' }),
   )
   expect((await openBackup(box, '--from', 'default')).stderr).toContain('is this very home')
+  expect((await openBackup(box, '--from', 'ssh://server')).stderr).toContain('backup create')
 })

@@ -2,6 +2,7 @@
 import path from 'node:path'
 import type { Brought } from '../../../shared/backup.ts'
 import { locationOf, type Entry } from '../../../shared/sources.ts'
+import { homeComputer } from '../base/computer.ts'
 import { makeOwnFolder } from '../base/files.ts'
 import { contains } from '../base/paths.ts'
 import { temporaryFolder } from '../base/temporary-folder.ts'
@@ -87,7 +88,7 @@ export async function draftEntries(
       writeCopy(backup, copy, scratch?.path ?? root)
       lock.set(name, withoutVersions(locked))
       said.push(
-        `${addressOf(entry)} is not on this computer as it was, so it is read from the backup's copy, which gets no updates.`,
+        `${addressOf(entry)} is not on ${homeComputer()} as it was, so it is read from the backup's copy, which gets no updates.`,
       )
       put.push(withCopy(entry, copy, root))
       planned.push(withCopy(entry, copy, scratch?.path ?? root))

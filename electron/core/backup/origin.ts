@@ -1,6 +1,7 @@
 // What is opened: a file, or another home of this computer.
 import path from 'node:path'
 import { BACKUP_ENDING } from '../../../shared/backup.ts'
+import { isRemoteAddress } from '../../../shared/remote.ts'
 import { someOf } from '../../../shared/words.ts'
 import { SatchelError } from '../base/errors.ts'
 import { expandTilde, isFolder, realLocation } from '../base/paths.ts'
@@ -33,6 +34,12 @@ export async function readOrigin(home: Home, from: string, task: Task): Promise<
 
 /** The folder that a word stands for. The name of a profile comes before a folder of that name. */
 export function folderOfHome(home: Home, word: string): string {
+  if (isRemoteAddress(word))
+    throw new SatchelError(
+      'bad-input',
+      'Only a home on the same machine can be read directly, and not one at an address.',
+      'Run backup create with that address as --hermes-home, and open the file.',
+    )
   const profiles = findHomes(home.root)
   const folder = profiles.find(({ profile }) => profile === word)?.path ?? expandTilde(word)
   if (isFolder(folder)) return path.resolve(folder)

@@ -1,4 +1,5 @@
 import type { LeftOut } from '../../../shared/sources.ts'
+import { homeComputer } from '../base/computer.ts'
 import { sha256 } from '../base/hash.ts'
 import { isUtf8Text } from '../base/text/encoding.ts'
 import { EXECUTABLE_MODE, FILE_MODE, sortTree, type Tree } from '../base/tree.ts'
@@ -65,6 +66,7 @@ export class Packer {
 }
 
 function faultOf(file: FolderFile): string | undefined {
-  if (!isContentPath(file.path)) return 'It belongs to this computer, or its path is not portable.'
+  if (!isContentPath(file.path))
+    return `It belongs to ${homeComputer()}, or its path is not portable.`
   return isCredentialFile(file) ? 'It holds a login or a private key.' : undefined
 }

@@ -5,8 +5,10 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Reversal, ReversalRequest } from '../../../shared/history.ts'
 import { SatchelError } from '../base/errors.ts'
 import { sha256 } from '../base/hash.ts'
+import { contains } from '../base/paths.ts'
 import { isAbsent, isSameTree, type Tree } from '../base/tree.ts'
 import type { Home } from '../hermes/home.ts'
+import { TRANSFERS } from '../sources/fetcher.ts'
 import { readDatabase, type StateDatabase, type OperationSkill } from '../store/database.ts'
 import { Objects } from '../store/objects.ts'
 import {
@@ -62,7 +64,7 @@ export function keepForShowing(home: Home, { files, contents }: Transaction): vo
 
 export function planReversal(home: Home, request: ReversalRequest): PreparedReversal {
   const context = readDatabase(home, (database): Context => {
-    const { operation } = requireEntry(database, request.id ?? lastOperation(database))
+    const { operation } = requireEntry(database, request.id ?? lastOperation(home, database))
     const touches = database.touches()
     return {
       cache: new ContentCache(home),
@@ -86,8 +88,12 @@ export function planReversal(home: Home, request: ReversalRequest): PreparedReve
   }
 }
 
-function lastOperation(database: StateDatabase): number {
-  const last = database.history().find(({ kind }) => kind === 'operation')
+/** An export that was downloaded has left the home, and must not stand before what can be undone. */
+function lastOperation(home: Home, database: StateDatabase): number {
+  const transfers = path.join(home.root, TRANSFERS)
+  const isDownload = (id: number): boolean | undefined =>
+    database.operation(id)?.files.some((file) => contains(transfers, file.path))
+  const last = database.history().find(({ id, kind }) => kind === 'operation' && !isDownload(id))
   if (last) return last.id
   throw new SatchelError('not-found', 'There is nothing to undo.', 'Nothing was changed.')
 }

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { domainToUnicode } from 'node:url'
 import type { Source } from '../../../shared/sources.ts'
+import { pathHint } from '../base/computer.ts'
 import { SatchelError } from '../base/errors.ts'
 import { expandTilde } from '../base/paths.ts'
 import { imitated } from '../base/text/lookalikes.ts'
@@ -35,7 +36,7 @@ export function refuseLookalikeHost(address: string): void {
 }
 
 export function missingFolder(folder: string): SatchelError {
-  return new SatchelError('not-found', `There is no folder ${folder}.`, 'Check the path.')
+  return new SatchelError('not-found', `There is no folder ${folder}.`, pathHint())
 }
 
 export function githubUrl(ownerAndRepository: string): string {

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs'
+import { pathHint } from '../../base/computer.ts'
 import { attempt, ifExists, SatchelError } from '../../base/errors.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { readPlainFile } from '../../base/read-file.ts'
@@ -28,5 +29,5 @@ export function readLocalArchive(file: string, label = file): Buffer {
 }
 
 export function missingFile(file: string): SatchelError {
-  return new SatchelError('not-found', `There is no file ${file}.`, 'Check the path.')
+  return new SatchelError('not-found', `There is no file ${file}.`, pathHint())
 }
