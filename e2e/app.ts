@@ -165,14 +165,6 @@ export async function importTicked(page: Page): Promise<void> {
   await allowAll(page)
 }
 
-/** Of the plugin that is selected, to the end of the review. */
-export async function updatePlugin(page: Page): Promise<void> {
-  await goTo(page, 'Plugins')
-  await button(page, 'Update…').click()
-  await confirm(page, 'Update')
-  await allowAll(page)
-}
-
 /** Selects a row, and waits for its detail. */
 export async function openRow(page: Page, screen: string, name: string): Promise<void> {
   await goTo(page, screen)

@@ -8,6 +8,7 @@ import { SMALL_LIBRARY } from '../testing/library.ts'
 import { scriptedModel } from '../testing/model.ts'
 import { RTK } from '../testing/rtk.ts'
 import {
+  allowAll,
   button,
   confirm,
   expect,
@@ -18,7 +19,6 @@ import {
   openRow,
   openSource,
   test,
-  updatePlugin,
 } from './app.ts'
 
 const PROGRAMS: Record<string, string> = {
@@ -91,7 +91,10 @@ test("a user's day with the packaged app, and then Hermes uses both hooks withou
 
   await test.step('update and merge', async () => {
     upstream.commit({ 'skills/bread/SKILL.md': longSkill('bread', { 8: 'Theirs.' }) })
-    await updatePlugin(page)
+    await goTo(page, 'Plugins')
+    await button(page, 'Update…').click()
+    await confirm(page, 'Update')
+    await allowAll(page)
     expect(box.read('kit/bread/SKILL.md')).toBe(longSkill('bread', { 2: 'Mine.', 8: 'Theirs.' }))
   })
 
