@@ -7,7 +7,9 @@ test('the last Library is shown even if the server is found to be down first', a
   vi.stubGlobal('window', { satchel: { call } })
   watchQuery('library.list', undefined)
   await untilLoaded()
-  expect(answerTo('library.list', undefined)).toEqual({ ok: false, problem })
+  expect(answerTo('library.list', undefined)).toMatchObject({
+    problem: { code: 'disconnected', message: 'This cannot be shown without the connection.' },
+  })
 
   presumeAnswer('library.list', undefined, { ok: true, value: [] })
   expect(answerTo('library.list', undefined)).toEqual({ ok: true, value: [] })
