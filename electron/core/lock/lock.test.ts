@@ -281,6 +281,7 @@ describe('a lock', () => {
       text + text.replace(/"commit":"\w+"/, `"commit":"${'1'.repeat(40)}"`),
     ]
     for (const one of bad) expect(() => parseLock(one, LOCK)).toThrow(/^plugin-sync\.lock:\d+: /)
+    expect(parseLock(text.replaceAll('\n', '\r'), LOCK)).toEqual(parseLock(text, LOCK))
 
     writeFiles(box.home.root, { [LOCK]: bad[0] })
     expect((await box.satchel('check')).code).toBe(1)
