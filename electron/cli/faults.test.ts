@@ -153,8 +153,10 @@ describe.for(Object.keys(OPERATIONS))('%s', (kind) => {
             ).toHaveLength(1)
           expect(keysIn(box), said).toEqual(keys)
           // A partial file that is itself locked has to wait for a later write.
-          if (!lasts)
-            expect(Object.keys(box.skills()).join(), said).not.toContain('.satchel-partial')
+          const unlocked = Object.keys(box.skills()).filter(
+            (file) => !(lasts && report.stderr.includes(path.join(box.home.skills, file))),
+          )
+          expect(unlocked.join(), said).not.toContain('.satchel-partial')
           expect(existsSync(path.join(box.home.satchel, 'staging')), said).toBe(false)
           if (!isDeepStrictEqual(view, after) && !isDeepStrictEqual(view, before)) {
             await satchelHere(...args)
