@@ -15,9 +15,6 @@ export class Relay implements AsyncDisposable {
   roundTrip = 0
   /** While set, new connections are dropped at once. */
   isDown = false
-  /** How much has passed so far, in both directions. */
-  bytes = 0
-  #cutAt = Infinity
   readonly #sockets = new Set<Socket>()
   readonly #server = createServer({ noDelay: true, allowHalfOpen: true })
 
@@ -34,13 +31,7 @@ export class Relay implements AsyncDisposable {
 
   /** Breaks every connection. What is still under way never arrives. */
   cut(): void {
-    this.#cutAt = Infinity
     for (const socket of this.#sockets) socket.destroy()
-  }
-
-  /** Cuts, once, when so many more bytes have passed. `Infinity` calls that off. */
-  cutAfter(bytes: number): void {
-    this.#cutAt = this.bytes + bytes
   }
 
   #forward(from: Socket, to: Socket): void {
@@ -51,11 +42,7 @@ export class Relay implements AsyncDisposable {
     }
     this.#sockets.add(from)
     from
-      .on('data', (data) => {
-        this.bytes += data.length
-        if (this.bytes > this.#cutAt) this.cut()
-        else later(() => to.write(data))
-      })
+      .on('data', (data) => later(() => to.write(data)))
       .on('end', () => later(() => to.end()))
       .on('error', () => later(() => to.destroy()))
       .on('close', () => this.#sockets.delete(from))

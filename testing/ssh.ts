@@ -38,8 +38,8 @@ export class SshServer implements AsyncDisposable {
   readonly #nearPath = process.env.PATH
   #sshd: ChildProcess | undefined
 
-  /** Give a sandbox's `user` to make its home the far one. Otherwise the far HOME is empty. */
-  static async start(user?: string): Promise<SshServer> {
+  /** Give a sandbox's `user`, which makes its home the far one. */
+  static async start(user: string): Promise<SshServer> {
     const server = new SshServer(user)
     try {
       await server.#start()
@@ -50,9 +50,8 @@ export class SshServer implements AsyncDisposable {
     }
   }
 
-  private constructor(user: string | undefined) {
-    this.user = user ?? this.#path('user')
-    mkdirSync(this.user, { recursive: true })
+  private constructor(user: string) {
+    this.user = user
   }
 
   /** For `--hermes-home`. */
