@@ -1,7 +1,30 @@
 import path from 'node:path'
+import { expect } from 'vitest'
 import { homeAt } from '../electron/core/hermes/home.ts'
-import { readFiles, writeFiles } from './files.ts'
+import { readFiles, skill, writeFiles, type Files } from './files.ts'
+import type { Repository } from './repository.ts'
 import type { Finished, Sandbox } from './sandbox.ts'
+
+export const [LOCK, ALLOW] = ['plugin-sync.lock', '--allow-community']
+export const FROZEN = ['sync', '--frozen']
+export const at = (name: string, body?: string): Files => ({
+  [`skills/${name}/SKILL.md`]: skill(name, body),
+})
+
+export async function locked(box: Sandbox, files: Files, fields?: object): Promise<Repository> {
+  const upstream = box.entry(files, fields)
+  await box.satchel('sync', ALLOW)
+  await box.satchel('lock')
+  return upstream
+}
+
+export async function expectRepeatable(box: Sandbox, name?: string): Promise<SecondHome> {
+  const second = new SecondHome(box, name)
+  const { code, stderr } = await second.satchel(...FROZEN, ALLOW)
+  expect(code, stderr).toBe(0)
+  expect([second.skills(), await second.drift()]).toEqual([box.skills(), []])
+  return second
+}
 
 /** Another home in the sandbox, which shares only the list of sources and the lock with the first. */
 export class SecondHome {
