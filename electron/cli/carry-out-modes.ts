@@ -5,7 +5,7 @@ import { readOnDemandState } from '../core/compose/on-demand-state.ts'
 import type { ModesTransaction } from '../core/library/modes.ts'
 import { runChange } from './change.ts'
 import { foreseeChecks, logCheckEffects } from './check-effects.ts'
-import { EXIT, type Context, type ExitCode, type WriteFlags } from './context.ts'
+import { DRY_RUN_NOTE, EXIT, type Context, type ExitCode, type WriteFlags } from './context.ts'
 import { warnUnlessInEffect } from './on-demand-warning.ts'
 import { logOutcome } from './outcome.ts'
 
@@ -51,7 +51,7 @@ export async function carryOutModes(
       outcome,
     })
   const hasFailed = logOutcome(terminal, outcome)
-  if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  if (dryRun) terminal.log('INFO', DRY_RUN_NOTE)
   else if (outcome.operation !== null)
     terminal.log('INFO', `${MODES_NOTE} To take it back: satchel undo ${outcome.operation}`)
   return hasFailed ? EXIT.failed : EXIT.done

@@ -3,7 +3,14 @@ import { plain, type PlanTransaction } from '../core/actions/prepared.ts'
 import { compareTrees } from '../core/base/tree.ts'
 import type { Transaction } from '../core/store/transaction.ts'
 import { runChange } from './change.ts'
-import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from './context.ts'
+import {
+  DRY_RUN_NOTE,
+  EXIT,
+  RELOAD_NOTE,
+  type Context,
+  type ExitCode,
+  type WriteFlags,
+} from './context.ts'
 import { logOutcome } from './outcome.ts'
 import { pasteable } from './pasteable.ts'
 
@@ -65,7 +72,7 @@ export function reportChange(
   }
   for (const note of notes) terminal.log('WARNING', note)
   const hasFailed = logOutcome(terminal, outcome)
-  if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  if (dryRun) terminal.log('INFO', DRY_RUN_NOTE)
   else if (outcome.operation !== null) {
     const undo = isOtherHome
       ? pasteable`satchel --hermes-home ${attendance?.addressOf(home.root) ?? home.root} undo ${outcome.operation}`

@@ -39,6 +39,7 @@ export function appRoot(): string {
   return path.resolve(folder, path.basename(folder) === 'bin' ? '..' : '../..')
 }
 
+export const DRY_RUN_NOTE = 'This was a dry run: nothing was changed.'
 export const RELOAD_NOTE = 'A running Hermes sees this after /reload-skills or a restart.'
 
 export interface ReportFlags {

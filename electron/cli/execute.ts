@@ -9,7 +9,14 @@ import type { PreparedPlan } from '../core/sync/plan.ts'
 import { describeBackupPlan, logBackupPlan } from './backup-report.ts'
 import { runChange } from './change.ts'
 import { foreseeChecks, logCheckEffects } from './check-effects.ts'
-import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from './context.ts'
+import {
+  DRY_RUN_NOTE,
+  EXIT,
+  RELOAD_NOTE,
+  type Context,
+  type ExitCode,
+  type WriteFlags,
+} from './context.ts'
 import { logOutcome } from './outcome.ts'
 import { describeEntry, describeSettings, logTrouble } from './plan-report.ts'
 
@@ -123,7 +130,7 @@ async function report(
   }
   if (plan.isFrozen && outcome.operation === null && (hasFailures || outcome.held.length > 0))
     terminal.log('ERROR', 'The lock was not installed, and nothing was changed.')
-  if (flags.dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  if (flags.dryRun) terminal.log('INFO', DRY_RUN_NOTE)
   else if (
     outcome.operation !== null &&
     (plan.backup?.brought.some(changesHome) ||

@@ -5,7 +5,7 @@ import { asProposal, type PlanTransaction } from '../core/actions/prepared.ts'
 import { unifiedDiff } from '../core/changes/unified-diff.ts'
 import { isEmpty } from '../core/store/records.ts'
 import { runChange } from './change.ts'
-import { EXIT, type Context, type ExitCode, type WriteFlags } from './context.ts'
+import { DRY_RUN_NOTE, EXIT, type Context, type ExitCode, type WriteFlags } from './context.ts'
 import { logOutcome } from './outcome.ts'
 
 export interface Done extends Pick<Proposal, 'title' | 'notes' | 'users'> {
@@ -49,7 +49,7 @@ export async function propose(
       ...notes,
     ])
   logOutcome(terminal, outcome)
-  if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  if (dryRun) terminal.log('INFO', DRY_RUN_NOTE)
   else if (outcome.operation !== null)
     terminal.log('INFO', `${whenSeen} To take it back: satchel undo ${outcome.operation}`)
   return {

@@ -103,20 +103,12 @@ export class Workspace {
 
   /** A remote home is open at once, and its connection follows. */
   openHome(folderOrAddress: string): Session {
-    const home = findHome(folderOrAddress)
-    this.#choose(home)
-    if (home === this.#home) this.#remote?.connect()
-    else this.#switchTo(home)
-    return this.session()
+    return this.#open(findHome(folderOrAddress))
   }
 
   /** For a machine whose engine has just been seen to. */
   openProvided(sighting: Sighting): Session {
-    const { address } = sighting.look.home
-    this.#choose(address)
-    if (address === this.#home) this.#remote?.connect(sighting)
-    else this.#switchTo(address, sighting)
-    return this.session()
+    return this.#open(sighting.look.home.address, sighting)
   }
 
   forget(address: string): Session {
@@ -176,11 +168,14 @@ export class Workspace {
     }
   }
 
-  #choose(home: string): void {
+  #open(home: string, seen?: Sighting): Session {
     const { remoteHomes } = readPreferences()
     const isNew = isRemoteAddress(home) && !remoteHomes.includes(home)
     updatePreferences({ home, remoteHomes: isNew ? [...remoteHomes, home] : remoteHomes })
     this.#hasUserChosen = true
+    if (home === this.#home) this.#remote?.connect(seen)
+    else this.#switchTo(home, seen)
+    return this.session()
   }
 
   #switchTo(home: string, seen?: Sighting): void {

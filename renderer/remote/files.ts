@@ -1,7 +1,6 @@
 // The engine reads and writes where the home is, and the system's dialogs show this computer.
 import { create } from 'zustand'
 import type { Input, Output } from '../../shared/ipc.ts'
-import type { Result } from '../../shared/problem.ts'
 import type { Progress } from '../../shared/progress.ts'
 import { call, Latest, pick } from '../api.ts'
 import { remoteHome } from '../app/store.ts'
@@ -41,9 +40,7 @@ export async function pickForHome(what: Pickable): Promise<string | undefined> {
 
 /** The path under which the engine finds a file or folder of this computer. */
 export async function bringToHome(path: string): Promise<string | undefined> {
-  if (!remoteHome()) return path
-  const result = await transfer(nameOf(path), 'remote.upload', { path })
-  return result?.ok ? result.value : undefined
+  return remoteHome() ? transfer(nameOf(path), 'remote.upload', { path }) : path
 }
 
 /** Where the engine on a server is to write what `download` then brings here. */
@@ -55,9 +52,8 @@ export async function outboxFor(name: string): Promise<string | undefined> {
 }
 
 /** Gives its path on this computer, once it is there. */
-export async function download(what: Input<'remote.download'>): Promise<string | undefined> {
-  const result = await transfer(nameOf(what.to), 'remote.download', what)
-  return result?.ok ? result.value : undefined
+export function download(what: Input<'remote.download'>): Promise<string | undefined> {
+  return transfer(nameOf(what.to), 'remote.download', what)
 }
 
 /** For a menu or a button. No file manager here can show what lies on a server. */
@@ -85,12 +81,12 @@ function askForPath(label: string): Promise<string | undefined> {
   })
 }
 
-/** Undefined if it was cancelled. */
+/** Undefined if it was cancelled, or has failed and said so. */
 async function transfer<C extends keyof typeof TRANSFER_WORDS>(
   name: string,
   channel: C,
   input: Input<C>,
-): Promise<Result<Output<C>> | undefined> {
+): Promise<Output<C> | undefined> {
   const { verb, deed } = TRANSFER_WORDS[channel]
   const title = `${verb} ${name}`
   const signal = transferring.start()
@@ -100,9 +96,8 @@ async function transfer<C extends keyof typeof TRANSFER_WORDS>(
   const result = await call(channel, input, { signal, onProgress })
   if (signal.aborted) return undefined
   useFiles.setState({ transfer: undefined })
-  if (!result.ok) {
-    const { code, message, hint } = result.problem
-    showProblem({ code, message: `${name} was not ${deed}. ${message}`, hint })
-  }
-  return result
+  if (result.ok) return result.value
+  const { code, message, hint } = result.problem
+  showProblem({ code, message: `${name} was not ${deed}. ${message}`, hint })
+  return undefined
 }

@@ -6,7 +6,14 @@ import { listPeers, planAddPeer, planRemovePeer } from '../../core/interop/agent
 import { findAdk } from '../../core/sources/adk.ts'
 import type { Transaction } from '../../core/store/transaction.ts'
 import { runChange } from '../change.ts'
-import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
+import {
+  DRY_RUN_NOTE,
+  EXIT,
+  type Context,
+  type ExitCode,
+  type ReportFlags,
+  type WriteFlags,
+} from '../context.ts'
 import { printTable } from '../terminal.ts'
 
 interface KeyFlags extends ReportFlags {
@@ -103,6 +110,6 @@ async function save<T extends Transaction & { peer?: Peer }>(
   const { view, outcome } = await runChange(context, flags, plain(plan))
   if (json) terminal.json({ home: home.root, ...view.peer, dryRun, outcome })
   else terminal.print([view.title, ...(view.notes ?? [])])
-  if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  if (dryRun) terminal.log('INFO', DRY_RUN_NOTE)
   return view
 }

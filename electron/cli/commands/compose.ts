@@ -11,7 +11,14 @@ import { readComposerSettings } from '../../core/compose/settings.ts'
 import { deleteIndexFile } from '../../core/index/index-file.ts'
 import { SkillIndex } from '../../core/index/skill-index.ts'
 import { importTree, readTreeSource } from '../../core/index/tree-import.ts'
-import { EXIT, type Context, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
+import {
+  DRY_RUN_NOTE,
+  EXIT,
+  type Context,
+  type ExitCode,
+  type ReportFlags,
+  type WriteFlags,
+} from '../context.ts'
 import { linesOf } from '../terminal.ts'
 
 export async function compose(
@@ -76,7 +83,7 @@ export function rebuild(
   if (tree !== undefined && dryRun)
     terminal.log('INFO', `The tree has ${count(readTreeSource(tree).length, 'skill')}.`)
   else if (tree !== undefined) importTree(home, tree)
-  if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  if (dryRun) terminal.log('INFO', DRY_RUN_NOTE)
   else deleteIndexFile(home)
   return report(context, new SkillIndex(home, { isKept: !dryRun }).info(), json)
 }

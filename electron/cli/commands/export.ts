@@ -11,7 +11,7 @@ import {
 } from '../../core/interop/export/export.ts'
 import { packedAsJson, packSkills } from '../../core/interop/export/packing.ts'
 import { runChange } from '../change.ts'
-import { EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
+import { DRY_RUN_NOTE, EXIT, type Context, type ExitCode, type WriteFlags } from '../context.ts'
 import { readInput } from '../input.ts'
 import { logOutcome } from '../outcome.ts'
 import { perform } from './install.ts'
@@ -83,6 +83,6 @@ async function write(
     ])
   for (const { name, problem } of report.leftOut) terminal.problem(problem, name)
   logOutcome(terminal, outcome)
-  if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  if (dryRun) terminal.log('INFO', DRY_RUN_NOTE)
   return report.leftOut.length + outcome.missed.length > 0 ? EXIT.failed : EXIT.done
 }

@@ -10,7 +10,7 @@ import { lockPathOf, readLock } from '../../core/lock/file.ts'
 import { lockDigest } from '../../core/lock/format.ts'
 import { planLock, planUnlock } from '../../core/lock/locking.ts'
 import { runChange } from '../change.ts'
-import { EXIT, type Context, type ExitCode } from '../context.ts'
+import { DRY_RUN_NOTE, EXIT, type Context, type ExitCode } from '../context.ts'
 import { logOutcome } from '../outcome.ts'
 import { configFileOf, requireConfig, type SyncFlags } from './sync.ts'
 
@@ -38,7 +38,7 @@ export async function lock(
       `The rule by which git merges the lock goes ${digest ? 'into' : 'out of'} ${other.path}.`,
     )
   for (const note of notes) terminal.log('WARNING', note)
-  if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  if (dryRun) terminal.log('INFO', DRY_RUN_NOTE)
   return logOutcome(terminal, outcome) ? EXIT.failed : EXIT.done
 }
 

@@ -11,6 +11,7 @@ import { listArchive } from '../../core/library/manage/restore.ts'
 import type { Transaction } from '../../core/store/transaction.ts'
 import { runChange } from '../change.ts'
 import {
+  DRY_RUN_NOTE,
   EXIT,
   RELOAD_NOTE,
   type Context,
@@ -127,7 +128,7 @@ async function manage(
     return EXIT.failed
   }
   const hasFailed = logOutcome(terminal, outcome)
-  if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  if (dryRun) terminal.log('INFO', DRY_RUN_NOTE)
   else if (outcome.operation !== null)
     terminal.log('INFO', `${RELOAD_NOTE} To take it back: satchel undo ${outcome.operation}`)
   return hasFailed ? EXIT.failed : EXIT.done

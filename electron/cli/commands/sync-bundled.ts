@@ -4,7 +4,14 @@ import { someOf } from '../../../shared/words.ts'
 import { plain } from '../../core/actions/prepared.ts'
 import { planBundledSync } from '../../core/changes/bundled/sync.ts'
 import { runChange } from '../change.ts'
-import { EXIT, RELOAD_NOTE, type Context, type ExitCode, type WriteFlags } from '../context.ts'
+import {
+  DRY_RUN_NOTE,
+  EXIT,
+  RELOAD_NOTE,
+  type Context,
+  type ExitCode,
+  type WriteFlags,
+} from '../context.ts'
 import { logOutcome } from '../outcome.ts'
 import { pasteable } from '../pasteable.ts'
 
@@ -45,7 +52,7 @@ export async function syncBundled(
     terminal.log('WARNING', `${key}${changed}: ${notes.join(' ')} See: ${next}`)
   }
   const hasFailed = logOutcome(terminal, outcome)
-  if (dryRun) terminal.log('INFO', 'This was a dry run: nothing was changed.')
+  if (dryRun) terminal.log('INFO', DRY_RUN_NOTE)
   else if (outcome.operation !== null)
     terminal.log('INFO', `${RELOAD_NOTE} To take it back: satchel undo ${outcome.operation}`)
   return hasFailed ? EXIT.failed : EXIT.done

@@ -3,12 +3,17 @@ import type { RemoteLook } from '../../../shared/remote.ts'
 import { byteSize, count } from '../../../shared/words.ts'
 import { SatchelError } from '../../core/base/errors.ts'
 import { lookAt, provideEngine, removeEngine, type Sighting } from '../../core/remote/far-engine.ts'
-import { appRoot, EXIT, type ExitCode, type ReportFlags, type WriteFlags } from '../context.ts'
+import {
+  appRoot,
+  DRY_RUN_NOTE,
+  EXIT,
+  type ExitCode,
+  type ReportFlags,
+  type WriteFlags,
+} from '../context.ts'
 import { pasteable } from '../pasteable.ts'
 import { table } from '../terminal.ts'
 import type { RemoteContext } from './dispatch.ts'
-
-const DRY_RUN = 'This was a dry run: nothing was changed.'
 
 /** Copies or updates it as needed. The first copy takes the user's consent. */
 export async function requireEngine(
@@ -79,7 +84,7 @@ function report(
       `Node: ${node.version} (${node.path})`,
       `Satchel: ${STATES[state]} (${folder})`,
     ])
-  if (dryRun) terminal.log('INFO', DRY_RUN)
+  if (dryRun) terminal.log('INFO', DRY_RUN_NOTE)
   return EXIT.done
 }
 

@@ -14,7 +14,7 @@ import type { Observation } from '../store/observe.ts'
 import { directoryOf, isOutsideHome } from '../store/place.ts'
 import type { ItemRecord } from '../store/records.ts'
 import { ContentCache } from '../sync/content-cache.ts'
-import { isSkillKey, type Manifest } from './format.ts'
+import { BUNDLED_NAME_PATTERN, isSkillKey, type Manifest } from './format.ts'
 import type { Packer } from './packer.ts'
 
 type Skills = Pick<Manifest, 'skills' | 'edits' | 'bundled' | 'deletedBundled'>
@@ -84,7 +84,7 @@ export function collectSkills(
   }
   const copied = new Set(survey.copies.values().map(({ mark }) => mark.name))
   const deletedBundled = [...survey.manifest.keys()].filter(
-    (name) => !copied.has(name) && /^[^:\p{Cc}]+$/u.test(name),
+    (name) => !copied.has(name) && BUNDLED_NAME_PATTERN.test(name),
   )
   return { ...found, deletedBundled }
 }

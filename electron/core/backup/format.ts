@@ -49,7 +49,8 @@ const TREE = z.pipe(
   z.transform((files): Tree => sortTree(files)),
 )
 /** It becomes a line of Hermes' manifest. */
-const BUNDLED_NAME = z.string().check(z.regex(/^[^:\p{Cc}]+$/u))
+export const BUNDLED_NAME_PATTERN = /^[^:\p{Cc}]+$/u
+const BUNDLED_NAME = z.string().check(z.regex(BUNDLED_NAME_PATTERN))
 
 export const MANIFEST = z.object({
   version: z.literal(VERSION),

@@ -229,8 +229,9 @@ function openServers(opening: Opening): [string, Fields][] {
       }
       const tree = Object.entries(texts).map(([file, text]) => {
         const data = Buffer.from(text)
-        cache.keep(sha256(data), data)
-        return { path: file, hash: sha256(data), mode: FILE_MODE }
+        const hash = sha256(data)
+        cache.keep(hash, data)
+        return { path: file, hash, mode: FILE_MODE }
       })
       const [key, notes] = [`mcp:${name}`, [`${url ? 'At' : 'Runs'} ${targetOf(definition)}`]]
       if (!opening.admit({ ...subject, key, tree, notes, brought: { server: definition } })) return

@@ -34,8 +34,9 @@ export function rehomed(backup: Backup, home: Home): Backup {
       const data = contents.get(file.hash)
       if (!data || !isUtf8Text(data)) return file
       const moved = Buffer.from(inText(data.toString()))
-      contents.set(sha256(moved), moved)
-      return { ...file, hash: sha256(moved) }
+      const hash = sha256(moved)
+      contents.set(hash, moved)
+      return { ...file, hash }
     })
   const inFiles = <T extends { files: Tree }>(one: T): T => ({ ...one, files: inTree(one.files) })
   return {

@@ -3,6 +3,7 @@ import path from 'node:path'
 import type { Drift } from '../../../shared/lock.ts'
 import { shortCommit } from '../../../shared/words.ts'
 import type { ConfigFile } from '../config/file.ts'
+import { sourceKey } from '../sync/frozen.ts'
 import { identityOf, idOf, isLockable, type Lock, type LockedEntry } from './lock.ts'
 
 export function configDrifts(lock: Lock, config: ConfigFile): Drift[] {
@@ -47,10 +48,10 @@ export function entryDrifts(entry: string, locked: LockedEntry, installed?: Lock
 
   const present = Map.groupBy(
     installed.items.filter(({ digest }) => digest),
-    ({ kind, from }) => `${kind} ${from}`,
+    ({ kind, from }) => sourceKey({ kind, path: from }),
   )
   for (const { key, name, kind, from, digest } of locked.items.filter((item) => item.digest)) {
-    const own = present.get(`${kind} ${from}`)?.shift()
+    const own = present.get(sourceKey({ kind, path: from }))?.shift()
     if (!own) add('missing', `${key} is not installed.`, key)
     else if (own.name !== name)
       add('renamed', `${own.key} is called ${own.name}, and in the lock ${name}.`, own.key)

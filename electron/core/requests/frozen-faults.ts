@@ -6,6 +6,7 @@ import { idOf, type LockedEntry, type LockedItem } from '../lock/lock.ts'
 import type { ContentCache } from '../sync/content-cache.ts'
 import type { Decision } from '../sync/decide.ts'
 import type { EntryWork } from '../sync/entry-work.ts'
+import { sourceKey } from '../sync/frozen.ts'
 
 type Leeway = Omit<PlanRequest & { type: 'frozen' }, 'type'>
 
@@ -24,13 +25,13 @@ export function faultsOf(
 
   const offers = Map.groupBy(
     decisions.flatMap(({ offered }) => offered ?? []),
-    ({ kind, upstream }) => `${kind} ${upstream.path}`,
+    ({ kind, upstream }) => sourceKey({ kind, path: upstream.path }),
   )
   const hasFailures = decisions.some((one) => one.plan.action === 'fail')
   const isPinned = idOf(locked.at) !== undefined
   const [misplaced, differing]: [Problem[], Problem[]] = [[], []]
   for (const item of locked.items.filter(({ digest }) => digest)) {
-    const offer = offers.get(`${item.kind} ${item.from}`)?.shift()
+    const offer = offers.get(sourceKey({ kind: item.kind, path: item.from }))?.shift()
     if (!offer?.base) {
       const message = `${item.key} cannot be installed from ${item.from || 'the root'} of the source.`
       if (!hasFailures) misplaced.push({ code: 'not-found', message, hint: RELOCK })

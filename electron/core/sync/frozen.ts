@@ -63,20 +63,21 @@ export async function readFrozen(
   const places = new Map<SourceItem, FrozenItem>()
   for (const group of Map.groupBy(frozen.items, ({ at }) => JSON.stringify(at)).values()) {
     const at = group[0]?.at
-    const candidates = Map.groupBy(at ? (await readAt(at)).offered : offered, identity)
+    const candidates = Map.groupBy(at ? (await readAt(at)).offered : offered, sourceKey)
     for (const place of group) {
-      const item = candidates.get(identity({ kind: place.kind, path: place.from }))?.shift()
+      const item = candidates.get(sourceKey({ kind: place.kind, path: place.from }))?.shift()
       if (item) places.set(item, place)
     }
   }
-  const placed = new Map(places.keys().map((item) => [identity(item), item]))
+  const placed = new Map(places.keys().map((item) => [sourceKey(item), item]))
   // In the source's order, which decides who comes to hold the shared files.
   const selected = selectItems(offered, entry).items.map((item) =>
-    places.has(item) ? item : (placed.get(identity(item)) ?? item),
+    places.has(item) ? item : (placed.get(sourceKey(item)) ?? item),
   )
   return { catalog, offered, items: [...new Set([...selected, ...places.keys()])], places }
 }
 
-function identity({ kind, path }: Pick<SourceItem, 'kind' | 'path'>): string {
+/** What pairs a locked item with one of a source, or with an installed one. */
+export function sourceKey({ kind, path }: Pick<SourceItem, 'kind' | 'path'>): string {
   return `${kind} ${path}`
 }
